@@ -1,0 +1,36 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+
+export const textOf = (result) => result.content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
+
+/** A real MCP client. `call` gives a result's text, and throws a failure with its `code`, `hint` and `text`. */
+export async function connectMcp({ url, token }, name = 'test agent') {
+  const client = new Client({ name, version: '1.0.0' });
+  await client.connect(
+    new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: { authorization: `Bearer ${token}` } } }),
+  );
+  const raw = (tool, args = {}, options = {}) =>
+    client.callTool({ name: tool, arguments: args }, undefined, { timeout: 300_000, ...options });
+  async function call(tool, args = {}) {
+    const result = await raw(tool, args);
+    const text = textOf(result);
+    if (!result.isError) return text;
+    throw Object.assign(new Error(text), { code: result._meta?.errorCode, hint: /^Next: (.*)/m.exec(text)?.[1], text });
+  }
+  return {
+    client,
+    raw,
+    call,
+    json: async (tool, args) => JSON.parse(await call(tool, args)),
+    [Symbol.asyncDispose]: () => client.close(),
+  };
+}
+
+/** The ref on the first line of a screen or receipt that holds `text`. */
+export function refOf(screen, text) {
+  const ref = /\be\d+\b/.exec(
+    screen.split('\n').find((line) => /^([+~] )?e\d+ /.test(line) && line.includes(text)) ?? '',
+  )?.[0];
+  if (!ref) throw new Error(`No element holds ${text} in:\n${screen}`);
+  return ref;
+}

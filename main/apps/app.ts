@@ -1,0 +1,97 @@
+import type { AppSummary } from '../../shared/apps.ts';
+import type { Call } from '../base/call.ts';
+import { ToolError } from '../base/errors.ts';
+import type { Device } from '../devices/device.ts';
+import { JsRuntime } from '../runtimes/js/js-runtime.ts';
+import type { Runtime } from '../runtimes/runtime.ts';
+import type { Apps } from './apps.ts';
+
+/** A runtime paired with the device that it runs on. Either may be missing. */
+export class App {
+  /** The device that the runtime was last paired with; it may have gone since. */
+  deviceId?: string;
+  pairedEpoch?: number;
+  pairing?: Promise<void>;
+
+  constructor(
+    readonly id: string,
+    readonly apps: Apps,
+    readonly runtime?: Runtime,
+  ) {}
+
+  get device(): Device | undefined {
+    return this.deviceId === undefined ? undefined : this.apps.devices.get(this.deviceId);
+  }
+
+  get deviceName(): string {
+    return this.device?.name ?? this.runtime?.identity.deviceName ?? this.id;
+  }
+
+  get label(): string {
+    return this.runtime
+      ? `${this.id} (${this.runtime.identity.appName} on ${this.deviceName})`
+      : `${this.id} (${this.deviceName})`;
+  }
+
+  get isLive(): boolean {
+    return this.runtime
+      ? this.runtime.state === 'connected' || this.runtime.state === 'connecting'
+      : this.device !== undefined;
+  }
+
+  /** The runtime, if it is live and has our probe. */
+  get js(): JsRuntime | undefined {
+    return this.runtime instanceof JsRuntime && this.isLive ? this.runtime : undefined;
+  }
+
+  get notices(): string[] {
+    return this.apps.noticeSources.flatMap((source) => source(this) ?? []);
+  }
+
+  needRuntime(): Runtime {
+    if (!this.runtime)
+      throw new ToolError('no_runtime', `No debuggable app is attached on ${this.deviceName}.`, {
+        hint: 'Start a development build and its dev server, then check get_apps.',
+      });
+    if (this.isLive) return this.runtime;
+    const { code, message, hint } = this.runtime.notConnected();
+    throw new ToolError(code, `${message} ${this.apps.describeLive()}`, { hint });
+  }
+
+  needJs(): JsRuntime {
+    const runtime = this.needRuntime();
+    if (runtime instanceof JsRuntime) return runtime;
+    throw new ToolError('unsupported', `This needs a JavaScript app, and ${this.label} is ${runtime.identity.kind}.`, {
+      hint: 'Name another app with `device`.',
+    });
+  }
+
+  async needDevice(call: Call): Promise<Device> {
+    if (this.pairing) await call.race(this.pairing);
+    if (this.device) return this.device;
+    if (this.deviceId)
+      throw new ToolError('device_gone', `The device ${this.deviceId} is gone. ${this.apps.describeLive()}`, {
+        hint: 'Reconnect or restart it; get_apps shows when it is back.',
+      });
+    throw new ToolError('no_device', `${this.label} is not paired with a device that Appglass can drive.`, {
+      hint: 'Make sure that the device shows in `adb devices`, or give its address: connect_app {adb: "host:port"}.',
+    });
+  }
+
+  summary(): AppSummary {
+    const { runtime, device } = this;
+    return {
+      id: this.id,
+      name: runtime?.identity.appName ?? this.deviceName,
+      deviceName: this.deviceName,
+      deviceId: device?.id,
+      platform: device?.platform ?? runtime?.identity.platform,
+      runtime: runtime?.identity.kind,
+      origin: runtime?.identity.origin,
+      state: runtime?.state ?? (device ? 'connected' : 'disconnected'),
+      reason: runtime?.reason,
+      epoch: runtime?.epoch ?? 0,
+      notices: this.notices,
+    };
+  }
+}

@@ -1,0 +1,129 @@
+import { EventEmitter } from 'node:events';
+import { ToolError } from '../base/errors.ts';
+import type { Devices } from '../devices/devices.ts';
+import type { Runtime } from '../runtimes/runtime.ts';
+import type { Runtimes } from '../runtimes/runtimes.ts';
+import type { Timeline } from '../timeline/timeline.ts';
+import { App } from './app.ts';
+import { findDevice } from './pairing.ts';
+import type { ReceiptSection } from './receipt.ts';
+import { Refs } from './screen/refs.ts';
+
+/** A standing warning about an app, such as active mocks. Emit `changed` on `Apps` when its answer changes. */
+export type NoticeSource = (app: App) => string | undefined;
+
+/** Every app: each runtime with its device, and each device that runs none. */
+export class Apps extends EventEmitter<{ changed: [] }> {
+  readonly refs = new Refs();
+  readonly noticeSources: NoticeSource[] = [];
+  readonly receiptSections: ReceiptSection[] = [];
+  readonly #ofRuntime = new WeakMap<Runtime, App>();
+  readonly #ofDevice = new Map<string, App>();
+  #pairedFor = '';
+
+  constructor(
+    readonly runtimes: Runtimes,
+    readonly devices: Devices,
+    readonly timeline: Timeline,
+  ) {
+    super();
+    this.setMaxListeners(0);
+    runtimes.on('changed', () => this.#pair());
+    devices.on('changed', () => this.#pair());
+  }
+
+  of(runtime: Runtime): App {
+    const app = this.#ofRuntime.get(runtime) ?? new App(runtime.identity.id, this, runtime);
+    this.#ofRuntime.set(runtime, app);
+    return app;
+  }
+
+  list(): App[] {
+    const running = this.runtimes.list().map((runtime) => this.of(runtime));
+    const bare = [...this.#ofDevice.values()].filter(
+      (app) => app.device && !running.some(({ deviceId }) => deviceId === app.id),
+    );
+    return [...running, ...bare];
+  }
+
+  /** Every app, gone ones too, that an id or a part of a name stands for. An exact name beats a part of one. */
+  match(name: string): App[] {
+    const wanted = name.trim().toLowerCase();
+    const namesOf = ({ id, deviceId, deviceName, runtime }: App) =>
+      [id, deviceId, deviceName, runtime?.identity.deviceName, runtime?.identity.appName].flatMap(
+        (known) => known?.toLowerCase() ?? [],
+      );
+    const exact = this.list().filter((app) => namesOf(app).includes(wanted));
+    // An id such as a1 must not be taken for a part of some serial number.
+    const found =
+      exact.length || /^a\d+$/.test(wanted)
+        ? exact
+        : this.list().filter((app) => namesOf(app).some((known) => known.includes(wanted)));
+    if (found.length) return found;
+    throw new ToolError('unknown_device', `No app or device matches ${JSON.stringify(name)}. ${this.describeLive()}`, {
+      hint: 'Use an id or name from get_apps.',
+    });
+  }
+
+  /** The one app that a call is for. A device that was named is never swapped for another. */
+  pick({ device, ref }: { device?: string; ref?: string } = {}): App {
+    const named = device ? this.match(device) : undefined;
+    const owner = ref === undefined ? undefined : this.refs.lookup(ref).app;
+    if (owner && named && !named.includes(owner))
+      throw new ToolError('stale_ref', `${ref} belongs to ${owner.label}, not to ${device}.`, {
+        hint: 'Take a ref from get_screen_state of that device.',
+      });
+    if (owner) return owner;
+    const rank = (app: App) => (app.runtime && app.isLive ? (app.device ? 0 : 1) : app.device ? 2 : 3);
+    const candidates = (named ?? this.list()).sort((a, b) => rank(a) - rank(b));
+    const [best] = candidates;
+    if (!best)
+      throw new ToolError('no_app', 'No app or device is connected.', {
+        hint: 'Start the app and its dev server; it attaches by itself. For an unusual port, call connect_app {port}.',
+      });
+    const equals = candidates.filter((app) => app.isLive && rank(app) === rank(best));
+    if (named && equals.length > 1)
+      throw new ToolError(
+        'ambiguous_device',
+        `${JSON.stringify(device)} matches ${equals.map((app) => app.label).join(' and ')}.`,
+        { hint: 'Use the id.' },
+      );
+    return best;
+  }
+
+  describeLive(): string {
+    const live = this.list().filter((app) => app.isLive);
+    return live.length ? `Live now: ${live.map((app) => app.label).join(', ')}.` : 'No app is live now.';
+  }
+
+  #pair(): void {
+    const devices = this.devices.list();
+    const runtimes = this.runtimes.list();
+    for (const { id } of devices)
+      if (!this.#ofDevice.has(id)) this.#ofDevice.set(id, Object.assign(new App(id, this), { deviceId: id }));
+    const live = runtimes.filter(({ state }) => state === 'connected');
+    const situation = [
+      ...devices.map(({ id }) => id),
+      ...live.map(({ identity }) => `${identity.id} ${identity.deviceId}`),
+    ].join();
+    if (situation !== this.#pairedFor)
+      for (const runtime of live) this.#pairOne(this.of(runtime), findDevice(runtime, runtimes, devices));
+    this.#pairedFor = situation;
+    this.emit('changed');
+  }
+
+  #pairOne(app: App, finding: Promise<string | undefined>): void {
+    const pairing: Promise<void> = (app.pairing = finding
+      .catch(() => undefined)
+      .then((deviceId) => {
+        if (app.pairing !== pairing) return app.pairing;
+        // An app whose device has gone keeps its id, so that a look-alike cannot take its place.
+        if (app.device || app.deviceId === undefined || app.runtime?.identity.deviceId) app.deviceId = deviceId;
+        else if (deviceId && app.runtime?.epoch !== app.pairedEpoch) app.deviceId = deviceId;
+        if (app.device) app.pairedEpoch = app.runtime?.epoch;
+        app.pairing = undefined;
+        this.emit('changed');
+        return undefined;
+      }));
+  }
+}

@@ -1,0 +1,41 @@
+import { ToolError } from '../../base/errors.ts';
+import type { App } from '../app.ts';
+
+export interface RefTarget {
+  app: App;
+  epoch: number;
+  key: string;
+}
+
+const MAX_REFS = 50_000;
+
+export const staleRef = (message: string): ToolError =>
+  new ToolError('stale_ref', message, { hint: 'Read the screen again with get_screen_state and use a ref from it.' });
+
+/** Short names for elements. An element keeps its ref while it is mounted, and a ref is never given to another. */
+export class Refs {
+  readonly #byElement = new Map<string, string>();
+  readonly #targets = new Map<string, RefTarget & { element: string }>();
+  #issued = 0;
+
+  of(app: App, key: string): string {
+    const epoch = app.runtime?.epoch ?? 0;
+    const element = `${app.id} ${epoch} ${key}`;
+    const known = this.#byElement.get(element);
+    if (known) return known;
+    const ref = `e${++this.#issued}`;
+    this.#byElement.set(element, ref);
+    this.#targets.set(ref, { app, epoch, key, element });
+    const expired = `e${this.#issued - MAX_REFS}`;
+    this.#byElement.delete(this.#targets.get(expired)?.element ?? '');
+    this.#targets.delete(expired);
+    return ref;
+  }
+
+  lookup(ref: string): RefTarget {
+    const target = this.#targets.get(ref.trim());
+    if (!target) throw staleRef(`There is no element ${ref}.`);
+    if (target.epoch !== (target.app.runtime?.epoch ?? 0)) throw staleRef(`${ref} is from before the app reloaded.`);
+    return target;
+  }
+}

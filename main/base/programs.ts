@@ -1,0 +1,48 @@
+import path from 'node:path';
+import { ToolError } from './errors.ts';
+
+const PRIVATE_VARIABLES = /^(ELECTRON_RUN_AS_NODE|APPGLASS_SECRET_.*|APPGLASS_TOKEN)$/;
+
+/** Finds programs as the user's terminal would, even when Appglass was started from the Dock with a bare PATH. */
+export class Programs {
+  #loginPath?: Promise<string>;
+
+  constructor(private readonly env: NodeJS.ProcessEnv) {}
+
+  /** The environment for a child process: the login shell's PATH added, and nothing of ours. */
+  async childEnv(): Promise<NodeJS.ProcessEnv> {
+    const inherited = Object.entries(this.env).filter(
+      ([name]) => !PRIVATE_VARIABLES.test(name) && name.toUpperCase() !== 'PATH',
+    );
+    return { ...Object.fromEntries(inherited), PATH: (await this.#folders([])).join(path.delimiter) };
+  }
+
+  async find(name: string, extraFolders: string[] = []): Promise<string | undefined> {
+    const { default: which } = await import('which');
+    const lookIn = async (folders: string[]) =>
+      (await which(name, { path: folders.join(path.delimiter), nothrow: true })) ?? undefined;
+    // The login shell can take a second to start, so it is asked last.
+    return (await lookIn([...this.#ownFolders(), ...extraFolders])) ?? lookIn(await this.#folders(extraFolders));
+  }
+
+  async require(name: string, installHint: string, extraFolders: string[] = []): Promise<string> {
+    const found = await this.find(name, extraFolders);
+    if (found) return found;
+    throw new ToolError(
+      'missing_program',
+      `${name} was not found. Looked in: ${(await this.#folders(extraFolders)).join(', ')}.`,
+      { hint: installHint },
+    );
+  }
+
+  #ownFolders(): string[] {
+    return (this.env.PATH ?? this.env.Path ?? '').split(path.delimiter);
+  }
+
+  async #folders(extraFolders: string[]): Promise<string[]> {
+    this.#loginPath ??= import('shell-env').then(async ({ shellEnv }) => (await shellEnv()).PATH ?? '');
+    return [
+      ...new Set([...this.#ownFolders(), ...(await this.#loginPath).split(path.delimiter), ...extraFolders]),
+    ].filter(Boolean);
+  }
+}

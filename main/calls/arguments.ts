@@ -1,0 +1,52 @@
+import type { JsonSchema } from '../../shared/tools.ts';
+import { ToolError } from '../base/errors.ts';
+import { nearest } from '../base/text.ts';
+import type { Tool } from './tool.ts';
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const badArguments = (message: string, hint: string): ToolError =>
+  new ToolError('bad_arguments', message, { hint });
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // Validation names the argument and the type that it needs.
+    return text;
+  }
+}
+
+/** Some clients send every argument as a string, and null for one that they leave out. */
+function coerce(value: unknown, schema: JsonSchema): unknown {
+  const choices = schema.anyOf ?? [schema];
+  const takesAnyText = choices.some(({ type, enum: words }) => type === 'string' && !words);
+  const isWord = choices.some(({ enum: words }) => words?.includes(value));
+  const typed = typeof value === 'string' && !takesAnyText && !isWord ? parseJson(value) : value;
+  if (typeof typed === 'number' && schema.type === 'string') return String(typed);
+  const { properties, items } = schema;
+  if (Array.isArray(typed) && items) return typed.map((item: unknown) => coerce(item, items));
+  if (!isRecord(typed) || !properties) return typed;
+  const given = Object.entries(typed).filter(([, item]) => item !== null);
+  return Object.fromEntries(
+    given.map(([name, item]) => [name, Object.hasOwn(properties, name) ? coerce(item, properties[name] ?? {}) : item]),
+  );
+}
+
+export function parseArguments(tool: Tool, schema: JsonSchema, args: unknown): Record<string, unknown> {
+  const known = Object.keys(schema.properties ?? {});
+  const usage = known.length ? `${tool.name} takes ${known.join(', ')}.` : `${tool.name} takes no arguments.`;
+  const coerced = coerce(args ?? {}, schema);
+  const unknown = isRecord(coerced) ? Object.keys(coerced).find((name) => !known.includes(name)) : undefined;
+  if (unknown !== undefined) {
+    const [meant] = nearest(unknown, known);
+    throw badArguments(`Unknown argument ${JSON.stringify(unknown)}.${meant ? ` Did you mean ${meant}?` : ''}`, usage);
+  }
+  const { data, error } = tool.input.safeParse(coerced);
+  if (!error) return data;
+  throw badArguments(
+    error.issues.map(({ path, message }) => `${path.join('.') || 'arguments'}: ${message}`).join('; '),
+    usage,
+  );
+}

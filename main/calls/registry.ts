@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import type { JsonSchema, ToolSummary } from '../../shared/tools.ts';
+import { ToolError } from '../base/errors.ts';
+import { nearest } from '../base/text.ts';
+import type { Tool } from './tool.ts';
+
+/** Keeps what every client accepts. Limits are left to validation, which costs no tokens. */
+function plain({
+  type,
+  description,
+  properties,
+  required,
+  items,
+  anyOf,
+  enum: choices,
+  default: fallback,
+}: JsonSchema): JsonSchema {
+  return {
+    type,
+    description,
+    enum: choices,
+    default: fallback,
+    properties:
+      properties && Object.fromEntries(Object.entries(properties).map(([name, schema]) => [name, plain(schema)])),
+    required,
+    items: items && plain(items),
+    anyOf: anyOf?.map(plain),
+  };
+}
+
+/** Every tool, by name. */
+export class Registry {
+  readonly #tools = new Map<string, Tool>();
+  readonly #schemas = new Map<Tool, JsonSchema>();
+
+  constructor(tools: readonly Tool[]) {
+    for (const tool of tools) {
+      if (this.#tools.has(tool.name)) throw new Error(`Two tools are named ${tool.name}.`);
+      this.#tools.set(tool.name, tool);
+    }
+  }
+
+  find(name: string): Tool | undefined {
+    return this.#tools.get(name);
+  }
+
+  get(name: string): Tool {
+    const tool = this.find(name);
+    if (tool) return tool;
+    throw new ToolError('unknown_tool', `There is no tool ${JSON.stringify(name)}.`, {
+      hint: `The nearest are ${nearest(name, this.#tools.keys()).join(', ')}.`,
+    });
+  }
+
+  schemaOf(tool: Tool): JsonSchema {
+    const schema = this.#schemas.get(tool) ?? plain(z.toJSONSchema(tool.input, { io: 'input' }) as JsonSchema);
+    this.#schemas.set(tool, schema);
+    return schema;
+  }
+
+  summaries(include: (tool: Tool) => boolean = () => true): ToolSummary[] {
+    return [...this.#tools.values()].filter(include).map((tool) => {
+      const { name, group, description, effect, listed = false, destructive = false } = tool;
+      return { name, group, description, effect, listed, destructive, inputSchema: this.schemaOf(tool) };
+    });
+  }
+}

@@ -1,0 +1,54 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { Command } from 'commander';
+import { homeOf } from '../../base/config.ts';
+import { messageOf, ToolError } from '../../base/errors.ts';
+import { EngineClient } from '../engine-client.ts';
+
+/** Every `appglass call` is the same caller, so that `clear_logs` holds for the next one. */
+const SESSION_ID = `cli.${Buffer.from('appglass call').toString('base64url')}`;
+
+function parseArgs(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch (cause) {
+    throw new ToolError('bad_arguments', `The arguments are not JSON: ${messageOf(cause)}`, {
+      hint: `Quote one JSON object, for example '{"text": "Pay"}'.`,
+      cause,
+    });
+  }
+}
+
+export function addCallCommand(program: Command): void {
+  program
+    .command('call')
+    .description('call one tool; exits 1 when it fails')
+    .argument('<tool>')
+    .argument('[json]', 'its arguments', '{}')
+    .option('--json', 'print the whole MCP result')
+    .action(async (name: string, json: string, options: { json?: boolean }) => {
+      const home = homeOf(process.env);
+      const request = {
+        jsonrpc: '2.0',
+        id: process.pid,
+        method: 'tools/call',
+        params: { name, arguments: parseArgs(json) },
+      };
+      const { body } = await new EngineClient(home, SESSION_ID).post(JSON.stringify(request));
+      const { result, error } = JSON.parse(body) as { result?: CallToolResult; error?: { message: string } };
+      if (!result)
+        throw new ToolError('refused', `The engine refused the call: ${error?.message}`, {
+          hint: 'Give the arguments as one JSON object.',
+        });
+      process.exitCode = result.isError ? 1 : 0;
+      if (options.json) return console.log(JSON.stringify(result));
+      result.content.forEach((part, index) => {
+        if (part.type === 'text') console.log(part.text);
+        if (part.type !== 'image') return;
+        const file = path.join(home, `call-image-${index}.${part.mimeType.replace('image/', '')}`);
+        writeFileSync(file, Buffer.from(part.data, 'base64'));
+        console.log(`image: ${file}`);
+      });
+    });
+}

@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+import { parseInteger, readConfig } from '../../base/config.ts';
+import { connectionHelp } from '../banner.ts';
+import { interruptSignal, untilAborted } from '../interrupt.ts';
+
+export function addServeCommand(program: Command): void {
+  program
+    .command('serve')
+    .description('run the engine in the foreground, with no window')
+    .option('--port <number>', 'the port to listen on; 0 picks a free one', (text) => parseInteger('--port', text))
+    .action(async ({ port }: { port?: number }) => {
+      const interrupted = interruptSignal();
+      const config = readConfig(process.env);
+      const { createEngine } = await import('../../engine.ts');
+      const engine = await createEngine({ ...config, port: port ?? config.port });
+      console.log(connectionHelp(engine.info, config.home));
+      await untilAborted(interrupted);
+      await engine[Symbol.asyncDispose]();
+      process.exit(0);
+    });
+}

@@ -1,0 +1,57 @@
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { readConfig } from '../../base/config.ts';
+import { freePort } from '../../base/ports.ts';
+import { findEngine } from '../../base/running-engine.ts';
+import { createEngine } from '../../engine.ts';
+import { connectionHelp } from '../banner.ts';
+import { interruptSignal, untilAborted } from '../interrupt.ts';
+import { findWindowProgram, openBrowser, runWindow } from '../window.ts';
+import { stageSample, startApi, startMetro, startPhone } from './sample.ts';
+import { playSteps, SHOPPING } from './script.ts';
+
+async function showDemo(once: boolean, signal: AbortSignal): Promise<void> {
+  const config = readConfig(process.env);
+  const folder = path.join(config.home, 'sample-app');
+  const scratch = path.join(config.home, 'metro-cache');
+
+  console.log('[1/5] Starting the engine');
+  const running = await findEngine(config.home);
+  await using engine = running ? undefined : await createEngine(config);
+  const info = engine?.info ?? running;
+  if (!info) return;
+  console.log(`[2/5] Preparing the sample app in ${folder}`);
+  await stageSample(folder, signal);
+  await using _api = await startApi(folder, signal);
+  console.log('[3/5] Starting Metro');
+  const port = await freePort();
+  mkdirSync(scratch, { recursive: true });
+  await using _metro = await startMetro(folder, port, { TMPDIR: scratch, TEMP: scratch, TMP: scratch }, signal);
+  console.log('[4/5] Starting the virtual phone; the first bundle takes up to a minute');
+  await using phone = await startPhone(port, [], signal);
+
+  console.log(`[5/5] An agent goes shopping. Watch it at ${info.dashboardUrl}`);
+  if (!once) {
+    const electron = await findWindowProgram(config, signal);
+    const window = electron ? runWindow(electron, signal) : Promise.resolve(false);
+    void window.then((ran) => (ran ? undefined : openBrowser(info.dashboardUrl, config)));
+  }
+  await playSteps(
+    info,
+    [{ tool: 'connect_app', args: { port, adb: phone.address }, shows: /connected/ }, ...SHOPPING],
+    phone.address,
+    signal,
+  );
+  console.log('\nThe agent signed in, filled a cart and checked out.');
+  if (once) return;
+  console.log(`\n${connectionHelp(info, config.home)}\n\nThe shop keeps running. Press Ctrl-C to stop everything.`);
+  await untilAborted(signal);
+}
+
+export async function runDemo({ once }: { once: boolean }): Promise<void> {
+  const interrupted = interruptSignal();
+  await showDemo(once, interrupted).catch((error: unknown) => {
+    if (!interrupted.aborted) throw error;
+    process.exit(130);
+  });
+}

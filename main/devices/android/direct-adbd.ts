@@ -1,0 +1,52 @@
+import { createPrivateKey, generateKeyPairSync } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { AdbDaemonTransport, AdbPacket, AdbPacketSerializeStream, type AdbCredentialStore } from '@yume-chan/adb';
+import { AdbServerNodeTcpConnector } from '@yume-chan/adb-server-node-tcp';
+import { Consumable, pipeFrom, StructDeserializeStream, WrapWritableStream } from '@yume-chan/stream-extra';
+import type { Call } from '../../base/call.ts';
+import { writePrivate } from '../../base/home.ts';
+
+/** Offers adb's own key first, so that a device which trusts this computer does not ask again. */
+function credentialStore(home: string): AdbCredentialStore {
+  const ownKey = path.join(home, 'adbkey');
+  const load = (file: string) => ({
+    buffer: createPrivateKey(readFileSync(file)).export({ type: 'pkcs8', format: 'der' }),
+    name: 'appglass',
+  });
+  return {
+    iterateKeys: () =>
+      [path.join(homedir(), '.android', 'adbkey'), ownKey].filter((file) => existsSync(file)).map(load),
+    generateKey() {
+      writePrivate(
+        ownKey,
+        generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ type: 'pkcs8', format: 'pem' }),
+      );
+      return load(ownKey);
+    },
+  };
+}
+
+/** Speaks to a device's adbd over TCP, with no adb server in between. */
+export async function connectAdbd(address: string, home: string, call: Call): Promise<AdbDaemonTransport> {
+  const { hostname, port } = new URL(`tcp://${address}`);
+  const socket = await call.race(new AdbServerNodeTcpConnector({ host: hostname, port: Number(port) }).connect());
+  const connection = {
+    readable: socket.readable.pipeThrough(new StructDeserializeStream(AdbPacket)),
+    writable: pipeFrom(new WrapWritableStream<Consumable<Uint8Array>>(socket.writable), new AdbPacketSerializeStream()),
+  };
+  try {
+    const transport = await call.race(
+      AdbDaemonTransport.authenticate({ serial: address, connection, credentialStore: credentialStore(home) }),
+    );
+    const close = () => void socket.close();
+    void transport.disconnected.then(close, close);
+    // A reset socket never ends its stream, so the transport would not notice.
+    void socket.closed.then(() => transport.close()).catch(close);
+    return transport;
+  } catch (error) {
+    await socket.close();
+    throw error;
+  }
+}

@@ -1,0 +1,58 @@
+import { intersect, type Rect } from '../../../shared/geometry.ts';
+import type { App } from '../app.ts';
+import { clips, screenRect, shownChildren } from '../ui/geometry.ts';
+import { textOf } from '../ui/text.ts';
+import type { View } from '../ui/view.ts';
+import { inputText, switchValue } from '../ui/widgets.ts';
+
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '\n': '&#10;' };
+const escape = (value: string | number | boolean) =>
+  String(value).replace(/[&<>"\n]/g, (character) => ENTITIES[character] ?? character);
+const allText = (view: View): string[] => (view.name === 'RCTText' ? [textOf(view)] : view.children.flatMap(allText));
+
+function textAttribute(view: View): string {
+  if (view.name !== 'AndroidTextInput') return view.name === 'RCTText' ? textOf(view) : (view.props.title ?? '');
+  const text = inputText(view);
+  return (view.props.secureTextEntry ? '•'.repeat(text.length) : text) || (view.props.placeholder ?? '');
+}
+
+/** The top window as the XML that `uiautomator dump` writes. */
+export function dumpHierarchy({ ui, packageName, handset }: App): string {
+  function describe(view: View, index: number, clip: Rect): string {
+    const box = intersect(screenRect(view), clip);
+    if (!box) return '';
+    const { props, widget } = view;
+    const isSwitch = view.name === 'AndroidSwitch';
+    const clickable = Boolean(props.focusable || (widget.tapped && widget.className));
+    const attributes = {
+      index,
+      text: textAttribute(view),
+      'resource-id': props.testID ?? '',
+      class:
+        widget.className ??
+        ((props.accessibilityRole ?? props.role) === 'button' ? 'android.widget.Button' : 'android.view.ViewGroup'),
+      package: packageName,
+      'content-desc': props.accessibilityLabel ?? (props.accessible && !view.text ? allText(view).join(', ') : ''),
+      checkable: isSwitch,
+      checked: isSwitch && switchValue(view),
+      clickable,
+      enabled: !props.accessibilityState?.disabled,
+      focusable: clickable,
+      focused: ui.focused === view.family,
+      scrollable: Boolean(widget.scrollAxis),
+      'long-clickable': false,
+      password: Boolean(props.secureTextEntry),
+      selected: Boolean(props.accessibilityState?.selected),
+      bounds: `[${handset.toPx(box.x)},${handset.toPx(box.y)}][${handset.toPx(box.x + box.width)},${handset.toPx(box.y + box.height)}]`,
+    };
+    const open = `<node ${Object.entries(attributes)
+      .map(([name, value]) => `${name}="${escape(value)}"`)
+      .join(' ')}`;
+    const children = shownChildren(view)
+      .map((child, at) => describe(child, at, clips(view) ? box : clip))
+      .join('');
+    return children ? `${open}>${children}</node>` : `${open} />`;
+  }
+  const window = ui.windows().at(-1);
+  return `<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation="0">${window ? describe(window, 0, handset.screen) : ''}</hierarchy>`;
+}

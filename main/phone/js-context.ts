@@ -1,0 +1,142 @@
+import vm from 'node:vm';
+import type { Log, Priority } from './adb/logcat.ts';
+
+type Task = (...args: unknown[]) => void;
+type CallableModule = Record<string, Task>;
+
+/** What the bundle adds to the global object and native code calls. */
+interface AppGlobal extends Record<string, unknown> {
+  JSON: JSON;
+  Promise: PromiseConstructor;
+  Error: ErrorConstructor;
+  ErrorUtils?: { reportFatalError(error: unknown): void };
+  RN$AppRegistry?: { getAppKeys(): string[]; runApplication(name: string, parameters: object): void };
+  RN$stopSurface?: (rootTag: number) => void;
+  __rctDeviceEventEmitter?: { emit(event: string, payload: unknown): void };
+}
+
+const FRAME_MS = 16;
+const CONSOLE_PRIORITIES: readonly Priority[] = ['D', 'I', 'W', 'E'];
+
+/** React Native parses stacks as Hermes prints them. This goes on the host realm, because React clears the app's own hook. */
+export function formatStackAsHermes(error: Error, frames: NodeJS.CallSite[]): string {
+  const isHostError = error instanceof Error;
+  const shown = isHostError ? frames : frames.filter((frame) => !/^(file|node):/.test(frame.getFileName() ?? ''));
+  const place = (frame: NodeJS.CallSite) =>
+    frame.getLineNumber()
+      ? `${frame.getScriptNameOrSourceURL() ?? ''}:${frame.getLineNumber()}:${frame.getColumnNumber()}`
+      : 'native';
+  const lines = shown.map((frame) => `    at ${frame.getFunctionName() ?? 'anonymous'} (${place(frame)})`);
+  return [Error.prototype.toString.call(error), ...lines].join('\n');
+}
+
+/** One JS context with the globals that React Native's C++ host installs, and nothing of Node's. */
+export class JsContext {
+  alive = true;
+  readonly global: AppGlobal;
+  readonly #callable = new Map<string, () => CallableModule>();
+  readonly #timers = new Map<number, NodeJS.Timeout>();
+  #nextId = 1;
+  #rejectionTracker?: { onUnhandled(id: number, reason: unknown): void };
+
+  constructor(
+    name: string,
+    readonly log: Log,
+  ) {
+    this.global = vm.createContext(vm.constants.DONT_CONTEXTIFY, { name }) as AppGlobal;
+    Object.assign(this.global, {
+      RN$Bridgeless: true,
+      RN$registerCallableModule: (module: string, factory: () => CallableModule) =>
+        void this.#callable.set(module, factory),
+      __FUSEBOX_HAS_FULL_CONSOLE_SUPPORT__: true,
+      nativePerformanceNow: () => performance.now(),
+      nativeLoggingHook: (message: string, level: number) =>
+        log(CONSOLE_PRIORITIES[level] ?? 'I', 'ReactNativeJS', message),
+      setTimeout: (task: Task, ms: number, ...args: unknown[]) => this.schedule(() => task(...args), ms),
+      setInterval: (task: Task, ms: number, ...args: unknown[]) => this.schedule(() => task(...args), ms, true),
+      requestAnimationFrame: (task: Task) => this.schedule(() => task(performance.now()), FRAME_MS),
+      clearTimeout: this.cancel,
+      clearInterval: this.cancel,
+      cancelAnimationFrame: this.cancel,
+      // Libraries expect these from the engine; a bare V8 context has none of them.
+      TextEncoder,
+      TextDecoder,
+      atob,
+      btoa,
+      HermesInternal: {
+        hasPromise: () => true,
+        enablePromiseRejectionTracker: (tracker: { onUnhandled: Task }) => void (this.#rejectionTracker = tracker),
+        getRuntimeProperties: () => ({ 'OSS Release Version': 'V8 stand-in' }),
+      },
+    });
+    this.global.Error.stackTraceLimit = 50;
+  }
+
+  schedule(task: () => void, ms: number, repeat = false): number {
+    const id = this.#nextId++;
+    if (!this.alive) return id;
+    const fire = () => {
+      if (!repeat) this.#timers.delete(id);
+      this.enter(task);
+    };
+    this.#timers.set(id, repeat ? setInterval(fire, ms) : setTimeout(fire, ms));
+    return id;
+  }
+
+  cancel = (id: number): void => {
+    clearTimeout(this.#timers.get(id));
+    this.#timers.delete(id);
+  };
+
+  /** Runs app code, reporting what it throws as the native host does. True if it ran to the end. */
+  enter(task: () => void): boolean {
+    if (!this.alive) return false;
+    try {
+      task();
+      return true;
+    } catch (error) {
+      this.#reportFatal(error);
+      return false;
+    }
+  }
+
+  #reportFatal(error: unknown): void {
+    try {
+      if (!this.global.ErrorUtils) throw error;
+      this.global.ErrorUtils.reportFatalError(error);
+    } catch {
+      this.log('E', 'ReactNativeJS', (error as Error | undefined)?.stack ?? String(error));
+    }
+  }
+
+  post = (task: () => void): void => void setImmediate(() => this.enter(task));
+
+  /** Copies plain data into the app's realm, so that `instanceof` holds there. */
+  copy = <T>(value: T): T => (value === undefined ? value : (this.global.JSON.parse(JSON.stringify(value)) as T));
+
+  resolved = <T>(value: T): Promise<T> => this.global.Promise.resolve(this.copy(value));
+
+  emit = (event: string, payload?: unknown): void =>
+    this.post(() => this.global.__rctDeviceEventEmitter?.emit(event, this.copy(payload)));
+
+  load(source: string, url: string): boolean {
+    return this.enter(() => void vm.runInContext(source, this.global, { filename: url, displayErrors: false }));
+  }
+
+  call(module: string, method: string, ...args: unknown[]): void {
+    this.enter(() =>
+      this.#callable
+        .get(module)?.()
+        [method]?.(...this.copy(args)),
+    );
+  }
+
+  rejected(reason: unknown): void {
+    this.enter(() => this.#rejectionTracker?.onUnhandled(this.#nextId++, reason));
+  }
+
+  destroy(): void {
+    this.alive = false;
+    this.#timers.forEach((timer) => clearTimeout(timer));
+  }
+}

@@ -1,0 +1,148 @@
+import type { NativeModule } from '../modules/host.ts';
+import { hitTest, screenRect, scrollOf } from './geometry.ts';
+import { textOf } from './text.ts';
+import { PRIORITY, type EventHandler, type Ui } from './ui.ts';
+import { ancestry, descendants, type Props, type ShadowNode, type View } from './view.ts';
+
+/** A node, or the root tag of a surface. */
+type Reference = ShadowNode | number;
+type Measured = (...values: number[]) => void;
+
+const POSITION = { disconnected: 1, preceding: 2, following: 4, contains: 8, containedBy: 16 };
+const TAG_NAMES: Record<string, string> = { RCTText: 'Paragraph', RCTVirtualText: 'Text', RCTImageView: 'Image' };
+
+/** React sends prop changes as a diff in which null removes a prop. */
+const patch = (props: Props, diff?: Props): Props =>
+  Object.fromEntries(
+    Object.entries({ ...props, ...diff }).filter(([, value]) => value !== null && value !== undefined),
+  );
+
+function clone(node: ShadowNode, children: ShadowNode[], diff?: Props): ShadowNode {
+  for (const key of Object.keys(diff ?? {})) delete node.family.state.nativeProps?.[key];
+  return { family: node.family, props: diff ? patch(node.props, diff) : node.props, children: [...children] };
+}
+
+/** The two interfaces that React renders and measures through: `nativeFabricUIManager` and the NativeDOMCxx module. */
+export function createFabric(ui: Ui): { uiManager: NativeModule; dom: NativeModule } {
+  const viewOf = (reference?: Reference) =>
+    (typeof reference === 'number' ? ui.surfaces.get(reference) : reference)?.family.view;
+  const laidOut = (reference: Reference) => {
+    const view = viewOf(reference);
+    return view?.laidOut && ancestry(view).every((level) => level.props.display !== 'none') ? view : undefined;
+  };
+  const query =
+    <T>(fallback: T, read: (view: View, flag: boolean) => T) =>
+    (reference: Reference, flag = true) => {
+      const view = laidOut(reference);
+      return view ? read(view, flag) : fallback;
+    };
+  const windowRect = query([0, 0, 0, 0], (view, transformed) => {
+    const { x, y, width, height } = screenRect(view, transformed);
+    return [x, y - ui.handset.windowTop, width, height];
+  });
+  const pageRect = query([0, 0, 0, 0, 0, 0], (view) => {
+    const { x, y, width, height } = screenRect(view);
+    return [view.frame.x, view.frame.y, width, height, x, y];
+  });
+
+  const shared = {
+    getBoundingClientRect: windowRect,
+    measure: (reference: Reference, callback: Measured) => callback(...pageRect(reference)),
+    measureInWindow: (reference: Reference, callback: Measured) => callback(...windowRect(reference)),
+    measureLayout(reference: Reference, relativeTo: Reference, onFail: () => void, onSuccess: Measured) {
+      const path = ancestry(laidOut(reference));
+      const depth = path.findIndex((view) => view === laidOut(relativeTo));
+      if (!path[0] || depth < 0) return onFail();
+      const sum = (axis: 'x' | 'y') => path.slice(0, depth).reduce((total, view) => total + view.frame[axis], 0);
+      onSuccess(sum('x'), sum('y'), path[0].frame.width, path[0].frame.height);
+    },
+    compareDocumentPosition(first: Reference, second: Reference) {
+      const [a, b] = [viewOf(first), viewOf(second)];
+      if (!a || !b || a.family.rootTag !== b.family.rootTag) return POSITION.disconnected;
+      if (a === b) return 0;
+      if (ancestry(b).includes(a)) return POSITION.containedBy | POSITION.following;
+      if (ancestry(a).includes(b)) return POSITION.contains | POSITION.preceding;
+      const order = descendants(ancestry(a).at(-1) ?? a);
+      return order.indexOf(a) < order.indexOf(b) ? POSITION.following : POSITION.preceding;
+    },
+    setNativeProps: ({ family }: ShadowNode, props: Props) => ui.setNativeProps(family, props),
+  };
+
+  const uiManager = {
+    ...shared,
+    createNode: (tag: number, name: string, rootTag: number, props: Props, handle: object): ShadowNode => ({
+      family: { tag, name, rootTag, handle, state: {} },
+      props: patch(props),
+      children: [],
+    }),
+    cloneNode: (node: ShadowNode) => clone(node, node.children),
+    cloneNodeWithNewProps: (node: ShadowNode, diff: Props) => clone(node, node.children, diff),
+    cloneNodeWithNewChildren: (node: ShadowNode) => clone(node, []),
+    cloneNodeWithNewChildrenAndProps: (node: ShadowNode, diff: Props) => clone(node, [], diff),
+    createChildSet: () => [],
+    appendChild: (parent: ShadowNode, child: ShadowNode) => void parent.children.push(child),
+    appendChildToSet: (set: ShadowNode[], child: ShadowNode) => void set.push(child),
+    completeRoot: (rootTag: number, set: ShadowNode[]) => ui.commit(rootTag, set),
+    registerEventHandler: (handler: EventHandler) => void (ui.handler = handler),
+    dispatchCommand: ({ family }: ShadowNode, name: string, args: never[]) =>
+      ui.js.post(() => family.view?.widget.commands?.[name]?.(ui, family.view, ...args)),
+    findNodeAtPoint(node: ShadowNode, x: number, y: number, callback: (handle: object | null) => void) {
+      const view = laidOut(node);
+      const origin = view && screenRect(view);
+      callback((origin && hitTest(view, { x: origin.x + x, y: origin.y + y })?.family.handle) ?? null);
+    },
+    findShadowNodeByTag_DEPRECATED: (tag: number) =>
+      ui
+        .windows()
+        .flatMap(descendants)
+        .find((view) => view.family.tag === tag) ?? null,
+    setIsJSResponder: (_node: ShadowNode, isResponder: boolean, blockNative: boolean) =>
+      void (ui.nativeGesturesBlocked = isResponder && blockNative),
+    configureNextLayoutAnimation: (_config: unknown, done: () => void) => ui.js.post(done),
+    sendAccessibilityEvent() {},
+    unstable_DefaultEventPriority: PRIORITY.default,
+    unstable_DiscreteEventPriority: PRIORITY.discrete,
+    unstable_ContinuousEventPriority: PRIORITY.continuous,
+    unstable_IdleEventPriority: PRIORITY.idle,
+    unstable_getCurrentEventPriority: () => ui.priority,
+  };
+
+  const subtree = (reference: Reference) => [viewOf(reference)].flatMap((view) => (view ? descendants(view) : []));
+  const dom = {
+    ...shared,
+    linkRootNode(rootTag: number, handle: object) {
+      ui.surface(rootTag).family.handle = handle;
+      return ui.surface(rootTag);
+    },
+    isConnected: (reference: Reference) => Boolean(viewOf(reference)),
+    getParentNode: (reference: Reference) =>
+      typeof reference !== 'number' && reference.family.name === 'RootView'
+        ? reference.family.rootTag
+        : viewOf(reference)?.parent?.family.handle,
+    getChildNodes: (reference: Reference) =>
+      viewOf(reference)?.children.flatMap((child) => child.family.handle ?? []) ?? [],
+    getElementById: (rootTag: number, id: string) =>
+      subtree(rootTag).find((view) => view.props.nativeID === id)?.family.handle,
+    getTagName: ({ family }: ShadowNode) => `RN:${TAG_NAMES[family.name] ?? family.name.replace(/^RCT/, '')}`,
+    getTextContent(reference: Reference) {
+      const view = viewOf(reference);
+      return view ? (view.props.text ?? textOf(view)) : '';
+    },
+    getBorderWidth: query([0, 0, 0, 0], ({ border }) => [border.top, border.right, border.bottom, border.left]),
+    getInnerSize: query([0, 0], ({ frame, border }) => [
+      frame.width - border.left - border.right,
+      frame.height - border.top - border.bottom,
+    ]),
+    getScrollPosition: query([0, 0], (view) => [scrollOf(view).x, scrollOf(view).y]),
+    getScrollSize: query([0, 0], ({ frame, children: [content] }) => [
+      Math.max(frame.width, content?.frame.width ?? 0),
+      Math.max(frame.height, content?.frame.height ?? 0),
+    ]),
+    getOffset: query<unknown[]>([undefined, 0, 0], (view) => [view.parent?.family.handle, view.frame.y, view.frame.x]),
+    hasPointerCapture: () => false,
+    setPointerCapture() {},
+    releasePointerCapture() {},
+  };
+
+  return { uiManager, dom };
+}

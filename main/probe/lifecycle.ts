@@ -1,0 +1,54 @@
+import type { AppFacts, LifecycleApi } from '../../shared/probe/lifecycle.ts';
+import { appGlobal, type ProbeContext } from './context.ts';
+
+interface PlatformConstants {
+  Release: string;
+  systemName: string;
+  reactNativeVersion: { major: number; minor: number; patch: number };
+}
+
+const DEBUG_LEVEL = 0;
+
+export function createLifecycle(context: ProbeContext): LifecycleApi {
+  const { modules, react } = context;
+  const runId = `${Date.now()}-${Math.random()}`;
+
+  function facts(): AppFacts {
+    const {
+      Release,
+      systemName,
+      reactNativeVersion: version,
+    } = modules.nativeConstants<PlatformConstants>('PlatformConstants');
+    if (!version) return typeof document === 'undefined' ? {} : { platform: 'web' };
+    return {
+      platform: Release && !systemName ? 'android' : 'ios',
+      reactNativeVersion: `${version.major}.${version.minor}.${version.patch}`,
+      bundleUrl: modules.nativeConstants<{ scriptURL: string }>('SourceCode').scriptURL,
+    };
+  }
+
+  const hasContent = () =>
+    react
+      .roots()
+      .some((root) =>
+        react.find(root, (fiber) => typeof fiber.type === 'string' && /Text|Image|^[a-z]/.test(fiber.type)),
+      );
+
+  return {
+    runId: () => runId,
+    drain: () => context.takeUnsent(),
+    booted: () => new Promise<void>((resolve) => context.whenBooted(resolve)).then(facts),
+    rendered: () =>
+      new Promise((resolve) => {
+        const check = () => {
+          if (!hasContent()) return;
+          stop();
+          resolve();
+        };
+        const stop = react.commits.add(check);
+        check();
+      }),
+    markDeviceLog: (text) =>
+      (appGlobal.nativeLoggingHook as ((text: string, level: number) => void) | undefined)?.(text, DEBUG_LEVEL),
+  };
+}

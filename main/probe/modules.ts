@@ -1,0 +1,66 @@
+interface MetroModule {
+  verboseName?: string;
+  isInitialized: boolean;
+  publicModule: { exports: unknown };
+}
+
+interface MetroRequire {
+  getModules?(): Map<number, MetroModule> | Record<string, MetroModule>;
+}
+
+/** Metro's module registry. It only reads modules that have run, because requiring one would run it. */
+export class Modules {
+  private readonly found = new Map<string, MetroModule>();
+
+  constructor(private readonly global: Record<string, unknown>) {}
+
+  each(visit: (name: string, module: MetroModule) => void): void {
+    const registry = (this.global.__r as MetroRequire | undefined)?.getModules?.();
+    const named = (module: MetroModule) => visit((module.verboseName ?? '').replace(/\\/g, '/'), module);
+    if (registry instanceof Map) registry.forEach(named);
+    else if (registry) Object.keys(registry).forEach((id) => named(registry[id] as MetroModule));
+  }
+
+  /** The exports of the module whose path ends with `suffix`. */
+  exportsOf<Exports>(suffix: string): Exports | undefined {
+    if (!this.found.has(suffix)) {
+      this.each((name, module) => {
+        if (name === suffix || name.endsWith(`/${suffix}`)) this.found.set(suffix, module);
+      });
+    }
+    const module = this.found.get(suffix);
+    return module?.isInitialized ? (module.publicModule.exports as Exports) : undefined;
+  }
+
+  /** React Native moved its modules from `module.exports` to `export default` one by one. */
+  defaultOf<Value>(suffix: string): Value | undefined {
+    const exports = this.exportsOf<{ default?: Value }>(suffix);
+    return exports?.default ?? (exports as Value | undefined);
+  }
+
+  /** A package or project file by the name that an import would use. */
+  require(name: string): unknown {
+    const wanted = name.replace(/^\.\//, '');
+    let best: { path: string; exports: unknown } | undefined;
+    this.each((path, module) => {
+      const bare = path.replace(/(\.(android|ios|native|web))?\.[cm]?[jt]sx?$/, '');
+      const inPackage = bare.split(`node_modules/${wanted}/`)[1];
+      const matches =
+        [path, bare].some((form) => form === wanted || form.endsWith(`/${wanted}`)) ||
+        /^((lib|dist|build|src|module|commonjs)\/)*index$/.test(inPackage ?? '');
+      if (matches && module.isInitialized && (!best || path.length < best.path.length))
+        best = { path, exports: module.publicModule.exports };
+    });
+    if (!best)
+      throw new Error(`No loaded module matches "${name}". Use a package name or a path from the project root.`);
+    return best.exports;
+  }
+
+  nativeConstants<Constants>(moduleName: string): Partial<Constants> {
+    type NativeModule = { getConstants?(): Constants } | null | undefined;
+    const turbo = this.global.__turboModuleProxy as ((name: string) => NativeModule) | undefined;
+    const module =
+      turbo?.(moduleName) ?? (this.global.nativeModuleProxy as Record<string, NativeModule> | undefined)?.[moduleName];
+    return module?.getConstants?.() ?? {};
+  }
+}

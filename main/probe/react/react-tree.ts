@@ -1,0 +1,59 @@
+import { Listeners } from '../listeners.ts';
+import type { Fiber } from './fiber.ts';
+
+interface FiberRoot {
+  current: Fiber;
+}
+
+interface DevToolsHook {
+  renderers?: Map<number, unknown>;
+  getFiberRoots?(rendererId: number): Set<FiberRoot>;
+  onCommitFiberRoot?(this: DevToolsHook, ...args: unknown[]): unknown;
+}
+
+const MAX_SEARCHED_FIBERS = 200_000;
+
+/** The app's React roots, through the DevTools hook that every development build has. */
+export class ReactTree {
+  readonly commits = new Listeners();
+
+  constructor(private readonly global: Record<string, unknown>) {}
+
+  listen(): void {
+    const hook = this.hook();
+    if (!hook) return;
+    const original = hook.onCommitFiberRoot;
+    hook.onCommitFiberRoot = (...args) => {
+      const result = original?.apply(hook, args);
+      this.commits.emit();
+      return result;
+    };
+  }
+
+  /** Oldest first, which is also bottom first. */
+  roots(): Fiber[] {
+    const hook = this.hook();
+    const roots: Fiber[] = [];
+    hook?.renderers?.forEach((_renderer, id) => hook.getFiberRoots?.(id).forEach((root) => roots.push(root.current)));
+    return roots;
+  }
+
+  /** The first fiber at or under `root`, in document order, that passes `test`. */
+  find(root: Fiber, test: (fiber: Fiber) => boolean): Fiber | undefined {
+    const pending = [root];
+    for (
+      let visited = 0, fiber = pending.pop();
+      fiber && visited < MAX_SEARCHED_FIBERS;
+      visited++, fiber = pending.pop()
+    ) {
+      if (test(fiber)) return fiber;
+      if (fiber.sibling && fiber !== root) pending.push(fiber.sibling);
+      if (fiber.child) pending.push(fiber.child);
+    }
+    return undefined;
+  }
+
+  private hook(): DevToolsHook | undefined {
+    return this.global.__REACT_DEVTOOLS_GLOBAL_HOOK__ as DevToolsHook | undefined;
+  }
+}

@@ -1,0 +1,78 @@
+import { EventEmitter, once } from 'node:events';
+import WebSocket from 'ws';
+import type { Call } from '../../base/call.ts';
+
+export interface CdpEvents {
+  event: [method: string, params: unknown];
+  close: [reason: string];
+}
+
+/** One Chrome DevTools Protocol session. `send` rejects with a `CdpError` when the other side refuses. */
+export interface Cdp extends EventEmitter<CdpEvents> {
+  send<Result = unknown>(method: string, params?: object): Promise<Result>;
+  close(): void;
+}
+
+export class CdpError extends Error {}
+
+interface CdpMessage {
+  id?: number;
+  method?: string;
+  params?: unknown;
+  result?: unknown;
+  error?: { message: string };
+}
+
+export class CdpSocket extends EventEmitter<CdpEvents> implements Cdp {
+  readonly #waiting = new Map<number, { resolve(result: never): void; reject(error: Error): void }>();
+  #nextId = 1;
+
+  private constructor(private readonly socket: WebSocket) {
+    super();
+    socket.on('message', (data: Buffer) => this.#receive(data.toString()));
+    // `close` follows every error.
+    socket.on('error', () => {});
+    socket.on('close', (_code, reason) => {
+      this.emit('close', reason.toString());
+      for (const { reject } of this.#waiting.values()) reject(new Error('the debugger connection closed'));
+    });
+  }
+
+  static async open(url: string, origin: string, call: Call): Promise<CdpSocket> {
+    const socket = new WebSocket(url, { origin, perMessageDeflate: false });
+    const cdp = new CdpSocket(socket);
+    await call.race(once(socket, 'open')).catch((error: unknown) => {
+      cdp.close();
+      throw error;
+    });
+    return cdp;
+  }
+
+  send<Result>(method: string, params: object = {}): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (this.socket.readyState !== WebSocket.OPEN) return reject(new Error('the debugger connection closed'));
+      const id = this.#nextId++;
+      this.#waiting.set(id, { resolve, reject });
+      this.socket.send(JSON.stringify({ id, method, params }));
+    });
+  }
+
+  close(): void {
+    this.socket.terminate();
+  }
+
+  #receive(text: string): void {
+    let message: CdpMessage;
+    try {
+      message = { ...(JSON.parse(text) as CdpMessage) };
+    } catch {
+      // Not ours to answer: no request can be matched to it.
+      return;
+    }
+    if (message.method) return void this.emit('event', message.method, message.params ?? {});
+    const waiting = this.#waiting.get(message.id ?? 0);
+    this.#waiting.delete(message.id ?? 0);
+    if (message.error) waiting?.reject(new CdpError(message.error.message));
+    else waiting?.resolve(message.result as never);
+  }
+}

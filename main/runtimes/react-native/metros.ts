@@ -1,0 +1,118 @@
+import { EventEmitter } from 'node:events';
+import { Call } from '../../base/call.ts';
+import type { Config } from '../../base/config.ts';
+import { repeat } from '../../base/repeat.ts';
+import type { Timeline } from '../../timeline/timeline.ts';
+import { JsRuntime } from '../js/js-runtime.ts';
+import { Symbolicator } from '../js/symbolicator.ts';
+import type { Runtimes } from '../runtimes.ts';
+import { MetroApp } from './metro-app.ts';
+import { appNameOf, deviceKeyOf, findMetro, listAppPages, type MetroInfo, type MetroPage } from './metro-pages.ts';
+
+const SCAN_INTERVAL_MS = 2000;
+/** Metro sends no event when an app arrives, so a known Metro is asked often. */
+const LIST_INTERVAL_MS = 500;
+const ANSWER_TIMEOUT_MS = 3000;
+
+/** Finds Metro servers and keeps every app that they list attached. */
+export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }> implements Disposable {
+  readonly #stopped = new AbortController();
+  readonly #watchedPorts: Set<number>;
+  readonly #live = new Map<number, MetroInfo>();
+  readonly #apps = new Map<string, MetroApp>();
+
+  constructor(
+    config: Config,
+    private readonly runtimes: Runtimes,
+    private readonly timeline: Timeline,
+  ) {
+    super();
+    this.#watchedPorts = new Set(config.metroPorts);
+  }
+
+  start(): void {
+    const { signal } = this.#stopped;
+    const each = async (ports: number[]) => void (await Promise.all(ports.map((port) => this.#visit(port, false))));
+    repeat(SCAN_INTERVAL_MS, signal, () => each([...this.#watchedPorts].filter((port) => !this.#live.has(port))));
+    repeat(LIST_INTERVAL_MS, signal, () => each([...this.#live.keys()]));
+  }
+
+  list(): MetroInfo[] {
+    return [...this.#live.values()];
+  }
+
+  get watchedPorts(): number[] {
+    return [...this.#watchedPorts];
+  }
+
+  /** Attaches the apps of the Metro on `port` and watches it from now on; undefined when none answers. */
+  async connect(port: number, call: Call): Promise<{ metro: MetroInfo; runtimes: JsRuntime[] } | undefined> {
+    const found = await call.race(this.#visit(port, true));
+    if (found) this.#watchedPorts.add(port);
+    return found;
+  }
+
+  [Symbol.dispose](): void {
+    this.#stopped.abort();
+  }
+
+  async #visit(port: number, insist: boolean): Promise<{ metro: MetroInfo; runtimes: JsRuntime[] } | undefined> {
+    using call = new Call(ANSWER_TIMEOUT_MS, this.#stopped.signal);
+    const metro = this.#live.get(port) ?? (await findMetro(port, call.signal));
+    const pages = metro && (await listAppPages(metro, call.signal).catch(() => undefined));
+    // A Metro that is busy bundling answers late, and is not down.
+    if (!pages && !call.signal.aborted && metro && this.#live.delete(port)) this.emit('down', metro);
+    if (!metro || !pages) return undefined;
+    if (!this.#live.has(port)) {
+      this.#live.set(port, metro);
+      this.emit('up', metro);
+    }
+    const apps = pages.map((page) => this.#appFor(port, metro, page, pages));
+    const attaching = Promise.all(apps.map((app) => app.attach(metro, insist)));
+    if (insist) await attaching;
+    return { metro, runtimes: apps.map(({ runtime }) => runtime) };
+  }
+
+  #appFor(port: number, metro: MetroInfo, page: MetroPage, listed: MetroPage[]): MetroApp {
+    const keyOf = (candidate: MetroPage) => `${port} ${deviceKeyOf(candidate)} ${appNameOf(candidate)}`;
+    const key = keyOf(page);
+    const appName = appNameOf(page);
+    const deviceName = page.deviceName ?? 'unknown device';
+    // An app that comes back under a new device id is the same app, unless it has a twin.
+    const lookalikes = [...this.#apps].filter(
+      ([
+        ,
+        {
+          runtime: { identity },
+        },
+      ]) => identity.origin === metro.origin && identity.appName === appName && identity.deviceName === deviceName,
+    );
+    const [relisted] =
+      lookalikes.length === 1
+        ? lookalikes.filter(([known, { runtime }]) => !runtime.cdp && !listed.some((other) => keyOf(other) === known))
+        : [];
+    if (relisted) this.#apps.delete(relisted[0]);
+    let app = this.#apps.get(key) ?? relisted?.[1];
+    if (!app || !this.runtimes.has(app.runtime)) {
+      const runtime = this.runtimes.add(
+        (id) =>
+          new JsRuntime(
+            { id, kind: 'react-native', appName, deviceName, origin: metro.origin },
+            this.timeline,
+            new Symbolicator(metro.origin, metro.projectRoot),
+          ),
+      );
+      app = new MetroApp(runtime, page, this.#stopped.signal, () => void this.#noticeIfDown(port, runtime));
+    }
+    app.page = page;
+    this.#apps.set(key, app);
+    return app;
+  }
+
+  async #noticeIfDown(port: number, runtime: JsRuntime): Promise<void> {
+    using call = new Call(ANSWER_TIMEOUT_MS, this.#stopped.signal);
+    const isDown = !(await findMetro(port, call.signal)) && !call.signal.aborted;
+    if (isDown && runtime.state === 'disconnected')
+      runtime.setState('disconnected', `Metro on port ${port} has stopped`);
+  }
+}

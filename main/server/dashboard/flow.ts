@@ -1,0 +1,3 @@
+import type { Channel } from './viewer.ts';
+
+export const flowChannel: Channel = () => {};

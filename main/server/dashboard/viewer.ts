@@ -1,0 +1,67 @@
+import type { WebSocket } from 'ws';
+import type { z } from 'zod';
+import type { MethodName, ParamsOf, Pushes, ResultOf, ViewerRequest } from '../../../shared/dashboard/protocol.ts';
+import type { Caller } from '../../../shared/timeline/call.ts';
+import { describeError } from '../../base/errors.ts';
+import { cancelled, type Pipeline } from '../../calls/pipeline.ts';
+import type { Services } from '../../calls/services.ts';
+
+export const DEVELOPER: Caller = { id: 'developer', name: 'developer', role: 'developer' };
+const CONGESTED_BYTES = 2 * 1024 * 1024;
+
+/** One area of the dashboard, set up for each page that connects. */
+export type Channel = (viewer: Viewer, services: Services, pipeline: Pipeline) => void;
+
+/** One connected dashboard page. */
+export class Viewer {
+  readonly #closed = new AbortController();
+  readonly #handlers = new Map<string, (params: unknown) => unknown>();
+  /** Aborts when the page goes away. */
+  readonly signal = this.#closed.signal;
+
+  constructor(
+    private readonly socket: WebSocket,
+    /** The engine's MCP endpoint. */
+    readonly endpointUrl: string,
+  ) {
+    socket.on('message', (data: Buffer) => void this.#answer(data.toString()));
+    // `close` follows every error.
+    socket.on('error', () => {});
+    socket.on('close', () => this.#closed.abort(cancelled('the dashboard closing')));
+  }
+
+  /** True while the page is behind. Senders then hold back, so that a slow page costs the engine nothing. */
+  get isCongested(): boolean {
+    return this.socket.bufferedAmount > CONGESTED_BYTES;
+  }
+
+  handle<Name extends MethodName>(
+    name: Name,
+    schema: z.ZodType<ParamsOf<Name>>,
+    handler: (params: ParamsOf<Name>) => ResultOf<Name> | Promise<ResultOf<Name>>,
+  ): void {
+    this.#handlers.set(name, (params) => handler(schema.parse(params)));
+  }
+
+  /** Redact first: nothing here does. */
+  push<Topic extends keyof Pushes>(topic: Topic, data: Pushes[Topic]): void {
+    this.socket.send(JSON.stringify({ topic, data }));
+  }
+
+  onClose(cleanUp: () => void): void {
+    this.socket.once('close', cleanUp);
+  }
+
+  async #answer(text: string): Promise<void> {
+    let id: number | undefined;
+    try {
+      const request = JSON.parse(text) as ViewerRequest;
+      id = request.id;
+      const handler = this.#handlers.get(request.method);
+      if (!handler) throw new Error(`This engine has no method ${request.method}. Reload the page.`);
+      this.socket.send(JSON.stringify({ id, result: await handler(request.params) }));
+    } catch (error) {
+      this.socket.send(JSON.stringify({ id, error: describeError(error) }));
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+
+export const MAX_BODY_BYTES = 4 * 1024 * 1024;
+const PARSE_ERROR = -32_700;
+const SERVER_ERROR = -32_000;
+
+export function refuse(response: ServerResponse, status: number, message: string, code = SERVER_ERROR): void {
+  response
+    .writeHead(status, { 'content-type': 'application/json' })
+    .end(JSON.stringify({ jsonrpc: '2.0', id: null, error: { code, message } }));
+}
+
+/** The parsed body, or undefined when it has been refused. */
+export async function readJsonBody(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
+  const tooLarge = () => {
+    request.resume();
+    refuse(
+      response,
+      413,
+      `The request is over the limit of ${MAX_BODY_BYTES / 1024 / 1024} MB. Send less, or pass a file path.`,
+    );
+  };
+  if (Number(request.headers['content-length']) > MAX_BODY_BYTES) return tooLarge();
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > MAX_BODY_BYTES) break;
+    chunks.push(chunk);
+  }
+  if (size > MAX_BODY_BYTES) return tooLarge();
+  try {
+    return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+  } catch (error) {
+    return refuse(
+      response,
+      400,
+      `The body is not JSON (${(error as Error).message}). Send one JSON-RPC message.`,
+      PARSE_ERROR,
+    );
+  }
+}

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import type { App } from '../../apps/app.ts';
+import { defineTool } from '../../calls/tool.ts';
+
+export function appLine(app: App): string {
+  const { id, name, deviceName, deviceId, platform, runtime, origin, state, reason, epoch, notices } = app.summary();
+  const line = runtime
+    ? `${id} ${name} on ${deviceName} (${deviceId ?? 'no device to drive'})  ${[platform, runtime].filter(Boolean).join(' ')}  ${origin}  ${state}${reason ? `: ${reason}` : ''}  epoch ${epoch}`
+    : `${id} ${deviceName}  ${platform}  no debuggable app attached`;
+  return [line, ...notices.map((notice) => `  note ${notice}`)].join('\n');
+}
+
+export const getApps = defineTool({
+  name: 'get_apps',
+  group: 'connect',
+  description: 'Start here. Lists apps and their devices. Running apps attach by themselves.',
+  effect: 'read',
+  listed: true,
+  input: z.strictObject({}),
+  async run(_input, { apps, metros, call }) {
+    await call.race(Promise.all(apps.list().map(async (app) => app.pairing)));
+    const lines = apps.list().map(appLine);
+    if (apps.list().some((app) => app.runtime && app.isLive)) return lines.join('\n');
+    const servers = metros.list().map(({ origin }) => origin);
+    const advice = servers.length
+      ? `Metro runs at ${servers.join(', ')}, but no app is attached to it. Open the app.`
+      : 'No Metro was found. Start the dev server and the app, or call connect_app with its port.';
+    return [...lines, advice].join('\n');
+  },
+});

@@ -1,0 +1,3 @@
+import type { Tool } from '../../calls/tool.ts';
+
+export const terminalTools: Tool[] = [];

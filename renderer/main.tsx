@@ -1,0 +1,14 @@
+import { createRoot } from 'react-dom/client';
+import './styles/base.css';
+import { App } from './app.tsx';
+import { EngineProvider } from './engine/context.tsx';
+import { EngineLink } from './engine/link.ts';
+
+const root = document.getElementById('root');
+if (root) {
+  createRoot(root).render(
+    <EngineProvider link={new EngineLink(location.hash.slice(1))}>
+      <App />
+    </EngineProvider>,
+  );
+}

@@ -1,0 +1,3 @@
+import type { Panel } from '../panel.ts';
+
+export const terminalPanels: Panel[] = [];

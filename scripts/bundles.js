@@ -1,0 +1,66 @@
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { transform } from '@swc/core';
+import { build } from 'esbuild';
+import { ROOT } from './setup.js';
+
+const DIST = path.join(ROOT, 'dist');
+
+/** The two programs, and each `NAME.worker.ts` as `dist/NAME.worker.js`. */
+function entryPoints() {
+  const workers = readdirSync(path.join(ROOT, 'main'), { recursive: true, encoding: 'utf8' }).filter((file) =>
+    file.endsWith('.worker.ts'),
+  );
+  return {
+    cli: 'main/cli/main.ts',
+    desktop: 'main/desktop/main.ts',
+    ...Object.fromEntries(workers.map((file) => [path.basename(file, '.ts'), path.join('main', file)])),
+  };
+}
+
+/** Hermes runs evaluated code without Babel and without block scope, so the probe goes in as ES5. */
+async function buildProbe() {
+  const { outputFiles } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: ['main/probe/index.ts'],
+    bundle: true,
+    format: 'iife',
+    target: 'es2020',
+    write: false,
+  });
+  const { code } = await transform(outputFiles.map(({ text }) => text).join(''), {
+    swcrc: false,
+    isModule: false,
+    minify: true,
+    jsc: { target: 'es5' },
+  });
+  // The wrapper keeps SWC's helpers out of the app's globals.
+  writeFileSync(path.join(DIST, 'probe.js'), `(function(){${code}})()\n//# sourceURL=appglass-probe\n`);
+}
+
+export async function buildEngine() {
+  rmSync(path.join(DIST, 'chunks'), { recursive: true, force: true });
+  mkdirSync(DIST, { recursive: true });
+  /** @type {import('esbuild').BuildOptions} */
+  const common = {
+    absWorkingDir: ROOT,
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    packages: 'external',
+    logLevel: 'warning',
+  };
+  await Promise.all([
+    buildProbe(),
+    build({
+      ...common,
+      entryPoints: entryPoints(),
+      outdir: DIST,
+      format: 'esm',
+      splitting: true,
+      chunkNames: 'chunks/[name]-[hash]',
+    }),
+    // A sandboxed preload must be CommonJS.
+    build({ ...common, entryPoints: ['preload/preload.ts'], outfile: path.join(DIST, 'preload.cjs'), format: 'cjs' }),
+  ]);
+}

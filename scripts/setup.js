@@ -1,0 +1,55 @@
+// What `npm start`, `npm test` and the other scripts need first. It must run before any package is installed.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+
+export const ROOT = path.dirname(import.meta.dirname);
+const SOURCES = ['main', 'renderer', 'preload', 'shared', 'scripts'];
+
+/**
+ * Runs a command in the foreground, and exits when it fails.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnSyncOptions} [options]
+ */
+export function run(command, args, options = {}) {
+  // On Windows npm is a .cmd file, which only a shell can start.
+  const shell = command === 'npm' && process.platform === 'win32';
+  const { status } = spawnSync(command, args, { cwd: ROOT, stdio: 'inherit', shell, ...options });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/**
+ * Installs a folder's packages, unless they match its lock file already.
+ * @param {string} folder
+ */
+export function ensurePackages(folder) {
+  const stamp = path.join(folder, 'node_modules', '.lock-digest');
+  const digest = createHash('sha256')
+    .update(readFileSync(path.join(folder, 'package-lock.json')))
+    .digest('hex');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  console.error(`Installing the packages of ${path.relative(ROOT, folder) || 'Appglass'}…`);
+  run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'], { cwd: folder });
+  writeFileSync(stamp, digest);
+}
+
+/** @param {string} file */
+const changedAt = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+export function ensureBuild() {
+  ensurePackages(ROOT);
+  const builtAt = Math.min(
+    changedAt(path.join(ROOT, 'dist', 'cli.js')),
+    changedAt(path.join(ROOT, 'dist', 'renderer', 'index.html')),
+  );
+  const sources = SOURCES.flatMap((folder) =>
+    readdirSync(path.join(ROOT, folder), { recursive: true, encoding: 'utf8' }).map((file) =>
+      path.join(ROOT, folder, file),
+    ),
+  );
+  if ([...sources, path.join(ROOT, 'package.json')].every((file) => changedAt(file) < builtAt)) return;
+  console.error('Building Appglass…');
+  run(process.execPath, [path.join(ROOT, 'scripts', 'build.js')]);
+}

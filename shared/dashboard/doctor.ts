@@ -1,0 +1,3 @@
+export type DoctorMethods = Record<never, never>;
+
+export type DoctorPushes = Record<never, never>;

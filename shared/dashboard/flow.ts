@@ -1,0 +1,3 @@
+export type FlowMethods = Record<never, never>;
+
+export type FlowPushes = Record<never, never>;

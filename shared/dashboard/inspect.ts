@@ -1,0 +1,3 @@
+export type InspectMethods = Record<never, never>;
+
+export type InspectPushes = Record<never, never>;

@@ -1,0 +1,3 @@
+export type NetworkMethods = Record<never, never>;
+
+export type NetworkPushes = Record<never, never>;

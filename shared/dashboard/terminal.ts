@@ -1,0 +1,3 @@
+export type TerminalMethods = Record<never, never>;
+
+export type TerminalPushes = Record<never, never>;

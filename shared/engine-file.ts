@@ -1,0 +1,8 @@
+/** The content of `$APPGLASS_HOME/engine.json`. */
+export interface EngineFile {
+  url: string;
+  token: string;
+  dashboardUrl: string;
+  pid: number;
+  version: string;
+}

@@ -1,0 +1,9 @@
+import type { EvaluateApi } from './evaluate.ts';
+import type { InspectApi } from './inspect.ts';
+import type { LifecycleApi } from './lifecycle.ts';
+import type { NetworkApi } from './network.ts';
+import type { ProfileApi } from './profile.ts';
+import type { ScreenApi } from './screen.ts';
+
+/** Everything that the engine can ask of the probe. Arguments and results cross as JSON. */
+export type ProbeApi = LifecycleApi & EvaluateApi & ScreenApi & NetworkApi & InspectApi & ProfileApi;

@@ -1,0 +1,1 @@
+export type NetworkApi = Record<never, never>;

@@ -1,0 +1,1 @@
+export type ProfileApi = Record<never, never>;

@@ -1,0 +1,4 @@
+/** A Redux action that the app dispatched. */
+export interface ActionEvent {
+  type: string;
+}

@@ -1,0 +1,3 @@
+export interface BuildEvent {
+  status: string;
+}

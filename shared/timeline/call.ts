@@ -1,0 +1,40 @@
+import type { Point, Rect } from '../geometry.ts';
+
+export interface Caller {
+  /** Labels a session; it grants nothing. */
+  id: string;
+  name: string;
+  role: 'agent' | 'developer';
+  /** The folder that the caller's relative paths start from. */
+  cwd?: string;
+}
+
+/** `read` changes nothing, `act` drives an app or device and waits its turn there, `change` alters anything else. */
+export type Effect = 'read' | 'act' | 'change';
+
+/** What an action was aimed at, in screenshot pixels. */
+export interface CallTarget {
+  label?: string;
+  frame?: Rect;
+  /** The finger's way: one point for a tap. */
+  path?: Point[];
+  /** The steadiest selector that matched this element alone. */
+  selector?: { testID?: string; text?: string; index?: number };
+  secure?: boolean;
+}
+
+export interface CallEvent {
+  tool: string;
+  effect: Effect;
+  caller: Caller;
+  /** The call that this one is a step of. */
+  parent?: string;
+  args: unknown;
+  status: 'running' | 'ok' | 'failed';
+  target?: CallTarget;
+  /** The text exactly as the caller got it. */
+  result?: string;
+  errorCode?: string;
+  imageCount?: number;
+  durationMs?: number;
+}

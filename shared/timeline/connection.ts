@@ -1,0 +1,6 @@
+import type { ConnectionState } from '../apps.ts';
+
+export interface ConnectionEvent {
+  state: ConnectionState;
+  reason?: string;
+}

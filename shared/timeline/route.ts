@@ -1,0 +1,3 @@
+export interface RouteEvent {
+  path: string[];
+}

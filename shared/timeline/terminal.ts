@@ -1,0 +1,3 @@
+export interface TerminalEvent {
+  sessionId: string;
+}

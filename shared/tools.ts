@@ -1,0 +1,36 @@
+import type { Effect } from './timeline/call.ts';
+
+export interface JsonSchema {
+  type?: string;
+  description?: string;
+  properties?: Record<string, JsonSchema>;
+  required?: string[];
+  items?: JsonSchema;
+  anyOf?: JsonSchema[];
+  enum?: unknown[];
+  default?: unknown;
+}
+
+export type ToolGroup = 'connect' | 'see' | 'act' | 'state' | 'network' | 'terminal' | 'flutter' | 'flows' | 'help';
+
+export interface ToolSummary {
+  name: string;
+  group: ToolGroup;
+  description: string;
+  effect: Effect;
+  listed: boolean;
+  destructive: boolean;
+  inputSchema: JsonSchema;
+}
+
+export interface ResultImage {
+  base64: string;
+  mimeType: string;
+}
+
+export interface CallOutcome {
+  text: string;
+  images: ResultImage[];
+  /** Set when the call failed. */
+  errorCode?: string;
+}

@@ -1,0 +1,16 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  // Node 20 has no `using`.
+  oxc: { target: 'node20' },
+  test: {
+    // SUITE is bench, soak or compat: work that is too slow or too timed for every run.
+    include: [process.env.SUITE ? `e2e/**/*.${process.env.SUITE}.ts` : 'e2e/**/*.test.ts'],
+    globalSetup: 'e2e/support/global-setup.ts',
+    // Each file runs real servers and browsers, which leaves little for a third.
+    maxWorkers: 2,
+    testTimeout: 90_000,
+    hookTimeout: 300_000,
+    expect: { poll: { timeout: 30_000, interval: 25 } },
+  },
+});
