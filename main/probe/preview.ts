@@ -20,7 +20,7 @@ export function describeThrown(error: unknown): Thrown {
 
 function showPrimitive(value: unknown): string {
   if (typeof value === 'function') return `[Function ${value.name || 'anonymous'}]`;
-  if (typeof value === 'bigint') return `${String(value)}n`;
+  if (typeof value === 'bigint') return `${value as bigint}n`;
   return Object.is(value, -0) ? '-0' : String(value as string | number | boolean | symbol);
 }
 
