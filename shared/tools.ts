@@ -33,4 +33,6 @@ export interface CallOutcome {
   images: ResultImage[];
   /** Set when the call failed. */
   errorCode?: string;
+  /** From the developer. They travel apart from `text`, so that app data cannot pass for them. */
+  notes?: string[];
 }

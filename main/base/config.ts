@@ -12,6 +12,8 @@ export interface Config {
   logBuffer: number;
   netBuffer: number;
   redact: boolean;
+  /** Where usage statistics go; by default nowhere. */
+  otlpEndpoint?: URL;
   /** The environment that programs are looked up in and started with. */
   env: NodeJS.ProcessEnv;
 }
@@ -60,6 +62,11 @@ function parsePlatforms(name: string, text: string): Platform[] {
   });
 }
 
+function parseUrl(name: string, text: string): URL | undefined {
+  if (text && !(/^https?:/.test(text) && URL.canParse(text))) throw invalid(name, text, 'an http or https URL');
+  return text ? new URL(text) : undefined;
+}
+
 export const homeOf = (env: NodeJS.ProcessEnv): string =>
   path.resolve(env.APPGLASS_HOME || envPaths('appglass', { suffix: '' }).data);
 
@@ -76,6 +83,7 @@ export function readConfig(env: NodeJS.ProcessEnv): Config {
     logBuffer: read('APPGLASS_LOG_BUFFER', '5000', entries),
     netBuffer: read('APPGLASS_NET_BUFFER', '2000', entries),
     redact: env.APPGLASS_REDACT !== 'off',
+    otlpEndpoint: read('APPGLASS_OTLP_ENDPOINT', '', parseUrl),
     env,
   };
 }

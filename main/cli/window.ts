@@ -34,6 +34,7 @@ async function electronFolder({ home }: Config, signal: AbortSignal): Promise<st
 
 /** The Electron binary, fetched once if need be. Without one it says why, and the browser takes over. */
 export async function findWindowProgram(config: Config, interrupted: AbortSignal): Promise<string | undefined> {
+  if (config.env.APPGLASS_NO_WINDOW) return undefined;
   if (!hasDisplay(config)) return void console.log('There is no display, so the dashboard is served for a browser.');
   const signal = AbortSignal.any([interrupted, AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS)]);
   try {

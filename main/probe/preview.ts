@@ -20,8 +20,8 @@ export function describeThrown(error: unknown): Thrown {
 
 function showPrimitive(value: unknown): string {
   if (typeof value === 'function') return `[Function ${value.name || 'anonymous'}]`;
-  if (typeof value === 'bigint') return `${value as bigint}n`;
-  return Object.is(value, -0) ? '-0' : String(value as string | number | boolean | symbol);
+  const text = Object.is(value, -0) ? '-0' : String(value as string | number | boolean | symbol);
+  return typeof value === 'bigint' ? `${text}n` : text;
 }
 
 /** Any value as bounded text. It marks cycles and cuts, runs no getter, and never throws. */

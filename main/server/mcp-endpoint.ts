@@ -44,10 +44,11 @@ const toListed = ({ name, description, inputSchema, effect, destructive }: ToolS
   annotations: effect === 'read' ? { readOnlyHint: true } : { destructiveHint: destructive },
 });
 
-const toResult = ({ text, images, errorCode }: CallOutcome): CallToolResult => ({
+const toResult = ({ text, images, errorCode, notes = [] }: CallOutcome): CallToolResult => ({
   content: [
     { type: 'text', text },
     ...images.map(({ base64, mimeType }) => ({ type: 'image' as const, data: base64, mimeType })),
+    ...notes.map((note) => ({ type: 'text' as const, text: note })),
   ],
   ...(errorCode && { isError: true, _meta: { errorCode } }),
 });

@@ -1,5 +1,6 @@
+import { Usage } from '../usage/usage.ts';
 import type { Core } from './core.ts';
 
-export function createUsageServices(_core: Core) {
-  return {};
+export function createUsageServices({ config, timeline }: Core) {
+  return { usage: new Usage(config, timeline) };
 }

@@ -1,10 +1,10 @@
 import { cpSync, existsSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Call } from '../../base/call.ts';
+import { Child } from '../../base/child.ts';
 import { untilListening } from '../../base/ports.ts';
 import { packagePath } from '../../base/package.ts';
 import { runNpm } from '../steps.ts';
-import { Child } from './child.ts';
 
 export const SAMPLE_PACKAGE = 'dev.appglass.shop';
 const START_TIMEOUT_MS = 60_000;

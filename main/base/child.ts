@@ -1,8 +1,8 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
-import { Call } from '../../base/call.ts';
-import { ToolError } from '../../base/errors.ts';
+import { Call } from './call.ts';
+import { ToolError } from './errors.ts';
 
 const KEPT_OUTPUT_CHARS = 20_000;
 
