@@ -1,0 +1,92 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import net from 'node:net';
+import path from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { test as base, expect } from 'vitest';
+import { Child } from '../../main/base/child.ts';
+import { readEngineFile } from '../../main/base/home.ts';
+import { isListening } from '../../main/base/ports.ts';
+import { CLI, runCli, serve } from '../support/cli.ts';
+import { isolatedEnv } from '../support/engine.ts';
+import { textOf } from '../support/mcp.ts';
+import { scratchFolder } from '../support/scratch.ts';
+
+async function stopEngine(home, signal = 'SIGTERM') {
+  const engine = readEngineFile(home);
+  if (!engine || engine.pid === process.pid || !(await isListening(Number(new URL(engine.url).port)))) return;
+  process.kill(engine.pid, signal);
+  await expect.poll(() => isListening(Number(new URL(engine.url).port))).toBe(false);
+}
+
+const test = base.extend({
+  home: async ({}, use) => {
+    using home = scratchFolder();
+    await use(home.path);
+    await stopEngine(home.path);
+  },
+  env: ({ home }, use) => use(isolatedEnv(home, { DISPLAY: undefined, WAYLAND_DISPLAY: undefined })),
+});
+
+test('call prints the result, and exits 1 when the tool fails', async ({ env }) => {
+  await using _engine = await serve(env);
+  expect(await runCli(['call', 'get_apps'], env)).toMatchObject({ code: 0, stdout: expect.stringContaining('No Metro') });
+  expect(await runCli(['call', 'tap', '{"text":"Pay"}'], env)).toMatchObject({ code: 1, stdout: expect.stringContaining('no_app') });
+  expect(await runCli(['call', 'tap', '{text:Pay}'], env)).toMatchObject({ code: 1, stderr: expect.stringContaining('not JSON') });
+  expect(JSON.parse((await runCli(['call', 'get_apps', '--json'], env)).stdout).content[0].type).toBe('text');
+});
+
+test('a home has one engine, which leaves no engine.json behind', async ({ env, home }) => {
+  await using engine = await serve(env);
+  expect(await runCli(['serve'], env)).toMatchObject({ code: 1, stderr: expect.stringContaining(`already runs for ${home} (process ${engine.process.pid}`) });
+  engine.process.kill('SIGINT');
+  expect(await once(engine.process, 'exit')).toEqual([0, null]);
+  expect(existsSync(path.join(home, 'engine.json'))).toBe(false);
+});
+
+test('a taken port and a bad setting are explained', async ({ env }) => {
+  const other = net.createServer().listen(0, '127.0.0.1');
+  await once(other, 'listening');
+  const { port } = other.address();
+  expect(await runCli(['serve', '--port', String(port)], env)).toMatchObject({ code: 1, stderr: expect.stringMatching(`Port ${port} is taken.*\nNext: .*--port`) });
+  other.close();
+  expect(await runCli(['serve'], { ...env, APPGLASS_METRO_PORTS: '8081-80' })).toMatchObject({ code: 1, stderr: expect.stringContaining('APPGLASS_METRO_PORTS') });
+});
+
+test.for([
+  ['names a process id that now belongs to another program', JSON.stringify({ url: 'http://127.0.0.1:1/mcp', token: 'old', pid: process.pid })],
+  ['is cut short', '{"url":"http://127.'],
+])('an engine.json that %s is replaced', async ([, content], { env, home }) => {
+  writeFileSync(path.join(home, 'engine.json'), content);
+  expect(await runCli(['call', 'get_apps'], env)).toMatchObject({ code: 0 });
+  expect(readEngineFile(home).token).not.toBe('old');
+});
+
+test('clients that start at once share one engine', async ({ env }) => {
+  const results = await Promise.all([1, 2, 3].map(() => runCli(['call', 'get_apps'], env)));
+  expect(results.map(({ code, stderr }) => [code, stderr])).toEqual([[0, ''], [0, ''], [0, '']]);
+  expect((await runCli(['call', 'get_license_status'], env)).stdout).toContain('3 calls');
+});
+
+test('the stdio bridge starts the engine, and starts it again when it dies', async ({ env, home }) => {
+  const client = new Client({ name: 'stdio agent', version: '1.0.0' });
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], env }));
+  expect((await client.listTools()).tools.map(({ name }) => name)).toContain('tap');
+  const before = readEngineFile(home);
+  await stopEngine(home, 'SIGKILL');
+  expect(textOf(await client.callTool({ name: 'get_apps' }))).toContain('No Metro');
+  expect(readEngineFile(home)).toMatchObject({ token: before.token, pid: expect.not.toSatisfy((pid) => pid === before.pid) });
+  await expect(client.callTool({ name: 'get_apps', arguments: { padding: 'x'.repeat(5_000_000) } })).rejects.toThrow('4 MB');
+  await client.close();
+});
+
+test.skipIf(process.platform !== 'linux')('with no display, plain appglass says so and serves the dashboard', async ({ env, home }) => {
+  await using app = new Child('appglass', [CLI], { env });
+  await app.prints(/no display.*Dashboard +http/s, 60_000);
+  expect(await (await fetch(readEngineFile(home).dashboardUrl)).text()).toContain('<title>Appglass</title>');
+});
+
+test('--version gives the package’s version', async ({ env }) => {
+  expect((await runCli(['--version'], env)).stdout.trim()).toBe(JSON.parse(readFileSync('package.json', 'utf8')).version);
+});
