@@ -1,5 +1,6 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { AppSummary } from '../../shared/apps.ts';
+import type { NoteSubject } from '../../shared/dashboard/control.ts';
 import type { Entry, EventKind } from '../../shared/timeline/entry.ts';
 import type { EngineLink } from './link.ts';
 
@@ -16,6 +17,10 @@ export interface EngineState {
   selectedApp?: string;
   /** The id of the timeline entry that a panel should show. */
   selectedEntry?: string;
+  /** Set while the page shows a trace file and not the running engine. */
+  trace?: { name: string };
+  /** Set while the developer writes a note. */
+  noteDraft?: { subject?: NoteSubject };
 }
 
 function merge(known: Entry[], arrived: Entry[]): Entry[] {
