@@ -2,16 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { ensurePrograms } from './programs.js';
-import { ensureBuild, ensurePackages, ROOT } from './setup.js';
+import { ROOT } from './setup.js';
+import { prepareTests, VITEST } from './test-setup.js';
 
-/** The apps that the tests run, each with packages of its own. */
-const APPS = ['resources/sample-app', 'e2e/fixtures/expo-packages'];
 const ELECTRON_SPEC = 'electron.test.ts';
 
-ensureBuild();
-for (const app of APPS) ensurePackages(path.join(ROOT, app));
-const env = ensurePrograms();
+const env = prepareTests();
 
 const scratch = mkdtempSync(path.join(tmpdir(), 'appglass-report-'));
 const reportFile = path.join(scratch, 'report.json');
@@ -22,7 +18,7 @@ const args = [
   `--outputFile.json=${reportFile}`,
   ...process.argv.slice(2),
 ];
-const { status } = spawnSync(process.execPath, [path.join(ROOT, 'node_modules', 'vitest', 'vitest.mjs'), ...args], {
+const { status } = spawnSync(process.execPath, [VITEST, ...args], {
   cwd: ROOT,
   stdio: 'inherit',
   env,

@@ -13,4 +13,7 @@ function findRoot(folder: string): string {
 const ROOT = findRoot(path.dirname(fileURLToPath(import.meta.url)));
 
 /** A file that ships with Appglass, such as `packagePath('dist', 'probe.js')`. */
-export const packagePath = (...parts: string[]): string => path.join(ROOT, ...parts);
+export function packagePath(...parts: string[]): string {
+  // Other programs cannot read inside the desktop app's archive, so its resources lie unpacked beside it.
+  return path.join(parts[0] === 'resources' ? ROOT.replace(/\.asar$/, '.asar.unpacked') : ROOT, ...parts);
+}

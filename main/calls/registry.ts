@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { JsonSchema, ToolSummary } from '../../shared/tools.ts';
 import { ToolError } from '../base/errors.ts';
 import { nearest } from '../base/text.ts';
+import { parseArguments } from './arguments.ts';
 import type { Tool } from './tool.ts';
 
 /** Keeps what every client accepts. Limits are left to validation, which costs no tokens. */
@@ -50,6 +51,17 @@ export class Registry {
     throw new ToolError('unknown_tool', `There is no tool ${JSON.stringify(name)}.`, {
       hint: `The nearest are ${nearest(name, this.#tools.keys()).join(', ')}.`,
     });
+  }
+
+  /** The call that a call stands for: itself, unless its tool only passes it on. */
+  unwrap({ tool: name, args }: { tool: string; args: unknown }): { tool: string; args: unknown } {
+    const tool = this.find(name);
+    try {
+      return tool?.redirect?.(parseArguments(tool, this.schemaOf(tool), args)) ?? { tool: name, args };
+    } catch {
+      // The call fails with this same error when it runs, and is recorded then.
+      return { tool: name, args };
+    }
   }
 
   schemaOf(tool: Tool): JsonSchema {

@@ -43,6 +43,10 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   input: Schema;
   /** Arguments that may turn out to be secrets, and so stay off the timeline until the call has ended. */
   withheld?: string[];
+  /** Arguments that stay off the timeline for good. */
+  neverRecorded?: string[];
+  /** Turns the call, before it is recorded, into a call of another tool. */
+  redirect?(args: z.output<Schema>): { tool: string; args: unknown } | undefined;
   /** The deadline, when the usual 30 s does not fit. */
   timeoutMs?(input: z.output<Schema>): number;
   /** Set on an alias: the tool that does the work, and its arguments. */

@@ -9,12 +9,25 @@ import { addFlowCommand } from './commands/flow.ts';
 import { addMcpCommand } from './commands/mcp.ts';
 import { addOpenCommand } from './commands/open.ts';
 import { addPhoneCommand } from './commands/phone.ts';
+import { addSetupCommand } from './commands/setup.ts';
 import { addServeCommand } from './commands/serve.ts';
 
 const program = new Command('appglass')
   .description('Let a coding agent run, see, drive and debug your app, while you watch.')
   .version(VERSION)
   .showSuggestionAfterError();
+
+program.addHelpText(
+  'after',
+  `
+Examples:
+  appglass demo                          watch an agent shop in the sample app
+  appglass setup claude                  connect Claude Code
+  appglass call tap '{"text": "Pay"}'    one call from a shell
+  appglass phone                         run this folder's app with no emulator
+  appglass flow run flows/*.yaml         run flows, as in CI
+  appglass doctor                        see what is missing, and the fix`,
+);
 
 // Each command loads its work only when it runs, so that the bridge and `call` start quickly.
 for (const add of [
@@ -26,6 +39,7 @@ for (const add of [
   addFlowCommand,
   addOpenCommand,
   addDemoCommand,
+  addSetupCommand,
 ])
   add(program);
 

@@ -59,8 +59,8 @@ export async function findWindowProgram(config: Config, interrupted: AbortSignal
 }
 
 /** Runs the desktop app until it quits. False when it could not run. */
-export async function runWindow(electron: string, signal: AbortSignal): Promise<boolean> {
-  const child = spawn(electron, [packagePath()], {
+export async function runWindow(electron: string, signal: AbortSignal, args: string[] = []): Promise<boolean> {
+  const child = spawn(electron, [packagePath(), ...args], {
     stdio: 'inherit',
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
   });

@@ -5,7 +5,9 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import {
   CallToolRequestSchema,
   CancelledNotificationSchema,
+  GetPromptRequestSchema,
   isInitializeRequest,
+  ListPromptsRequestSchema,
   ListToolsRequestSchema,
   type CallToolResult,
   type Tool as ListedTool,
@@ -18,6 +20,7 @@ import { VERSION } from '../base/package.ts';
 import { cancelled, type Pipeline } from '../calls/pipeline.ts';
 import { INSTRUCTIONS } from './instructions.ts';
 import { readJsonBody, refuse } from './json-rpc.ts';
+import { getPrompt, listPrompts } from './prompts.ts';
 
 const MAX_NAME_CHARS = 60;
 
@@ -83,7 +86,11 @@ export class McpEndpoint {
   #createServer(caller: Caller, url: URL, response: ServerResponse): Server {
     const server = new Server(
       { name: 'appglass', version: VERSION },
-      { capabilities: { tools: {}, logging: {} }, instructions: INSTRUCTIONS, jsonSchemaValidator: this.#validator },
+      {
+        capabilities: { tools: {}, prompts: {}, logging: {} },
+        instructions: INSTRUCTIONS,
+        jsonSchemaValidator: this.#validator,
+      },
     );
     const groups = url.searchParams.get('tools')?.split(',');
     server.setRequestHandler(ListToolsRequestSchema, () => ({
@@ -91,6 +98,8 @@ export class McpEndpoint {
         .summaries((tool) => (groups ? groups.includes('all') || groups.includes(tool.group) : tool.listed === true))
         .map(toListed),
     }));
+    server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: listPrompts() }));
+    server.setRequestHandler(GetPromptRequestSchema, ({ params }) => getPrompt(params.name, params.arguments));
     server.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId }) => {
       const key = `${caller.id} ${requestId}`;
       const controller = new AbortController();

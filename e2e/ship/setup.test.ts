@@ -1,0 +1,132 @@
+import { lstatSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync, existsSync } from 'node:fs';
+import path from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { parse as parseJson } from 'jsonc-parser';
+import { parse as parseToml } from 'smol-toml';
+import { test as base, expect } from 'vitest';
+import { runCli } from '../support/cli.ts';
+import { isolatedEnv, startEngine } from '../support/engine.ts';
+import { scratchFolder } from '../support/scratch.ts';
+
+const test = base.extend({
+  user: async ({}, use) => {
+    using folder = scratchFolder();
+    const at = (file) => path.join(folder.path, file);
+    const env = isolatedEnv(at('data'), {
+      HOME: folder.path,
+      USERPROFILE: folder.path,
+      XDG_CONFIG_HOME: undefined,
+      CLAUDE_CONFIG_DIR: undefined,
+      CODEX_HOME: undefined,
+    });
+    const write = (file, content) => {
+      mkdirSync(path.dirname(at(file)), { recursive: true });
+      writeFileSync(at(file), content, { mode: 0o600 });
+    };
+    await use({
+      at,
+      env,
+      write,
+      read: (file) => readFileSync(at(file), 'utf8'),
+      setup: (...args) => runCli(['setup', ...args], env, { cwd: folder.path }),
+    });
+  },
+});
+
+const VSCODE =
+  process.platform === 'darwin' ? 'Library/Application Support/Code/User/mcp.json' : '.config/Code/User/mcp.json';
+
+test.for([
+  ['claude', '.claude.json', 'mcpServers', '.claude/skills'],
+  ['cursor', '.cursor/mcp.json', 'mcpServers', '.cursor/skills'],
+  ['vscode', VSCODE, 'servers', '.copilot/skills'],
+  ['codex', '.codex/config.toml', 'mcp_servers', '.codex/skills'],
+  ['gemini', '.gemini/settings.json', 'mcpServers', '.gemini/skills'],
+  ['windsurf', '.codeium/windsurf/mcp_config.json', 'mcpServers', '.codeium/windsurf/skills'],
+])('setup %s adds the server and the skill, and is safe to repeat', async ([client, file, key, skills], { user }) => {
+  expect(await user.setup(client)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining(`Updated ${user.at(file)}`),
+  });
+  const text = user.read(file);
+  expect((file.endsWith('.toml') ? parseToml : JSON.parse)(text)[key].appglass).toMatchObject({
+    command: process.execPath,
+    args: [expect.stringContaining('cli.js'), 'mcp'],
+  });
+  expect(user.read(`${skills}/appglass/SKILL.md`)).toMatch(/^---\nname: appglass/);
+  expect(JSON.parse((await user.setup(client, '--json')).stdout).map(({ changed }) => changed)).toEqual([false, false]);
+  expect(user.read(file)).toBe(text);
+});
+
+test('the entry that it writes really connects', async ({ user }) => {
+  await using engine = await startEngine();
+  const { appglass } = JSON.parse(
+    (await runCli(['setup', 'cursor', '--print'], { ...user.env, APPGLASS_HOME: engine.home })).stdout,
+  ).mcpServers;
+  expect(existsSync(user.at('.cursor'))).toBe(false);
+  expect(JSON.stringify(appglass)).not.toContain(engine.info.token);
+  const client = new Client({ name: 'cursor', version: '1' });
+  await client.connect(new StdioClientTransport(appglass));
+  await client.callTool({ name: 'get_apps' });
+  await client.close();
+  expect(engine.services.timeline.list('call')[0].caller.name).toBe('cursor');
+});
+
+test('comments, other servers, line ends, permissions and a link all stay', async ({ user }) => {
+  user.write(
+    'dotfiles/mcp.json',
+    '\ufeff// mine\r\n{\r\n\t"mcpServers": {\r\n\t\t"other": { "command": "x" }, // keep\r\n\t\t"appglass": { "command": "old", "env": { "MINE": "1" } },\r\n\t},\r\n}\r\n',
+  );
+  mkdirSync(user.at('.cursor'));
+  symlinkSync(user.at('dotfiles/mcp.json'), user.at('.cursor/mcp.json'));
+  expect((await user.setup('cursor')).code).toBe(0);
+  const text = user.read('dotfiles/mcp.json');
+  expect(text).toMatch(/^\/\/ mine\r\n.*\/\/ keep\r\n/s);
+  expect(text).not.toMatch(/[^\r]\n/);
+  expect(parseJson(text).mcpServers).toMatchObject({
+    other: { command: 'x' },
+    appglass: { command: process.execPath, env: { MINE: '1' } },
+  });
+  expect([
+    lstatSync(user.at('.cursor/mcp.json')).isSymbolicLink(),
+    statSync(user.at('dotfiles/mcp.json')).mode & 0o777,
+  ]).toEqual([true, 0o600]);
+});
+
+test('a TOML file keeps its comments and tables, and an old entry is brought up to date', async ({ user }) => {
+  user.write(
+    '.codex/config.toml',
+    '# mine\nmodel = "m" # why\n\n[mcp_servers.appglass]\ncommand = "old"\ntool_timeout_sec = 90\n\n# about other\n[mcp_servers.other]\ncommand = "x"\n',
+  );
+  await user.setup('codex');
+  const text = user.read('.codex/config.toml');
+  expect(text).toMatch(/^# mine\nmodel = "m" # why\n.*# about other\n\[mcp_servers.other\]/s);
+  expect(parseToml(text).mcp_servers).toMatchObject({
+    other: { command: 'x' },
+    appglass: { command: process.execPath, tool_timeout_sec: 90 },
+  });
+});
+
+test.for([
+  ['cursor', '.cursor/mcp.json', '{\n  "mcpServers": {\n    "a": oops\n', 'line 3'],
+  ['cursor', '.cursor/mcp.json', '{ "mcpServers": [] }', 'not an object'],
+  ['cursor', '.cursor/mcp.json', Buffer.from('\ufeff{}', 'utf16le'), 'UTF-8'],
+  ['codex', '.codex/config.toml', 'model = \n', 'TOML'],
+  ['codex', '.codex/config.toml', 'mcp_servers = { other = { command = "x" } }\n', 'untouched'],
+])('a %s file that cannot be edited is left untouched (%#)', async ([client, file, content, reason], { user }) => {
+  user.write(file, content);
+  expect(await user.setup(client)).toMatchObject({ code: 1, stderr: expect.stringContaining(reason) });
+  expect(readFileSync(user.at(file))).toEqual(Buffer.from(content));
+});
+
+test('a project file holds no token and no path of this machine', async ({ user }) => {
+  await user.setup('claude', '--project');
+  expect(JSON.parse(user.read('.mcp.json'))).toEqual({
+    mcpServers: { appglass: { type: 'stdio', command: 'appglass', args: ['mcp'] } },
+  });
+  expect(await user.setup('windsurf', '--project')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('without --project'),
+  });
+});

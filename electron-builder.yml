@@ -1,0 +1,64 @@
+appId: dev.appglass.desktop
+productName: Appglass
+executableName: appglass
+icon: resources/icons/icon.png
+directories:
+  output: release
+  buildResources: resources/build
+
+files:
+  - dist
+  - resources
+  - '!resources/build'
+  - '!resources/sample-app/node_modules'
+  # OCR uses one model and only its engines; node-pty needs only its prebuilt binaries.
+  - '!node_modules/@tesseract.js-data/eng/4.0.0'
+  - '!node_modules/tesseract.js-core/tesseract-core{,-simd,-relaxedsimd}.wasm.js'
+  - '!node_modules/node-pty/{src,third_party,deps}'
+
+# Native code cannot load from the archive, and other programs cannot read from it.
+asarUnpack:
+  - resources/**
+  - node_modules/node-pty/**
+  - node_modules/sharp/**
+  - node_modules/@img/**
+  - node_modules/@napi-rs/**
+  - node_modules/@swc/core-*/**
+  - node_modules/@fontsource/**
+  - node_modules/@tesseract.js-data/**
+  - node_modules/tesseract.js-core/**
+
+# Every native module here uses Node-API, so none is built for Electron.
+npmRebuild: false
+
+electronFuses:
+  # The stdio bridge, the virtual phone and the demo's Metro are this same binary, run as Node.
+  runAsNode: true
+  enableCookieEncryption: true
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  enableEmbeddedAsarIntegrityValidation: true
+  onlyLoadAppFromAsar: true
+  grantFileProtocolExtraPrivileges: false
+
+fileAssociations:
+  - ext: appglass
+    name: Appglass trace
+    role: Viewer
+
+mac:
+  category: public.app-category.developer-tools
+  target: [dmg, zip]
+  hardenedRuntime: true
+  entitlements: resources/build/entitlements.mac.plist
+  entitlementsInherit: resources/build/entitlements.mac.plist
+  files: ['!node_modules/node-pty/prebuilds/{win32,linux}-*']
+
+win:
+  target: [nsis]
+  files: ['!node_modules/node-pty/prebuilds/{darwin,linux}-*']
+
+linux:
+  category: Development
+  target: [AppImage]
+  files: ['!node_modules/node-pty/prebuilds/{darwin,win32}-*']

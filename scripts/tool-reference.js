@@ -1,0 +1,6 @@
+// docs/tools.md is a snapshot of the registry; this takes it again.
+import { ensureBuild, run } from './setup.js';
+import { VITEST } from './test-setup.js';
+
+ensureBuild();
+run(process.execPath, [VITEST, 'run', '--update', 'e2e/ship/reference.test.ts']);
