@@ -25,6 +25,31 @@ export interface Stroke {
   to: Point;
 }
 
+export const ORIENTATIONS = ['portrait', 'landscape', 'upside_down', 'landscape_right'] as const;
+export type Orientation = (typeof ORIENTATIONS)[number];
+export type Appearance = 'light' | 'dark';
+
+export interface Place {
+  latitude: number;
+  longitude: number;
+}
+
+/** Apps by package name or bundle id. Each method throws unless the device confirmed the outcome. */
+export interface Packages {
+  list(call: Call): Promise<{ id: string; isSystem: boolean }[]>;
+  install(file: string, call: Call): Promise<void>;
+  uninstall(appId: string, call: Call): Promise<void>;
+  launch(appId: string, call: Call, activity?: string): Promise<void>;
+  /** False when it was not running. */
+  terminate(appId: string, call: Call): Promise<boolean>;
+}
+
+/** Why a device lacks a capability, and what would bring it. */
+export interface Lack {
+  reason: string;
+  hint: string;
+}
+
 /** Drivers work in logical points; tools convert to screenshot pixels at the edge. A driver omits what it cannot do. */
 export interface Device {
   readonly id: string;
@@ -58,15 +83,52 @@ export interface Device {
   };
   /** Whether the device's recent log holds this text. */
   hasLogged?(text: string, call: Call): Promise<boolean>;
+  readonly packages?: Packages;
+  /** On the web the page is the app, and `appId` is ignored. */
+  readonly appData?: { clear(appId: string, call: Call): Promise<void> };
+  /** `open` gives the app that took the link, where the system says. */
+  readonly links?: { open(url: string, call: Call, appId?: string): Promise<string | undefined> };
+  readonly devMenu?: { open(call: Call): Promise<void> };
+  readonly appearance?: { set(appearance: Appearance, call: Call): Promise<void> };
+  readonly orientation?: { set(orientation: Orientation, call: Call): Promise<void> };
+  /** `set` gives the system's names of the permissions that it changed. */
+  readonly permissions?: { set(appId: string, name: string, granted: boolean, call: Call): Promise<string[]> };
+  /** No place ends the simulation. */
+  readonly location?: { set(place: Place | undefined, call: Call): Promise<void> };
+  /** Makes the device's `localhost:port` reach the same port of this computer. */
+  readonly ports?: { reverse(port: number, call: Call): Promise<void> };
+  readonly power?: { shutDown(call: Call): Promise<void> };
+  readonly lacks?: Partial<Record<Capability, Lack>>;
 }
 
-export function need<Name extends 'touch' | 'keyboard' | 'multiTouch' | 'keys' | 'accessibility' | 'nativeLog'>(
-  device: Device,
-  capability: Name,
-): NonNullable<Device[Name]> {
+const CAPABILITIES = {
+  touch: 'touch input',
+  multiTouch: 'multi-touch',
+  keyboard: 'typing',
+  keys: 'key presses',
+  accessibility: 'reading the accessibility tree',
+  nativeLog: 'reading the native log',
+  packages: 'installing and launching apps',
+  appData: "clearing an app's data",
+  links: 'opening links',
+  devMenu: 'opening the dev menu',
+  appearance: 'setting the appearance',
+  orientation: 'rotation',
+  permissions: 'setting permissions',
+  location: 'setting the location',
+  ports: 'port reversal',
+  power: 'shutting down',
+};
+
+export type Capability = keyof typeof CAPABILITIES;
+
+export function need<Name extends Capability>(device: Device, capability: Name): NonNullable<Device[Name]> {
   const found = device[capability];
   if (found) return found;
-  throw new ToolError('unsupported', `${device.name} has no ${capability} support.`, {
-    hint: 'Use another device; get_apps lists them.',
-  });
+  const lack = device.lacks?.[capability];
+  throw new ToolError(
+    'unsupported',
+    `${device.name} does not support ${CAPABILITIES[capability]}${lack ? `: ${lack.reason}` : ''}.`,
+    { hint: lack?.hint ?? 'Use another device; list_devices shows them.' },
+  );
 }

@@ -2,11 +2,21 @@ import { createPrivateKey, generateKeyPairSync } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { AdbDaemonTransport, AdbPacket, AdbPacketSerializeStream, type AdbCredentialStore } from '@yume-chan/adb';
+import {
+  AdbDaemonTransport,
+  AdbPacket,
+  AdbPacketSerializeStream,
+  type AdbCredentialStore,
+  type AdbSocket,
+} from '@yume-chan/adb';
 import { AdbServerNodeTcpConnector } from '@yume-chan/adb-server-node-tcp';
 import { Consumable, pipeFrom, StructDeserializeStream, WrapWritableStream } from '@yume-chan/stream-extra';
 import type { Call } from '../../base/call.ts';
 import { writePrivate } from '../../base/home.ts';
+import { LOOPBACK } from '../../base/ports.ts';
+import { refusal } from '../refusal.ts';
+import type { AndroidLink } from './android-device.ts';
+import { AndroidShell } from './shell.ts';
 
 /** Offers adb's own key first, so that a device which trusts this computer does not ask again. */
 function credentialStore(home: string): AdbCredentialStore {
@@ -31,7 +41,9 @@ function credentialStore(home: string): AdbCredentialStore {
 /** Speaks to a device's adbd over TCP, with no adb server in between. */
 export async function connectAdbd(address: string, home: string, call: Call): Promise<AdbDaemonTransport> {
   const { hostname, port } = new URL(`tcp://${address}`);
-  const socket = await call.race(new AdbServerNodeTcpConnector({ host: hostname, port: Number(port) }).connect());
+  const socket = await call.race(
+    new AdbServerNodeTcpConnector({ host: hostname, port: Number(port), noDelay: true }).connect(),
+  );
   const connection = {
     readable: socket.readable.pipeThrough(new StructDeserializeStream(AdbPacket)),
     writable: pipeFrom(new WrapWritableStream<Consumable<Uint8Array>>(socket.writable), new AdbPacketSerializeStream()),
@@ -49,4 +61,32 @@ export async function connectAdbd(address: string, home: string, call: Call): Pr
     await socket.close();
     throw error;
   }
+}
+
+/** Carries a connection that the device opened to a port of this computer. */
+async function tunnel(socket: AdbSocket, port: number): Promise<void> {
+  const local = await new AdbServerNodeTcpConnector({ host: LOOPBACK, port }).connect();
+  const close = () => Promise.allSettled([local.close(), socket.close()]);
+  void Promise.race([socket.readable.pipeTo(local.writable), local.readable.pipeTo(socket.writable)]).then(
+    close,
+    close,
+  );
+}
+
+export function linkTo(transport: AdbDaemonTransport, env: NodeJS.ProcessEnv): AndroidLink {
+  const shell = new AndroidShell(transport.serial, (service) => transport.connect(service));
+  return {
+    shell,
+    env,
+    async reverse(port, call) {
+      transport.addReverseTunnel((socket) => tunnel(socket, port), `tcp:${port}`);
+      const answer = (await shell.read(`reverse:forward:tcp:${port};tcp:${port}`, call)).toString();
+      if (!answer.startsWith('OKAY'))
+        throw refusal(
+          `${transport.serial} did not reverse port ${port}`,
+          answer.slice('FAIL0000'.length),
+          'Check that nothing on the device listens on that port.',
+        );
+    },
+  };
 }

@@ -1,0 +1,158 @@
+import { createReadStream, statSync } from 'node:fs';
+import type { Call } from '../../base/call.ts';
+import { ToolError } from '../../base/errors.ts';
+import type { Packages } from '../device.ts';
+import { lookUp, notInstalled, refusal } from '../refusal.ts';
+import type { AndroidShell, Argv } from './shell.ts';
+
+const INSTALL_HINTS = {
+  UPDATE_INCOMPATIBLE: 'The installed copy has another signature. Uninstall it first, which deletes its data.',
+  VERSION_DOWNGRADE: 'A newer version is installed. Uninstall it first, which deletes its data.',
+  INSUFFICIENT_STORAGE: 'Free some space on the device.',
+  NO_MATCHING_ABIS: "Build it for this device's processor.",
+  OLDER_SDK: "Use a device with a newer Android, or lower the app's minSdkVersion.",
+};
+
+const PERMISSIONS = {
+  camera: ['CAMERA'],
+  microphone: ['RECORD_AUDIO'],
+  location: ['ACCESS_FINE_LOCATION', 'ACCESS_COARSE_LOCATION'],
+  'location-always': ['ACCESS_FINE_LOCATION', 'ACCESS_COARSE_LOCATION', 'ACCESS_BACKGROUND_LOCATION'],
+  notifications: ['POST_NOTIFICATIONS'],
+  photos: ['READ_MEDIA_IMAGES', 'READ_MEDIA_VIDEO', 'READ_EXTERNAL_STORAGE'],
+  contacts: ['READ_CONTACTS', 'WRITE_CONTACTS'],
+  calendar: ['READ_CALENDAR', 'WRITE_CALENDAR'],
+  bluetooth: ['BLUETOOTH_SCAN', 'BLUETOOTH_CONNECT'],
+  motion: ['ACTIVITY_RECOGNITION'],
+};
+
+/** `am` and `pm` often exit with 0 after a failure, so their text decides. */
+export class AndroidPackages implements Packages {
+  constructor(
+    private readonly shell: AndroidShell,
+    private readonly deviceName: string,
+  ) {}
+
+  async list(call: Call): Promise<{ id: string; isSystem: boolean }[]> {
+    const [all, own] = await Promise.all([this.#ids(call), this.#ids(call, '-3')]);
+    return all.map((id) => ({ id, isSystem: !own.includes(id) }));
+  }
+
+  async install(file: string, call: Call): Promise<void> {
+    if (!/\.apk$/i.test(file) || !statSync(file).isFile())
+      throw new ToolError('bad_arguments', `Android installs .apk files, and ${file} is not one.`, {
+        hint: 'Build one (./gradlew assembleDebug), or convert an .aab with bundletool.',
+      });
+    const command = ['cmd', 'package', 'install', '-r', '-t', '-S', statSync(file).size];
+    const output = (await this.shell.exec(command, call, createReadStream(file))).toString();
+    if (/^Success/m.test(output)) return;
+    const [, hint = 'Check that it is a complete, signed APK.'] =
+      Object.entries(INSTALL_HINTS).find(([reason]) => output.includes(reason)) ?? [];
+    throw refusal(`${this.deviceName} did not install it`, output, hint);
+  }
+
+  uninstall(appId: string, call: Call): Promise<void> {
+    return this.#pm('uninstall', appId, call);
+  }
+
+  clear(appId: string, call: Call): Promise<void> {
+    return this.#pm('clear', appId, call);
+  }
+
+  async launch(appId: string, call: Call, activity?: string): Promise<void> {
+    await this.#needInstalled(appId, call);
+    if (activity)
+      return void (await this.#start(['-n', `${appId}/${activity.includes('.') ? '' : '.'}${activity}`], call));
+    const resolved = await this.shell.output(
+      [['cmd', 'package', 'resolve-activity', '--brief', '-c', 'android.intent.category.LAUNCHER', appId]],
+      call,
+    );
+    const component = resolved
+      .split('\n')
+      .map((line) => line.trim())
+      .findLast((line) => line.startsWith(`${appId}/`));
+    if (component) return void (await this.#start(['-n', component], call));
+    // With several launcher activities, as LeakCanary adds, the system resolves to its chooser.
+    const output = await this.shell.output(
+      [['monkey', '-p', appId, '-c', 'android.intent.category.LAUNCHER', 1]],
+      call,
+    );
+    if (!output.includes('Events injected: 1'))
+      throw refusal(`${appId} did not start`, output, 'Name its activity: appId "package/.MainActivity".');
+  }
+
+  async terminate(appId: string, call: Call): Promise<boolean> {
+    await this.#needInstalled(appId, call);
+    const wasRunning = (await this.pids(appId, call)).length > 0;
+    await this.shell.text([['am', 'force-stop', appId]], call);
+    if (!(await this.pids(appId, call)).length) return wasRunning;
+    throw new ToolError('device_error', `${appId} is still running, or started again at once.`, {
+      hint: 'The system keeps launchers and persistent apps alive. For another app, try again.',
+    });
+  }
+
+  async open(url: string, call: Call, appId?: string): Promise<string | undefined> {
+    const output = await this.#start(['-a', 'android.intent.action.VIEW', '-d', url, ...(appId ? [appId] : [])], call);
+    return /^Activity: ([\w.]+)\//m.exec(output)?.[1];
+  }
+
+  async pids(appId: string, call: Call): Promise<number[]> {
+    const { stdout } = await this.shell.run([['pidof', appId]], call);
+    return (stdout.toString().match(/\d+/g) ?? []).map(Number);
+  }
+
+  /** Newer versions ignore a permission that the app does not declare, so the outcome is read back. */
+  async setPermission(appId: string, name: string, granted: boolean, call: Call): Promise<string[]> {
+    const isSystemName = /^(\w+\.)+\w+$|^[A-Z]+(_[A-Z]+)+$/.test(name);
+    const names = (isSystemName ? [name] : lookUp(PERMISSIONS, name, 'permission')).map((each) =>
+      each.includes('.') ? each : `android.permission.${each}`,
+    );
+    await this.#needInstalled(appId, call);
+    const said = await this.shell.output(
+      names.map((each) => ['pm', granted ? 'grant' : 'revoke', appId, each]),
+      call,
+    );
+    const dump = await this.shell.output([['dumpsys', 'package', appId]], call);
+    const changed = names.filter((each) => dump.includes(`${each}: granted=${granted}`));
+    if (changed.length) return changed;
+    throw refusal(
+      `${names.join(', ')} did not change for ${appId}`,
+      said,
+      "Only runtime permissions that the app's manifest declares can be set.",
+    );
+  }
+
+  async #ids(call: Call, ...flags: string[]): Promise<string[]> {
+    const output = await this.shell.text([['pm', 'list', 'packages', ...flags]], call);
+    return [...output.matchAll(/^package:(\S+)/gm)].map(([, id = '']) => id);
+  }
+
+  async #needInstalled(appId: string, call: Call): Promise<void> {
+    const installed = await this.#ids(call);
+    if (!installed.includes(appId)) throw notInstalled(appId, this.deviceName, installed);
+  }
+
+  async #pm(verb: string, appId: string, call: Call): Promise<void> {
+    await this.#needInstalled(appId, call);
+    const output = await this.shell.output([['pm', verb, appId]], call);
+    if (!/^Success/m.test(output))
+      throw refusal(
+        `${this.deviceName} did not ${verb} ${appId}`,
+        output,
+        'A system app or a device policy can forbid it.',
+      );
+  }
+
+  async #start(intent: Argv, call: Call): Promise<string> {
+    const { stdout, stderr, exitCode } = await this.shell.run([['am', 'start', '-W', ...intent]], call);
+    const output = `${stdout.toString()}\n${stderr}`.replace(/^Starting: .*/m, '');
+    if (exitCode === 0 && !/^(Error|Exception|Security exception|java\.lang\.)/m.test(output)) return output;
+    throw refusal(
+      `${this.deviceName} did not open it`,
+      output,
+      output.includes('unable to resolve')
+        ? 'No installed app handles this link. Check its scheme; an exp:// link needs Expo Go.'
+        : 'Check the name of the activity, and that it is exported.',
+    );
+  }
+}
