@@ -1,4 +1,4 @@
-interface MetroModule {
+export interface MetroModule {
   verboseName?: string;
   isInitialized: boolean;
   publicModule: { exports: unknown };
@@ -6,6 +6,24 @@ interface MetroModule {
 
 interface MetroRequire {
   getModules?(): Map<number, MetroModule> | Record<string, MetroModule>;
+}
+
+/** Whether a module is one of the project's own files. */
+export const isOwnModule = (name: string): boolean => name !== '' && !/(^|\/)node_modules\/|^\0|\?ctx=/.test(name);
+
+/** A module's exports by name. Getters of CommonJS modules are left alone, because they may load further modules. */
+export function eachExport(module: MetroModule, visit: (value: unknown, name: string) => void): void {
+  const exports = module.publicModule.exports as Record<string, unknown> | null | undefined;
+  if (!module.isInitialized || !exports) return;
+  visit(exports, 'default');
+  if (typeof exports !== 'object') return;
+  for (const name of Object.keys(exports)) {
+    try {
+      visit(exports.__esModule ? exports[name] : Object.getOwnPropertyDescriptor(exports, name)?.value, name);
+    } catch {
+      // An export of a module in an import cycle can throw until that module has run.
+    }
+  }
 }
 
 /** Metro's module registry. It only reads modules that have run, because requiring one would run it. */
@@ -19,6 +37,11 @@ export class Modules {
     const named = (module: MetroModule) => visit((module.verboseName ?? '').replace(/\\/g, '/'), module);
     if (registry instanceof Map) registry.forEach(named);
     else if (registry) Object.keys(registry).forEach((id) => named(registry[id] as MetroModule));
+  }
+
+  byId(id: number): MetroModule | undefined {
+    const registry = (this.global.__r as MetroRequire | undefined)?.getModules?.();
+    return registry instanceof Map ? registry.get(id) : registry?.[id];
   }
 
   /** The exports of the module whose path ends with `suffix`. */

@@ -1,3 +1,10 @@
+export type BuildStatus = 'loaded' | 'Fast Refresh' | 'full reload' | 'build error' | 'threw' | 'not applied' | 'stale';
+
+/** Something happened to the code that an app runs. */
 export interface BuildEvent {
-  status: string;
+  status: BuildStatus;
+  /** False when the app is left running something other than what is on disk. */
+  ok: boolean;
+  files?: string[];
+  detail?: string;
 }

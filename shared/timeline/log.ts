@@ -11,7 +11,12 @@ export interface StackFrame {
   mapped?: boolean;
   /** True for framework code, which summaries skip. */
   library?: boolean;
+  /** True when `file` was edited after this code was loaded, so that the line means nothing in it. */
+  stale?: boolean;
 }
+
+export type NativeLogKind = 'crash' | 'anr' | 'exception' | 'lifecycle' | 'message';
+export type NativeLogLevel = LogLevel | 'fatal';
 
 export interface LogEvent {
   level: LogLevel;
@@ -21,4 +26,8 @@ export interface LogEvent {
   stack?: StackFrame[];
   /** Set on a line of ours that marks a break in the record. */
   divider?: boolean;
+  /** Set on an entry from the device's own log. */
+  native?: { kind: NativeLogKind; level: NativeLogLevel; tag: string };
+  /** The whole report, when `message` is only its headline. */
+  details?: string;
 }

@@ -1,5 +1,7 @@
+import { recordActions } from '../../apps/inspect/actions.ts';
 import type { Core } from './core.ts';
 
-export function createInspectServices(_core: Core) {
+export function createInspectServices({ apps }: Core) {
+  recordActions(apps);
   return {};
 }

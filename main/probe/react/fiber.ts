@@ -12,6 +12,11 @@ export interface Fiber {
   child: Fiber | null;
   sibling: Fiber | null;
   alternate: Fiber | null;
+  /** The component whose render made this element. */
+  _debugOwner?: Fiber | null;
+  /** Taken where the element was made; from React 19.1. It is not renewed when the element renders again. */
+  _debugStack?: Error | null;
+  _debugHookTypes?: string[] | null;
 }
 
 export const TAG = { hostComponent: 5, hostText: 6, contextProvider: 10, offscreen: 22 } as const;
@@ -42,3 +47,21 @@ export function componentOf(host: Fiber): string | undefined {
   }
   return undefined;
 }
+
+const MAX_SIBLINGS_SEARCHED = 200;
+
+/** The newest record of where a fiber's element was made. An element that a parent still holds is newer than the fiber's own. */
+export function creationOf(fiber: Fiber): Error | undefined {
+  const pending: unknown[] = [];
+  for (let parent = fiber.return, level = 0; parent && level < 12; parent = parent.return, level++)
+    pending.unshift(Array.isArray(parent.memoizedProps) ? parent.memoizedProps : parent.memoizedProps?.children);
+  for (let searched = 0; pending.length && searched < MAX_SIBLINGS_SEARCHED; searched++) {
+    const candidate = pending.pop() as { props?: unknown; _debugStack?: Error } | unknown[] | null | undefined;
+    if (Array.isArray(candidate)) pending.push(...candidate.slice(0, MAX_SIBLINGS_SEARCHED));
+    else if (candidate?._debugStack && candidate.props === fiber.memoizedProps) return candidate._debugStack;
+  }
+  return fiber._debugStack ?? undefined;
+}
+
+/** The frame of the JSX that made a fiber, as the engine prints it: the one after React's own. */
+export const sourceStackOf = (fiber: Fiber): string | undefined => creationOf(fiber)?.stack?.split('\n').slice(2, 3)[0];

@@ -4,13 +4,20 @@ import { TAG } from './fiber.ts';
 import type { ReactTree } from './react-tree.ts';
 
 export interface NavigationState {
+  key?: string;
+  /** The kind of navigator. */
+  type?: string;
+  routeNames?: string[];
   index?: number;
-  routes: { name: string; params?: object; state?: NavigationState }[];
+  routes: { key?: string; name: string; params?: object; state?: NavigationState }[];
 }
 
 export interface NavigationContainer {
   getRootState(): NavigationState | undefined;
   isReady?(): boolean;
+  canGoBack(): boolean;
+  dispatch(action: { type: string; target?: string; payload?: object }): void;
+  resetRoot(state: NavigationState): void;
 }
 
 /** React Navigation, which Expo Router builds on, provides its container through a context whether or not the app keeps a ref. */

@@ -1,0 +1,31 @@
+import type { StackFrame } from '../timeline/log.ts';
+
+export interface LogBoxEntry {
+  level: string;
+  message: string;
+  count: number;
+  stack: StackFrame[];
+  codeFrame?: string;
+}
+
+export interface LogBoxState {
+  entries: LogBoxEntry[];
+  isFullScreen: boolean;
+  isDisabled: boolean;
+}
+
+export interface LogBoxMessage {
+  message: string;
+  subtitle?: string;
+  level: 'error' | 'warning';
+  expanded: boolean;
+}
+
+/** Each gives undefined or false where the app has no LogBox. */
+export type LogBoxApi = {
+  readLogBox(): LogBoxState | undefined;
+  clearLogBox(): LogBoxState | undefined;
+  ignoreInLogBox(patterns: string[]): LogBoxState | undefined;
+  pushToLogBox(message: LogBoxMessage): Promise<LogBoxState | undefined>;
+  pushToMetro(message: LogBoxMessage): boolean;
+};
