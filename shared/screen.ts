@@ -1,6 +1,19 @@
 import type { Point, Rect, Size } from './geometry.ts';
 
-export type ElementKind = 'button' | 'text' | 'input' | 'switch' | 'image' | 'view';
+export type ElementKind = 'button' | 'text' | 'input' | 'switch' | 'image' | 'scroll' | 'view';
+
+export type PressHandler = 'onPress' | 'onLongPress' | 'onPressIn' | 'onPressOut';
+
+export interface ScrollState {
+  axis: 'x' | 'y';
+  offset: number;
+  /** The largest offset; 0 when the content fits. */
+  max: number;
+  /** The offset grows towards the top or the left, as in a chat. */
+  inverted?: boolean;
+  /** Rows of a virtualised list that are not mounted. */
+  unmounted?: number;
+}
 
 /** One thing on screen. Geometry is in logical points from the screen's top left corner. */
 export interface ScreenElement {
@@ -20,6 +33,31 @@ export interface ScreenElement {
   disabled?: boolean;
   focused?: boolean;
   secure?: boolean;
+  selected?: boolean;
+  /** The share of the frame that is on screen, when it is less than all. */
+  shown?: number;
+  /** The key of the nearest listed element around it. */
+  parent?: string;
+  /** A more exact word than the kind, such as tab, checkbox or spinner. */
+  role?: string;
+  /** Other texts that name it, such as an accessibility label that differs from what is shown. */
+  aliases?: string[];
+  /** Pressable runs inside a text. Only the pixels tell where they are. */
+  links?: string[];
+  /** An image's address or asset name. */
+  source?: string;
+  /** The press handlers that it has. Absent when the runtime cannot watch them run. */
+  handlers?: PressHandler[];
+  /** Drawn by the system, so the app's code never sees its touch. */
+  native?: boolean;
+  /** The frame is an estimate, or may have been moved natively. */
+  approximate?: boolean;
+  /** Its scroll view would spend a tap on closing the keyboard. */
+  losesTapToKeyboard?: boolean;
+  maxLength?: number;
+  keyboardType?: string;
+  multiline?: boolean;
+  scroll?: ScrollState;
 }
 
 export interface Route {
@@ -35,4 +73,11 @@ export interface ScreenSnapshot {
   elements: ScreenElement[];
   /** What the reader must know about this snapshot, such as a cut. */
   notes: string[];
+  keyboard?: Rect;
+  /** What is open on top of the screen, such as a modal. */
+  overlay?: string;
+  /** A sign that a window which the runtime cannot see is in front. */
+  obscured?: string;
+  /** Something moved a moment ago, so a second read may differ. */
+  stirring?: boolean;
 }

@@ -2,8 +2,8 @@ import type { ScreenSnapshot } from '../screen.ts';
 
 /** A press handler that ran, or a touch that arrived, and the view it belonged to. */
 export interface Reaction {
-  event: 'onPress' | 'onLongPress' | 'touch' | 'change' | 'focus';
-  /** The keys of the view and of its ancestors. */
+  event: 'onPress' | 'onLongPress' | 'touch' | 'change' | 'focus' | 'scroll' | 'key';
+  /** The keys of the view and of its ancestors, nearest first. For a press, the view is the handler's own. */
   keys: string[];
 }
 
@@ -12,6 +12,8 @@ export interface SettleOptions {
   timeoutMs: number;
   /** Do not count the app as quiet before this has happened. */
   after?: Reaction['event'];
+  /** Keys of elements that were changing before the action, and are not waited for. */
+  ignore?: string[];
 }
 
 export interface Settlement {
@@ -21,13 +23,29 @@ export interface Settlement {
   busyWith?: string;
 }
 
+/** Fabric and the web measure at once; the Paper renderer answers later. */
+export type Awaitable<Value> = Value | Promise<Value>;
+
 export type ScreenApi = {
-  readScreen(): ScreenSnapshot;
+  readScreen(): Awaitable<ScreenSnapshot>;
   /** Starts recording reactions and work, and returns the screen as it is before the action. */
-  beginAction(): ScreenSnapshot;
+  beginAction(): Awaitable<ScreenSnapshot>;
   settle(options: SettleOptions): Promise<Settlement>;
+  /** Resolves soon after the next sign that the screen may have changed, or at the deadline. */
+  awaitChange(timeoutMs: number): Promise<void>;
   /** Resolves with whether the input has the focus, as soon as it does or at the deadline. */
   awaitFocus(key: string, timeoutMs: number): Promise<boolean>;
   /** Sets an input's text as if the keyboard had; false when the input is gone. */
-  writeText(key: string, text: string): boolean;
+  writeText(key: string, text: string): Awaitable<boolean>;
+  /** Takes the focus from the focused input; false when there is none. */
+  blurInput(): boolean;
+  /** Scrolls an element to the middle of its scroll views; false when none of them can move. */
+  reveal(key: string): Awaitable<boolean>;
+  scrollTo(key: string, offset: number): Awaitable<boolean>;
+  /** Where a virtualised list holds an unmounted row whose data resembles `wanted`. */
+  seekRow(wanted: string): Awaitable<{ key: string; offset: number } | undefined>;
+  /** For each instance of a component: the controls inside it, or else the nearest one at most `maxDepth` views above. */
+  findControls(component: string, maxDepth: number): Awaitable<string[]>;
+  /** The system's own tree showed the app in front, so the sign behind `obscured` is spent. */
+  confirmInFront(): void;
 };

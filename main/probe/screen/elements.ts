@@ -1,125 +1,143 @@
-import { centreOf, type Point, type Rect } from '../../../shared/geometry.ts';
+import type { Rect } from '../../../shared/geometry.ts';
 import type { ElementKind, ScreenElement } from '../../../shared/screen.ts';
-import { componentOf, TAG, type Fiber } from '../react/fiber.ts';
-import { hitTest, isWithin } from './hit-test.ts';
-import { isScroller, type HostNode, type HostTree } from './host-tree.ts';
+import { componentOf } from '../react/fiber.ts';
+import type { HostNode, HostPlatform, HostTree } from './host-tree.ts';
+import { fromOwners, handlersOf, hasWords, imageSource, isControl, isGestureButton, kindOf, roleOf, runsUnder, spokenLabel, text, textUnder } from './kinds.ts';
+import { nativeControls } from './native-controls.ts';
+import { createReach } from './reach.ts';
+import { scrollStateOf } from './scrolling.ts';
 
+/** What the tree alone does not say. */
 export interface InputState {
   focusedKey?: string;
   /** What the native field last reported. */
   typed: Map<string, string>;
+  keyboard?: Rect;
+  /** Whether press handlers are being watched as they run. */
+  watchesPresses?: boolean;
+  isUncertain?: HostPlatform['isUncertain'];
 }
 
-const text = (value: unknown) => (typeof value === 'string' && value ? value : undefined);
-
-function kindOf({ name, props }: HostNode): ElementKind | undefined {
-  if (/TextInput|TextView$/.test(name)) return 'input';
-  if (name.endsWith('Switch')) return 'switch';
-  if (
-    name === 'RNGestureHandlerButton' ||
-    (!isScroller(name) && props.onResponderRelease && props.onStartShouldSetResponder)
-  )
-    return 'button';
-  if (name === 'RCTText' || (name === 'RNSScreenStackHeaderConfig' && !props.hidden && props.title)) return 'text';
-  if (/Image/.test(name)) return 'image';
-  return props.testID || props.accessibilityLabel ? 'view' : undefined;
+/** What a view inherits from those around it. */
+interface Scope {
+  listed?: string;
+  /** Inside a button whose label holds its texts. */
+  inLabel?: boolean;
+  invisible?: boolean;
+  losesTap?: boolean;
 }
 
-function textUnder(parent: Fiber): string {
-  let joined = '';
-  for (let child = parent.child; child; child = child.sibling)
-    joined += child.tag === TAG.hostText ? (child.memoizedProps as unknown as string) : textUnder(child);
-  return joined;
-}
-
-const textsIn = (node: HostNode): string[] =>
-  node.name === 'RCTText' ? [textUnder(node.fiber)] : ([] as string[]).concat(...node.children.map(textsIn));
-
-function labelOf(node: HostNode, kind: ElementKind): string {
-  const { props } = node;
-  const shown = kind === 'button' || kind === 'text' ? textsIn(node).filter(Boolean).join(' · ') : '';
-  const hasWords = /[^\s\ue000-\uf8ff·]/.test(shown);
-  return (
-    (hasWords ? shown : undefined) ??
-    text(props.accessibilityLabel) ??
-    text(props.placeholder) ??
-    text(props.title) ??
-    ''
-  );
-}
-
-function candidatePoints(box: Rect): Point[] {
-  const at = (x: number, y: number) => ({ x: box.x + box.width * x, y: box.y + box.height * y });
-  return [centreOf(box), at(0.15, 0.5), at(0.85, 0.5), at(0.5, 0.15), at(0.5, 0.85)];
-}
-
-const isInteractive = (kind?: ElementKind) => kind === 'button' || kind === 'input' || kind === 'switch';
-
-export function describeElements(tree: HostTree, inputs: InputState): ScreenElement[] {
-  const kinds = new Map(tree.all.map((node) => [node, kindOf(node)] as const));
-  const topWindow = tree.windows[tree.windows.length - 1];
-
-  function controlAround(start: HostNode | undefined): HostNode | undefined {
-    let node = start;
-    while (node && !isInteractive(kinds.get(node))) node = node.parent;
-    return node;
-  }
-
-  function nameBlocker(hit: HostNode | undefined): string {
-    if (hit?.inLogBox) return 'LogBox';
-    const control = controlAround(hit);
-    if (control) return `${kinds.get(control)} ${JSON.stringify(labelOf(control, 'button'))}`;
-    const name = hit && (text(hit.props.testID) ?? componentOf(hit.fiber));
-    return name ? `<${name}>` : 'another view';
-  }
-
-  function reach(node: HostNode, kind: ElementKind): Pick<ScreenElement, 'touchAt' | 'blockedBy'> {
-    if (!node.visible) return {};
-    if (topWindow && !topWindow.nodes.some((root) => isWithin(node, root))) {
-      return { blockedBy: hitTest(tree, centreOf(node.visible))?.inLogBox ? 'LogBox' : topWindow.name };
-    }
-    const reaches = (hit?: HostNode) =>
-      isInteractive(kind) ? controlAround(hit) === node : !hit || isWithin(hit, node) || isWithin(node, hit);
-    const touchAt = candidatePoints(node.visible).find((point) => reaches(hitTest(tree, point)));
-    return touchAt ? { touchAt } : { blockedBy: nameBlocker(hitTest(tree, centreOf(node.visible))) };
-  }
-
-  const elements: ScreenElement[] = [];
-  for (const node of tree.all) {
-    const kind = kinds.get(node);
-    const { props, key, frame } = node;
-    const testID = text(props.testID);
-    if (!kind || node.inLogBox || !frame.width || !frame.height) continue;
-    // A button's label already holds the text inside it.
-    if (!isInteractive(kind) && !testID && controlAround(node)) continue;
-    const label = labelOf(node, kind);
-    if (!label && !testID && kind === 'text') continue;
-    const state = (props.accessibilityState ?? {}) as { disabled?: boolean; checked?: boolean };
-    const element: ScreenElement = { key, kind, label, frame, testID, ...reach(node, kind) };
-    if (isInteractive(kind))
-      element.disabled =
-        state.disabled === true ||
-        props.disabled === true ||
-        props.enabled === false ||
-        props.editable === false ||
-        undefined;
-    if (kind === 'button') Object.assign(element, { component: componentOf(node.fiber), checked: state.checked });
-    if (kind === 'switch') element.checked = Boolean(props.on ?? props.value);
-    if (kind === 'input')
-      Object.assign(element, {
-        value: inputValue(node, inputs),
-        secure: props.secureTextEntry === true || undefined,
-        focused: inputs.focusedKey === key || undefined,
-      });
-    elements.push(element);
-  }
-  return elements;
-}
+const flag = (value: unknown) => (value ? true : undefined);
+const area = ({ width, height }: Rect) => width * height;
+/** Animated views render once with their first opacity, so only a plain view's can be believed. */
+const isTransparent = ({ style, props }: HostNode) => style.opacity === 0 && props.collapsable !== false;
 
 /** A controlled input shows its `value`; any other shows what was typed last. */
 function inputValue({ fiber, props, key }: HostNode, { typed }: InputState): string {
-  let owner = fiber.return;
-  while (owner && owner.tag === TAG.contextProvider) owner = owner.return;
-  const controlled = owner?.memoizedProps?.value;
-  return typeof controlled === 'string' ? controlled : (typed.get(key) ?? text(props.text) ?? '');
+  const own = fromOwners(fiber, (owner) => owner);
+  return typeof own?.value === 'string' ? own.value : (typed.get(key) ?? text(props.text) ?? text(own?.defaultValue) ?? textUnder(fiber));
+}
+
+function stateOf(node: HostNode, kind: ElementKind, inputs: InputState): Partial<ScreenElement> {
+  const { props, fiber, key } = node;
+  if (kind === 'scroll') return { scroll: scrollStateOf(node), disabled: flag(props.scrollEnabled === false) };
+  if (kind === 'image') return { source: imageSource(node) };
+  if (kind === 'text') {
+    const links = runsUnder(fiber).filter((run) => run.memoizedProps?.isPressable).map(textUnder);
+    return links.length ? { links } : {};
+  }
+  const state = (props.accessibilityState ?? {}) as { disabled?: boolean; checked?: unknown; selected?: boolean };
+  const checked = typeof state.checked === 'boolean' ? state.checked : undefined;
+  if (kind === 'view') return { checked };
+  const disabled = flag(state.disabled || props.disabled === true || props.enabled === false || props.editable === false);
+  if (kind === 'switch') return { disabled, checked: Boolean(props.on ?? props.value) };
+  if (kind === 'button')
+    return {
+      disabled,
+      checked,
+      selected: flag(state.selected),
+      component: componentOf(fiber),
+      handlers: inputs.watchesPresses && !isGestureButton(node) ? handlersOf(node) : undefined,
+    };
+  return {
+    disabled,
+    value: inputValue(node, inputs),
+    secure: flag(props.secureTextEntry),
+    focused: flag(inputs.focusedKey === key),
+    multiline: flag(props.multiline),
+    maxLength: typeof props.maxLength === 'number' ? props.maxLength : undefined,
+    keyboardType: text(props.keyboardType),
+  };
+}
+
+/** Everything that a user can read or touch, in document order. Controls with no size are counted in `unsized`. */
+export function describeElements(tree: HostTree, inputs: InputState, unsized: HostNode[] = []): ScreenElement[] {
+  const kinds = new Map<HostNode, ElementKind | undefined>();
+  const holdsForm = new Set<HostNode>();
+  for (const node of tree.all) {
+    const kind = kindOf(node);
+    kinds.set(node, kind);
+    if (kind === 'input' || kind === 'scroll')
+      for (let above = node.parent; above && !holdsForm.has(above); above = above.parent) holdsForm.add(above);
+  }
+  /** A backdrop, or a wrapper that closes the keyboard: what is inside it is not its label. */
+  const isBackdrop = (node: HostNode) => holdsForm.has(node) || area(node.frame) > area(tree.screen) / 2;
+
+  function textsIn(node: HostNode, found: string[]): string[] {
+    if (node.name === 'RCTText') found.push(textUnder(node.fiber));
+    for (const child of node.children) if (!isControl(kinds.get(child)) && !isTransparent(child)) textsIn(child, found);
+    return found;
+  }
+
+  function namesOf(node: HostNode): string[] {
+    const kind = kinds.get(node);
+    const { props } = node;
+    const showsText = node.name === 'RCTText' || (kind === 'button' && !isBackdrop(node));
+    const shown = showsText ? textsIn(node, []).filter(hasWords).join(' · ') : '';
+    return [shown, spokenLabel(props), text(props.placeholder), text(props.alt)].filter(
+      (name, index, all): name is string => Boolean(name) && all.indexOf(name) === index,
+    );
+  }
+
+  const reach = createReach(tree, inputs.keyboard, (node) => kinds.get(node), (node) => namesOf(node)[0] ?? '');
+  const scopes = new Map<HostNode | undefined, Scope>();
+  const elements: ScreenElement[] = [];
+
+  function describe(node: HostNode, kind: ElementKind, scope: Scope): ScreenElement | undefined {
+    const { key, frame, visible } = node;
+    const testID = text(node.props.testID);
+    const role = roleOf(node);
+    if (!area(frame)) return void (isControl(kind) && unsized.push(node));
+    if (!isControl(kind) && (scope.invisible || (scope.inLabel && !testID && role !== 'spinner' && !(kind === 'image' && area(frame) > 1600)))) return undefined;
+    const [label = '', ...aliases] = namesOf(node);
+    if (!label && !testID && kind === 'text') return undefined;
+    const shown = visible ? Math.round((100 * area(visible)) / area(frame)) / 100 : 0;
+    const element: ScreenElement = { key, kind, label, frame, testID, role, parent: scope.listed };
+    if (aliases.length) element.aliases = aliases;
+    if (shown < 1) element.shown = shown;
+    if (inputs.isUncertain?.(node.fiber)) element.approximate = true;
+    if (scope.losesTap && kind === 'button') element.losesTapToKeyboard = true;
+    return Object.assign(element, reach(node), stateOf(node, kind, inputs));
+  }
+
+  for (const node of tree.all) {
+    if (node.inLogBox) continue;
+    const kind = kinds.get(node);
+    let scope = scopes.get(node.parent) ?? {};
+    if (isTransparent(node)) scope = { ...scope, invisible: true };
+    if (node.name.startsWith('RNS')) elements.push(...nativeControls(node, reach, tree.screen));
+    const element = kind && describe(node, kind, scope);
+    if (element) {
+      elements.push(element);
+      const eatsTaps = kind === 'scroll' && !/always|handled|true/.test(String(node.props.keyboardShouldPersistTaps));
+      scope = {
+        listed: node.key,
+        invisible: scope.invisible,
+        inLabel: kind === 'button' ? !isBackdrop(node) : scope.inLabel,
+        losesTap: scope.losesTap === true || (eatsTaps && inputs.keyboard !== undefined && inputs.focusedKey !== undefined),
+      };
+    }
+    if (node.children.length) scopes.set(node, scope);
+  }
+  return elements;
 }

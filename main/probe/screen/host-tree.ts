@@ -1,5 +1,7 @@
 import { intersect, type Rect } from '../../../shared/geometry.ts';
 import { nameOf, TAG, type Fiber, type Props } from '../react/fiber.ts';
+import type { TouchMap } from './hit-test.ts';
+import { isHiddenScreen, isPresented } from './navigators.ts';
 
 /** A native view as React sees it, measured. */
 export interface HostNode {
@@ -9,140 +11,149 @@ export interface HostNode {
   props: Props;
   style: Props;
   frame: Rect;
-  /** The part of the frame that its clipping ancestors and the screen leave. */
+  /** What its clipping ancestors and the screen leave to it. */
+  clip?: Rect;
+  /** The part of the frame within `clip`. */
   visible?: Rect;
   parent?: HostNode;
   /** Bottom first. */
   children: HostNode[];
   /** Set inside React Native's LogBox. */
   inLogBox: boolean;
+  window: HostWindow;
+  /** Its place in the paint order of the whole screen. */
+  order: number;
+}
+
+/** A React root, or something presented over one. */
+export interface HostWindow {
+  name: string;
+  nodes: HostNode[];
+  /** Touches that miss its views go on to the window below. */
+  passesTouches?: boolean;
 }
 
 export interface HostTree {
-  /** Each React root and each open modal, bottom first. */
-  windows: { name: string; nodes: HostNode[] }[];
+  /** Bottom first. */
+  windows: HostWindow[];
   /** Every node, in document order. */
   all: HostNode[];
+  screen: Rect;
   complete: boolean;
+  /** Screens of navigators that are mounted but not shown. */
+  hiddenScreens: number;
+  touchMap?: TouchMap;
 }
 
 export interface HostPlatform {
   screen: Rect;
   keyOf(fiber: Fiber): string;
   measure(fiber: Fiber): Rect | undefined;
+  /** Whether the view may really be somewhere else. */
+  isUncertain?(fiber: Fiber): boolean;
+  /** The corrections made so far, in words. */
+  notes?: string[];
 }
 
+export const ROOT_WINDOW = 'another screen';
 const MAX_FIBERS = 100_000;
 const MODAL = /^(RCT)?ModalHostView$/;
-const SCROLLER = /ScrollView$/;
+const LOG_BOX = /^_?LogBox(Notification|Inspector)Container$/;
+const UNMEASURED: Rect = { x: 0, y: 0, width: 0, height: 0 };
 
-export const isScroller = (name: string): boolean => SCROLLER.test(name);
+export const isScroller = (name: string): boolean => name.endsWith('ScrollView');
 
-function flatten(style: unknown, into: Props): Props {
-  if (Array.isArray(style)) style.forEach((part) => flatten(part, into));
+export function flatten(style: unknown, into: Props): Props {
+  if (Array.isArray(style)) for (let index = 0; index < style.length; index++) flatten(style[index], into);
   else if (style) Object.assign(into, style);
   return into;
 }
 
-/** A native stack keeps every screen mounted, and shows the last one plus what lies under a transparent one. */
-function isCoveredScreen(screen: Fiber, parent: HostNode | undefined, stackTops: Map<HostNode, Fiber[]>): boolean {
-  if (screen.memoizedProps?.activityState === 0) return true;
-  if (parent?.name !== 'RNSScreenStack') return false;
-  if (!stackTops.has(parent)) {
-    const screens = hostChildren(parent.fiber);
-    let first = screens.length - 1;
-    while (first > 0 && /transparent|sheet/i.test(String(screens[first]?.memoizedProps?.stackPresentation))) first--;
-    stackTops.set(parent, screens.slice(first));
-  }
-  return !stackTops.get(parent)?.includes(screen);
-}
-
-function hostChildren(parent: Fiber, found: Fiber[] = []): Fiber[] {
-  for (let child = parent.child; child; child = child.sibling) {
-    if (child.tag === TAG.hostComponent) found.push(child);
-    else hostChildren(child, found);
-  }
-  return found;
-}
-
+/** Where the children of a fiber go. */
 interface Place {
-  fiber: Fiber;
+  window: HostWindow;
   parent?: HostNode;
-  siblings: HostNode[];
   clip?: Rect;
   inLogBox: boolean;
 }
 
+function numberInPaintOrder(nodes: HostNode[], first: number): number {
+  let next = first;
+  for (const node of nodes) {
+    node.order = next;
+    next = numberInPaintOrder(node.children, next + 1);
+  }
+  return next;
+}
+
 /** Walks the fibers that are shown. It borrows the app's thread, so it has a budget and admits running out. */
 export function readHostTree(roots: Fiber[], platform: HostPlatform): HostTree {
-  const tree: HostTree = { windows: [], all: [], complete: true };
-  const stackTops = new Map<HostNode, Fiber[]>();
-  let visited = 0;
+  const { screen } = platform;
+  const tree: HostTree = { windows: [], all: [], screen, complete: true, hiddenScreens: 0 };
 
-  function enterHost(place: Place): Place | undefined {
-    const { fiber, parent } = place;
+  function openWindow(name: string, inLogBox: boolean, passesTouches?: boolean): Place {
+    const window = { name, nodes: [], passesTouches };
+    tree.windows.push(window);
+    return { window, clip: screen, inLogBox };
+  }
+
+  function enterHost(fiber: Fiber, outer: Place): Place | undefined {
     const name = fiber.type as string;
     const props = fiber.memoizedProps ?? {};
     const style = flatten(props.style, {});
-    if (style.display === 'none' || (/^RNS(Modal)?Screen$/.test(name) && isCoveredScreen(fiber, parent, stackTops)))
-      return undefined;
-    if (MODAL.test(name)) {
-      if (props.visible === false) return undefined;
-      const nodes: HostNode[] = [];
-      tree.windows.push({ name: 'a modal', nodes });
-      return { ...place, parent: undefined, siblings: nodes, clip: platform.screen };
+    let place = outer;
+    if (name.startsWith('RNS')) {
+      if (isHiddenScreen(fiber, place.parent?.fiber)) return void tree.hiddenScreens++;
+      if (isPresented(fiber)) place = openWindow('a modal screen', place.inLogBox);
+      if (name === 'RNSFullWindowOverlay') return openWindow('an overlay', place.inLogBox, true);
     }
-    const frame = platform.measure(fiber) ?? { x: 0, y: 0, width: 0, height: 0 };
-    const visible = place.clip && intersect(frame, place.clip);
-    const node: HostNode = {
-      key: platform.keyOf(fiber),
-      name,
-      fiber,
-      props,
-      style,
-      frame,
-      visible,
-      parent,
-      children: [],
-      inLogBox: place.inLogBox,
-    };
+    if (style.display === 'none') return undefined;
+    if (MODAL.test(name)) return props.visible === false ? undefined : openWindow('a modal', place.inLogBox);
+    const { parent, clip, window, inLogBox } = place;
+    const frame = platform.measure(fiber) ?? UNMEASURED;
+    const visible = clip && intersect(frame, clip);
+    const key = platform.keyOf(fiber);
+    const node: HostNode = { key, name, fiber, props, style, frame, clip, visible, parent, children: [], inLogBox, window, order: 0 };
+    const siblings = parent?.children ?? window.nodes;
     const zIndex = Number(style.zIndex) || 0;
-    let at = place.siblings.length;
-    while (at > 0 && (Number(place.siblings[at - 1]?.style.zIndex) || 0) > zIndex) at--;
-    place.siblings.splice(at, 0, node);
+    let at = siblings.length;
+    while (at > 0 && (Number(siblings[at - 1]?.style.zIndex) || 0) > zIndex) at--;
+    siblings.splice(at, 0, node);
     tree.all.push(node);
     if (name === 'RCTText') return undefined;
-    return {
-      ...place,
-      parent: node,
-      siblings: node.children,
-      clip: style.overflow === 'hidden' || isScroller(name) ? visible : place.clip,
-    };
+    const clips = style.overflow === 'hidden' || style.overflow === 'scroll' || isScroller(name);
+    return { window, inLogBox, parent: node, clip: clips ? visible : clip };
   }
 
-  function enter(place: Place): Place | undefined {
-    const { fiber } = place;
-    if (fiber.tag === TAG.hostComponent) return enterHost(place);
+  function enter(fiber: Fiber, place: Place): Place | undefined {
+    if (fiber.tag === TAG.hostComponent) return enterHost(fiber, place);
     if (fiber.tag === TAG.offscreen && fiber.memoizedState !== null) return undefined;
-    const opensLogBox =
-      !place.inLogBox &&
-      typeof fiber.type === 'function' &&
-      /^_?LogBox(Notification|Inspector)Container$/.test(nameOf(fiber.type) ?? '');
+    const opensLogBox = !place.inLogBox && typeof fiber.type === 'function' && LOG_BOX.test(nameOf(fiber.type) ?? '');
     return opensLogBox ? { ...place, inLogBox: true } : place;
   }
 
+  let visited = 0;
   for (const root of roots) {
-    const nodes: HostNode[] = [];
-    tree.windows.push({ name: 'another screen', nodes });
-    const pending: Place[] = [{ fiber: root, siblings: nodes, clip: platform.screen, inLogBox: false }];
-    for (let place = pending.pop(); place; place = pending.pop()) {
-      if (++visited > MAX_FIBERS) return { ...tree, complete: false };
-      const { sibling, child } = place.fiber;
-      if (sibling) pending.push({ ...place, fiber: sibling });
-      const inside = enter(place);
-      if (inside && child) pending.push({ ...inside, fiber: child });
+    const fibers = [root];
+    const places = [openWindow(ROOT_WINDOW, false)];
+    for (let fiber = fibers.pop(); fiber && tree.complete; fiber = fibers.pop()) {
+      const place = places.pop() as Place;
+      tree.complete = ++visited <= MAX_FIBERS;
+      if (fiber.sibling) {
+        fibers.push(fiber.sibling);
+        places.push(place);
+      }
+      const inside = enter(fiber, place);
+      if (inside && fiber.child) {
+        fibers.push(fiber.child);
+        places.push(inside);
+      }
     }
   }
-  tree.windows = tree.windows.filter(({ nodes }) => nodes.length);
+  // A root that renders nothing, as a closed LogBox does, still has React Native's own two wrappers.
+  const isEmpty = (nodes: HostNode[]): boolean =>
+    nodes.every((node) => node.props.pointerEvents === 'box-none' && isEmpty(node.children));
+  tree.windows = tree.windows.filter(({ nodes }) => !isEmpty(nodes));
+  tree.windows.reduce((next, { nodes }) => numberInPaintOrder(nodes, next), 0);
   return tree;
 }

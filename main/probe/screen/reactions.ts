@@ -1,10 +1,11 @@
 import type { Reaction } from '../../../shared/probe/screen.ts';
 import type { ProbeContext } from '../context.ts';
 import { Listeners } from '../listeners.ts';
+import { tagOf } from './renderers.ts';
 
 interface RawEvent {
   eventName: string;
-  nativeEvent: { target?: number; text?: string };
+  nativeEvent: { target?: number; text?: string; state?: number };
 }
 
 type PressHandler = (event: RawEvent) => void;
@@ -12,7 +13,12 @@ type PressConfig = Partial<Record<'onPress' | 'onLongPress', PressHandler | null
 
 interface Pressability {
   _config: PressConfig;
+  _responderID: unknown;
   _performTransitionSideEffects: (this: Pressability, ...args: unknown[]) => void;
+}
+
+interface AnimatedApi {
+  startAnimatingNode: (id: number, tag: number, config: { iterations?: number }, done: (result: unknown) => void) => void;
 }
 
 const RAW_REACTIONS: Partial<Record<string, Reaction['event']>> = {
@@ -20,7 +26,13 @@ const RAW_REACTIONS: Partial<Record<string, Reaction['event']>> = {
   topTouchCancel: 'touch',
   topChange: 'change',
   topFocus: 'focus',
+  topScroll: 'scroll',
+  topSubmitEditing: 'key',
+  topKeyPress: 'key',
 };
+const GESTURE_ENDED = 5;
+const MAX_TRANSITION_MS = 1000;
+const MAX_ANIMATION_MS = 700;
 const MAX_REMEMBERED_INPUTS = 200;
 
 /** Watches what React Native delivers to the app, and which press handlers it runs. */
@@ -28,7 +40,9 @@ export class Reactions {
   readonly events = new Listeners<{ event: Reaction['event']; key: string }>();
   readonly typed = new Map<string, string>();
   private readonly transitions = new Map<string, () => void>();
-  private watchesPresses = false;
+  watchesPresses = false;
+  private watchesAnimations = false;
+  private readonly animatingUntil = new Map<number, number>();
 
   constructor(private readonly context: ProbeContext) {
     context.whenBooted(() => {
@@ -39,12 +53,40 @@ export class Reactions {
     });
   }
 
-  /** Pressability loads with the app's first pressable, so this is tried before each action. */
-  watchPresses(): void {
+  /** These modules load when the app first needs them, so this is tried before each read. */
+  watch(): void {
+    this.watchPresses();
+    this.watchAnimations();
+  }
+
+  get isAnimating(): boolean {
+    this.animatingUntil.forEach((until, id) => until < Date.now() && this.animatingUntil.delete(id));
+    return this.animatingUntil.size > 0;
+  }
+
+  /** The native driver moves views without a commit. */
+  private watchAnimations(): void {
+    const api = this.watchesAnimations ? undefined : this.context.modules.defaultOf<{ API?: AnimatedApi }>('NativeAnimatedHelper.js')?.API;
+    if (!api) return;
+    this.watchesAnimations = true;
+    const start = api.startAnimatingNode;
+    api.startAnimatingNode = (id, tag, config, done) => {
+      if (config.iterations === -1 || !done) return start(id, tag, config, done);
+      const end = this.context.activity.begin('an animation', { id: `animation ${tag}`, maxMs: MAX_ANIMATION_MS });
+      this.animatingUntil.set(id, Date.now() + MAX_ANIMATION_MS);
+      start(id, tag, config, (result) => {
+        this.animatingUntil.delete(id);
+        end();
+        done(result);
+      });
+    };
+  }
+
+  private watchPresses(): void {
     const prototype = this.context.modules.defaultOf<{ prototype: Pressability }>(
       'Libraries/Pressability/Pressability.js',
     )?.prototype;
-    if (this.watchesPresses || !prototype) return;
+    if (this.watchesPresses || !prototype?._performTransitionSideEffects) return;
     this.watchesPresses = true;
     const { events } = this;
     const perform = prototype._performTransitionSideEffects;
@@ -54,7 +96,7 @@ export class Reactions {
         const handler = config[name];
         return handler
           ? (event) => {
-              events.emit({ event: name, key: String(event.nativeEvent.target) });
+              events.emit({ event: name, key: tagOf(this._responderID) ?? String(event.nativeEvent.target) });
               handler(event);
             }
           : undefined;
@@ -78,12 +120,13 @@ export class Reactions {
     const key = String(nativeEvent.target);
     if (eventName === 'topChange' && typeof nativeEvent.text === 'string') this.remember(key, nativeEvent.text);
     // A native stack lays a screen out at once and then slides it in.
-    if (eventName === 'topWillAppear') this.transitions.set(key, this.context.activity.begin('a screen transition'));
+    if (eventName === 'topWillAppear') this.transitions.set(key, this.context.activity.begin('a screen transition', { maxMs: MAX_TRANSITION_MS }));
     if (eventName === 'topAppear' || eventName === 'topDisappear') {
       this.transitions.get(key)?.();
       this.transitions.delete(key);
     }
-    const event = RAW_REACTIONS[eventName];
+    const isGesture = eventName.endsWith('GestureHandlerStateChange') && nativeEvent.state === GESTURE_ENDED;
+    const event = isGesture ? 'touch' : RAW_REACTIONS[eventName];
     if (event) this.events.emit({ event, key });
   }
 }

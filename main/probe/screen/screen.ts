@@ -1,76 +1,118 @@
 import type { Reaction, ScreenApi } from '../../../shared/probe/screen.ts';
 import type { ScreenSnapshot } from '../../../shared/screen.ts';
-import type { ProbeContext } from '../context.ts';
+import { appGlobal, type ProbeContext } from '../context.ts';
 import { currentRoute } from '../react/route.ts';
+import { findControls } from './controls.ts';
 import { describeElements } from './elements.ts';
-import { dispatchCommand, fabricPlatform } from './fabric.ts';
-import { readHostTree, type HostNode, type HostTree } from './host-tree.ts';
+import { touchableWindows } from './hit-test.ts';
+import { ROOT_WINDOW, type HostNode, type HostPlatform, type HostTree } from './host-tree.ts';
+import { runsUnder } from './kinds.ts';
+import { withHostTree } from './platform.ts';
 import { Reactions } from './reactions.ts';
-import { settle } from './settle.ts';
+import { dispatchCommand, tagOf } from './renderers.ts';
+import { reportRoutes } from './routes.ts';
+import { reveal, scrollTo, seekRow } from './scrolling.ts';
+import { nextSign, settle } from './settle.ts';
+import { SystemSigns } from './system.ts';
+
+interface TextInputState {
+  currentlyFocusedInput(): unknown;
+  blurTextInput(input: unknown): void;
+}
 
 const MAX_REACTIONS = 100;
+const STIRRING_MS = 35;
+
+function notesOn(tree: HostTree, platform: HostPlatform, unsized: HostNode[]): string[] {
+  const notes = [...(platform.notes ?? [])];
+  if (!tree.complete) notes.push('The screen is too large to read whole; its end is missing.');
+  const hasLogBox = tree.all.some((node) => node.inLogBox && node.name === 'RCTText');
+  if (hasLogBox) notes.push('LogBox is showing; its own controls are not listed. logbox {action: "dismiss"} reads and closes it.');
+  if (unsized.length) notes.push(`Left out for having no size, perhaps not laid out yet: ${unsized.length} control${unsized.length > 1 ? 's' : ''}.`);
+  return notes;
+}
 
 export function createScreen(context: ProbeContext): ScreenApi {
   const { modules, react, activity } = context;
   const reactions = new Reactions(context);
-  let tree: HostTree | undefined;
+  const system = new SystemSigns(context);
+  const watchRoutes = reportRoutes(context);
+  const reacted = { add: (listener: () => void) => reactions.events.add(() => listener()) };
+  let lastTree: HostTree | undefined;
   let seen: Reaction[] = [];
+  let stirredAt = 0;
 
-  const nodeOf = (key: string) => tree?.all.find((node) => node.key === key);
+  const inputState = () => modules.defaultOf<TextInputState>('Libraries/Components/TextInput/TextInputState.js');
+  const focusedKey = () => tagOf(inputState()?.currentlyFocusedInput());
 
+  /** A page has no native views; its own versions of these methods take their place. */
+  const withTree = <Result>(otherwise: Result, use: (tree: HostTree) => Result) =>
+    typeof document === 'undefined' ? withHostTree(context, use) : otherwise;
+  const withNode = (key: string, use: (node: HostNode, tree: HostTree) => boolean) =>
+    withTree(false, (tree) => {
+      const node = tree.all.find((other) => other.key === key);
+      return node !== undefined && use(node, tree);
+    });
+
+  function keysAround(key: string): string[] {
+    const nodes = lastTree?.all ?? [];
+    const keys: string[] = [];
+    let node =
+      nodes.find((other) => other.key === key) ??
+      nodes.find(({ name, fiber }) => name === 'RCTText' && runsUnder(fiber).some((run) => tagOf(run.stateNode) === key));
+    for (; node; node = node.parent) keys.push(node.key);
+    return keys[0] === key ? keys : [key, ...keys];
+  }
+
+  react.commits.add(() => (stirredAt = Date.now()));
   reactions.events.add(({ event, key }) => {
-    const keys = [key];
-    for (let node: HostNode | undefined = nodeOf(key)?.parent; node; node = node.parent) keys.push(node.key);
-    if (seen.push({ event, keys }) > MAX_REACTIONS) seen.shift();
+    stirredAt = Date.now();
+    if (event === 'touch') system.confirmInFront();
+    if (seen.length < MAX_REACTIONS && !seen.some((other) => other.event === event && other.keys[0] === key))
+      seen.push({ event, keys: keysAround(key) });
   });
 
-  function focusedKey(): string | undefined {
-    type Focused = { __nativeTag?: number; _nativeTag?: number } | null;
-    const input = modules
-      .defaultOf<{ currentlyFocusedInput(): Focused }>('Libraries/Components/TextInput/TextInputState.js')
-      ?.currentlyFocusedInput();
-    return input ? String(input.__nativeTag ?? input._nativeTag) : undefined;
-  }
-
-  function read(): ScreenSnapshot {
-    const platform = fabricPlatform(modules);
-    if (!platform) throw new Error('this app does not render with React Native’s Fabric renderer');
-    tree = readHostTree(react.roots(), platform);
-    const notes: string[] = [];
-    if (!tree.complete) notes.push('The screen is too large to read whole; its end is missing.');
-    if (tree.all.some((node) => node.inLogBox && node.name === 'RCTText'))
-      notes.push('LogBox is showing; its own controls are not listed.');
-    const { width, height } = platform.screen;
-    return {
-      size: { width, height },
-      route: currentRoute(react),
-      elements: describeElements(tree, { focusedKey: focusedKey(), typed: reactions.typed }),
-      notes,
-    };
-  }
+  const read = () =>
+    withHostTree(context, (tree, platform): ScreenSnapshot => {
+      lastTree = tree;
+      reactions.watch();
+      const { width, height } = tree.screen;
+      const keyboard = system.keyboard(tree.screen);
+      const unsized: HostNode[] = [];
+      const { typed, watchesPresses } = reactions;
+      const isUncertain = platform.isUncertain?.bind(platform);
+      const elements = describeElements(tree, { focusedKey: focusedKey(), typed, keyboard, watchesPresses, isUncertain }, unsized);
+      const top = touchableWindows(tree)[0]?.name;
+      const route = currentRoute(react);
+      if (route) watchRoutes();
+      return {
+        size: { width, height },
+        route,
+        elements,
+        notes: notesOn(tree, platform, unsized),
+        keyboard,
+        overlay: top === ROOT_WINDOW ? undefined : top,
+        obscured: system.obscured(tree.windows.length > 1),
+        stirring: Date.now() - stirredAt < STIRRING_MS || reactions.isAnimating || '__reanimatedModuleProxy' in appGlobal,
+      };
+    });
 
   return {
     readScreen: read,
     beginAction() {
-      reactions.watchPresses();
       activity.reset();
       seen = [];
       return read();
     },
     settle(options) {
       const { after } = options;
-      const busyWith = () =>
-        after && !seen.some(({ event }) => event === after) ? `waiting for the ${after}` : activity.busyWith;
-      return settle(
-        {
-          read,
-          busyWith,
-          commits: react.commits,
-          stirs: [activity.changes, { add: (listener) => reactions.events.add(() => listener()) }],
-        },
-        options,
-      ).then((settled) => ({ ...settled, reactions: seen }));
+      const busyWith = () => (after && !seen.some(({ event }) => event === after) ? `waiting for the ${after}` : activity.busyWith);
+      return settle({ read, busyWith, commits: react.commits, stirs: [activity.changes, reacted, system.changes] }, options).then((settled) => {
+        activity.endAction();
+        return { ...settled, reactions: seen };
+      });
     },
+    awaitChange: (timeoutMs) => nextSign([react.commits, reacted, system.changes], timeoutMs),
     awaitFocus: (key, timeoutMs) =>
       new Promise((resolve) => {
         if (focusedKey() === key) return resolve(true);
@@ -79,25 +121,27 @@ export function createScreen(context: ProbeContext): ScreenApi {
           clearTimeout(timer);
           resolve(focused);
         };
-        const stop = reactions.events.add(
-          (reaction) => reaction.event === 'focus' && reaction.key === key && finish(true),
-        );
+        const stop = reactions.events.add((reaction) => reaction.event === 'focus' && reaction.key === key && finish(true));
         const timer = setTimeout(() => finish(false), timeoutMs);
       }),
-    writeText(key, text) {
-      read();
-      const input = nodeOf(key);
-      if (!input) return false;
-      const {
-        mostRecentEventCount: eventCount = 0,
-        maxLength,
-        onChange,
-      } = input.props as { mostRecentEventCount?: number; maxLength?: number; onChange?: (event: object) => void };
-      const kept = text.slice(0, maxLength);
-      dispatchCommand(input.fiber, 'setTextAndSelection', [eventCount, kept, kept.length, kept.length]);
-      reactions.remember(key, kept);
-      onChange?.({ nativeEvent: { text: kept, eventCount, target: Number(key) }, persist() {} });
-      return true;
+    writeText: (key, text) =>
+      withNode(key, ({ props, fiber }) => {
+        const { mostRecentEventCount: eventCount = 0, maxLength, onChange } = props as { mostRecentEventCount?: number; maxLength?: number; onChange?: (event: object) => void };
+        const kept = text.slice(0, maxLength);
+        dispatchCommand(modules, fiber, 'setTextAndSelection', [eventCount, kept, kept.length, kept.length]);
+        reactions.remember(key, kept);
+        onChange?.({ nativeEvent: { text: kept, eventCount, target: Number(key) }, persist() {} });
+        return true;
+      }),
+    blurInput() {
+      const input = inputState()?.currentlyFocusedInput();
+      if (input) inputState()?.blurTextInput(input);
+      return Boolean(input);
     },
+    reveal: (key) => withNode(key, (node, { screen }) => reveal(modules, node, system.keyboard(screen)?.y ?? screen.height)),
+    scrollTo: (key, offset) => withNode(key, (node) => scrollTo(modules, node, offset)),
+    seekRow: (wanted) => withTree<ReturnType<typeof seekRow>>(undefined, (tree) => seekRow(tree, wanted)),
+    findControls: (component, maxDepth) => withTree([], (tree) => findControls(tree, component, maxDepth)),
+    confirmInFront: () => system.confirmInFront(),
   };
 }

@@ -1,9 +1,10 @@
-import type { SettleOptions } from '../../../shared/probe/screen.ts';
+import type { Awaitable, SettleOptions } from '../../../shared/probe/screen.ts';
 import type { ScreenSnapshot } from '../../../shared/screen.ts';
 import type { Listeners } from '../listeners.ts';
+import { isThenable } from '../preview.ts';
 
 export interface SettleSources {
-  read(): ScreenSnapshot;
+  read(): Awaitable<ScreenSnapshot>;
   /** What the app is waiting for, if anything. */
   busyWith(): string | undefined;
   commits: Listeners;
@@ -11,59 +12,97 @@ export interface SettleSources {
   stirs: Pick<Listeners, 'add'>[];
 }
 
+/** An element that has kept changing for this long is a spinner or a clock, and no longer waited for. */
+const LOOP_MS = 600;
+const LOOP_CHANGES = 4;
+const CHANGE_BATCH_MS = 25;
+
+/** Tells a screen that is still changing from one on which only loops run. */
+function createChangeTest(ignore: string[]): (screen: ScreenSnapshot) => boolean {
+  const seen = new Map<string, { state: string; changes: number; since: number }>();
+  const ignored = new Set(ignore);
+  return ({ elements, route, keyboard }) => {
+    let changed = false;
+    const note = (key: string, state: string) => {
+      const known = seen.get(key);
+      if (known?.state === state || ignored.has(key)) return;
+      const next = { state, changes: (known?.changes ?? 0) + 1, since: known?.since ?? Date.now() };
+      seen.set(key, next);
+      if (next.changes < LOOP_CHANGES || Date.now() - next.since < LOOP_MS) changed = true;
+    };
+    note('', JSON.stringify([route, keyboard, elements.length]));
+    for (const element of elements) if (element.touchAt) note(element.key, JSON.stringify(element));
+    return changed;
+  };
+}
+
 /**
- * Waits until nothing is pending and the screen has read the same for `quietMs`.
- * Commits that change nothing readable, as a spinner's do, do not count.
+ * Waits until nothing is pending and the screen has read the same for `quietMs`. It reads even when
+ * React has not committed, because scrolling and Reanimated move views without it.
  */
 export function settle(
   sources: SettleSources,
-  { quietMs, timeoutMs }: SettleOptions,
+  { quietMs, timeoutMs, ignore = [] }: SettleOptions,
 ): Promise<{ screen: ScreenSnapshot; busyWith?: string }> {
   return new Promise((resolve, reject) => {
-    let screen = sources.read();
-    let hasCommitted = false;
+    const hasChanged = createChangeTest(ignore);
     let quietTimer: number | undefined;
-    const guarded = (step: () => void) => () => {
-      try {
-        step();
-      } catch (error) {
-        stop();
-        reject(error as Error);
-      }
-    };
-    const finish = (busyWith?: string) => {
-      stop();
-      resolve({ screen, busyWith });
-    };
-    const check = guarded(() => {
-      if (sources.busyWith()) return;
-      if (!hasCommitted) return finish();
-      const before = JSON.stringify(screen);
-      hasCommitted = false;
-      screen = sources.read();
-      if (JSON.stringify(screen) === before) finish();
-      else restart();
-    });
-    function restart() {
-      clearTimeout(quietTimer);
-      quietTimer = setTimeout(check, quietMs);
-    }
-    const deadline = setTimeout(
-      guarded(() => {
-        screen = sources.read();
-        finish(sources.busyWith() ?? 'a screen that keeps changing');
-      }),
-      timeoutMs,
-    );
-    const removers = [
-      sources.commits.add(() => (hasCommitted = true)),
-      ...sources.stirs.map((source) => source.add(restart)),
-    ];
+    let isOver = false;
+
     function stop() {
+      isOver = true;
       clearTimeout(quietTimer);
       clearTimeout(deadline);
       removers.forEach((remove) => remove());
     }
-    restart();
+    function fail(error: unknown) {
+      stop();
+      reject(error as Error);
+    }
+    function read(use: (screen: ScreenSnapshot) => void) {
+      try {
+        const screen = sources.read();
+        if (isThenable(screen)) screen.then((later) => isOver || use(later as ScreenSnapshot), fail);
+        else use(screen as ScreenSnapshot);
+      } catch (error) {
+        fail(error);
+      }
+    }
+    function finish(screen: ScreenSnapshot, busyWith?: string) {
+      stop();
+      resolve({ screen, busyWith });
+    }
+    function check() {
+      if (!sources.busyWith()) read((screen) => (hasChanged(screen) ? restart() : finish(screen)));
+    }
+    function restart() {
+      clearTimeout(quietTimer);
+      if (!isOver) quietTimer = setTimeout(check, quietMs);
+    }
+
+    const deadline = setTimeout(() => read((screen) => finish(screen, sources.busyWith() ?? 'a screen that keeps changing')), timeoutMs);
+    const removers = sources.stirs.map((source) => source.add(restart));
+    read((screen) => {
+      hasChanged(screen);
+      restart();
+    });
+  });
+}
+
+/** Resolves shortly after any of the sources emits, so that one burst of commits costs one read. */
+export function nextSign(sources: Pick<Listeners, 'add'>[], timeoutMs: number): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = () => removers.splice(0).forEach((remove) => remove());
+    const deadline = setTimeout(() => {
+      stop();
+      resolve();
+    }, timeoutMs);
+    const removers = sources.map((source) =>
+      source.add(() => {
+        stop();
+        clearTimeout(deadline);
+        setTimeout(resolve, Math.min(CHANGE_BATCH_MS, timeoutMs));
+      }),
+    );
   });
 }

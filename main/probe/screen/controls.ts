@@ -1,0 +1,29 @@
+import { nameOf, TAG, type Fiber } from '../react/fiber.ts';
+import type { HostNode, HostTree } from './host-tree.ts';
+import { isControl, kindOf } from './kinds.ts';
+
+function outermostControls(node: HostNode, found: HostNode[]): HostNode[] {
+  if (isControl(kindOf(node))) found.push(node);
+  else node.children.forEach((child) => outermostControls(child, found));
+  return found;
+}
+
+function isRenderedBy(host: Fiber, component: string): boolean {
+  for (let owner = host.return; owner && owner.tag !== TAG.hostComponent; owner = owner.return)
+    if (owner.tag !== TAG.contextProvider && nameOf(owner.type)?.toLowerCase() === component) return true;
+  return false;
+}
+
+/** The controls that a component stands for: those inside it, or else the one around it, as for an icon. */
+export function findControls(tree: HostTree, component: string, maxDepth: number): string[] {
+  const keys = new Set<string>();
+  const wanted = component.toLowerCase();
+  for (const node of tree.all) {
+    if (!isRenderedBy(node.fiber, wanted)) continue;
+    const found = outermostControls(node, []);
+    for (let above = node.parent, depth = 0; above && !found.length && depth < maxDepth; above = above.parent, depth++)
+      if (isControl(kindOf(above))) found.push(above);
+    found.forEach(({ key }) => keys.add(key));
+  }
+  return Array.from(keys);
+}

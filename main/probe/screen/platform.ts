@@ -1,0 +1,20 @@
+import type { Awaitable } from '../../../shared/probe/screen.ts';
+import type { ProbeContext } from '../context.ts';
+import { corrected } from './corrections.ts';
+import { readHostTree, type HostPlatform, type HostTree } from './host-tree.ts';
+import { fabricPlatform, isAndroid, paperPlatform } from './renderers.ts';
+
+/** Runs `use` with the frames of this app's renderer. The result is a promise only on Paper. */
+export function withPlatform<Result>(context: ProbeContext, use: (platform: HostPlatform) => Result): Awaitable<Result> {
+  const sheets = !isAndroid(context.modules);
+  const fabric = fabricPlatform(context.modules);
+  if (fabric) return use(corrected(fabric, { sheets, animations: true }));
+  const paper = paperPlatform(context);
+  if (!paper) throw new Error('React Native has not started rendering');
+  return paper.then((platform) => use(corrected(platform, { sheets, animations: false })));
+}
+
+export const withHostTree = <Result>(
+  context: ProbeContext,
+  use: (tree: HostTree, platform: HostPlatform) => Result,
+): Awaitable<Result> => withPlatform(context, (platform) => use(readHostTree(context.react.roots(), platform), platform));
