@@ -79,7 +79,8 @@ export function corrected(raw: HostPlatform, misses: { sheets: boolean; animatio
     while (parent && parent.tag !== TAG.hostComponent) parent = parent.return;
     // Whatever is presented starts its own coordinates.
     const { stackPresentation = 'push' } = fiber.memoizedProps ?? {};
-    const isPresented = (fiber.type as string).endsWith('ModalHostView') || (misses.sheets && stackPresentation !== 'push');
+    const isPresented =
+      (fiber.type as string).endsWith('ModalHostView') || (misses.sheets && stackPresentation !== 'push');
     const above = parent && !isPresented ? shiftOf(parent) : NO_SHIFT;
     const own = ownShift(fiber);
     const shift = own ? { x: above.x + own.x, y: above.y + own.y, uncertain: above.uncertain || own.uncertain } : above;

@@ -2,7 +2,20 @@ import type { Rect } from '../../../shared/geometry.ts';
 import type { ElementKind, ScreenElement } from '../../../shared/screen.ts';
 import { componentOf } from '../react/fiber.ts';
 import type { HostNode, HostPlatform, HostTree } from './host-tree.ts';
-import { fromOwners, handlersOf, hasWords, imageSource, isControl, isGestureButton, kindOf, roleOf, runsUnder, spokenLabel, text, textUnder } from './kinds.ts';
+import {
+  fromOwners,
+  handlersOf,
+  hasWords,
+  imageSource,
+  isControl,
+  isGestureButton,
+  kindOf,
+  roleOf,
+  runsUnder,
+  spokenLabel,
+  text,
+  textUnder,
+} from './kinds.ts';
 import { nativeControls } from './native-controls.ts';
 import { createReach } from './reach.ts';
 import { scrollStateOf } from './scrolling.ts';
@@ -35,7 +48,9 @@ const isTransparent = ({ style, props }: HostNode) => style.opacity === 0 && pro
 /** A controlled input shows its `value`; any other shows what was typed last. */
 function inputValue({ fiber, props, key }: HostNode, { typed }: InputState): string {
   const own = fromOwners(fiber, (owner) => owner);
-  return typeof own?.value === 'string' ? own.value : (typed.get(key) ?? text(props.text) ?? text(own?.defaultValue) ?? textUnder(fiber));
+  return typeof own?.value === 'string'
+    ? own.value
+    : (typed.get(key) ?? text(props.text) ?? text(own?.defaultValue) ?? textUnder(fiber));
 }
 
 function stateOf(node: HostNode, kind: ElementKind, inputs: InputState): Partial<ScreenElement> {
@@ -43,13 +58,17 @@ function stateOf(node: HostNode, kind: ElementKind, inputs: InputState): Partial
   if (kind === 'scroll') return { scroll: scrollStateOf(node), disabled: flag(props.scrollEnabled === false) };
   if (kind === 'image') return { source: imageSource(node) };
   if (kind === 'text') {
-    const links = runsUnder(fiber).filter((run) => run.memoizedProps?.isPressable).map(textUnder);
+    const links = runsUnder(fiber)
+      .filter((run) => run.memoizedProps?.isPressable)
+      .map(textUnder);
     return links.length ? { links } : {};
   }
   const state = (props.accessibilityState ?? {}) as { disabled?: boolean; checked?: unknown; selected?: boolean };
   const checked = typeof state.checked === 'boolean' ? state.checked : undefined;
   if (kind === 'view') return { checked };
-  const disabled = flag(state.disabled || props.disabled === true || props.enabled === false || props.editable === false);
+  const disabled = flag(
+    state.disabled || props.disabled === true || props.enabled === false || props.editable === false,
+  );
   if (kind === 'switch') return { disabled, checked: Boolean(props.on ?? props.value) };
   if (kind === 'button')
     return {
@@ -99,7 +118,12 @@ export function describeElements(tree: HostTree, inputs: InputState, unsized: Ho
     );
   }
 
-  const reach = createReach(tree, inputs.keyboard, (node) => kinds.get(node), (node) => namesOf(node)[0] ?? '');
+  const reach = createReach(
+    tree,
+    inputs.keyboard,
+    (node) => kinds.get(node),
+    (node) => namesOf(node)[0] ?? '',
+  );
   const scopes = new Map<HostNode | undefined, Scope>();
   const elements: ScreenElement[] = [];
 
@@ -108,7 +132,11 @@ export function describeElements(tree: HostTree, inputs: InputState, unsized: Ho
     const testID = text(node.props.testID);
     const role = roleOf(node);
     if (!area(frame)) return void (isControl(kind) && unsized.push(node));
-    if (!isControl(kind) && (scope.invisible || (scope.inLabel && !testID && role !== 'spinner' && !(kind === 'image' && area(frame) > 1600)))) return undefined;
+    if (
+      !isControl(kind) &&
+      (scope.invisible || (scope.inLabel && !testID && role !== 'spinner' && !(kind === 'image' && area(frame) > 1600)))
+    )
+      return undefined;
     const [label = '', ...aliases] = namesOf(node);
     if (!label && !testID && kind === 'text') return undefined;
     const shown = visible ? Math.round((100 * area(visible)) / area(frame)) / 100 : 0;
@@ -134,7 +162,8 @@ export function describeElements(tree: HostTree, inputs: InputState, unsized: Ho
         listed: node.key,
         invisible: scope.invisible,
         inLabel: kind === 'button' ? !isBackdrop(node) : scope.inLabel,
-        losesTap: scope.losesTap === true || (eatsTaps && inputs.keyboard !== undefined && inputs.focusedKey !== undefined),
+        losesTap:
+          scope.losesTap === true || (eatsTaps && inputs.keyboard !== undefined && inputs.focusedKey !== undefined),
       };
     }
     if (node.children.length) scopes.set(node, scope);

@@ -30,7 +30,10 @@ function mapTouches(tree: HostTree): TouchMap {
   const map: TouchMap = [];
   function add(node: HostNode): void {
     // The header's config is `box-none` in React, but the native bar takes touches.
-    const mode = node.name === 'RNSScreenStackHeaderConfig' && !node.props.hidden ? 'auto' : (node.props.pointerEvents ?? node.style.pointerEvents);
+    const mode =
+      node.name === 'RNSScreenStackHeaderConfig' && !node.props.hidden
+        ? 'auto'
+        : (node.props.pointerEvents ?? node.style.pointerEvents);
     if (mode === 'none') return;
     const box = mode === 'box-none' ? undefined : touchBox(node);
     if (box) {

@@ -113,7 +113,21 @@ export function readHostTree(roots: Fiber[], platform: HostPlatform): HostTree {
     const frame = platform.measure(fiber) ?? UNMEASURED;
     const visible = clip && intersect(frame, clip);
     const key = platform.keyOf(fiber);
-    const node: HostNode = { key, name, fiber, props, style, frame, clip, visible, parent, children: [], inLogBox, window, order: 0 };
+    const node: HostNode = {
+      key,
+      name,
+      fiber,
+      props,
+      style,
+      frame,
+      clip,
+      visible,
+      parent,
+      children: [],
+      inLogBox,
+      window,
+      order: 0,
+    };
     const siblings = parent?.children ?? window.nodes;
     const zIndex = Number(style.zIndex) || 0;
     let at = siblings.length;

@@ -8,10 +8,10 @@ const SPINNER = /ProgressBar|ActivityIndicator/;
 const NATIVE_CONTENT = /(WebView|Map|Video|Slider|Picker|Camera)/;
 const ROLES = /^(tab|checkbox|radio|link|menuitem|combobox)$/;
 /** Icon fonts draw their glyphs from the private use areas. */
-const WORDS = /[^\s\ue000-\uf8ff\udb80-\udbff\udc00-\udfff]/;
+const WORDS = /[^\s\ue000-\uf8ff]/;
 
 export const text = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
-export const hasWords = (shown: string): boolean => WORDS.test(shown);
+export const hasWords = (shown: string): boolean => WORDS.test(shown.replace(/[\udb80-\udbff][\udc00-\udfff]/g, ''));
 export const isControl = (kind?: ElementKind): boolean => kind === 'button' || kind === 'input' || kind === 'switch';
 export const isGestureButton = ({ name }: HostNode): boolean => name === 'RNGestureHandlerButton';
 
@@ -21,7 +21,10 @@ export function kindOf(node: HostNode): ElementKind | undefined {
   if (name !== 'RCTView' && /TextInput|TextView$/.test(name)) return 'input';
   if (/(Switch|CheckBox|Checkbox)$/.test(name)) return 'switch';
   // A PanResponder answers touches too, but also asks for moves.
-  if (isGestureButton(node) || (props.onResponderRelease && props.onStartShouldSetResponder && !props.onMoveShouldSetResponder))
+  if (
+    isGestureButton(node) ||
+    (props.onResponderRelease && props.onStartShouldSetResponder && !props.onMoveShouldSetResponder)
+  )
     return 'button';
   if (name === 'RCTText') return 'text';
   if (name.includes('Image')) return 'image';
@@ -38,7 +41,8 @@ export function roleOf({ name, props }: HostNode): string | undefined {
   return role && ROLES.test(role) ? role : undefined;
 }
 
-export const spokenLabel = (props: Props): string | undefined => text(props.accessibilityLabel) ?? text(props['aria-label']);
+export const spokenLabel = (props: Props): string | undefined =>
+  text(props.accessibilityLabel) ?? text(props['aria-label']);
 
 export function textUnder(parent: Fiber): string {
   let joined = '';
@@ -57,11 +61,16 @@ export function runsUnder(parent: Fiber, found: Fiber[] = []): Fiber[] {
 }
 
 /** The first value that `read` finds in the components that rendered nothing but this view. */
-export function fromOwners<Value>(host: Fiber, read: (props: Props, owner: Fiber) => Value | undefined, hostsToPass = 0): Value | undefined {
+export function fromOwners<Value>(
+  host: Fiber,
+  read: (props: Props, owner: Fiber) => Value | undefined,
+  hostsToPass = 0,
+): Value | undefined {
   let passed = 0;
   for (let owner = host.return; owner; owner = owner.return) {
     if (owner.tag === TAG.hostComponent && ++passed > hostsToPass) break;
-    const value = owner.tag === TAG.contextProvider || !owner.memoizedProps ? undefined : read(owner.memoizedProps, owner);
+    const value =
+      owner.tag === TAG.contextProvider || !owner.memoizedProps ? undefined : read(owner.memoizedProps, owner);
     if (value !== undefined) return value;
   }
   return undefined;

@@ -23,14 +23,27 @@ function headerControls({ key, props, frame, parent: screen, children }: HostNod
   const hasOwnLeft = children.some((child) => child.props.type === 'left') && !props.backButtonInCustomView;
   const isFirst = screen.parent?.name !== 'RNSScreenStack' || !hasEarlierScreen(screen);
   if (!isFirst && !props.hideBackButton && !hasOwnLeft)
-    controls.push({ key: `${key}:back`, kind: 'button', label: 'Back', aliases: ['Navigate up', text(props.backTitle) ?? 'Go back'], frame: { ...bar, width: BACK_POINTS }, approximate });
+    controls.push({
+      key: `${key}:back`,
+      kind: 'button',
+      label: 'Back',
+      aliases: ['Navigate up', text(props.backTitle) ?? 'Go back'],
+      frame: { ...bar, width: BACK_POINTS },
+      approximate,
+    });
   const title = text(props.title);
   if (title && !children.some((child) => child.props.type === 'center'))
-    controls.push({ key, kind: 'text', label: title, frame: { ...bar, x: bar.x + BACK_POINTS, width: bar.width - 2 * BACK_POINTS } });
+    controls.push({
+      key,
+      kind: 'text',
+      label: title,
+      frame: { ...bar, x: bar.x + BACK_POINTS, width: bar.width - 2 * BACK_POINTS },
+    });
   return controls;
 }
 
-const hasEarlierScreen = (screen: HostNode) => screen.parent !== undefined && hostChildren(screen.parent.fiber)[0] !== screen.fiber;
+const hasEarlierScreen = (screen: HostNode) =>
+  screen.parent !== undefined && hostChildren(screen.parent.fiber)[0] !== screen.fiber;
 
 function tabControls({ key, props, frame, fiber }: HostNode): NativeControl[] {
   if (props.tabBarHidden) return [];
@@ -48,7 +61,11 @@ function tabControls({ key, props, frame, fiber }: HostNode): NativeControl[] {
   }));
 }
 
-export function nativeControls(node: HostNode, reach: (node: HostNode, visible?: Rect) => Reach, screen: Rect): ScreenElement[] {
+export function nativeControls(
+  node: HostNode,
+  reach: (node: HostNode, visible?: Rect) => Reach,
+  screen: Rect,
+): ScreenElement[] {
   const isHeader = node.name === 'RNSScreenStackHeaderConfig';
   const controls = isHeader ? headerControls(node) : TAB_HOST.test(node.name) ? tabControls(node) : [];
   // The system draws them over everything else in their screen.

@@ -14,7 +14,9 @@ export function hostChildren(parent: Fiber, found: Fiber[] = []): Fiber[] {
 }
 
 export const tabsOf = (host: Fiber): Props[] =>
-  hostChildren(host).filter(({ type }) => TAB_SCREEN.test(type as string)).map((tab) => tab.memoizedProps ?? {});
+  hostChildren(host)
+    .filter(({ type }) => TAB_SCREEN.test(type as string))
+    .map((tab) => tab.memoizedProps ?? {});
 
 export function isSelectedTab(tab: Props, host: Props): boolean {
   const request = (host.navStateRequest ?? host.navState) as { selectedScreenKey?: string } | undefined;

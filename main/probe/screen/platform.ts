@@ -5,7 +5,10 @@ import { readHostTree, type HostPlatform, type HostTree } from './host-tree.ts';
 import { fabricPlatform, isAndroid, paperPlatform } from './renderers.ts';
 
 /** Runs `use` with the frames of this app's renderer. The result is a promise only on Paper. */
-export function withPlatform<Result>(context: ProbeContext, use: (platform: HostPlatform) => Result): Awaitable<Result> {
+export function withPlatform<Result>(
+  context: ProbeContext,
+  use: (platform: HostPlatform) => Result,
+): Awaitable<Result> {
   const sheets = !isAndroid(context.modules);
   const fabric = fabricPlatform(context.modules);
   if (fabric) return use(corrected(fabric, { sheets, animations: true }));
@@ -17,4 +20,5 @@ export function withPlatform<Result>(context: ProbeContext, use: (platform: Host
 export const withHostTree = <Result>(
   context: ProbeContext,
   use: (tree: HostTree, platform: HostPlatform) => Result,
-): Awaitable<Result> => withPlatform(context, (platform) => use(readHostTree(context.react.roots(), platform), platform));
+): Awaitable<Result> =>
+  withPlatform(context, (platform) => use(readHostTree(context.react.roots(), platform), platform));

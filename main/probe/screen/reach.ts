@@ -14,7 +14,10 @@ const EDGE_POINTS = 1;
 const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92];
 
 const paints = ({ name, style }: HostNode) =>
-  name.includes('Image') || name === 'RNSScreen' || name.includes('Blur') || (Boolean(style.backgroundColor) && style.backgroundColor !== 'transparent');
+  name.includes('Image') ||
+  name === 'RNSScreen' ||
+  name.includes('Blur') ||
+  (Boolean(style.backgroundColor) && style.backgroundColor !== 'transparent');
 
 /** Decides, by paint order, whether a touch or the eye gets to a view. */
 export function createReach(
@@ -49,22 +52,30 @@ export function createReach(
   return (node, visible = node.visible) => {
     if (!visible) return {};
     const { frame } = node;
-    if (visible.width < Math.min(MIN_POINTS, frame.width) || visible.height < Math.min(MIN_POINTS, frame.height)) return {};
+    if (visible.width < Math.min(MIN_POINTS, frame.width) || visible.height < Math.min(MIN_POINTS, frame.height))
+      return {};
     const centre = centreOf(visible);
     if (!open.includes(node.window)) return { blockedBy: nameBlocker(hitTest(tree, centre), node) };
     const takesTouches = isControl(kindOf(node));
     // A see-through view takes touches, but hides nothing.
     const coverAt = (point: Point) =>
-      takesTouches ? hitTest(tree, point) : hitTest(tree, point, (hit) => hit.order > node.order && paints(hit) && !isWithin(hit, node));
+      takesTouches
+        ? hitTest(tree, point)
+        : hitTest(tree, point, (hit) => hit.order > node.order && paints(hit) && !isWithin(hit, node));
     const isClear = (point: Point) =>
-      !(keyboard && contains(keyboard, point)) && (takesTouches ? controlAround(coverAt(point)) === node : !coverAt(point));
+      !(keyboard && contains(keyboard, point)) &&
+      (takesTouches ? controlAround(coverAt(point)) === node : !coverAt(point));
     const margin = takesTouches ? Math.min(EDGE_POINTS, visible.width / 4, visible.height / 4) : 0;
     for (const down of SPOTS)
       for (const across of SPOTS) {
         const [x, y] = [visible.x + visible.width * across, visible.y + visible.height * down];
         const isSafe =
           isClear({ x, y }) &&
-          (!margin || (isClear({ x: x - margin, y: y - margin }) && isClear({ x: x + margin, y: y + margin }) && isClear({ x: x - margin, y: y + margin }) && isClear({ x: x + margin, y: y - margin })));
+          (!margin ||
+            (isClear({ x: x - margin, y: y - margin }) &&
+              isClear({ x: x + margin, y: y + margin }) &&
+              isClear({ x: x - margin, y: y + margin }) &&
+              isClear({ x: x + margin, y: y - margin })));
         if (isSafe) return { touchAt: { x, y } };
       }
     return { blockedBy: keyboard && contains(keyboard, centre) ? KEYBOARD : nameBlocker(coverAt(centre), node) };

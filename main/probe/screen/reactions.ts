@@ -1,5 +1,5 @@
 import type { Reaction } from '../../../shared/probe/screen.ts';
-import type { ProbeContext } from '../context.ts';
+import { appGlobal, type ProbeContext } from '../context.ts';
 import { Listeners } from '../listeners.ts';
 import { tagOf } from './renderers.ts';
 
@@ -18,7 +18,12 @@ interface Pressability {
 }
 
 interface AnimatedApi {
-  startAnimatingNode: (id: number, tag: number, config: { iterations?: number }, done: (result: unknown) => void) => void;
+  startAnimatingNode: (
+    id: number,
+    tag: number,
+    config: { iterations?: number },
+    done: (result: unknown) => void,
+  ) => void;
 }
 
 const RAW_REACTIONS: Partial<Record<string, Reaction['event']>> = {
@@ -35,6 +40,25 @@ const MAX_TRANSITION_MS = 1000;
 const MAX_ANIMATION_MS = 700;
 const MAX_REMEMBERED_INPUTS = 200;
 
+interface RawEventEmitter {
+  addListener(type: string, listener: (event: RawEvent) => void): void;
+}
+
+interface MetroRequire {
+  (id: number): { default?: RawEventEmitter };
+  getModules(): Map<number, { verboseName?: string }>;
+}
+
+/** It would only load with the app's first native event. It is a bare emitter, so loading it early changes nothing. */
+function loadRawEventEmitter(): RawEventEmitter | undefined {
+  const metro = appGlobal.__r as MetroRequire;
+  let emitter: RawEventEmitter | undefined;
+  metro.getModules().forEach(({ verboseName }, id) => {
+    if (/Core[\\/]RawEventEmitter\.js$/.test(verboseName ?? '')) emitter = metro(id).default;
+  });
+  return emitter;
+}
+
 /** Watches what React Native delivers to the app, and which press handlers it runs. */
 export class Reactions {
   readonly events = new Listeners<{ event: Reaction['event']; key: string }>();
@@ -46,10 +70,9 @@ export class Reactions {
 
   constructor(private readonly context: ProbeContext) {
     context.whenBooted(() => {
-      const emitter = context.modules.defaultOf<{
-        addListener(type: string, listener: (event: RawEvent) => void): void;
-      }>('Libraries/Core/RawEventEmitter.js');
-      emitter?.addListener('*', (event) => this.onRawEvent(event));
+      const guarded = new Listeners<RawEvent>();
+      guarded.add((event) => this.onRawEvent(event));
+      loadRawEventEmitter()?.addListener('*', (event) => guarded.emit(event));
     });
   }
 
@@ -66,7 +89,9 @@ export class Reactions {
 
   /** The native driver moves views without a commit. */
   private watchAnimations(): void {
-    const api = this.watchesAnimations ? undefined : this.context.modules.defaultOf<{ API?: AnimatedApi }>('NativeAnimatedHelper.js')?.API;
+    const api = this.watchesAnimations
+      ? undefined
+      : this.context.modules.defaultOf<{ API?: AnimatedApi }>('NativeAnimatedHelper.js')?.API;
     if (!api) return;
     this.watchesAnimations = true;
     const start = api.startAnimatingNode;
@@ -120,7 +145,8 @@ export class Reactions {
     const key = String(nativeEvent.target);
     if (eventName === 'topChange' && typeof nativeEvent.text === 'string') this.remember(key, nativeEvent.text);
     // A native stack lays a screen out at once and then slides it in.
-    if (eventName === 'topWillAppear') this.transitions.set(key, this.context.activity.begin('a screen transition', { maxMs: MAX_TRANSITION_MS }));
+    if (eventName === 'topWillAppear')
+      this.transitions.set(key, this.context.activity.begin('a screen transition', { maxMs: MAX_TRANSITION_MS }));
     if (eventName === 'topAppear' || eventName === 'topDisappear') {
       this.transitions.get(key)?.();
       this.transitions.delete(key);

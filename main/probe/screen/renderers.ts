@@ -49,10 +49,19 @@ function windowTop(modules: Modules): number {
   return modules.nativeConstants<{ HEIGHT: number }>('StatusBarManager').HEIGHT ?? 0;
 }
 
-function platformOf(modules: Modules, measure: (fiber: Fiber, callback: Measured) => void): HostPlatform | undefined {
+/** With inline requires, `Dimensions` has not run in an app that never asks for it. */
+function screenSize(modules: Modules): Size | undefined {
   const dimensions = modules.defaultOf<{ get(name: string): Size }>('Libraries/Utilities/Dimensions.js');
-  if (!dimensions) return undefined;
-  const { width, height } = dimensions.get('screen');
+  if (dimensions) return dimensions.get('screen');
+  type Metrics = { screen?: Size; screenPhysicalPixels?: Size & { scale: number } };
+  const { screen, screenPhysicalPixels: pixels } = modules.nativeConstants<{ Dimensions: Metrics }>('DeviceInfo').Dimensions ?? {};
+  return pixels ? { width: pixels.width / pixels.scale, height: pixels.height / pixels.scale } : screen;
+}
+
+function platformOf(modules: Modules, measure: (fiber: Fiber, callback: Measured) => void): HostPlatform | undefined {
+  const size = screenSize(modules);
+  if (!size) return undefined;
+  const { width, height } = size;
   const top = windowTop(modules);
   return {
     screen: { x: 0, y: 0, width, height },

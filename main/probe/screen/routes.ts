@@ -11,7 +11,9 @@ export function reportRoutes(context: ProbeContext): () => void {
   let isWatching = false;
   const report = () => context.report('route', currentRoute(react)?.path ?? []);
   function watch() {
-    const container = isWatching ? undefined : (findContainer(react) as { addListener?(type: string, listener: () => void): void } | undefined);
+    const container = isWatching
+      ? undefined
+      : (findContainer(react) as { addListener?(type: string, listener: () => void): void } | undefined);
     if (!container?.addListener) return;
     isWatching = true;
     container.addListener('state', () => setTimeout(report, 0));

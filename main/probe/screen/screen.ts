@@ -27,8 +27,12 @@ function notesOn(tree: HostTree, platform: HostPlatform, unsized: HostNode[]): s
   const notes = [...(platform.notes ?? [])];
   if (!tree.complete) notes.push('The screen is too large to read whole; its end is missing.');
   const hasLogBox = tree.all.some((node) => node.inLogBox && node.name === 'RCTText');
-  if (hasLogBox) notes.push('LogBox is showing; its own controls are not listed. logbox {action: "dismiss"} reads and closes it.');
-  if (unsized.length) notes.push(`Left out for having no size, perhaps not laid out yet: ${unsized.length} control${unsized.length > 1 ? 's' : ''}.`);
+  if (hasLogBox)
+    notes.push('LogBox is showing; its own controls are not listed. logbox {action: "dismiss"} reads and closes it.');
+  if (unsized.length)
+    notes.push(
+      `Left out for having no size, perhaps not laid out yet: ${unsized.length} control${unsized.length > 1 ? 's' : ''}.`,
+    );
   return notes;
 }
 
@@ -59,7 +63,9 @@ export function createScreen(context: ProbeContext): ScreenApi {
     const keys: string[] = [];
     let node =
       nodes.find((other) => other.key === key) ??
-      nodes.find(({ name, fiber }) => name === 'RCTText' && runsUnder(fiber).some((run) => tagOf(run.stateNode) === key));
+      nodes.find(
+        ({ name, fiber }) => name === 'RCTText' && runsUnder(fiber).some((run) => tagOf(run.stateNode) === key),
+      );
     for (; node; node = node.parent) keys.push(node.key);
     return keys[0] === key ? keys : [key, ...keys];
   }
@@ -81,7 +87,11 @@ export function createScreen(context: ProbeContext): ScreenApi {
       const unsized: HostNode[] = [];
       const { typed, watchesPresses } = reactions;
       const isUncertain = platform.isUncertain?.bind(platform);
-      const elements = describeElements(tree, { focusedKey: focusedKey(), typed, keyboard, watchesPresses, isUncertain }, unsized);
+      const elements = describeElements(
+        tree,
+        { focusedKey: focusedKey(), typed, keyboard, watchesPresses, isUncertain },
+        unsized,
+      );
       const top = touchableWindows(tree)[0]?.name;
       const route = currentRoute(react);
       if (route) watchRoutes();
@@ -93,7 +103,8 @@ export function createScreen(context: ProbeContext): ScreenApi {
         keyboard,
         overlay: top === ROOT_WINDOW ? undefined : top,
         obscured: system.obscured(tree.windows.length > 1),
-        stirring: Date.now() - stirredAt < STIRRING_MS || reactions.isAnimating || '__reanimatedModuleProxy' in appGlobal,
+        stirring:
+          Date.now() - stirredAt < STIRRING_MS || reactions.isAnimating || '__reanimatedModuleProxy' in appGlobal,
       };
     });
 
@@ -106,8 +117,12 @@ export function createScreen(context: ProbeContext): ScreenApi {
     },
     settle(options) {
       const { after } = options;
-      const busyWith = () => (after && !seen.some(({ event }) => event === after) ? `waiting for the ${after}` : activity.busyWith);
-      return settle({ read, busyWith, commits: react.commits, stirs: [activity.changes, reacted, system.changes] }, options).then((settled) => {
+      const busyWith = () =>
+        after && !seen.some(({ event }) => event === after) ? `waiting for the ${after}` : activity.busyWith;
+      return settle(
+        { read, busyWith, commits: react.commits, stirs: [activity.changes, reacted, system.changes] },
+        options,
+      ).then((settled) => {
         activity.endAction();
         return { ...settled, reactions: seen };
       });
@@ -121,12 +136,18 @@ export function createScreen(context: ProbeContext): ScreenApi {
           clearTimeout(timer);
           resolve(focused);
         };
-        const stop = reactions.events.add((reaction) => reaction.event === 'focus' && reaction.key === key && finish(true));
+        const stop = reactions.events.add(
+          (reaction) => reaction.event === 'focus' && reaction.key === key && finish(true),
+        );
         const timer = setTimeout(() => finish(false), timeoutMs);
       }),
     writeText: (key, text) =>
       withNode(key, ({ props, fiber }) => {
-        const { mostRecentEventCount: eventCount = 0, maxLength, onChange } = props as { mostRecentEventCount?: number; maxLength?: number; onChange?: (event: object) => void };
+        const {
+          mostRecentEventCount: eventCount = 0,
+          maxLength,
+          onChange,
+        } = props as { mostRecentEventCount?: number; maxLength?: number; onChange?: (event: object) => void };
         const kept = text.slice(0, maxLength);
         dispatchCommand(modules, fiber, 'setTextAndSelection', [eventCount, kept, kept.length, kept.length]);
         reactions.remember(key, kept);
@@ -138,7 +159,8 @@ export function createScreen(context: ProbeContext): ScreenApi {
       if (input) inputState()?.blurTextInput(input);
       return Boolean(input);
     },
-    reveal: (key) => withNode(key, (node, { screen }) => reveal(modules, node, system.keyboard(screen)?.y ?? screen.height)),
+    reveal: (key) =>
+      withNode(key, (node, { screen }) => reveal(modules, node, system.keyboard(screen)?.y ?? screen.height)),
     scrollTo: (key, offset) => withNode(key, (node) => scrollTo(modules, node, offset)),
     seekRow: (wanted) => withTree<ReturnType<typeof seekRow>>(undefined, (tree) => seekRow(tree, wanted)),
     findControls: (component, maxDepth) => withTree([], (tree) => findControls(tree, component, maxDepth)),

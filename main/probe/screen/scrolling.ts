@@ -36,20 +36,32 @@ function rowsOf({ fiber }: HostNode): Rows | undefined {
       if (typeof getItemCount === 'function' && list?.state?.renderMask)
         return {
           count: list.props.getItemCount(data),
-          unmounted: list.state.renderMask.enumerateRegions().reduce((sum, { first, last, isSpacer }) => sum + (isSpacer ? last - first + 1 : 0), 0),
+          unmounted: list.state.renderMask
+            .enumerateRegions()
+            .reduce((sum, { first, last, isSpacer }) => sum + (isSpacer ? last - first + 1 : 0), 0),
           item: (index) => list.props.getItem(data, index),
           offsetOf: (index) =>
-            (list._listMetrics?.getCellMetricsApprox(index, list.props) ?? list.__getFrameMetricsApprox?.(index, list.props))?.offset ?? 0,
+            (
+              list._listMetrics?.getCellMetricsApprox(index, list.props) ??
+              list.__getFrameMetricsApprox?.(index, list.props)
+            )?.offset ?? 0,
         };
       if (!Array.isArray(data) || typeof renderItem !== 'function') return undefined;
-      return { count: data.length, item: (index): unknown => data[index], offsetOf: (index, { max }) => (max * index) / Math.max(1, data.length - 1) };
+      return {
+        count: data.length,
+        item: (index): unknown => data[index],
+        offsetOf: (index, { max }) => (max * index) / Math.max(1, data.length - 1),
+      };
     },
     2,
   );
 }
 
 function isFlipped({ style: { transform } }: HostNode): boolean {
-  return Array.isArray(transform) && (transform as Record<string, unknown>[]).some((step) => (step.scale ?? step.scaleY ?? step.scaleX) === -1);
+  return (
+    Array.isArray(transform) &&
+    (transform as Record<string, unknown>[]).some((step) => (step.scale ?? step.scaleY ?? step.scaleX) === -1)
+  );
 }
 
 export function scrollStateOf(node: HostNode): ScrollState {
@@ -102,7 +114,11 @@ function likeness(item: unknown, wanted: string, words: string[], depth: number)
   if (typeof item !== 'object' || !item || depth > MAX_ITEM_DEPTH) return 0;
   return Object.keys(item)
     .slice(0, MAX_ITEM_FIELDS)
-    .reduce((best, name) => Math.max(best, likeness(Object.getOwnPropertyDescriptor(item, name)?.value, wanted, words, depth + 1)), 0);
+    .reduce(
+      (best, name) =>
+        Math.max(best, likeness(Object.getOwnPropertyDescriptor(item, name)?.value, wanted, words, depth + 1)),
+      0,
+    );
 }
 
 /** Reads the lists' data, because paging through a list would make it load more. */
@@ -111,7 +127,10 @@ export function seekRow(tree: HostTree, text: string): { key: string; offset: nu
   const words = wanted.split(/[\s_:/#.,-]+/).filter(Boolean);
   let best: { key: string; offset: number; score: number } | undefined;
   for (const node of tree.all) {
-    const rows = isScroller(node.name) && node.visible && node.window === tree.windows[tree.windows.length - 1] ? rowsOf(node) : undefined;
+    const rows =
+      isScroller(node.name) && node.visible && node.window === tree.windows[tree.windows.length - 1]
+        ? rowsOf(node)
+        : undefined;
     if (!rows || rows.unmounted === 0) continue;
     const scroll = scrollStateOf(node);
     for (let index = 0; index < Math.min(rows.count, MAX_SEARCHED_ROWS); index++) {

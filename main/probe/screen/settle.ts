@@ -80,7 +80,10 @@ export function settle(
       if (!isOver) quietTimer = setTimeout(check, quietMs);
     }
 
-    const deadline = setTimeout(() => read((screen) => finish(screen, sources.busyWith() ?? 'a screen that keeps changing')), timeoutMs);
+    const deadline = setTimeout(
+      () => read((screen) => finish(screen, sources.busyWith() ?? 'a screen that keeps changing')),
+      timeoutMs,
+    );
     const removers = sources.stirs.map((source) => source.add(restart));
     read((screen) => {
       hasChanged(screen);

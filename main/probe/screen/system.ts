@@ -46,7 +46,9 @@ export class SystemSigns {
         this.focus = hasFocus ? 'held' : 'lost';
         if (hasFocus) this.openedDialog = false;
       });
-      this.appState = context.modules.defaultOf<{ currentState?: string }>('Libraries/AppState/AppState.js')?.currentState ?? 'active';
+      this.appState =
+        context.modules.defaultOf<{ currentState?: string }>('Libraries/AppState/AppState.js')?.currentState ??
+        'active';
       this.watchDialogs();
     });
   }
@@ -54,7 +56,9 @@ export class SystemSigns {
   keyboard(screen: Rect): Rect | undefined {
     const frame =
       this.keyboardFrame === undefined
-        ? this.context.modules.defaultOf<{ metrics?(): KeyboardFrame | undefined }>('Libraries/Components/Keyboard/Keyboard.js')?.metrics?.()
+        ? this.context.modules
+            .defaultOf<{ metrics?(): KeyboardFrame | undefined }>('Libraries/Components/Keyboard/Keyboard.js')
+            ?.metrics?.()
         : this.keyboardFrame;
     if (!frame || frame.height <= 0) return undefined;
     const y = frame.screenY > 0 ? Math.min(frame.screenY, screen.height - frame.height) : screen.height - frame.height;
@@ -82,7 +86,8 @@ export class SystemSigns {
     const { size } = this.watched;
     const opened = () => (this.openedDialog = true);
     for (const path of Object.keys(DIALOGS)) {
-      const module = this.context.modules.defaultOf<Record<string, ((...args: unknown[]) => unknown) | undefined>>(path);
+      const module =
+        this.context.modules.defaultOf<Record<string, ((...args: unknown[]) => unknown) | undefined>>(path);
       if (!module || this.watched.has(path)) continue;
       this.watched.add(path);
       DIALOGS[path]?.forEach((name) => {
