@@ -15,11 +15,17 @@ const {
   allowPositionals: true,
   options: { peer: { type: 'string' }, calls: { type: 'string' }, seed: { type: 'string' } },
 });
+const testEnv = prepareTests();
+
+// The peer scans ports and calls its vendor, so it runs only where there is nothing but loopback.
+const isolation = values.peer
+  ? ['unshare', '--net', '--map-root-user', 'sh', path.join(ROOT, 'scripts', 'loopback-only.sh')]
+  : [];
 const scratch = mkdtempSync(path.join(tmpdir(), 'appglass-suite-'));
 const rows = path.join(scratch, 'rows.jsonl');
 writeFileSync(rows, '');
 const env = {
-  ...prepareTests(),
+  ...testEnv,
   SUITE: suite,
   BENCH_ROWS: rows,
   BENCH_PEER: values.peer,
@@ -28,7 +34,8 @@ const env = {
 };
 
 // One file at a time, so that nothing else competes for the cores.
-const { status } = spawnSync(process.execPath, [VITEST, 'run', '--maxWorkers=1', ...filters], {
+const [command = '', ...args] = [...isolation, process.execPath, VITEST, 'run', '--maxWorkers=1', ...filters];
+const { status } = spawnSync(command, args, {
   cwd: ROOT,
   stdio: 'inherit',
   env,

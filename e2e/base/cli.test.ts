@@ -31,15 +31,27 @@ const test = base.extend({
 
 test('call prints the result, and exits 1 when the tool fails', async ({ env }) => {
   await using _engine = await serve(env);
-  expect(await runCli(['call', 'get_apps'], env)).toMatchObject({ code: 0, stdout: expect.stringContaining('No Metro') });
-  expect(await runCli(['call', 'tap', '{"text":"Pay"}'], env)).toMatchObject({ code: 1, stdout: expect.stringContaining('no_app') });
-  expect(await runCli(['call', 'tap', '{text:Pay}'], env)).toMatchObject({ code: 1, stderr: expect.stringContaining('not JSON') });
+  expect(await runCli(['call', 'get_apps'], env)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('No Metro'),
+  });
+  expect(await runCli(['call', 'tap', '{"text":"Pay"}'], env)).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('no_app'),
+  });
+  expect(await runCli(['call', 'tap', '{text:Pay}'], env)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('not JSON'),
+  });
   expect(JSON.parse((await runCli(['call', 'get_apps', '--json'], env)).stdout).content[0].type).toBe('text');
 });
 
 test('a home has one engine, which leaves no engine.json behind', async ({ env, home }) => {
   await using engine = await serve(env);
-  expect(await runCli(['serve'], env)).toMatchObject({ code: 1, stderr: expect.stringContaining(`already runs for ${home} (process ${engine.process.pid}`) });
+  expect(await runCli(['serve'], env)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`already runs for ${String(home)} (process ${engine.process.pid}`),
+  });
   engine.process.kill('SIGINT');
   expect(await once(engine.process, 'exit')).toEqual([0, null]);
   expect(existsSync(path.join(home, 'engine.json'))).toBe(false);
@@ -49,13 +61,22 @@ test('a taken port and a bad setting are explained', async ({ env }) => {
   const other = net.createServer().listen(0, '127.0.0.1');
   await once(other, 'listening');
   const { port } = other.address();
-  expect(await runCli(['serve', '--port', String(port)], env)).toMatchObject({ code: 1, stderr: expect.stringMatching(`Port ${port} is taken.*\nNext: .*--port`) });
+  expect(await runCli(['serve', '--port', String(port)], env)).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(`Port ${port} is taken.*\nNext: .*--port`),
+  });
   other.close();
-  expect(await runCli(['serve'], { ...env, APPGLASS_METRO_PORTS: '8081-80' })).toMatchObject({ code: 1, stderr: expect.stringContaining('APPGLASS_METRO_PORTS') });
+  expect(await runCli(['serve'], { ...env, APPGLASS_METRO_PORTS: '8081-80' })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('APPGLASS_METRO_PORTS'),
+  });
 });
 
 test.for([
-  ['names a process id that now belongs to another program', JSON.stringify({ url: 'http://127.0.0.1:1/mcp', token: 'old', pid: process.pid })],
+  [
+    'names a process id that now belongs to another program',
+    JSON.stringify({ url: 'http://127.0.0.1:1/mcp', token: 'old', pid: process.pid }),
+  ],
   ['is cut short', '{"url":"http://127.'],
 ])('an engine.json that %s is replaced', async ([, content], { env, home }) => {
   writeFileSync(path.join(home, 'engine.json'), content);
@@ -65,7 +86,11 @@ test.for([
 
 test('clients that start at once share one engine', async ({ env }) => {
   const results = await Promise.all([1, 2, 3].map(() => runCli(['call', 'get_apps'], env)));
-  expect(results.map(({ code, stderr }) => [code, stderr])).toEqual([[0, ''], [0, ''], [0, '']]);
+  expect(results.map(({ code, stderr }) => [code, stderr])).toEqual([
+    [0, ''],
+    [0, ''],
+    [0, ''],
+  ]);
   expect((await runCli(['call', 'get_license_status'], env)).stdout).toContain('3 calls');
 });
 
@@ -76,17 +101,27 @@ test('the stdio bridge starts the engine, and starts it again when it dies', asy
   const before = readEngineFile(home);
   await stopEngine(home, 'SIGKILL');
   expect(textOf(await client.callTool({ name: 'get_apps' }))).toContain('No Metro');
-  expect(readEngineFile(home)).toMatchObject({ token: before.token, pid: expect.not.toSatisfy((pid) => pid === before.pid) });
-  await expect(client.callTool({ name: 'get_apps', arguments: { padding: 'x'.repeat(5_000_000) } })).rejects.toThrow('4 MB');
+  expect(readEngineFile(home)).toMatchObject({
+    token: before.token,
+    pid: expect.not.toSatisfy((pid) => pid === before.pid),
+  });
+  await expect(client.callTool({ name: 'get_apps', arguments: { padding: 'x'.repeat(5_000_000) } })).rejects.toThrow(
+    '4 MB',
+  );
   await client.close();
 });
 
-test.skipIf(process.platform !== 'linux')('with no display, plain appglass says so and serves the dashboard', async ({ env, home }) => {
-  await using app = new Child('appglass', [CLI], { env });
-  await app.prints(/no display.*Dashboard +http/s, 60_000);
-  expect(await (await fetch(readEngineFile(home).dashboardUrl)).text()).toContain('<title>Appglass</title>');
-});
+test.skipIf(process.platform !== 'linux')(
+  'with no display, plain appglass says so and serves the dashboard',
+  async ({ env, home }) => {
+    await using app = new Child('appglass', [CLI], { env });
+    await app.prints(/no display.*Dashboard +http/s, 60_000);
+    expect(await (await fetch(readEngineFile(home).dashboardUrl)).text()).toContain('<title>Appglass</title>');
+  },
+);
 
 test('--version gives the package’s version', async ({ env }) => {
-  expect((await runCli(['--version'], env)).stdout.trim()).toBe(JSON.parse(readFileSync('package.json', 'utf8')).version);
+  expect((await runCli(['--version'], env)).stdout.trim()).toBe(
+    JSON.parse(readFileSync('package.json', 'utf8')).version,
+  );
 });

@@ -37,8 +37,8 @@ test.for(['server-initialize', 'ping', 'tools-list', 'prompts-list', 'logging-se
   async (scenario, { engine }) => {
     using relay = await addToken(engine.info);
     const args = [
-      '--require',
-      packagePath('e2e', 'ship', 'glob-sync.cjs'),
+      '--import',
+      packagePath('e2e', 'ship', 'node20', 'register.mjs'),
       bin('conformance'),
       'server',
       '--url',

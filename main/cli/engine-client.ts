@@ -1,7 +1,9 @@
 import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync, readFileSync, watch } from 'node:fs';
 import path from 'node:path';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { CWD_HEADER, SESSION_HEADER } from '../../shared/endpoint.ts';
 import type { EngineFile } from '../../shared/engine-file.ts';
 import { Call } from '../base/call.ts';
@@ -57,6 +59,17 @@ export class EngineClient {
     private sessionId?: string,
     private readonly tools?: string,
   ) {}
+
+  async callTool(name: string, args: unknown): Promise<CallToolResult> {
+    const { body } = await this.post(
+      JSON.stringify({ jsonrpc: '2.0', id: randomUUID(), method: 'tools/call', params: { name, arguments: args } }),
+    );
+    const { result, error } = JSON.parse(body) as { result?: CallToolResult; error?: { message: string } };
+    if (result) return result;
+    throw new ToolError('refused', `The engine refused the call: ${error?.message}`, {
+      hint: 'Give the arguments as one JSON object.',
+    });
+  }
 
   async post(body: string, isRetry = false): Promise<LocalResponse> {
     const finding = (this.#engine ??= findEngine(this.home).then((found) => found ?? startEngine(this.home)));

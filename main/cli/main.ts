@@ -5,6 +5,7 @@ import { VERSION } from '../base/package.ts';
 import { addAppCommand } from './commands/app.ts';
 import { addCallCommand } from './commands/call.ts';
 import { addDemoCommand } from './commands/demo.ts';
+import { addDoctorCommand } from './commands/doctor.ts';
 import { addFlowCommand } from './commands/flow.ts';
 import { addMcpCommand } from './commands/mcp.ts';
 import { addOpenCommand } from './commands/open.ts';
@@ -40,6 +41,7 @@ for (const add of [
   addOpenCommand,
   addDemoCommand,
   addSetupCommand,
+  addDoctorCommand,
 ])
   add(program);
 

@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { Command } from 'commander';
 import { homeOf } from '../../base/config.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
@@ -29,18 +28,7 @@ export function addCallCommand(program: Command): void {
     .option('--json', 'print the whole MCP result')
     .action(async (name: string, json: string, options: { json?: boolean }) => {
       const home = homeOf(process.env);
-      const request = {
-        jsonrpc: '2.0',
-        id: process.pid,
-        method: 'tools/call',
-        params: { name, arguments: parseArgs(json) },
-      };
-      const { body } = await new EngineClient(home, SESSION_ID).post(JSON.stringify(request));
-      const { result, error } = JSON.parse(body) as { result?: CallToolResult; error?: { message: string } };
-      if (!result)
-        throw new ToolError('refused', `The engine refused the call: ${error?.message}`, {
-          hint: 'Give the arguments as one JSON object.',
-        });
+      const result = await new EngineClient(home, SESSION_ID).callTool(name, parseArgs(json));
       process.exitCode = result.isError ? 1 : 0;
       if (options.json) return console.log(JSON.stringify(result));
       result.content.forEach((part, index) => {

@@ -15,7 +15,7 @@ export async function stageSample(folder: string, signal: AbortSignal): Promise<
   const source = packagePath('resources', 'sample-app');
   const [installed, modules] = [path.join(source, 'node_modules'), path.join(folder, 'node_modules')];
   mkdirSync(folder, { recursive: true });
-  cpSync(source, folder, { recursive: true, filter: (file) => file !== installed });
+  cpSync(source, realpathSync(folder), { recursive: true, filter: (file) => file !== installed });
   const isComplete = (packages: string) => existsSync(path.join(packages, '.package-lock.json'));
   if (isComplete(modules)) return;
   if (isComplete(installed)) symlinkSync(realpathSync(installed), modules, 'junction');

@@ -1,0 +1,94 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import net from 'node:net';
+import { expect } from 'vitest';
+import { CHROMIUM, openDashboard, openPanel } from '../support/browser.ts';
+import { runCli } from '../support/cli.ts';
+import { isolatedEnv, startEngine } from '../support/engine.ts';
+import { startFakeMetro } from '../support/fake-metro.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { appTest } from '../support/test.ts';
+
+const test = appTest();
+
+/** A machine with no helper at all: nothing on PATH, and a login shell that adds nothing. */
+const bareEnv = (home, env = {}) =>
+  isolatedEnv(home, {
+    HOME: home,
+    PATH: home,
+    SHELL: '/bin/false',
+    ANDROID_HOME: undefined,
+    ANDROID_SDK_ROOT: undefined,
+    ...env,
+  });
+
+test('with no helper installed, an app still works, and the doctor names each gap and its fix', async () => {
+  using home = scratchFolder();
+  await using metro = await startFakeMetro();
+  const app = metro.add('pixel');
+  const env = bareEnv(home.path, { APPGLASS_METRO_PORTS: String(metro.port) });
+  await using engine = await startEngine(env);
+  await engine.mcp.call('connect_app');
+  app.log('first launch');
+  expect(await engine.mcp.call('execute_in_app', { expression: '6 * 7' })).toBe('42');
+  expect(await engine.mcp.call('get_logs')).toContain('first launch');
+
+  const { code, stdout } = await runCli(['doctor', '--json'], env);
+  const checks = Object.fromEntries(JSON.parse(stdout).map((check) => [check.name, check]));
+  expect(code).toBe(0);
+  expect(Object.keys(checks)).toEqual(
+    expect.arrayContaining(['Node', 'Electron', 'adb', 'xcrun', 'axe', 'idb', 'chrome', 'flutter', 'Metro', 'Port']),
+  );
+  expect(checks.adb).toMatchObject({
+    status: 'missing',
+    disables: expect.stringContaining('Android'),
+    fix: expect.stringContaining('platform-tools'),
+  });
+  expect(checks.Metro).toMatchObject({ status: 'ok', detail: `http://127.0.0.1:${metro.port}` });
+  expect(checks.Port.detail).toContain(engine.info.url);
+});
+
+test('a taken port fails the check', async () => {
+  using home = scratchFolder();
+  const other = net.createServer().listen(0, '127.0.0.1');
+  await once(other, 'listening');
+  const outcome = await runCli(['doctor'], bareEnv(home.path, { APPGLASS_PORT: String(other.address().port) }));
+  other.close();
+  expect(outcome).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/failed +Port: \d+ is taken.*\n.*\n.*APPGLASS_PORT/),
+  });
+});
+
+test('doctor --device passes on a device that works, and fails on one that is not there', async ({ app }) => {
+  const env = isolatedEnv(app.engine.home);
+  const { code, stdout } = await runCli(['doctor', '--device', app.phone.address, '--json'], env);
+  expect(
+    JSON.parse(stdout).map(({ name, status }) => `${name} ${status}`),
+    stdout,
+  ).toEqual(['Screenshot ok', 'Screen read ok', 'Evaluation ok', 'Touch ok', 'Device log ok']);
+  expect(code).toBe(0);
+  expect(await runCli(['doctor', '--device', 'pixel-9'], env)).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('pixel-9'),
+  });
+});
+
+test.skipIf(!CHROMIUM)('the dashboard shows the same checks', async ({ app, browser }) => {
+  const page = await openDashboard(browser, app.engine);
+  await openPanel(page, 'Doctor');
+  expect(await page.getByRole('row', { name: /^Metro/ }).textContent()).toContain(
+    `ok${`http://127.0.0.1:${app.project.port}`}`,
+  );
+  await page.close();
+});
+
+test('an attached app has no package of ours, and no bundle of it holds our code', async ({ app: { project } }) => {
+  const { dependencies } = JSON.parse(readFileSync(`${project.folder}/package.json`, 'utf8'));
+  const bundle = await (
+    await fetch(`http://127.0.0.1:${project.port}/index.bundle?platform=android&dev=true&lazy=true&minify=false`)
+  ).text();
+  expect(Object.keys(dependencies).join()).not.toMatch(/appglass/i);
+  expect(bundle).toContain('GlassShop');
+  expect(bundle).not.toMatch(/__APPGLASS__|__appglassReport/);
+});

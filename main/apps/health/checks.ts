@@ -1,0 +1,90 @@
+import type { HealthCheck } from '../../../shared/health.ts';
+import { Call } from '../../base/call.ts';
+import type { Config } from '../../base/config.ts';
+import { electronBinary } from '../../base/electron-binary.ts';
+import { isListening } from '../../base/ports.ts';
+import type { Programs } from '../../base/programs.ts';
+import { findEngine } from '../../base/running-engine.ts';
+import { Helpers, type HelperStatus } from '../../devices/helpers.ts';
+import { findMetro } from '../../runtimes/react-native/metro-pages.ts';
+
+const OLDEST_NODE = '20.19.4';
+const SCAN_TIMEOUT_MS = 3000;
+
+const found = (name: string, detail: string | undefined, absent: Omit<HealthCheck, 'name' | 'status'>): HealthCheck =>
+  detail ? { name, status: 'ok', detail } : { name, status: 'missing', ...absent };
+
+function checkNode(): HealthCheck {
+  const { node } = process.versions;
+  if (node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) >= 0)
+    return { name: 'Node', status: 'ok', detail: node };
+  return {
+    name: 'Node',
+    status: 'failed',
+    detail: `${node} is too old`,
+    disables: 'the virtual phone and the demo',
+    fix: `Install Node ${OLDEST_NODE} or later.`,
+  };
+}
+
+function checkHelper({ name, platform, path, enables, fix }: HelperStatus): HealthCheck {
+  if (!path && platform === 'ios' && process.platform !== 'darwin' && name !== 'pymobiledevice3')
+    return { name, status: 'skipped', detail: 'needs macOS', disables: enables };
+  return found(name, path, { detail: 'not found', disables: enables, fix });
+}
+
+async function checkMetro(ports: number[]): Promise<HealthCheck> {
+  using call = new Call(SCAN_TIMEOUT_MS);
+  const metros = (await Promise.all(ports.map((port) => findMetro(port, call.signal)))).filter(
+    (metro) => metro !== undefined,
+  );
+  return found('Metro', metros.map(({ origin }) => origin).join(', '), {
+    detail: `none answers on the ${ports.length} watched ports`,
+    disables: 'React Native and Expo apps',
+    fix: 'Run `npx expo start` or `npx react-native start`. For another port, set APPGLASS_METRO_PORTS.',
+  });
+}
+
+async function checkPort({ home, port }: Config): Promise<HealthCheck> {
+  const engine = await findEngine(home);
+  if (engine) return { name: 'Port', status: 'ok', detail: `the engine answers at ${engine.url}` };
+  if (!port || !(await isListening(port)))
+    return { name: 'Port', status: 'ok', detail: port ? `${port} is free` : 'a free one is picked at start' };
+  return {
+    name: 'Port',
+    status: 'failed',
+    detail: `${port} is taken by another program`,
+    disables: 'the engine',
+    fix: 'Free it, or set APPGLASS_PORT.',
+  };
+}
+
+/** What this machine has and lacks. Only a `failed` check keeps Appglass itself from working. */
+export async function checkHealth(
+  config: Config,
+  programs: Programs,
+  metroPorts = config.metroPorts,
+): Promise<HealthCheck[]> {
+  const [helpers, flutter, metro, port] = await Promise.all([
+    new Helpers(programs, config.env).report(),
+    programs.find('flutter'),
+    checkMetro(metroPorts),
+    checkPort(config),
+  ]);
+  return [
+    checkNode(),
+    found('Electron', electronBinary(config.home), {
+      detail: 'not fetched',
+      disables: 'the desktop window; the dashboard works in a browser',
+      fix: 'Run `appglass` once, with a display and a connection.',
+    }),
+    ...helpers.map(checkHelper),
+    found('flutter', flutter, {
+      detail: 'not found',
+      disables: 'starting Flutter apps; a running one still attaches by URL',
+      fix: 'Install Flutter and put its bin folder on the PATH of your shell.',
+    }),
+    metro,
+    port,
+  ];
+}
