@@ -1,11 +1,14 @@
+import { summarizeCall } from '../../shared/call-summary.ts';
 import type { Caller } from '../../shared/timeline/call.ts';
 import type { CallOutcome } from '../../shared/tools.ts';
 import type { App } from '../apps/app.ts';
-import { Call } from '../base/call.ts';
+import type { Call } from '../base/call.ts';
 import { messageOf, ToolError } from '../base/errors.ts';
 import { KeyedQueue } from '../base/queue.ts';
 import { cut } from '../base/text.ts';
 import { isRecord, parseArguments } from './arguments.ts';
+import { unmark } from './control/notes.ts';
+import { RunningCall } from './control/running-call.ts';
 import type { Registry } from './registry.ts';
 import type { Services } from './services.ts';
 import type { Tool, ToolContext, ToolResult } from './tool.ts';
@@ -45,7 +48,7 @@ function withhold(args: unknown, names: string[] = []): unknown {
 /** The one way in for every call, from MCP, the CLI, flows or the dashboard. */
 export class Pipeline {
   readonly #deviceQueue = new KeyedQueue();
-  readonly #running = new Map<string, Call>();
+  readonly #running = new Map<string, RunningCall>();
 
   constructor(
     readonly registry: Registry,
@@ -54,38 +57,38 @@ export class Pipeline {
 
   /** Never rejects: a failure is an outcome. */
   async call(request: CallRequest): Promise<CallOutcome> {
-    const { timeline, vault } = this.services;
+    const { timeline, vault, control, film } = this.services;
     const { tool, caller, parent } = request;
     const began = performance.now();
+    const known = this.registry.find(tool);
     const args =
       JSON.stringify(request.args ?? {}).length > MAX_RECORDED_ARGUMENT_CHARS
         ? '[too large to keep]'
         : (request.args ?? {});
-    const { id } = timeline.add('call', {
-      tool,
-      args: withhold(args, this.registry.find(tool)?.withheld),
-      caller,
-      parent,
-      effect: this.registry.find(tool)?.effect ?? 'read',
-      status: 'running',
-    });
+    const { id } = timeline.add('call', { tool, args: withhold(args, known?.withheld), caller, parent, effect: known?.effect ?? 'read', status: 'running' });
+    const isAgents = caller.role === 'agent' && parent === undefined;
+    if (isAgents) control.notes.meet(caller.id);
+
     const { text: whole, images = [], errorCode, maxChars = 0 } = await this.#run(id, request).catch(toFailure);
-    const text = cut(
-      vault.redact(whole),
-      Math.max(maxChars, MAX_RESULT_CHARS),
-      "narrow the request, or raise the tool's size argument",
-    );
-    const durationMs = Math.round(performance.now() - began);
-    // The arguments are stored again, because the call may have taught the vault a secret among them.
-    timeline.update('call', id, {
-      args,
+    const text = cut(unmark(vault.redact(whole)), Math.max(maxChars, MAX_RESULT_CHARS), "narrow the request, or raise the tool's size argument");
+    // A caller that has given up reads no result, so its notes wait for the next.
+    const news = isAgents && !request.signal?.aborted ? control.notes.take(caller.id) : [];
+    const notes = news.length ? vault.redactData(news) : undefined;
+    const { heldMs = 0, target } = timeline.get('call', id) ?? {};
+    film.keepResult(id, images);
+    const entry = timeline.update('call', id, {
+      // A call that reached its target has taught the vault any secret among its arguments. One that failed sooner has not.
+      args: errorCode && !target ? withhold(args, known?.withheld) : args,
       status: errorCode ? 'failed' : 'ok',
       result: text,
+      notes,
       errorCode,
       imageCount: images.length,
-      durationMs,
+      durationMs: Math.max(0, Math.round(performance.now() - began - heldMs)),
     });
-    return { text, images, errorCode };
+    if (entry && caller.role === 'developer' && parent === undefined && entry.effect !== 'read')
+      control.notes.addDeed(`${summarizeCall(entry)}${entry.app ? ` in ${entry.app}` : ''}${errorCode ? ` (failed: ${errorCode})` : ''}`);
+    return { text, images, errorCode, notes };
   }
 
   /** False when no such call is running. */
@@ -104,16 +107,38 @@ export class Pipeline {
     const { tool, input } = this.#resolve(this.registry.get(request.tool), request.args);
     const effect = tool.effectOf?.(input) ?? tool.effect;
     if (effect !== tool.effect) this.services.timeline.update('call', callId, { effect });
-    using call = new Call(tool.timeoutMs?.(input) ?? DEFAULT_TIMEOUT_MS, request.signal);
+    using call = new RunningCall(tool.timeoutMs?.(input) ?? DEFAULT_TIMEOUT_MS, request.signal, this.#running.get(request.parent ?? ''));
     this.#running.set(callId, call);
     try {
+      const { control, camera } = this.services;
       const context = this.#contextFor(callId, call, request.caller, input);
-      const app = effect === 'act' ? context.app() : undefined;
-      using _turn = app && (await this.#deviceQueue.enter(app.deviceId ?? app.id, call));
+      const mustWait = () => request.caller.role === 'agent' && effect !== 'read' && !control.isOpen;
+      let app: App | undefined;
+      // The developer may pause while a call waits for its device.
+      do {
+        if (mustWait()) await this.#hold(callId, call);
+        app = effect === 'act' ? context.app() : undefined;
+        if (app) await call.takeTurn(this.#deviceQueue, app.deviceId ?? app.id);
+      } while (mustWait());
+      using _pictures = app && camera.around(app, callId);
       const result = await call.race(Promise.resolve(tool.run(input, context)));
       return typeof result === 'string' ? { text: result } : result;
     } finally {
       this.#running.delete(callId);
+    }
+  }
+
+  async #hold(callId: string, call: RunningCall): Promise<void> {
+    const { timeline, control } = this.services;
+    const began = performance.now();
+    using _stopped = call.hold();
+    timeline.update('call', callId, { held: true });
+    try {
+      await control.admit(call.signal);
+    } finally {
+      const waitedMs = Math.round(performance.now() - began);
+      for (let entry = timeline.get('call', callId); entry; entry = timeline.get('call', entry.parent ?? ''))
+        timeline.update('call', entry.id, { held: undefined, heldMs: (entry.heldMs ?? 0) + waitedMs });
     }
   }
 

@@ -1,4 +1,48 @@
+import type { Rect } from '../geometry.ts';
+
 /** What a note points at: an element of an app's screen, or an entry of the timeline. */
 export type NoteSubject =
   | { kind: 'element'; app: string; label: string; ref?: string; component?: string; source?: string }
   | { kind: 'request' | 'log' | 'call'; id: string };
+
+export const MAX_NOTE_CHARS = 2000;
+
+export interface ControlState {
+  paused: boolean;
+  readOnly: boolean;
+  /** How long a paused call waits before the agent is told. */
+  holdMs: number;
+  /** Notes that no agent has been given yet. */
+  waitingNotes: { id: number; text: string }[];
+}
+
+export interface DemoState {
+  status: 'idle' | 'starting' | 'running' | 'failed';
+  /** The step that it is at, or why it failed. */
+  detail?: string;
+}
+
+/** An element that the developer can point at, in screenshot pixels. */
+export interface PointableElement {
+  ref: string;
+  kind: string;
+  label: string;
+  frame: Rect;
+  component?: string;
+  focused?: boolean;
+  secure?: boolean;
+}
+
+export type ControlMethods = {
+  'control.set'(params: { paused?: boolean; readOnly?: boolean }): void;
+  /** False when the call had already ended. */
+  'calls.cancel'(params: { id: string }): boolean;
+  'notes.add'(params: { text: string; subject?: NoteSubject }): void;
+  'notes.withdraw'(params: { id: number }): void;
+  /** What is on an app's screen now. It leaves no call on the timeline. */
+  'screen.elements'(params: { app: string }): PointableElement[];
+  'demo.start'(params: undefined): void;
+  'demo.stop'(params: undefined): void;
+};
+
+export type ControlPushes = { control: ControlState; demo: DemoState };

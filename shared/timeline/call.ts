@@ -34,6 +34,12 @@ export interface CallEvent {
   target?: CallTarget;
   /** The text exactly as the caller got it. */
   result?: string;
+  /** What the developer said or did, as it was sent with the result. */
+  notes?: string[];
+  /** True while the call waits for Resume. */
+  held?: boolean;
+  /** How long it waited for Resume. `durationMs` leaves that out. */
+  heldMs?: number;
   errorCode?: string;
   imageCount?: number;
   durationMs?: number;

@@ -1,3 +1,4 @@
+import { controlChannel } from './control.ts';
 import { coreChannel } from './core.ts';
 import { framesChannel } from './frames.ts';
 import { doctorChannel } from './doctor.ts';
@@ -9,6 +10,7 @@ import type { Channel } from './viewer.ts';
 
 export const CHANNELS: readonly Channel[] = [
   coreChannel,
+  controlChannel,
   framesChannel,
   terminalChannel,
   networkChannel,

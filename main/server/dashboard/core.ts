@@ -1,53 +1,74 @@
 import { z } from 'zod';
-import type { Entry } from '../../../shared/timeline/entry.ts';
+import type { Evictions } from '../../../shared/dashboard/core.ts';
+import { ID_LETTERS, type Entry, type EventKind } from '../../../shared/timeline/entry.ts';
 import { VERSION } from '../../base/package.ts';
-import { DEVELOPER, type Channel } from './viewer.ts';
+import type { Services } from '../../calls/services.ts';
+import type { Timeline } from '../../timeline/timeline.ts';
+import { readTraceFile } from '../../timeline/trace-file.ts';
+import { agentConfig } from './agent-config.ts';
+import { CONGESTED_RETRY_MS, DEVELOPER, type Channel, type Viewer } from './viewer.ts';
 
-const BATCH_MS = 25;
+const BATCH_MS = 20;
 const MAX_BATCH = 500;
+/** Redacting a batch shares the thread with the agent's calls. */
+const BATCH_BUDGET_MS = 4;
+const EVICTIONS_INTERVAL_MS = 1000;
 
-/** The timeline, the apps and the tools. */
-export const coreChannel: Channel = (viewer, { timeline, apps, vault }, pipeline) => {
-  const unsent = new Map(timeline.all().map((entry) => [entry.id, entry]));
+function streamEntries(viewer: Viewer, { timeline, vault }: Services): void {
+  // Calls go first, so that a flood of logs cannot hold them up.
+  const calls = new Map<string, Entry>();
+  const others = new Map<string, Entry>();
   let timer: NodeJS.Timeout | undefined;
 
-  function sendBatch() {
+  function send() {
+    const { isCongested } = viewer;
     const batch: Entry[] = [];
-    for (const entry of unsent.values()) {
-      if (viewer.isCongested || batch.length === MAX_BATCH) break;
-      batch.push(entry);
-      unsent.delete(entry.id);
-    }
-    if (batch.length) viewer.push('entries', vault.redactData(batch));
-    // What the timeline has dropped is not kept here for a page that is behind.
-    if (viewer.isCongested) for (const { kind, id } of unsent.values()) if (!timeline.get(kind, id)) unsent.delete(id);
-    timer = unsent.size ? setTimeout(sendBatch, viewer.isCongested ? 20 * BATCH_MS : BATCH_MS) : undefined;
+    const deadline = performance.now() + BATCH_BUDGET_MS;
+    for (const unsent of [calls, others])
+      for (const entry of unsent.values()) {
+        if (isCongested) {
+          // What the timeline has dropped is not kept here for a page that is behind.
+          if (!timeline.get(entry.kind, entry.id)) unsent.delete(entry.id);
+          continue;
+        }
+        if (batch.length === MAX_BATCH || (batch.length && performance.now() > deadline)) break;
+        batch.push(vault.redactData(entry));
+        unsent.delete(entry.id);
+      }
+    if (batch.length) viewer.push('entries', batch);
+    timer = calls.size + others.size ? setTimeout(send, isCongested ? CONGESTED_RETRY_MS : 0) : undefined;
   }
-  const onEntry = (entry: Entry) => {
-    unsent.set(entry.id, entry);
-    timer ??= setTimeout(sendBatch, BATCH_MS);
-  };
-  const onApps = () =>
-    viewer.push(
-      'apps',
-      apps.list().map((app) => app.summary()),
-    );
+  function queue(entry: Entry) {
+    (entry.kind === 'call' ? calls : others).set(entry.id, entry);
+    timer ??= setTimeout(send, BATCH_MS);
+  }
 
-  viewer.push('hello', { version: VERSION, url: viewer.endpointUrl });
-  onApps();
-  sendBatch();
-  timeline.on('entry', onEntry);
-  apps.on('changed', onApps);
+  timeline.all().forEach(queue);
+  timeline.on('entry', queue);
   viewer.onClose(() => {
     clearTimeout(timer);
-    timeline.off('entry', onEntry);
-    apps.off('changed', onApps);
+    timeline.off('entry', queue);
   });
+}
+
+const evictionsOf = (timeline: Timeline): Evictions =>
+  Object.fromEntries(
+    (Object.keys(ID_LETTERS) as EventKind[])
+      .filter((kind) => timeline.evicted(kind))
+      .map((kind) => [kind, { count: timeline.evicted(kind), firstSeq: timeline.list(kind)[0]?.seq ?? 0 }]),
+  );
+
+/** The timeline, the apps, the tools and traces. */
+export const coreChannel: Channel = (viewer, services, pipeline) => {
+  const { timeline, apps, vault, traces, config } = services;
+  viewer.push('hello', { version: VERSION, url: viewer.endpointUrl, runId: viewer.runId, agentConfig: agentConfig(config) });
+  viewer.mirror('apps', apps, 'changed', () => vault.redactData(apps.list().map((app) => app.summary())));
+  viewer.mirror('evicted', timeline, 'entry', () => evictionsOf(timeline), EVICTIONS_INTERVAL_MS);
+  streamEntries(viewer, services);
 
   viewer.handle('tools.list', z.undefined(), () => pipeline.registry.summaries());
-  viewer.handle(
-    'tools.call',
-    z.object({ tool: z.string(), args: z.record(z.string(), z.unknown()) }),
-    ({ tool, args }) => pipeline.call({ tool, args, caller: DEVELOPER, signal: viewer.signal }),
-  );
+  viewer.handle('tools.call', z.object({ tool: z.string(), args: z.record(z.string(), z.unknown()) }), ({ tool, args }) =>
+    pipeline.call({ tool, args, caller: DEVELOPER, signal: viewer.signal }));
+  viewer.handle('trace.export', z.undefined(), () => traces.create());
+  viewer.handle('trace.read', z.object({ file: z.string() }), ({ file }) => readTraceFile(file));
 };

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
@@ -10,6 +11,7 @@ import { Viewer } from './viewer.ts';
 
 /** The WebSocket side of the dashboard. */
 export class Dashboard {
+  readonly #runId = randomUUID();
   readonly #sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_BODY_BYTES });
 
   constructor(
@@ -19,7 +21,7 @@ export class Dashboard {
 
   accept(request: IncomingMessage, socket: Duplex, head: Buffer): void {
     this.#sockets.handleUpgrade(request, socket, head, (webSocket) => {
-      const viewer = new Viewer(webSocket, `http://${request.headers.host}${MCP_PATH}`);
+      const viewer = new Viewer(webSocket, `http://${request.headers.host}${MCP_PATH}`, this.#runId);
       for (const channel of CHANNELS) channel(viewer, this.services, this.pipeline);
     });
   }

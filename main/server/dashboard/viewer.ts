@@ -1,3 +1,4 @@
+import type { EventEmitter } from 'node:events';
 import type { WebSocket } from 'ws';
 import type { z } from 'zod';
 import type { MethodName, ParamsOf, Pushes, ResultOf, ViewerRequest } from '../../../shared/dashboard/protocol.ts';
@@ -8,6 +9,8 @@ import type { Services } from '../../calls/services.ts';
 
 export const DEVELOPER: Caller = { id: 'developer', name: 'developer', role: 'developer' };
 const CONGESTED_BYTES = 2 * 1024 * 1024;
+const COALESCE_MS = 10;
+export const CONGESTED_RETRY_MS = 500;
 
 /** One area of the dashboard, set up for each page that connects. */
 export type Channel = (viewer: Viewer, services: Services, pipeline: Pipeline) => void;
@@ -23,6 +26,7 @@ export class Viewer {
     private readonly socket: WebSocket,
     /** The engine's MCP endpoint. */
     readonly endpointUrl: string,
+    readonly runId: string,
   ) {
     socket.on('message', (data: Buffer) => void this.#answer(data.toString()));
     // `close` follows every error.
@@ -46,6 +50,25 @@ export class Viewer {
   /** Redact first: nothing here does. */
   push<Topic extends keyof Pushes>(topic: Topic, data: Pushes[Topic]): void {
     this.socket.send(JSON.stringify({ topic, data }));
+  }
+
+  /** Pushes a value now and after each `event`. A page that is behind gets only the latest. */
+  mirror<Topic extends keyof Pushes>(topic: Topic, source: Pick<EventEmitter, 'on' | 'off'>, event: string, read: () => Pushes[Topic], intervalMs = COALESCE_MS): void {
+    let timer: NodeJS.Timeout | undefined;
+    let sent: string | undefined;
+    const send = () => {
+      timer = this.isCongested ? setTimeout(send, CONGESTED_RETRY_MS) : undefined;
+      if (timer) return;
+      const message = JSON.stringify({ topic, data: read() });
+      if (message !== sent) this.socket.send((sent = message));
+    };
+    const schedule = () => void (timer ??= setTimeout(send, intervalMs));
+    send();
+    source.on(event, schedule);
+    this.onClose(() => {
+      clearTimeout(timer);
+      source.off(event, schedule);
+    });
   }
 
   onClose(cleanUp: () => void): void {
