@@ -4,11 +4,24 @@ type Args = Record<string, unknown>;
 type Phrase = (args: Args, target: string | undefined) => (string | false | undefined)[];
 
 const MAX_VALUE_CHARS = 80;
-const TELLING_ARGUMENTS = ['text', 'command', 'url', 'pattern', 'componentName', 'expression', 'action', 'name', 'path', 'id'];
+const TELLING_ARGUMENTS = [
+  'text',
+  'command',
+  'url',
+  'pattern',
+  'componentName',
+  'expression',
+  'action',
+  'name',
+  'path',
+  'id',
+];
 
 function plain(value: unknown): string | undefined {
   if (value === undefined || value === null) return undefined;
-  const line = (typeof value === 'string' ? value : JSON.stringify(value)).slice(0, 10 * MAX_VALUE_CHARS).replace(/\s+/g, ' ');
+  const line = (typeof value === 'string' ? value : JSON.stringify(value))
+    .slice(0, 10 * MAX_VALUE_CHARS)
+    .replace(/\s+/g, ' ');
   return line.length > MAX_VALUE_CHARS ? `${line.slice(0, MAX_VALUE_CHARS)}…` : line;
 }
 
@@ -26,9 +39,22 @@ const waitFor: Phrase = (args) => {
 const sendRequest: Phrase = ({ method, url }) => ['Send', plain(method) ?? 'GET', plain(url)];
 
 const PHRASES: Record<string, Phrase> = {
-  tap: ({ text, x, y, duration }, target) => [Number(duration) >= 500 ? 'Long-press' : 'Tap', target ?? quoted(text) ?? pointOf(x, y)],
-  input_text: ({ text, secret }, target) => ['Type', quoted(text) ?? after('the secret', plain(secret)), after('into', target)],
-  swipe: ({ direction, startX, startY, endX, endY }, target) => ['Swipe', plain(direction), after('from', pointOf(startX, startY)), after('to', pointOf(endX, endY)), after('on', target)],
+  tap: ({ text, x, y, duration }, target) => [
+    Number(duration) >= 500 ? 'Long-press' : 'Tap',
+    target ?? quoted(text) ?? pointOf(x, y),
+  ],
+  input_text: ({ text, secret }, target) => [
+    'Type',
+    quoted(text) ?? after('the secret', plain(secret)),
+    after('into', target),
+  ],
+  swipe: ({ direction, startX, startY, endX, endY }, target) => [
+    'Swipe',
+    plain(direction),
+    after('from', pointOf(startX, startY)),
+    after('to', pointOf(endX, endY)),
+    after('on', target),
+  ],
   press_key: ({ key }) => ['Press', plain(key)],
   navigate: ({ to, action }) => ['Navigate', after('to', plain(to)) ?? plain(action)],
   wait_for: waitFor,
@@ -56,8 +82,13 @@ const PHRASES: Record<string, Phrase> = {
 /** A call on one line, in plain words. */
 export function summarizeCall({ tool, args: given, target }: Pick<CallEvent, 'tool' | 'args' | 'target'>): string {
   const args = (typeof given === 'object' && given !== null ? given : {}) as Args;
-  const named = quoted(target?.label || undefined) ?? (args.testID === undefined ? plain(args.ref) : `#${plain(args.testID)}`);
+  const named =
+    quoted(target?.label || undefined) ?? (args.testID === undefined ? plain(args.ref) : `#${plain(args.testID)}`);
   const words = tool.replace(/^rc_/, 'terminal ').replaceAll('_', ' ');
   const parts = Object.hasOwn(PHRASES, tool) ? PHRASES[tool]?.(args, named) : undefined;
-  return (parts ?? [words.charAt(0).toUpperCase() + words.slice(1), named ?? quoted(args[firstOf(args, TELLING_ARGUMENTS)])]).filter(Boolean).join(' ');
+  return (
+    parts ?? [words.charAt(0).toUpperCase() + words.slice(1), named ?? quoted(args[firstOf(args, TELLING_ARGUMENTS)])]
+  )
+    .filter(Boolean)
+    .join(' ');
 }

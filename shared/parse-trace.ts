@@ -18,13 +18,17 @@ const FIELDS: Record<string, z.ZodRawShape> = {
     caller: z.looseObject({ id: text, name: text }),
     result: text.optional(),
     notes: z.array(text).optional(),
-    target: z.looseObject({ label: text.optional(), frame: point.and(size).optional(), path: z.array(point).optional() }).optional(),
+    target: z
+      .looseObject({ label: text.optional(), frame: point.and(size).optional(), path: z.array(point).optional() })
+      .optional(),
   },
   log: { level: text, message: text, stack },
   request: { method: text, url: text, requestHeaders: headers, responseHeaders: headers.optional(), stack },
   route: { path: z.array(text) },
 };
-const [firstKind = stamp.extend({ kind: z.never() }), ...otherKinds] = Object.keys(ID_LETTERS).map((kind) => stamp.extend({ ...FIELDS[kind], kind: z.literal(kind) }));
+const [firstKind = stamp.extend({ kind: z.never() }), ...otherKinds] = Object.keys(ID_LETTERS).map((kind) =>
+  stamp.extend({ ...FIELDS[kind], kind: z.literal(kind) }),
+);
 
 const header = z.object({ format: z.literal(TRACE_FORMAT), version: z.int().min(1) });
 const trace = header.extend({
@@ -39,19 +43,24 @@ const trace = header.extend({
 
 /** The trace in a file, or an error that says in plain words why it cannot be shown. */
 export async function parseTrace(name: string, file: { size: number; text(): Promise<string> }): Promise<Trace> {
-  if (file.size > MAX_TRACE_BYTES) throw new Error(`${name} is larger than ${MAX_TRACE_BYTES / 1e6} MB, the most that a trace can be.`);
+  if (file.size > MAX_TRACE_BYTES)
+    throw new Error(`${name} is larger than ${MAX_TRACE_BYTES / 1e6} MB, the most that a trace can be.`);
   const content = await file.text();
   const notATrace = new Error(`${name} is not an Appglass trace.`);
   let data: unknown;
   try {
     data = JSON.parse(content);
   } catch {
-    throw content.slice(0, 200).includes(TRACE_FORMAT) ? new Error(`${name} is damaged: it is cut short or is no longer valid JSON.`) : notATrace;
+    throw content.slice(0, 200).includes(TRACE_FORMAT)
+      ? new Error(`${name} is damaged: it is cut short or is no longer valid JSON.`)
+      : notATrace;
   }
   const version = header.safeParse(data).data?.version;
   if (!version) throw notATrace;
   if (version > TRACE_VERSION)
-    throw new Error(`${name} was written by a newer Appglass (trace version ${version}; this one reads up to ${TRACE_VERSION}). Update Appglass to open it.`);
+    throw new Error(
+      `${name} was written by a newer Appglass (trace version ${version}; this one reads up to ${TRACE_VERSION}). Update Appglass to open it.`,
+    );
   const [issue] = trace.safeParse(data).error?.issues ?? [];
   if (issue) throw new Error(`${name} is damaged at ${issue.path.join('.')}: ${issue.message}.`);
   return data as Trace;

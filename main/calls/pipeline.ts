@@ -56,7 +56,8 @@ export class Pipeline {
   ) {}
 
   /** Never rejects: a failure is an outcome. */
-  async call(request: CallRequest): Promise<CallOutcome> {
+  async call(given: CallRequest): Promise<CallOutcome> {
+    const request = { ...given, ...this.registry.unwrap(given) };
     const { timeline, vault, control, film } = this.services;
     const { tool, caller, parent } = request;
     const began = performance.now();
@@ -64,13 +65,24 @@ export class Pipeline {
     const args =
       JSON.stringify(request.args ?? {}).length > MAX_RECORDED_ARGUMENT_CHARS
         ? '[too large to keep]'
-        : (request.args ?? {});
-    const { id } = timeline.add('call', { tool, args: withhold(args, known?.withheld), caller, parent, effect: known?.effect ?? 'read', status: 'running' });
+        : withhold(request.args ?? {}, known?.neverRecorded);
+    const { id } = timeline.add('call', {
+      tool,
+      args: withhold(args, known?.withheld),
+      caller,
+      parent,
+      effect: known?.effect ?? 'read',
+      status: 'running',
+    });
     const isAgents = caller.role === 'agent' && parent === undefined;
     if (isAgents) control.notes.meet(caller.id);
 
     const { text: whole, images = [], errorCode, maxChars = 0 } = await this.#run(id, request).catch(toFailure);
-    const text = cut(unmark(vault.redact(whole)), Math.max(maxChars, MAX_RESULT_CHARS), "narrow the request, or raise the tool's size argument");
+    const text = cut(
+      unmark(vault.redact(whole)),
+      Math.max(maxChars, MAX_RESULT_CHARS),
+      "narrow the request, or raise the tool's size argument",
+    );
     // A caller that has given up reads no result, so its notes wait for the next.
     const news = isAgents && !request.signal?.aborted ? control.notes.take(caller.id) : [];
     const notes = news.length ? vault.redactData(news) : undefined;
@@ -87,7 +99,9 @@ export class Pipeline {
       durationMs: Math.max(0, Math.round(performance.now() - began - heldMs)),
     });
     if (entry && caller.role === 'developer' && parent === undefined && entry.effect !== 'read')
-      control.notes.addDeed(`${summarizeCall(entry)}${entry.app ? ` in ${entry.app}` : ''}${errorCode ? ` (failed: ${errorCode})` : ''}`);
+      control.notes.addDeed(
+        `${summarizeCall(entry)}${entry.app ? ` in ${entry.app}` : ''}${errorCode ? ` (failed: ${errorCode})` : ''}`,
+      );
     return { text, images, errorCode, notes };
   }
 
@@ -107,7 +121,11 @@ export class Pipeline {
     const { tool, input } = this.#resolve(this.registry.get(request.tool), request.args);
     const effect = tool.effectOf?.(input) ?? tool.effect;
     if (effect !== tool.effect) this.services.timeline.update('call', callId, { effect });
-    using call = new RunningCall(tool.timeoutMs?.(input) ?? DEFAULT_TIMEOUT_MS, request.signal, this.#running.get(request.parent ?? ''));
+    using call = new RunningCall(
+      tool.timeoutMs?.(input) ?? DEFAULT_TIMEOUT_MS,
+      request.signal,
+      this.#running.get(request.parent ?? ''),
+    );
     this.#running.set(callId, call);
     try {
       const { control, camera } = this.services;

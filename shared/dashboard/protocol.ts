@@ -7,10 +7,22 @@ import type { NetworkMethods, NetworkPushes } from './network.ts';
 import type { TerminalMethods, TerminalPushes } from './terminal.ts';
 
 /** What the page can ask of the engine: each method takes one JSON value and answers one. */
-export type Methods = CoreMethods & ControlMethods & TerminalMethods & NetworkMethods & InspectMethods & FlowMethods & DoctorMethods;
+export type Methods = CoreMethods &
+  ControlMethods &
+  TerminalMethods &
+  NetworkMethods &
+  InspectMethods &
+  FlowMethods &
+  DoctorMethods;
 
 /** What the engine sends unasked, by topic. */
-export type Pushes = CorePushes & ControlPushes & TerminalPushes & NetworkPushes & InspectPushes & FlowPushes & DoctorPushes;
+export type Pushes = CorePushes &
+  ControlPushes &
+  TerminalPushes &
+  NetworkPushes &
+  InspectPushes &
+  FlowPushes &
+  DoctorPushes;
 
 export type MethodName = keyof Methods;
 export type ParamsOf<Name extends MethodName> = Parameters<Methods[Name]>[0];

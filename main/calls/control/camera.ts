@@ -53,7 +53,8 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
   around(app: App, callId: string): Disposable {
     const subject = this.#subjectOf(app);
     const keep = (side: 'before' | 'after') => (frame?: Frame) => frame && this.film.keep(frame, { side, callId });
-    if (subject.current && Date.now() - subject.current.began < MAX_BEFORE_AGE_MS) void subject.current.frame.then(keep('before'));
+    if (subject.current && Date.now() - subject.current.began < MAX_BEFORE_AGE_MS)
+      void subject.current.frame.then(keep('before'));
     subject.current = undefined;
     subject.actingSince = Date.now();
     return {
@@ -67,7 +68,8 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
   /** Takes a frame for the live view, unless the device is busy or one was taken within `freshMs`. */
   async glance(app: App, freshMs = 0): Promise<Frame | undefined> {
     const { actingSince = 0, pending, current } = this.#subjectOf(app);
-    if (Date.now() - actingSince < QUICK_ACTION_MS || pending || (current && Date.now() - current.began < freshMs)) return current?.frame;
+    if (Date.now() - actingSince < QUICK_ACTION_MS || pending || (current && Date.now() - current.began < freshMs))
+      return current?.frame;
     const frame = await this.#capture(app);
     if (frame && frame.time - (this.film.newest(app.id)?.time ?? 0) > IDLE_STILL_INTERVAL_MS) this.film.keep(frame);
     return frame;

@@ -39,10 +39,14 @@ export class Control extends EventEmitter<{ changed: [] }> {
 
   /** Waits out a pause. Read-only mode has no end to wait for, so it refuses at once. */
   async admit(signal: AbortSignal): Promise<void> {
-    using hold = new Call(this.#holdMs, signal, () =>
-      new ToolError('paused', 'The developer paused Appglass, so this call did not run.', {
-        hint: 'Reads still work. Call again to go on waiting, or ask the developer to press Resume. Do not act by other means.',
-      }));
+    using hold = new Call(
+      this.#holdMs,
+      signal,
+      () =>
+        new ToolError('paused', 'The developer paused Appglass, so this call did not run.', {
+          hint: 'Reads still work. Call again to go on waiting, or ask the developer to press Resume. Do not act by other means.',
+        }),
+    );
     await hold.until(this, 'changed', () => this.#readOnly || !this.#paused, 2 * MAX_HOLD_MS);
     if (this.#readOnly)
       throw new ToolError('read_only', 'The developer put Appglass in read-only mode, so this call did not run.', {

@@ -24,7 +24,8 @@ export class Demo extends EventEmitter<{ changed: [] }> implements AsyncDisposab
     this.#set({ status: 'starting', detail: 'Starting' });
     child.process.stdout?.on('data', () => {
       const [, step, steps, detail] = [...child.output.matchAll(/^\[(\d)\/(\d)\] (.*)/gm)].at(-1) ?? [];
-      if (this.#child === child && detail) this.#set(step === steps ? { status: 'running' } : { status: 'starting', detail });
+      if (this.#child === child && detail)
+        this.#set(step === steps ? { status: 'running' } : { status: 'starting', detail });
     });
     child.process.on('close', () => {
       if (this.#child !== child) return;

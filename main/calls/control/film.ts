@@ -38,7 +38,11 @@ export class Film extends EventEmitter<{ changed: [] }> {
     let kept = this.#stills.get(this.#newest.get(app) ?? '');
     if (kept?.image.base64 !== jpegBase64) {
       const id = `f${++this.#count}`;
-      kept = { id, still: { id, app, time, space, before: [], after: [] }, image: { base64: jpegBase64, mimeType: 'image/jpeg' } };
+      kept = {
+        id,
+        still: { id, app, time, space, before: [], after: [] },
+        image: { base64: jpegBase64, mimeType: 'image/jpeg' },
+      };
       this.#stills.put(kept, jpegBase64.length);
       this.#newest.set(app, id);
     } else if (!mark) return;
@@ -47,6 +51,8 @@ export class Film extends EventEmitter<{ changed: [] }> {
   }
 
   keepResult(callId: string, images: ResultImage[]): void {
-    images.forEach((image, index) => this.#results.put({ id: resultImageId(callId, index), image }, image.base64.length));
+    images.forEach((image, index) =>
+      this.#results.put({ id: resultImageId(callId, index), image }, image.base64.length),
+    );
   }
 }

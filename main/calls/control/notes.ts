@@ -33,7 +33,9 @@ export class Notes {
 
   add(text: string, about?: string): void {
     if (this.waiting().length >= MAX_WAITING_NOTES)
-      throw new ToolError('too_many_notes', `${MAX_WAITING_NOTES} notes are already waiting for an agent.`, { hint: 'Withdraw one, or let the agent make a call.' });
+      throw new ToolError('too_many_notes', `${MAX_WAITING_NOTES} notes are already waiting for an agent.`, {
+        hint: 'Withdraw one, or let the agent make a call.',
+      });
     this.#keep({ kind: 'note', text, about });
     this.onChange();
   }
@@ -50,7 +52,9 @@ export class Notes {
   }
 
   waiting(): { id: number; text: string }[] {
-    return this.#messages.filter(({ kind, isDelivered }) => kind === 'note' && !isDelivered).map(({ id, text }) => ({ id, text }));
+    return this.#messages
+      .filter(({ kind, isDelivered }) => kind === 'note' && !isDelivered)
+      .map(({ id, text }) => ({ id, text }));
   }
 
   /** An agent counts as at work from the start of its first call, which may be held while the developer acts. */
@@ -71,13 +75,21 @@ export class Notes {
     for (const message of news) message.isDelivered = true;
     this.onChange();
     const deeds = news.filter(({ kind }) => kind === 'deed').map(({ text }) => text);
-    const notes = news.filter(({ kind }) => kind === 'note').map(({ text, about }) => `Note: ${hang(text)}${about ? `\nAbout (app data): ${about}` : ''}`);
-    return [...(deeds.length ? [describeDeeds(deeds)] : []), ...notes].map((part) => `${DEVELOPER_MARK} ${unmark(part)}`);
+    const notes = news
+      .filter(({ kind }) => kind === 'note')
+      .map(({ text, about }) => `Note: ${hang(text)}${about ? `\nAbout (app data): ${about}` : ''}`);
+    return [...(deeds.length ? [describeDeeds(deeds)] : []), ...notes].map(
+      (part) => `${DEVELOPER_MARK} ${unmark(part)}`,
+    );
   }
 
   #keep(message: Omit<Message, 'id' | 'isDelivered'>): void {
     this.#messages.push({ ...message, id: ++this.#lastId, isDelivered: false });
-    if (this.#messages.length > MAX_KEPT) this.#messages.splice(this.#messages.findIndex(({ kind, isDelivered }) => kind === 'deed' || isDelivered), 1);
+    if (this.#messages.length > MAX_KEPT)
+      this.#messages.splice(
+        this.#messages.findIndex(({ kind, isDelivered }) => kind === 'deed' || isDelivered),
+        1,
+      );
   }
 }
 

@@ -64,7 +64,12 @@ export class RunningCall extends Call {
 
   #startClock(): void {
     this.#since = performance.now();
-    const expire = () => this.cancel(new ToolError('timeout', `No answer within ${this.timeoutMs} ms.`, { hint: 'Check the app and its device with get_apps, then try again.' }));
+    const expire = () =>
+      this.cancel(
+        new ToolError('timeout', `No answer within ${this.timeoutMs} ms.`, {
+          hint: 'Check the app and its device with get_apps, then try again.',
+        }),
+      );
     this.#timer = setTimeout(expire, this.#leftMs);
   }
 }

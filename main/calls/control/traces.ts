@@ -14,7 +14,8 @@ export interface TraceOptions {
 }
 
 /** A trace is passed around, and a caller's folder names its owner. */
-const withoutFolder = (entry: Entry): Entry => (entry.kind === 'call' ? { ...entry, caller: { ...entry.caller, cwd: undefined } } : entry);
+const withoutFolder = (entry: Entry): Entry =>
+  entry.kind === 'call' ? { ...entry, caller: { ...entry.caller, cwd: undefined } } : entry;
 
 /** Turns the timeline and its pictures into traces. */
 export class Traces {
@@ -32,12 +33,22 @@ export class Traces {
   async create({ afterSeq = 0, title = 'Appglass session' }: TraceOptions = {}): Promise<Trace> {
     await this.camera.developed();
     const { timeline, apps, vault } = this.core;
-    const entries = timeline.all().filter(({ seq }) => seq > afterSeq).map(withoutFolder);
+    const entries = timeline
+      .all()
+      .filter(({ seq }) => seq > afterSeq)
+      .map(withoutFolder);
     const calls = timeline.list('call', { after: afterSeq });
     const callIds = new Set(calls.map(({ id }) => id));
     const began = afterSeq ? (entries[0]?.time ?? Infinity) : 0;
-    const stills = this.film.stills().filter(({ time, before, after }) => time >= began || [...before, ...after].some((id) => callIds.has(id)));
-    const imageIds = [...stills.map(({ id }) => id), ...calls.flatMap(({ id, imageCount = 0 }) => Array.from({ length: imageCount }, (_, index) => resultImageId(id, index)))];
+    const stills = this.film
+      .stills()
+      .filter(({ time, before, after }) => time >= began || [...before, ...after].some((id) => callIds.has(id)));
+    const imageIds = [
+      ...stills.map(({ id }) => id),
+      ...calls.flatMap(({ id, imageCount = 0 }) =>
+        Array.from({ length: imageCount }, (_, index) => resultImageId(id, index)),
+      ),
+    ];
     return {
       format: TRACE_FORMAT,
       version: TRACE_VERSION,
@@ -46,10 +57,12 @@ export class Traces {
       // Redacted again, because the vault may have learnt a secret since an entry was stored.
       ...vault.redactData({ title, apps: apps.list().map((app) => app.summary()), entries }),
       stills,
-      images: Object.fromEntries(imageIds.flatMap((id) => {
-        const image = this.film.image(id);
-        return image ? [[id, image]] : [];
-      })),
+      images: Object.fromEntries(
+        imageIds.flatMap((id) => {
+          const image = this.film.image(id);
+          return image ? [[id, image]] : [];
+        }),
+      ),
     };
   }
 

@@ -8,5 +8,11 @@ import type { Core } from './core.ts';
 export function createControlServices(core: Core) {
   const film = new Film();
   const camera = new Camera(film);
-  return { control: new Control(core.config), film, camera, traces: new Traces(core, film, camera), demo: new Demo(core.config) };
+  return {
+    control: new Control(core.config),
+    film,
+    camera,
+    traces: new Traces(core, film, camera),
+    demo: new Demo(core.config),
+  };
 }

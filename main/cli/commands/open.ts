@@ -18,7 +18,11 @@ export function addOpenCommand(program: Command): void {
       const config = readConfig(process.env);
       const { findWindowProgram, openBrowser, runWindow } = await import('../window.ts');
       const electron = await findWindowProgram(config, interrupted);
-      if (interrupted.aborted || (electron && (await runWindow(electron, interrupted, [`--${TRACE_PARAMETER}=${file}`])))) return;
+      if (
+        interrupted.aborted ||
+        (electron && (await runWindow(electron, interrupted, [`--${TRACE_PARAMETER}=${file}`])))
+      )
+        return;
 
       const running = await findEngine(config.home);
       await using engine = running ? undefined : await (await import('../../engine.ts')).createEngine(config);

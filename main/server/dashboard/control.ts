@@ -9,11 +9,22 @@ const READ_TIMEOUT_MS = 10_000;
 
 const optional = z.string().optional();
 const subject = z.union([
-  z.object({ kind: z.literal('element'), app: z.string(), label: z.string(), ref: optional, component: optional, source: optional }),
+  z.object({
+    kind: z.literal('element'),
+    app: z.string(),
+    label: z.string(),
+    ref: optional,
+    component: optional,
+    source: optional,
+  }),
   z.object({ kind: z.enum(['request', 'log', 'call']), id: z.string() }),
 ]);
 const note = z.object({
-  text: z.string().trim().min(1, 'A note needs some text.').max(MAX_NOTE_CHARS, `A note is at most ${MAX_NOTE_CHARS} characters.`),
+  text: z
+    .string()
+    .trim()
+    .min(1, 'A note needs some text.')
+    .max(MAX_NOTE_CHARS, `A note is at most ${MAX_NOTE_CHARS} characters.`),
   subject: subject.optional(),
 });
 
@@ -23,7 +34,11 @@ export const controlChannel: Channel = (viewer, services, pipeline) => {
   viewer.mirror('control', control, 'changed', () => vault.redactData(control.state));
   viewer.mirror('demo', demo, 'changed', () => vault.redactData(demo.state));
 
-  viewer.handle('control.set', z.object({ paused: z.boolean().optional(), readOnly: z.boolean().optional() }), (change) => control.set(change));
+  viewer.handle(
+    'control.set',
+    z.object({ paused: z.boolean().optional(), readOnly: z.boolean().optional() }),
+    (change) => control.set(change),
+  );
   viewer.handle('calls.cancel', z.object({ id: z.string() }), ({ id }) => pipeline.cancel(id, 'the developer'));
   viewer.handle('notes.add', note, async ({ text, subject: about }) => {
     using call = new Call(READ_TIMEOUT_MS, viewer.signal);
@@ -33,8 +48,17 @@ export const controlChannel: Channel = (viewer, services, pipeline) => {
   viewer.handle('screen.elements', z.object({ app: z.string() }), async ({ app }) => {
     using call = new Call(READ_TIMEOUT_MS, viewer.signal);
     const { elements, space } = await readScreen(apps.pick({ device: app }), call);
-    return elements.filter(({ touchAt, focused }) => touchAt ?? focused).map(({ ref, kind, label, frame, component, focused, secure }) => ({
-      ref, kind, label: vault.redact(label), frame: space.rectToPixels(frame), component, focused, secure }));
+    return elements
+      .filter(({ touchAt, focused }) => touchAt ?? focused)
+      .map(({ ref, kind, label, frame, component, focused, secure }) => ({
+        ref,
+        kind,
+        label: vault.redact(label),
+        frame: space.rectToPixels(frame),
+        component,
+        focused,
+        secure,
+      }));
   });
   viewer.handle('demo.start', z.undefined(), () => demo.play());
   viewer.handle('demo.stop', z.undefined(), () => demo.stop());

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { Evictions } from '../../../shared/dashboard/core.ts';
 import { ID_LETTERS, type Entry, type EventKind } from '../../../shared/timeline/entry.ts';
+import { agentConfig } from '../../base/agent-config.ts';
 import { VERSION } from '../../base/package.ts';
 import type { Services } from '../../calls/services.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { readTraceFile } from '../../timeline/trace-file.ts';
-import { agentConfig } from './agent-config.ts';
 import { CONGESTED_RETRY_MS, DEVELOPER, type Channel, type Viewer } from './viewer.ts';
 
 const BATCH_MS = 20;
@@ -61,14 +61,22 @@ const evictionsOf = (timeline: Timeline): Evictions =>
 /** The timeline, the apps, the tools and traces. */
 export const coreChannel: Channel = (viewer, services, pipeline) => {
   const { timeline, apps, vault, traces, config } = services;
-  viewer.push('hello', { version: VERSION, url: viewer.endpointUrl, runId: viewer.runId, agentConfig: agentConfig(config) });
+  viewer.push('hello', {
+    version: VERSION,
+    url: viewer.endpointUrl,
+    runId: viewer.runId,
+    agentConfig: JSON.stringify(agentConfig(config.env, config.home), null, 2),
+  });
   viewer.mirror('apps', apps, 'changed', () => vault.redactData(apps.list().map((app) => app.summary())));
   viewer.mirror('evicted', timeline, 'entry', () => evictionsOf(timeline), EVICTIONS_INTERVAL_MS);
   streamEntries(viewer, services);
 
   viewer.handle('tools.list', z.undefined(), () => pipeline.registry.summaries());
-  viewer.handle('tools.call', z.object({ tool: z.string(), args: z.record(z.string(), z.unknown()) }), ({ tool, args }) =>
-    pipeline.call({ tool, args, caller: DEVELOPER, signal: viewer.signal }));
+  viewer.handle(
+    'tools.call',
+    z.object({ tool: z.string(), args: z.record(z.string(), z.unknown()) }),
+    ({ tool, args }) => pipeline.call({ tool, args, caller: DEVELOPER, signal: viewer.signal }),
+  );
   viewer.handle('trace.export', z.undefined(), () => traces.create());
   viewer.handle('trace.read', z.object({ file: z.string() }), ({ file }) => readTraceFile(file));
 };

@@ -28,7 +28,8 @@ export const framesChannel: Channel = (viewer, { apps, camera, film }) => {
     let shown: Frame | undefined;
     const show = (frame?: Frame) => {
       if (frame?.app !== id || signal.aborted || viewer.isCongested) return;
-      if (!shown || (frame.time >= shown.time && frame.jpegBase64 !== shown.jpegBase64)) viewer.push('frame', (shown = frame));
+      if (!shown || (frame.time >= shown.time && frame.jpegBase64 !== shown.jpegBase64))
+        viewer.push('frame', (shown = frame));
     };
     camera.on('frame', show);
     signal.addEventListener('abort', () => camera.off('frame', show));

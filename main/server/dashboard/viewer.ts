@@ -53,7 +53,13 @@ export class Viewer {
   }
 
   /** Pushes a value now and after each `event`. A page that is behind gets only the latest. */
-  mirror<Topic extends keyof Pushes>(topic: Topic, source: Pick<EventEmitter, 'on' | 'off'>, event: string, read: () => Pushes[Topic], intervalMs = COALESCE_MS): void {
+  mirror<Topic extends keyof Pushes>(
+    topic: Topic,
+    source: Pick<EventEmitter, 'on' | 'off'>,
+    event: string,
+    read: () => Pushes[Topic],
+    intervalMs = COALESCE_MS,
+  ): void {
     let timer: NodeJS.Timeout | undefined;
     let sent: string | undefined;
     const send = () => {
