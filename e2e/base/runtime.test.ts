@@ -8,13 +8,19 @@ const run = (mcp, expression, args = {}) => mcp.call('execute_in_app', { express
 
 test('attaching shows nothing in the app and logs nothing of ours', async ({ app: { mcp } }) => {
   const screen = await mcp.call('get_screen_state');
-  expect(screen.match(/^e\d+ .*?".*?"/gm).map((line) => line.replace(/^e\d+ /, ''))).toEqual(['button "Pay"', 'button "Graph"', 'button "Spin"', 'button "Count"']);
+  expect(screen.match(/^e\d+ .*?".*?"/gm).map((line) => line.replace(/^e\d+ /, ''))).toEqual([
+    'button "Pay"',
+    'button "Graph"',
+    'button "Spin"',
+    'button "Count"',
+  ]);
   expect(screen).not.toContain('LogBox');
   expect(await mcp.call('get_logs')).toMatch(/^l1 \S+ log Running "Busy".*$/);
 });
 
 test('an error in a handler is in the receipt, with its source line', async ({ mcp }) => {
-  const [, id] = /err .*order\.id is undefined {2}index\.js:13 \((l\d+)\)/.exec(await mcp.call('tap', { text: 'Pay' })) ?? [];
+  const [, id] =
+    /err .*order\.id is undefined {2}index\.js:13 \((l\d+)\)/.exec(await mcp.call('tap', { text: 'Pay' })) ?? [];
   expect(await mcp.call('get_log_details', { id })).toContain('at failPayment (index.js:13:');
   expect(await mcp.call('get_logs', { level: 'error', summary: true })).toContain('1 error');
 });
@@ -28,19 +34,24 @@ test('a huge cyclic graph gives a bounded preview and harms nothing', async ({ m
   expect(await mcp.call('get_logs', { level: 'error' })).toBe('0 log lines');
 });
 
-test('a spinner does not hold a receipt, and an endless counter only until the deadline', async ({ mcp }) => {
+test('neither a spinner nor an endless counter holds a receipt', async ({ mcp }) => {
   expect(await mcp.call('tap', { text: 'Spin' })).toMatch(/Settled in/);
-  expect(await mcp.call('tap', { text: 'Count' })).toMatch(/Not settled/);
+  expect(await mcp.call('tap', { text: 'Count' })).toMatch(/onPress ran.*Tick \d+/s);
 });
 
 test('logs read as a browser shows them, repeats fold, and a reload starts an epoch', async ({ mcp }) => {
-  await run(mcp, `console.info('%s has %d items%c', 'cart', 3.7, 'color: red', { deep: { list: [1, new Map([['a', null]])] } }); for (const _ of [1, 2, 3]) console.debug('again')`);
+  await run(
+    mcp,
+    `console.info('%s has %d items%c', 'cart', 3.7, 'color: red', { deep: { list: [1, new Map([['a', null]])] } }); for (const _ of [1, 2, 3]) console.debug('again')`,
+  );
   await mcp.call('reload_app');
   const logs = await mcp.call('get_logs');
   expect(logs).toContain('info cart has 3 items {deep: {list: [1, Map(1) {"a" => null}]}}');
   expect(logs).toMatch(/dbg again \(x3\)\n── app restarted \(epoch \d+\) ──\n.*Running "Busy"/);
   expect(await mcp.call('get_logs', { epoch: 'current' })).not.toContain('again');
-  expect(await mcp.call('get_logs', { startFromText: 'again', maxLogs: 1 })).toMatch(/later lines not shown.*again \(x3\)$/s);
+  expect(await mcp.call('get_logs', { startFromText: 'again', maxLogs: 1 })).toMatch(
+    /later lines not shown.*again \(x3\)$/s,
+  );
   expect(await mcp.call('search_logs', { text: 'CART HAS' })).toMatch(/^1 line with/);
 });
 
@@ -63,10 +74,14 @@ test.for([
 });
 
 test('code runs once, also when it throws or outlives its time', async ({ mcp }) => {
-  await expect(run(mcp, 'globalThis.runs = (globalThis.runs ?? 0) + 1; throw new SyntaxError("mine")')).rejects.toMatchObject({ code: 'threw' });
+  await expect(
+    run(mcp, 'globalThis.runs = (globalThis.runs ?? 0) + 1; throw new SyntaxError("mine")'),
+  ).rejects.toMatchObject({ code: 'threw' });
   await expect(run(mcp, 'runs++; }')).rejects.toMatchObject({ code: 'syntax_error' });
   await expect(run(mcp, 'Promise.reject(new Error("no"))')).rejects.toThrow('Error: no');
-  const [, collect] = /collect: "(\w+)"/.exec(await run(mcp, 'runs++; new Promise((resolve) => (globalThis.finish = resolve))', { timeoutMs: 20 }));
+  const [, collect] = /collect: "(\w+)"/.exec(
+    await run(mcp, 'runs++; new Promise((resolve) => (globalThis.finish = resolve))', { timeoutMs: 20 }),
+  );
   expect(await mcp.call('execute_in_app', { collect, waitMs: 20 })).toContain('still pending');
   await run(mcp, 'finish(runs)');
   expect(await mcp.call('execute_in_app', { collect })).toBe('2');
@@ -90,7 +105,9 @@ test('a vanished device is named, and the app comes back with it', async ({ app,
   await run(mcp, 'console.log("before the fall")');
   await app.phone[Symbol.asyncDispose]();
   await expect.poll(() => mcp.call('get_apps')).toContain('disconnected');
-  await expect(mcp.call('tap', { text: 'Spin' })).rejects.toMatchObject({ code: expect.stringMatching(/^(device|app)_gone$/) });
+  await expect(mcp.call('tap', { text: 'Spin' })).rejects.toMatchObject({
+    code: expect.stringMatching(/^(device|app)_gone$/),
+  });
   await using _phone = await startPhone(app.project.port, ['--adb-port', app.phone.address.split(':')[1]]);
   await expect.poll(() => mcp.call('tap', { text: 'Spin' }).catch(String), { interval: 500 }).toContain('onPress ran');
   expect(await mcp.call('get_logs')).toContain('before the fall');

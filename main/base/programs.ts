@@ -1,7 +1,16 @@
 import path from 'node:path';
+import { Call } from './call.ts';
 import { ToolError } from './errors.ts';
 
+const LOGIN_SHELL_TIMEOUT_MS = 10_000;
 const PRIVATE_VARIABLES = /^(ELECTRON_RUN_AS_NODE|APPGLASS_SECRET_.*|APPGLASS_TOKEN)$/;
+
+/** A profile that fails or waits for input adds nothing, and must not hold up the search. */
+async function readLoginPath(shell?: string): Promise<string> {
+  const { shellEnv } = await import('shell-env');
+  using call = new Call(LOGIN_SHELL_TIMEOUT_MS);
+  return (await call.race(shellEnv(shell)).catch(() => undefined))?.PATH ?? '';
+}
 
 /** Finds programs as the user's terminal would, even when Appglass was started from the Dock with a bare PATH. */
 export class Programs {
@@ -40,7 +49,7 @@ export class Programs {
   }
 
   async #folders(extraFolders: string[]): Promise<string[]> {
-    this.#loginPath ??= import('shell-env').then(async ({ shellEnv }) => (await shellEnv()).PATH ?? '');
+    this.#loginPath ??= readLoginPath(this.env.SHELL);
     return [
       ...new Set([...this.#ownFolders(), ...(await this.#loginPath).split(path.delimiter), ...extraFolders]),
     ].filter(Boolean);
