@@ -17,18 +17,22 @@ export interface ProbeContext {
   takeUnsent(): ProbeReport[];
   /** Runs `task` once the bundle has run, which may be now. A task that throws is skipped. */
   whenBooted(task: () => void): void;
+  /** Runs `task` now, and before each of the bundle's top-level modules: the last of those is the app's entry. */
+  whileBooting(task: () => void): void;
+  /** True until the first line of the bundle or page has run. */
+  isBeforeApp(): boolean;
 }
 
 export function createContext(): ProbeContext {
   const unsent: ProbeReport[] = [];
-  const whenBooted = watchBoot();
+  const boot = watchBoot();
   const react = new ReactTree(appGlobal);
-  whenBooted(() => react.listen());
+  boot.whenBooted(() => react.listen());
   return {
     modules: new Modules(appGlobal),
     react,
     activity: new Activity(),
-    whenBooted,
+    ...boot,
     takeUnsent: () => unsent.splice(0),
     report(topic, data) {
       const binding = appGlobal[PROBE_BINDING];
@@ -39,8 +43,10 @@ export function createContext(): ProbeContext {
 }
 
 /** After a reload the probe can arrive before the bundle. Metro's prelude defines `__r`, and the bundle ends in the same turn. */
-function watchBoot(): ProbeContext['whenBooted'] {
+function watchBoot(): Pick<ProbeContext, 'whenBooted' | 'whileBooting' | 'isBeforeApp'> {
   let waiting: (() => void)[] | undefined;
+  const early: (() => void)[] = [];
+  let isBeforeApp = () => false;
   const attempt = (task: () => void) => {
     try {
       task();
@@ -53,18 +59,46 @@ function watchBoot(): ProbeContext['whenBooted'] {
     waiting = undefined;
     tasks.forEach(attempt);
   };
-  if (typeof document !== 'undefined' && document.readyState === 'loading') {
-    waiting = [];
+  if (typeof document !== 'undefined') {
+    isBeforeApp = () => document.readyState === 'loading' && !document.scripts.length;
+    if (document.readyState === 'loading') waiting = [];
     document.addEventListener('DOMContentLoaded', boot);
-  } else if (!('__r' in appGlobal) && 'RN$Bridgeless' in appGlobal) {
+  } else if (!('__r' in appGlobal) && ('RN$Bridgeless' in appGlobal || 'HermesInternal' in appGlobal)) {
+    let metroRequire: unknown;
     waiting = [];
+    isBeforeApp = () => !metroRequire;
     Object.defineProperty(appGlobal, '__r', {
       configurable: true,
+      // The bundle ends with one call of the global for each top-level module.
+      get() {
+        const tasks = metroRequire ? early.splice(0) : [];
+        tasks.forEach(attempt);
+        early.push(...tasks);
+        return metroRequire;
+      },
       set(value: unknown) {
-        Object.defineProperty(appGlobal, '__r', { value, configurable: true, enumerable: true, writable: true });
-        setTimeout(boot, 0);
+        metroRequire = value;
+        const settle = () => {
+          Object.defineProperty(appGlobal, '__r', {
+            value: metroRequire,
+            configurable: true,
+            enumerable: true,
+            writable: true,
+          });
+          boot();
+        };
+        // Without the new architecture, the bundle itself defines the timers.
+        if (typeof setTimeout === 'function') setTimeout(settle, 0);
+        else void Promise.resolve().then(settle);
       },
     });
   }
-  return (task) => (waiting ? void waiting.push(task) : attempt(task));
+  return {
+    isBeforeApp,
+    whenBooted: (task) => (waiting ? void waiting.push(task) : attempt(task)),
+    whileBooting(task) {
+      early.push(task);
+      attempt(task);
+    },
+  };
 }

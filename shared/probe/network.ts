@@ -1,1 +1,85 @@
-export type NetworkApi = Record<never, never>;
+import type { MockSpec, NetworkCondition } from '../network/mock.ts';
+import type { FormPart, RequestEvent, SocketFrame } from '../timeline/request.ts';
+
+export const NETWORK_TOPIC = 'network';
+
+/** A body as the app had it. Bytes are decoded in the engine, off the app's thread. */
+export interface RawBody {
+  text?: string;
+  base64?: string;
+  parts?: FormPart[];
+  bytes?: number;
+  contentType?: string;
+  truncated?: boolean;
+  note?: string;
+}
+
+/** News of one request. The first has `startedAt`, by the device's clock. Header names are in lower case. */
+export interface RequestNews extends Partial<
+  Omit<RequestEvent, 'requestBody' | 'responseBody' | 'stack' | 'frames' | 'frameCount'>
+> {
+  startedAt?: number;
+  requestBody?: RawBody;
+  responseBody?: RawBody;
+  /** More of a streamed response, and the size so far. */
+  chunk?: RawBody;
+  frame?: SocketFrame;
+  stack?: string;
+  /** How long a mock holds it back from the network; null when it never gets there. */
+  heldMs?: number | null;
+}
+
+export interface NetworkReport extends RequestNews {
+  id: number;
+}
+
+export interface ArmedRule {
+  id: string;
+  /** Changes when the rule's count starts afresh. */
+  key: string;
+  spec: MockSpec;
+  hits: number;
+}
+
+export interface NetworkSettings {
+  rules: ArmedRule[];
+  condition?: NetworkCondition;
+  /** The settings lapse unless they are sent again within this time, so that a dead engine leaves no mock behind. */
+  leaseMs: number;
+  devPorts: string[];
+}
+
+export interface CaptureState {
+  /** Whether capture, and the settings, were in place before the app's first line. */
+  capturedFromStart: boolean;
+  mockedFromStart: boolean;
+  /** The requests that have not ended. */
+  open: number[];
+}
+
+export interface OutgoingRequest {
+  method: string;
+  url: string;
+  headers: Record<string, string>;
+  body?: string;
+  parts?: FormPart[];
+}
+
+export interface SdkBuffers {
+  requests: (RequestNews & { id: string })[];
+  logs: { timestamp: number; level: string; message: string }[];
+}
+
+export type NetworkApi = {
+  setNetwork(settings: NetworkSettings): void;
+  /** Starts the reports, beginning with those held so far. */
+  watchNetwork(): CaptureState;
+  /** What NetInfo tells the app now; null when the app has not loaded it. */
+  readNetInfo(): Promise<{ isConnected: boolean | null } | null>;
+  /** Sends a request through the app's own `fetch`. Its reports carry `sentBy`. */
+  sendRequest(request: OutgoingRequest, sentBy: string): void;
+  /** What the execbro SDK recorded before our capture began; null in an app without it. */
+  readSdkBuffers(): SdkBuffers | null;
+  /** The sign-in token in the state of a store that is provided to the component tree. */
+  findStoredToken(): { path: string; value: string } | null;
+};

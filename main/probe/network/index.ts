@@ -1,8 +1,63 @@
 import type { NetworkApi } from '../../../shared/probe/network.ts';
-import type { ProbeContext } from '../context.ts';
-import { watchPendingRequests } from './pending.ts';
+import { appGlobal, type ProbeContext } from '../context.ts';
+import { quietly, Traffic } from './exchange.ts';
+import { fetchHook } from './fetch.ts';
+import { createNetInfo } from './net-info.ts';
+import { readSdkBuffers } from './sdk.ts';
+import { hookSockets } from './sockets.ts';
+import { findStoredToken } from './stored-token.ts';
+import { hookXhr } from './xhr.ts';
 
 export function createNetwork(context: ProbeContext): NetworkApi {
-  watchPendingRequests(context);
-  return {};
+  const traffic = new Traffic(context);
+  const netInfo = createNetInfo(context.modules, traffic.rules);
+  const hookFetch = fetchHook(traffic);
+  const capturedFromStart = context.isBeforeApp();
+  let mockedFromStart = false;
+  let hookedAt: number | undefined;
+
+  /** React Native defines these globals while the bundle runs, and Expo then replaces `fetch`. */
+  function hook(): void {
+    if (hookedAt === undefined && appGlobal.XMLHttpRequest) {
+      hookedAt = Date.now();
+      quietly(() => hookXhr(XMLHttpRequest, traffic));
+      quietly(() => hookSockets(WebSocket, traffic));
+    }
+    quietly(hookFetch);
+  }
+  context.whileBooting(hook);
+  context.whenBooted(() => {
+    hook();
+    netInfo.update();
+  });
+
+  return {
+    setNetwork(settings) {
+      mockedFromStart = mockedFromStart || context.isBeforeApp();
+      traffic.rules.set(settings);
+      if (hookedAt !== undefined) hook();
+      netInfo.update();
+    },
+    watchNetwork() {
+      traffic.release();
+      return { capturedFromStart, mockedFromStart, open: Array.from(traffic.open) };
+    },
+    readNetInfo: netInfo.read,
+    readSdkBuffers: () => readSdkBuffers(hookedAt ?? Infinity),
+    findStoredToken: () => findStoredToken(context),
+    sendRequest({ method, url, headers, body, parts }, sentBy) {
+      hook();
+      const form = parts && new FormData();
+      parts?.forEach(({ name, value = '' }) => form?.append(name, value));
+      traffic.sentBy = sentBy;
+      try {
+        // The record tells how it ended. Some bodies are recorded only as they are read.
+        fetch(url, { method, headers, body: form ?? body })
+          .then((response) => response.text())
+          .catch(() => {});
+      } finally {
+        traffic.sentBy = undefined;
+      }
+    },
+  };
 }

@@ -26,6 +26,12 @@ export const readProbeSource = (): string => readFileSync(packagePath('dist', 'p
 export const literal = (value: unknown): string =>
   JSON.stringify(value).replace(/[\u2028\u2029]/g, (character) => `\\u${character.charCodeAt(0).toString(16)}`);
 
+export const callExpression = <Name extends keyof ProbeApi>(
+  id: string,
+  method: Name,
+  args: Parameters<ProbeApi[Name]>,
+): string => `${PROBE_GLOBAL}.call(${literal(id)},${literal(method)},${literal(args)})`;
+
 const unresponsive = () =>
   new ToolError(
     'app_unresponsive',
@@ -64,6 +70,7 @@ export class Probe {
     method: Name,
     args: Parameters<ProbeApi[Name]>,
     call: Call,
+    answerTimeoutMs = ANSWER_TIMEOUT_MS,
   ): Promise<Awaited<ReturnType<ProbeApi[Name]>>> {
     const id = randomUUID();
     let onSettled: (outcome: Settled) => void = () => {};
@@ -71,7 +78,7 @@ export class Probe {
     this.reports.once(id, onSettled);
     try {
       const reply = JSON.parse(
-        await this.evaluate(`${PROBE_GLOBAL}.call(${literal(id)},${literal(method)},${literal(args)})`, call),
+        await this.evaluate(callExpression(id, method, args), call, answerTimeoutMs),
       ) as ProbeReply;
       const outcome = 'pending' in reply ? await this.#whileAlive(later, call) : reply;
       if ('error' in outcome)

@@ -1,0 +1,38 @@
+import type { Entry } from '../../../shared/timeline/entry.ts';
+import { cut } from '../../base/text.ts';
+import type { Vault } from '../../vault/vault.ts';
+
+type Request = Entry<'request'>;
+
+const MAX_ERROR_CHARS = 120;
+
+export const oneLine = (text: string): string => text.replace(/[\r\n\u2028\u2029]+/g, ' ');
+
+export const originOf = (url: string): string => /^\w+:\/\/[^/?#]*/.exec(url)?.[0] ?? '';
+
+export const isFailure = ({ state, status = 0 }: Request): boolean => state === 'failed' || status >= 400;
+
+export function outcomeOf({ state, status, error, frameCount }: Request, vault: Vault): string {
+  const frames = frameCount ? `, ${frameCount} frames` : '';
+  if (state === 'failed')
+    return `${status ? `${status} ` : ''}failed: ${oneLine(cut(vault.redact(error ?? 'network error'), MAX_ERROR_CHARS))}${frames}`;
+  return state === 'done' ? `${status ?? 'done'}${frames}` : `${status ? `${status} ` : ''}${state}${frames}`;
+}
+
+/** What altered a request, or should have. */
+export const remarksOf = ({ mockedBy, condition, mockNote, finalUrl }: Request): string[] =>
+  [
+    mockedBy && `mocked by ${mockedBy}`,
+    condition && `simulated ${condition}`,
+    mockNote,
+    finalUrl && 'redirected',
+  ].flatMap((remark) => remark ?? []);
+
+/** Method, URL less `base`, operation and outcome. */
+export function requestText(request: Request, vault: Vault, base: string, maxUrlChars: number): string {
+  const { method, url, operation } = request;
+  const shown = originOf(url) === base ? url.slice(base.length) || '/' : url;
+  return oneLine(
+    `${method} ${cut(vault.redact(shown), maxUrlChars)}${operation ? ` ${operation}` : ''} ${outcomeOf(request, vault)}`,
+  );
+}

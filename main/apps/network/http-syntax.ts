@@ -1,0 +1,34 @@
+import { ToolError } from '../../base/errors.ts';
+import { cut, quote } from '../../base/text.ts';
+
+export const isHttpToken = (text: string): boolean => /^[!#$%&'*+.^_`|~\w-]+$/.test(text);
+export const isHeaderValue = (text: string): boolean => /^[\t\x20-\x7e\x80-\xff]*$/.test(text);
+
+export function checkToken(what: string, text: string): void {
+  if (!isHttpToken(text))
+    throw new ToolError('bad_header', `${quote(cut(text, 80))} is not a valid ${what}.`, {
+      hint: 'Use letters, digits and hyphens, with no spaces, colons or line breaks.',
+    });
+}
+
+/** Valid headers, with names in lower case. */
+export function checkHeaders(headers: Record<string, unknown> = {}): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, given]) => {
+      checkToken('header name', name);
+      const value = typeof given === 'number' || typeof given === 'boolean' ? String(given) : given;
+      if (typeof value === 'string' && isHeaderValue(value)) return [name.toLowerCase(), value];
+      throw new ToolError('bad_header', `The value of header ${name} is not one line of Latin-1 text.`, {
+        hint: 'Remove line breaks, and percent-encode other characters.',
+      });
+    }),
+  );
+}
+
+export function checkUrl(text: string): URL {
+  const url = URL.canParse(text.trim()) ? new URL(text.trim()) : undefined;
+  if (url && /^https?:$/.test(url.protocol)) return url;
+  throw new ToolError('bad_url', `${quote(cut(text, 200))} is not an http or https URL.`, {
+    hint: 'Give a whole URL, such as https://api.example.com/orders.',
+  });
+}

@@ -1,0 +1,224 @@
+import { isDevTraffic, matches } from '../../../shared/network/match.ts';
+import { isActive } from '../../../shared/network/mock.ts';
+import {
+  NETWORK_TOPIC,
+  type CaptureState,
+  type NetworkReport,
+  type NetworkSettings,
+  type RequestNews,
+} from '../../../shared/probe/network.ts';
+import { Call } from '../../base/call.ts';
+import { repeat } from '../../base/repeat.ts';
+import type { Cdp } from '../../runtimes/js/cdp.ts';
+import type { JsRuntime } from '../../runtimes/js/js-runtime.ts';
+import { callExpression, readProbeSource, type Probe } from '../../runtimes/js/probe.ts';
+import type { App } from '../app.ts';
+import { CdpNetwork } from './cdp-network.ts';
+import type { Mocks } from './mocks.ts';
+import type { RequestRecord, Stores } from './record.ts';
+import { Recorder, type Source } from './recorder.ts';
+import { importSdkLogs } from './sdk-logs.ts';
+
+const LEASE_MS = 10_000;
+const RENEW_MS = 2000;
+/** Start-up can hold the JS thread for long, and no renewal gets through meanwhile. */
+const START_LEASE_MS = 60_000;
+const TIMEOUT_MS = 120_000;
+
+/** One JavaScript runtime's part in capture and mocking, across its sessions and runs. */
+export class NetworkLink {
+  /** Of the current run. `hasSdk` when the app's own buffers make up for a late start. */
+  coverage?: CaptureState & { hasSdk?: boolean; lateMocks?: boolean; hadGap?: boolean };
+  #run?: { epoch: number; recorder: Recorder };
+  #cdpNetwork?: CdpNetwork;
+  #watched?: Probe;
+  #watching?: Promise<void>;
+  #preload: Promise<{ cdp: Cdp; json: string; identifier?: string } | undefined> = Promise.resolve(undefined);
+  #delivered?: string;
+  #sdkIsPending = false;
+
+  constructor(
+    private readonly app: App,
+    private readonly runtime: JsRuntime,
+    private readonly stores: Stores,
+    private readonly mocks: Mocks,
+  ) {
+    runtime.hooks.on('session', (cdp) => this.#onSession(cdp));
+    runtime.hooks.on('probe', (probe, isNewRun) => {
+      this.#watch(probe);
+      if (!isNewRun) void this.#watching?.then(() => this.#afterGap());
+    });
+    runtime.on(
+      'changed',
+      () => runtime.state === 'disconnected' && this.#run?.recorder.abandon('the app disconnected before it ended'),
+    );
+  }
+
+  /** Resolves when the app has the current rules, and will have them at its next start where the runtime allows. */
+  async deliver(call: Call): Promise<void> {
+    const { probe, state } = this.runtime;
+    const settings = this.#settings(LEASE_MS);
+    this.#delivered = this.#fingerprint();
+    const sending = probe?.call('setNetwork', [settings], call);
+    // A starting app takes them when its thread is free.
+    if (state !== 'connected') sending?.catch(() => {});
+    await call.race(Promise.all([state === 'connected' && sending, this.#updatePreload()]));
+  }
+
+  /** Delivers what has changed without a call: a pairing, or a rule's remaining hits. */
+  refresh(): void {
+    if (this.runtime.cdp && this.#delivered !== this.#fingerprint()) void this.#quietly((call) => this.deliver(call));
+  }
+
+  async flush(): Promise<void> {
+    await this.#watching;
+    const { probe } = this.runtime;
+    if (this.#sdkIsPending && probe) await this.#quietly((call) => this.#readSdk(probe, call));
+    await this.#cdpNetwork?.flush();
+    this.#run?.recorder.flush();
+  }
+
+  get #recorder(): Recorder {
+    const { epoch, origin } = this.runtime;
+    if (this.#run?.epoch !== epoch) {
+      this.#run?.recorder.abandon('the app restarted before it ended');
+      this.#run = { epoch, recorder: new Recorder(this.stores, origin) };
+    }
+    return this.#run.recorder;
+  }
+
+  get #devPorts(): string[] {
+    const { identity, facts } = this.runtime;
+    const urls = identity.kind === 'web' ? [] : [identity.origin, facts.bundleUrl];
+    return [...new Set(urls.flatMap((url) => /:(\d+)(\/|$)/.exec(url ?? '')?.[1] ?? []))];
+  }
+
+  #settings(leaseMs: number): NetworkSettings {
+    return {
+      rules: this.mocks.armed(this.app),
+      condition: this.mocks.of(this.app).condition,
+      leaseMs,
+      devPorts: this.#devPorts,
+    };
+  }
+
+  #fingerprint(): string {
+    const { rules, condition, devPorts } = this.#settings(0);
+    return JSON.stringify([rules.map(({ key, spec, hits }) => [key, spec.times && hits]), condition, devPorts]);
+  }
+
+  /** The app may go away at any time, and the next run starts all this afresh. */
+  async #quietly(work: (call: Call) => Promise<unknown>): Promise<void> {
+    using call = new Call(TIMEOUT_MS);
+    await work(call).catch(() => {});
+  }
+
+  #onSession(cdp: Cdp): void {
+    // Events that come before the first run is known have no epoch to belong to.
+    const early: [Source, string, RequestNews][] = [];
+    const release = () => early.splice(0).forEach((news) => this.#tell(...news));
+    let isKnown = false;
+    this.runtime.hooks.once('probe', () => {
+      isKnown = true;
+      release();
+    });
+    this.#cdpNetwork = new CdpNetwork(cdp, this.runtime.identity.kind === 'web', {
+      isHidden: (url) => isDevTraffic(url, this.#devPorts),
+      tell: (...news) => (isKnown ? this.#tell(...news) : void early.push(news)),
+      wantsBody: (source, id) => !isKnown || this.#recorder.wantsBody(source, id),
+    });
+    // Waiting for the probe's answer would lose the race with the bundle, so the rules follow right behind it.
+    cdp.on(
+      'event',
+      (method) => method === 'Runtime.executionContextCreated' && this.runtime.probe && this.#watch(this.runtime.probe),
+    );
+    void this.#updatePreload();
+  }
+
+  #tell(source: Source, id: string, news: RequestNews): void {
+    const { identity } = this.runtime;
+    // Expo sends each device's events to every debugger on the server.
+    const mergeOnly =
+      source === 'expo' &&
+      this.app.apps.runtimes
+        .list()
+        .some(
+          (other) => other !== this.runtime && other.state === 'connected' && other.identity.origin === identity.origin,
+        );
+    const recorder = this.#recorder;
+    const record = recorder.tell(source, id, news, { mergeOnly });
+    if (record && source !== 'sdk' && source !== 'probe')
+      void this.#quietly(() => this.#announceMiss(record, recorder));
+  }
+
+  async #announceMiss(record: RequestRecord, recorder: Recorder): Promise<void> {
+    const { rules, condition } = this.mocks.of(this.app);
+    const { entry } = record;
+    const missed = entry && (rules.find((rule) => isActive(rule) && matches(rule.spec, entry))?.id ?? condition?.mode);
+    await this.#watching;
+    if (missed && !recorder.isSeenByProbe(record))
+      record.update({ mockNote: `${missed} missed it: it was sent natively, or before the app had the rules` });
+  }
+
+  #watch(probe: Probe): void {
+    if (this.#watched === probe) return;
+    this.#watched = probe;
+    const recorder = this.#recorder;
+    const hadMocks = this.mocks.banner(this.app) !== undefined;
+    probe.reports.on(NETWORK_TOPIC, ({ id, ...news }: NetworkReport) => {
+      if (news.url && !news.sentBy && isDevTraffic(news.url, this.#devPorts)) return;
+      recorder.tell('probe', String(id), news);
+      if (news.mockedBy) this.mocks.countHit(this.app, news.mockedBy);
+    });
+    this.#watching = this.#quietly(async (call) => {
+      this.#delivered = this.#fingerprint();
+      const [, state] = await Promise.all([
+        probe.call('setNetwork', [this.#settings(START_LEASE_MS)], call, TIMEOUT_MS),
+        probe.call('watchNetwork', [], call, TIMEOUT_MS),
+      ]);
+      this.coverage = { ...state, lateMocks: hadMocks && !state.mockedFromStart };
+      if (this.coverage.lateMocks) this.app.apps.emit('changed');
+      if (!state.capturedFromStart) await this.#readSdk(probe, call);
+    });
+    repeat(RENEW_MS, probe.signal, async () => {
+      if (this.runtime.state !== 'connected' || !this.mocks.banner(this.app)) return;
+      using call = new Call(TIMEOUT_MS, probe.signal);
+      await probe.call('setNetwork', [this.#settings(LEASE_MS)], call);
+    });
+  }
+
+  #afterGap(): void {
+    if (!this.coverage) return;
+    Object.assign(this.coverage, { hadGap: true, lateMocks: false });
+    this.#recorder.abandon('it ended while Appglass was disconnected', this.coverage.open.map(String));
+  }
+
+  async #readSdk(probe: Probe, call: Call): Promise<void> {
+    const buffers = await probe.call('readSdkBuffers', [], call);
+    if (!buffers || !this.coverage) return;
+    for (const { id, ...news } of buffers.requests)
+      if (!isDevTraffic(news.url ?? '', this.#devPorts)) this.#tell('sdk', id, news);
+    this.#sdkIsPending = buffers.requests.some(({ state }) => state === 'pending');
+    if (!this.coverage.hasSdk) await importSdkLogs(this.runtime, this.stores.timeline, buffers.logs, call);
+    this.coverage.hasSdk = true;
+  }
+
+  /** From React Native 0.87, and in a page, a script can run before the app's first line. It ends with our session. */
+  #updatePreload(): Promise<unknown> {
+    return (this.#preload = this.#preload.then(async (last) => {
+      const { cdp } = this.runtime;
+      const json = this.#fingerprint();
+      const current = last?.cdp === cdp ? last : undefined;
+      if (!cdp || (current && (current.json === json || !current.identifier))) return current;
+      const source = `${readProbeSource()}${callExpression('preload', 'setNetwork', [this.#settings(START_LEASE_MS)])}`;
+      const [{ identifier }] = await Promise.all([
+        cdp
+          .send<{ identifier?: string }>('Page.addScriptToEvaluateOnNewDocument', { source })
+          .catch(() => ({ identifier: undefined })),
+        current &&
+          cdp.send('Page.removeScriptToEvaluateOnNewDocument', { identifier: current.identifier }).catch(() => {}),
+      ]);
+      return { cdp, json, identifier };
+    }));
+  }
+}

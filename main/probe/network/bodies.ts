@@ -1,0 +1,120 @@
+import { isMediaType, isTextType, MAX_BODY_BYTES } from '../../../shared/network/content.ts';
+import type { RawBody } from '../../../shared/probe/network.ts';
+import type { FormPart } from '../../../shared/timeline/request.ts';
+
+const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
+/** Encoding bytes in JavaScript costs the app's thread, so less is kept of those that may not be text. */
+const MAX_UNTYPED_BYTES = 64 * 1024;
+const MAX_FORM_PARTS = 200;
+const MAX_FIELD_CHARS = 16_384;
+
+/** Older Hermes has no `btoa`. */
+export function toBase64(bytes: ArrayLike<number>): string {
+  const groups: string[] = [];
+  for (let at = 0; at < bytes.length; at += 3) {
+    const bits = ((bytes[at] ?? 0) << 16) | ((bytes[at + 1] ?? 0) << 8) | (bytes[at + 2] ?? 0);
+    groups.push(
+      BASE64.charAt(bits >> 18) +
+        BASE64.charAt((bits >> 12) & 63) +
+        (at + 1 < bytes.length ? BASE64.charAt((bits >> 6) & 63) : '=') +
+        (at + 2 < bytes.length ? BASE64.charAt(bits & 63) : '='),
+    );
+  }
+  return groups.join('');
+}
+
+/** Older Hermes has no `TextEncoder`. */
+export const toUtf8 = (text: string): Uint8Array<ArrayBuffer> =>
+  new Uint8Array(
+    unescape(encodeURIComponent(text))
+      .split('')
+      .map((character) => character.charCodeAt(0)),
+  );
+
+export const textBody = (text: string): RawBody =>
+  text.length > MAX_BODY_BYTES
+    ? { text: text.slice(0, MAX_BODY_BYTES), bytes: text.length, truncated: true }
+    : { text };
+
+export function bytesBody(view: Uint8Array, contentType?: string): RawBody {
+  const bytes = view.length;
+  if (isMediaType(contentType) || (!isTextType(contentType) && bytes > MAX_UNTYPED_BYTES)) return { bytes };
+  return { base64: toBase64(view.subarray(0, MAX_BODY_BYTES)), bytes, truncated: bytes > MAX_BODY_BYTES };
+}
+
+/** React Native holds an `arraybuffer` response as base64 until the app asks for it. */
+export function base64Body(base64: string, contentType?: string): RawBody {
+  const bytes = (base64.length / 4) * 3 - (base64.slice(-2).split('=').length - 1);
+  if (isMediaType(contentType) || (!isTextType(contentType) && bytes > MAX_BODY_BYTES)) return { bytes };
+  return { base64: base64.slice(0, Math.floor(MAX_BODY_BYTES / 3) * 4), bytes, truncated: bytes > MAX_BODY_BYTES };
+}
+
+const isBlob = (value: unknown): value is Blob => typeof Blob === 'function' && value instanceof Blob;
+
+function readBlob(blob: Blob, contentType: string | undefined, done: (body: RawBody) => void): void {
+  const bytes = blob.size;
+  const truncated = bytes > MAX_BODY_BYTES;
+  if (!bytes || isMediaType(contentType) || (truncated && !isTextType(contentType)))
+    return done({ bytes, contentType });
+  const reader = new FileReader();
+  reader.onload = () => {
+    const url = reader.result as string;
+    done({ base64: url.slice(url.lastIndexOf(',') + 1), bytes, contentType, truncated });
+  };
+  reader.onerror = () => done({ bytes, contentType, note: 'the app released it before it could be read' });
+  reader.readAsDataURL(truncated ? blob.slice(0, MAX_BODY_BYTES) : blob);
+}
+
+interface AnyForm {
+  _parts?: [string, unknown][];
+  getParts?(): { fieldName: string; string?: string }[];
+  entries?(): Iterator<[string, unknown]>;
+  append?: unknown;
+}
+
+/** React Native's forms have parts; a browser's and Expo's have only an iterator. */
+function formBody(form: AnyForm): RawBody {
+  const entries =
+    form._parts ??
+    form.getParts?.().map((part): [string, unknown] => [part.fieldName, part.string ?? part]) ??
+    Array.from({ [Symbol.iterator]: () => form.entries?.() } as Iterable<[string, unknown]>);
+  const parts = entries.slice(0, MAX_FORM_PARTS).map(([name, value]): FormPart => {
+    if (typeof value !== 'object' || !value || Array.isArray(value)) {
+      const text = String(value);
+      return text.length > MAX_FIELD_CHARS ? { name, bytes: text.length } : { name, value: text };
+    }
+    const file = value as { name?: string; uri?: string; type?: string; size?: number };
+    return { name, fileName: file.name ?? file.uri?.slice(0, 200) ?? 'blob', contentType: file.type, bytes: file.size };
+  });
+  return { parts, truncated: entries.length > parts.length };
+}
+
+/** Describes any value that can be a body, without consuming it. `done` runs at once for all but a blob. */
+export function readBody(body: unknown, contentType: string | undefined, done: (body?: RawBody) => void): void {
+  if (body === undefined || body === null) return done();
+  if (typeof body === 'string') return done(textBody(body));
+  if (isBlob(body)) return readBlob(body, contentType ?? (body.type || undefined), done);
+  if (body instanceof ArrayBuffer) return done(bytesBody(new Uint8Array(body), contentType));
+  if (ArrayBuffer.isView(body))
+    return done(bytesBody(new Uint8Array(body.buffer, body.byteOffset, body.byteLength), contentType));
+  if (typeof URLSearchParams === 'function' && body instanceof URLSearchParams)
+    return done({ ...textBody(body.toString()), contentType: 'application/x-www-form-urlencoded' });
+  const form = body as AnyForm;
+  if (form.getParts || (form.append && form.entries)) return done(formBody(form));
+  done({ note: 'a stream or file, which only the app can read' });
+}
+
+/** Any of the shapes that `fetch` takes or gives, with names in lower case. */
+export function headersOf(given: unknown): Record<string, string> {
+  const headers: Record<string, string> = {};
+  const add = (value: unknown, name: string) => {
+    const key = name.toLowerCase();
+    headers[key] = Object.prototype.hasOwnProperty.call(headers, key)
+      ? `${headers[key]}, ${String(value)}`
+      : String(value);
+  };
+  if (Array.isArray(given)) (given as [string, unknown][]).forEach(([name, value]) => add(value, name));
+  else if (typeof (given as Headers | undefined)?.forEach === 'function') (given as Headers).forEach(add);
+  else if (given) Object.keys(given).forEach((name) => add((given as Record<string, unknown>)[name], name));
+  return headers;
+}

@@ -1,0 +1,181 @@
+import { isStreamType, MAX_BODY_BYTES } from '../../../shared/network/content.ts';
+import { isDevTraffic, operationOf } from '../../../shared/network/match.ts';
+import { NETWORK_TOPIC, type NetworkReport, type RawBody, type RequestNews } from '../../../shared/probe/network.ts';
+import type { ProbeContext } from '../context.ts';
+import { readBody } from './bodies.ts';
+import { Rules, type Plan } from './rules.ts';
+
+export interface Outgoing {
+  method: string;
+  url: string;
+  headers: Record<string, string>;
+  body?: unknown;
+}
+
+const MAX_HELD_REPORTS = 1000;
+
+/** Runs our part of a hook. A fault in it costs a record, and must never reach the app. */
+export function quietly<Value>(work: () => Value): Value | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** One request on its way, and the reports about it. */
+export class Exchange {
+  readonly startedAt = Date.now();
+  plan?: Plan;
+  contentType?: string;
+  isOver = false;
+  isStreaming = false;
+  private streamedBytes = 0;
+  private endActivity?: () => void;
+
+  constructor(
+    readonly id: number,
+    private readonly traffic: Traffic,
+  ) {}
+
+  tell(news: RequestNews): void {
+    this.traffic.report({ id: this.id, ...news });
+  }
+
+  /** Makes the receipt of the action that caused this wait for it. */
+  holdReceipt(end: () => void): void {
+    this.endActivity = end;
+  }
+
+  respond(status: number, responseHeaders: Record<string, string>, finalUrl?: string): void {
+    this.contentType = responseHeaders['content-type'];
+    this.tell({ status, responseHeaders, finalUrl, waitMs: Date.now() - this.startedAt });
+    if (isStreamType(this.contentType)) this.stream();
+  }
+
+  /** A stream may never end, so no receipt waits for it. */
+  stream(): void {
+    if (!this.isStreaming && !this.isOver) this.tell({ state: 'streaming' });
+    this.isStreaming = true;
+    this.endActivity?.();
+  }
+
+  /** Past the cap, only the size is told. */
+  chunk(size: number, read: () => RawBody): void {
+    const isKept = this.streamedBytes < MAX_BODY_BYTES;
+    this.streamedBytes += size;
+    this.tell({ chunk: { ...(isKept && read()), bytes: this.streamedBytes } });
+  }
+
+  finish(news: RequestNews = {}): void {
+    if (this.isOver) return;
+    this.isOver = true;
+    this.traffic.open.delete(this.id);
+    this.tell({ state: 'done', durationMs: Date.now() - this.startedAt, ...news });
+    this.endActivity?.();
+  }
+
+  finishWith(body: unknown, news: RequestNews = {}): void {
+    const durationMs = Date.now() - this.startedAt;
+    try {
+      readBody(body, this.contentType, (responseBody) => this.finish({ ...news, durationMs, responseBody }));
+    } catch {
+      this.finish({ ...news, responseBody: { note: 'could not be read' } });
+    }
+  }
+
+  fail(error: string): void {
+    this.finish({ state: 'failed', error });
+  }
+}
+
+/** A `fetch` call that may yet turn out to run on a lower layer that we also watch. */
+export interface Handover {
+  layer: number;
+  request: Outgoing;
+  exchange: Exchange;
+  isTaken: boolean;
+}
+
+/** What the XHR, fetch and WebSocket hooks share. */
+export class Traffic {
+  readonly rules = new Rules();
+  readonly open = new Set<number>();
+  handovers: Handover[] = [];
+  /** Set while a tool, and not the app, sends a request. */
+  sentBy?: string;
+  private held: NetworkReport[] | undefined = [];
+  private count = 0;
+
+  constructor(private readonly context: ProbeContext) {}
+
+  report(report: NetworkReport): void {
+    if (!this.held) quietly(() => this.context.report(NETWORK_TOPIC, report));
+    else if (this.held.length < MAX_HELD_REPORTS) this.held.push(report);
+  }
+
+  /** The engine listens only some time after the probe has loaded. */
+  release(): void {
+    const held = this.held ?? [];
+    this.held = undefined;
+    held.forEach((report) => this.report(report));
+  }
+
+  /** Undefined for traffic that is not the app's. */
+  create(url: string): Exchange | undefined {
+    if (!this.sentBy && (/^(data|blob):/.test(url) || isDevTraffic(url, this.rules.settings.devPorts)))
+      return undefined;
+    this.open.add(++this.count);
+    return new Exchange(this.count, this);
+  }
+
+  /** Records a request and decides what mocks do to it. XHR is layer 0, and each `fetch` lies above those before it. */
+  begin(request: Outgoing, layer: number): Exchange | undefined {
+    const { method, url, headers, body } = request;
+    const upper = this.handovers.find(
+      (one) => !one.isTaken && one.layer > layer && one.request.method === method && url.includes(one.request.url),
+    );
+    if (upper) return this.takeOver(upper, request);
+    const exchange = this.create(url);
+    if (!exchange) return undefined;
+    const operation = operationOf(url, typeof body === 'string' ? body : undefined);
+    const plan = (exchange.plan = this.rules.plan({ method, url, operation }));
+    const { sentBy } = this;
+    this.sentBy = undefined;
+    this.describe(exchange, request, {
+      startedAt: exchange.startedAt,
+      method,
+      url,
+      operation,
+      sentBy,
+      requestHeaders: headers,
+      stack: sentBy ? undefined : new Error().stack,
+      mockedBy: plan?.mockedBy,
+      condition: plan?.condition,
+      heldMs: plan && (plan.answer || plan.error ? null : plan.delayMs),
+    });
+    exchange.holdReceipt(this.context.activity.begin('a request'));
+    return exchange;
+  }
+
+  /** The lower layer sees what really leaves, so it reports from here on, unless the upper one tampers with the answer. */
+  private takeOver(upper: Handover, request: Outgoing): Exchange | undefined {
+    const { exchange } = upper;
+    upper.isTaken = true;
+    this.describe(exchange, request, { url: request.url, requestHeaders: request.headers });
+    if (exchange.plan?.tamper) return undefined;
+    exchange.plan = undefined;
+    return exchange;
+  }
+
+  private describe(exchange: Exchange, { body, headers }: Outgoing, news: RequestNews): void {
+    let unsent: RequestNews | undefined = news;
+    quietly(() =>
+      readBody(body, headers['content-type'], (requestBody) =>
+        unsent ? (unsent.requestBody = requestBody) : exchange.tell({ requestBody }),
+      ),
+    );
+    unsent = undefined;
+    exchange.tell(news);
+  }
+}

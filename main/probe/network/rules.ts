@@ -1,0 +1,133 @@
+import { matches, type RequestLine } from '../../../shared/network/match.ts';
+import type { MockSpec } from '../../../shared/network/mock.ts';
+import { isContainer, keysAt, parsePath, type PathStep } from '../../../shared/network/path.ts';
+import type { NetworkSettings } from '../../../shared/probe/network.ts';
+
+/** A response that a mock made or changed. The body is the real one's own value where the mock left it alone. */
+export interface Answer {
+  status: number;
+  headers: Record<string, string>;
+  body: string | Blob | ArrayBuffer;
+}
+
+/** What happens to a request after `delayMs`: it fails, is answered, has its answer tampered with, or goes on as it is. */
+export interface Plan {
+  mockedBy?: string;
+  condition?: 'offline' | 'slow';
+  delayMs: number;
+  error?: string;
+  answer?: Answer;
+  tamper?: MockSpec;
+}
+
+export const editsBody = ({ set, remove, bodyReplace }: MockSpec): boolean =>
+  !!set || !!remove || bodyReplace !== undefined;
+
+function answerOf({ status = 200, headers, body = '' }: MockSpec): Answer {
+  return {
+    status,
+    body,
+    headers: { 'content-type': /^\s*[[{]/.test(body) ? 'application/json' : 'text/plain', ...headers },
+  };
+}
+
+export class Rules {
+  settings: NetworkSettings = { rules: [], leaseMs: 0, devPorts: [] };
+  private expiresAt = 0;
+  private hits: Record<string, number> = {};
+
+  set(settings: NetworkSettings): void {
+    const hits: Record<string, number> = {};
+    // The engine's count lags behind ours, but covers earlier runs.
+    for (const rule of settings.rules) hits[rule.key] = Math.max(rule.hits, this.hits[rule.key] ?? 0);
+    this.hits = hits;
+    this.settings = settings;
+    this.expiresAt = Date.now() + settings.leaseMs;
+  }
+
+  get isInForce(): boolean {
+    return Date.now() < this.expiresAt;
+  }
+
+  /** Counts as a hit of the rule that it uses. */
+  plan(request: RequestLine): Plan | undefined {
+    if (!this.isInForce) return undefined;
+    const { rules, condition } = this.settings;
+    const rule = rules.find(
+      ({ key, spec }) => (this.hits[key] ?? 0) < (spec.times ?? Infinity) && matches(spec, request),
+    );
+    const needsNetwork = !rule || (rule.spec.mode === 'tamper' && rule.spec.networkError === undefined);
+    if (condition?.mode === 'offline' && needsNetwork)
+      return { condition: 'offline', delayMs: 0, error: 'Network request failed' };
+    const plan: Plan =
+      condition?.mode === 'slow' ? { condition: 'slow', delayMs: condition.latencyMs } : { delayMs: 0 };
+    if (!rule) return plan.condition && plan;
+    const { id, key, spec } = rule;
+    this.hits[key] = (this.hits[key] ?? 0) + 1;
+    plan.mockedBy = id;
+    plan.delayMs += spec.delayMs ?? 0;
+    if (spec.networkError !== undefined) plan.error = spec.networkError || 'Network request failed';
+    else if (spec.mode !== 'tamper') plan.answer = answerOf(spec);
+    else if (editsBody(spec) || spec.status || spec.headers) plan.tamper = spec;
+    return plan;
+  }
+}
+
+/** Calls `change` at each place that a path names, and returns how many there were. */
+function visit(
+  holder: unknown,
+  [step = null, ...rest]: PathStep[],
+  creates: boolean,
+  change: (holder: Record<string, unknown>, key: string) => void,
+): number {
+  if (!isContainer(holder)) return 0;
+  let count = 0;
+  // From the end, so that removing an item moves none that is still to come.
+  for (const key of keysAt(holder, step).reverse()) {
+    const exists = Object.prototype.hasOwnProperty.call(holder, key);
+    const fits = !Array.isArray(holder) || (/^\d+$/.test(key) && Number(key) <= holder.length);
+    if (!exists && !(creates && fits)) continue;
+    if (rest.length) {
+      if (creates && rest.indexOf(null) < 0 && (!exists || holder[key] === null))
+        holder[key] = rest[0] === '0' ? [] : {};
+      count += visit(holder[key], rest, creates, change);
+    } else {
+      change(holder, key);
+      count++;
+    }
+  }
+  return count;
+}
+
+function editJson(text: string, { set = {}, remove = [] }: MockSpec): { text: string; note?: string } {
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    return { text, note: 'the body is not JSON, so set and remove changed nothing' };
+  }
+  const unset = Object.keys(set).filter(
+    (path) => !visit(json, parsePath(path) ?? [], true, (holder, key) => (holder[key] = set[path])),
+  );
+  const kept = remove.filter(
+    (path) =>
+      !visit(json, parsePath(path) ?? [], false, (holder, key) =>
+        Array.isArray(holder) ? holder.splice(Number(key), 1) : delete holder[key],
+      ),
+  );
+  const missed = unset.concat(kept);
+  return { text: JSON.stringify(json), note: missed.length ? `the body has no ${missed.join(', ')}` : undefined };
+}
+
+/** The real answer as `spec` changes it, and a note on any change that could not be made. */
+export function tamper(real: Answer, spec: MockSpec): { answer: Answer; note?: string } {
+  const answer = {
+    status: spec.status ?? real.status,
+    headers: { ...real.headers, ...spec.headers },
+    body: spec.bodyReplace ?? real.body,
+  };
+  if (editsBody(spec)) for (const name of ['content-length', 'content-encoding']) delete answer.headers[name];
+  if (!spec.set && !spec.remove) return { answer };
+  const { text, note } = editJson(answer.body as string, spec);
+  return { answer: { ...answer, body: text }, note };
+}
