@@ -18,12 +18,12 @@ export const MAX_SECRET_CHARS = 16_384;
 const MAX_NAME_CHARS = 60;
 
 const SHAPES =
-  /eyJ[\w-]{8,4000}\.[\w-]{2,12000}\.[\w-]{0,2000}|\b[sr]k_(?:live|test)_\w{16,200}|\bsk-[\w-]{32,200}|\bgh[pousr]_\w{30,200}|\bxox[abps]-[\w-]{20,200}|\bAKIA[A-Z\d]{16}\b|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]{40,8000}-----END [A-Z ]{0,20}PRIVATE KEY-----|Bearer [\w.~+/-]{8,8000}=*|:\/\/[^\s/:@"]{0,100}:[^\s/@"]{1,200}@/g;
+  /eyJ[\w-]{8,4000}\.[\w-]{2,12000}\.[\w-]{0,2000}|\b[sr]k_(?:live|test)_\w{16,200}|\bsk-[\w-]{32,200}|\bgh[pousr]_\w{30,200}|\bxox[abps]-[\w-]{20,200}|\bAKIA[A-Z\d]{16}\b|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]{40,8000}-----END [A-Z ]{0,20}PRIVATE KEY-----|Bearer [\w.~+/-]{8,8000}=*|:\/\/[^\s/:@"\\]{0,100}:[^\s/@"\\]{1,200}@/g;
 /** The end of a name that may be sensitive, and the sign that gives it a value. */
 const NAME_END =
   /(?:token|secret|pass(?:word|wd|phrase|code)?|pwd|key|jwt|auth(?:orization)?|credentials?|cookie|session|sess(?:ion)?[_-]?id|sid|sig(?:nature)?|[cx]srf|pin|otp|cv[vc]|code|verifier|assertion|confirm(?:ation)?)\d?(?:\]|%5D)?(?:\\{0,3}["'])? ?[:=]\s{0,8}/gi;
 const VALUE =
-  /"((?:[^"\\\n]|\\.){1,16384})"|\\"((?:[^"\\\n]|\\[^"]){1,16384})\\"|'([^'\\\n]{1,16384})'|([^\s"'&;,<>#\\(){}[\]]{1,16384})/y;
+  /"((?:[^"\\\n]|\\.){1,16384})"|\\"((?:[^"\\\n]|\\[^"]){1,16384})\\"|'([^'"\\\n]{1,16384})'|([^\s"'&;,<>#\\(){}[\]]{1,16384})/y;
 const NOT_A_VALUE =
   /^(null|undefined|true|false|none|nil|nan|bearer|basic|include|omit|same-origin|[*•.…x]+)$|^[[{]|^\$\{|\[secret:/i;
 

@@ -2,11 +2,11 @@ import { EventEmitter } from 'node:events';
 import { markerOf, type SecretSource, type SecretSummary } from '../../shared/network/secret.ts';
 import { ToolError } from '../base/errors.ts';
 import { nearest } from '../base/text.ts';
-import { findCredentials, MAX_SECRET_CHARS, type Finding, type Setting } from './find.ts';
+import { findCredentials, judge, MAX_SECRET_CHARS, type Finding, type Setting } from './find.ts';
 import { formsOf } from './forms.ts';
 import { findInHeader } from './headers.ts';
 import { Matcher, type Span } from './matcher.ts';
-import { handleStem } from './names.ts';
+import { handleStem, sensitivityOf } from './names.ts';
 
 interface Secret extends SecretSummary {
   value: string;
@@ -25,6 +25,7 @@ export interface Sighting {
 const MAX_FOUND = 2000;
 const MAX_PLACES = 8;
 const MIN_SCANNED_CHARS = 3;
+const MIN_UNFINISHED_CHARS = 4;
 const ENVIRONMENT_PREFIX = 'APPGLASS_SECRET_';
 const MARKER = /\[secret:[\w.-]+\]/g;
 const IN_TEXT: Sighting = { setting: 'text' };
@@ -139,6 +140,33 @@ export class Vault extends EventEmitter<{ changed: [] }> {
 
   redact(text: string): string {
     return text.length < MIN_SCANNED_CHARS ? text : this.admit(text, IN_TEXT);
+  }
+
+  /** Masks what is known and learns nothing, for a window on a longer text. */
+  redactKnown(text: string): string {
+    const known = this.enabled ? this.#matcher.find(text) : [];
+    return known.length ? mask(text, known) : text;
+  }
+
+  /** How many characters at the end of a text may be the start of a secret that is still being printed. */
+  unfinishedSecret(text: string): number {
+    let longest = 0;
+    for (const { value, everywhere } of this.enabled ? this.#byValue.values() : []) {
+      if (!everywhere) continue;
+      const head = value.slice(0, MIN_UNFINISHED_CHARS);
+      let at = text.indexOf(head, text.length - value.length + 1);
+      while (at >= 0 && !value.startsWith(text.slice(at))) at = text.indexOf(head, at + 1);
+      if (at >= 0) longest = Math.max(longest, text.length - at);
+    }
+    return longest;
+  }
+
+  /** Learns the values whose names say that they are credentials, as in a program's environment. */
+  learnNamed(values: Record<string, string>): void {
+    for (const [name, value] of Object.entries(values)) {
+      const verdict = judge(sensitivityOf(name), value, 'request');
+      if (verdict) this.#learn({ name, value, ...verdict }, { setting: 'text', place: `variable ${name}` }, 'found');
+    }
   }
 
   /** Learns the credentials in a text, those in `extra` too, and masks them and all that are known. */

@@ -154,7 +154,9 @@ export class Traffic {
       condition: plan?.condition,
       heldMs: plan && (plan.answer || plan.error ? null : plan.delayMs),
     });
-    exchange.holdReceipt(this.context.activity.begin('a request'));
+    exchange.holdReceipt(
+      this.context.activity.begin('a request', { id: `${method} ${url.split('?')[0]} ${operation}` }),
+    );
     return exchange;
   }
 
