@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { transform } from '@swc/core';
 import { build } from 'esbuild';
@@ -17,6 +17,23 @@ function entryPoints() {
     ...Object.fromEntries(workers.map((file) => [path.basename(file, '.ts'), path.join('main', file)])),
   };
 }
+
+/** What every start loads. Node reads one file far faster than the hundreds that these come in. */
+const INLINED = [
+  'zod',
+  '@modelcontextprotocol/sdk',
+  'commander',
+  'ws',
+  'env-paths',
+  'fastest-levenshtein',
+  'rotating-file-stream',
+  '@yume-chan/adb',
+  '@yume-chan/adb-server-node-tcp',
+  '@yume-chan/stream-extra',
+];
+/** The CommonJS among them needs a `require` for Node's own modules. */
+const REQUIRE =
+  "import { createRequire as requireFor } from 'node:module'; const require = requireFor(import.meta.url);";
 
 /** Hermes runs evaluated code without Babel and without block scope, so the probe goes in as ES5. */
 async function buildProbe() {
@@ -41,13 +58,14 @@ async function buildProbe() {
 export async function buildEngine() {
   rmSync(path.join(DIST, 'chunks'), { recursive: true, force: true });
   mkdirSync(DIST, { recursive: true });
+  const { dependencies } = JSON.parse(readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
   /** @type {import('esbuild').BuildOptions} */
   const common = {
     absWorkingDir: ROOT,
     bundle: true,
     platform: 'node',
     target: 'node20',
-    packages: 'external',
+    external: ['electron', ...Object.keys(dependencies).filter((name) => !INLINED.includes(name))],
     logLevel: 'warning',
   };
   await Promise.all([
@@ -58,6 +76,7 @@ export async function buildEngine() {
       outdir: DIST,
       format: 'esm',
       splitting: true,
+      banner: { js: REQUIRE },
       chunkNames: 'chunks/[name]-[hash]',
     }),
     // A sandboxed preload must be CommonJS.

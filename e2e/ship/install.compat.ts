@@ -14,7 +14,9 @@ async function npm(args, cwd) {
 }
 
 const stateOf = (folder) =>
-  readdirSync(folder, { recursive: true }).map((file) => `${file} ${statSync(path.join(folder, file)).mtimeMs}`);
+  readdirSync(folder, { recursive: true }).map(
+    (file) => `${String(file)} ${statSync(path.join(folder, file)).mtimeMs}`,
+  );
 
 test.for([
   [

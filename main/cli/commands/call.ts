@@ -32,7 +32,8 @@ export function addCallCommand(program: Command): void {
       process.exitCode = result.isError ? 1 : 0;
       if (options.json) return console.log(JSON.stringify(result));
       result.content.forEach((part, index) => {
-        if (part.type === 'text') console.log(part.text);
+        // Later text parts are the developer's notes, which must not end up in piped JSON.
+        if (part.type === 'text') (index ? console.error : console.log)(part.text);
         if (part.type !== 'image') return;
         const file = path.join(home, `call-image-${index}.${part.mimeType.replace('image/', '')}`);
         writeFileSync(file, Buffer.from(part.data, 'base64'));
