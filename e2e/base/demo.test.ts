@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,6 +6,7 @@ import { expect, test } from 'vitest';
 import { Child } from '../../main/base/child.ts';
 import { CLI, runCli } from '../support/cli.ts';
 import { isolatedEnv, startEngine } from '../support/engine.ts';
+import { descendantsOf, stillRunning } from '../support/processes.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 /** A home whose sample app lies as deep as the other tests' copies and shares their Metro cache, so that it bundles warm. */
@@ -26,15 +26,6 @@ function demoEnv(home) {
   };
 }
 
-const processTable = () =>
-  execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat='], { encoding: 'utf8' })
-    .trim()
-    .split('\n')
-    .map((line) => line.trim().split(/\s+/))
-    .filter(([, , state]) => !state.startsWith('Z'));
-const descendantsOf = (pid, table = processTable()) =>
-  table.filter(([, parent]) => parent === String(pid)).flatMap(([child]) => [child, ...descendantsOf(child, table)]);
-
 test('the demo shops, says how to connect, and Ctrl-C leaves nothing running', { timeout: 300_000 }, async () => {
   using home = scratchFolder();
   using demo = demoEnv(home.path);
@@ -46,7 +37,7 @@ test('the demo shops, says how to connect, and Ctrl-C leaves nothing running', {
   expect(started.length).toBeGreaterThanOrEqual(3);
   program.process.kill('SIGINT');
   expect(await once(program.process, 'exit')).toEqual([0, null]);
-  await expect.poll(() => processTable().filter(([pid]) => started.includes(pid))).toEqual([]);
+  await expect.poll(() => stillRunning(started)).toEqual([]);
 });
 
 test('demo --once uses the engine that runs, and exits 1 when a step fails', { timeout: 300_000 }, async () => {

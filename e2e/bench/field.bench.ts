@@ -1,5 +1,4 @@
 // Appglass, the bare device operation and the peer, on one phone and one app, through one adb server.
-import { readFileSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
@@ -11,6 +10,7 @@ import { startAdb } from '../support/adb.ts';
 import { connected, startProject } from '../support/app.ts';
 import { CLI } from '../support/cli.ts';
 import { isolatedEnv, startEngine } from '../support/engine.ts';
+import { cpuMsOf, residentMb } from '../support/processes.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { median, middleOf, record } from './measure.ts';
 import { PEER, startPeer, startStdioServer } from './peer.ts';
@@ -153,10 +153,6 @@ test('the main jobs', { timeout: 1_200_000 }, async () => {
   compare('the same as one run_flow call', ours.flow, peer.steps, 8);
 });
 
-const statusOf = (pid, field) =>
-  Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
-const cpuMsOf = (pid) => Number(readFileSync(`/proc/${pid}/schedstat`, 'utf8').split(' ')[0]) / 1e6;
-
 test('starting and idling', { timeout: 600_000 }, async () => {
   const IDLE_MS = 20_000;
   using home = scratchFolder();
@@ -212,7 +208,7 @@ test('starting and idling', { timeout: 600_000 }, async () => {
     const before = cpuMsOf(pid);
     await pause(IDLE_MS);
     const share = (100 * (cpuMsOf(pid) - before)) / IDLE_MS;
-    const [memory, peerMemory] = [pid, rival?.pid].map((id) => id && statusOf(id, 'VmRSS') / 1024);
+    const [memory, peerMemory] = [pid, rival?.pid].map((id) => id && residentMb(id));
     record({
       work: 'idle memory, one app attached',
       unit: 'MB',

@@ -27,6 +27,7 @@ export async function startAdb(port?) {
   await expect.poll(() => isListening(port)).toBe(true);
   return {
     port,
+    pid: server.pid,
     run: async (...args) => (await promisify(execFile)(ADB, args, { env })).stdout,
     async [Symbol.asyncDispose]() {
       server.kill('SIGKILL');

@@ -46,14 +46,15 @@ export class Apps extends EventEmitter<{ changed: [] }> {
     return [...running, ...bare];
   }
 
-  /** Every app, gone ones too, that an id or a part of a name stands for. An exact name beats a part of one. */
+  /** Every app, gone ones too, that an id, a platform or a part of a name stands for. An exact name beats a part of one. */
   match(name: string): App[] {
     const wanted = name.trim().toLowerCase();
     const namesOf = ({ id, deviceId, deviceName, runtime }: App) =>
       [id, deviceId, deviceName, runtime?.identity.deviceName, runtime?.identity.appName].flatMap(
         (known) => known?.toLowerCase() ?? [],
       );
-    const exact = this.list().filter((app) => namesOf(app).includes(wanted));
+    const platformOf = ({ device, runtime }: App) => device?.platform ?? runtime?.identity.platform;
+    const exact = this.list().filter((app) => namesOf(app).includes(wanted) || platformOf(app) === wanted);
     // An id such as a1 must not be taken for a part of some serial number.
     const found =
       exact.length || /^a\d+$/.test(wanted)
