@@ -1,19 +1,13 @@
-import type { Reaction, Settlement } from '../../shared/probe/screen.ts';
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Reaction, SettleOptions } from '../../shared/probe/screen.ts';
 import type { Call } from '../base/call.ts';
 import { ToolError } from '../base/errors.ts';
 import { plural } from '../base/text.ts';
 import type { App } from './app.ts';
 import { logText } from './log-lines.ts';
-import {
-  describeElement,
-  describeRoute,
-  elementLine,
-  nameElement,
-  noteLines,
-  screenLines,
-  type ScreenFormat,
-} from './screen/format.ts';
-import { toScreen, type Screen } from './screen/screen.ts';
+import { changedKeys, changeLines, hasChanged } from './screen/changes.ts';
+import { noteLines, type ScreenFormat } from './screen/format.ts';
+import { frontScreen, readScreen, type Look, type Screen } from './screen/screen.ts';
 
 /** Adds lines to every receipt: what happened in `app` after the timeline stood at `afterSeq`, at time `sinceMs`. */
 export type ReceiptSection = (action: {
@@ -27,92 +21,177 @@ export interface Receipt {
   /** Absent when the app reloaded or went away during the action. */
   after?: Screen;
   reactions: Reaction[];
+  /** Whether the screen changed, loops aside. */
+  changed: boolean;
+  /** Whether the app logged, made a request or the like. */
+  stirred: boolean;
   /** One sentence on whether the app settled. */
   verdict: string;
   lines: string[];
 }
 
+interface Settled {
+  screen: Screen;
+  reactions: Reaction[];
+  busyWith?: string;
+}
+
 const QUIET_MS = 40;
 const SETTLE_TIMEOUT_MS = 2500;
+/** How long an input that the app's code does not see may take to show. */
+const EFFECT_PATIENCE_MS = 600;
+const NATIVE_POLL_MS = 150;
 const MAX_RECEIPT_LOGS = 8;
 const MAX_RECEIPT_LOG_CHARS = 200;
 
+/** Waits for a sign that the screen changed. The system's tree sends none, so there it waits a moment. */
+export async function awaitChange({ app, source }: Screen, timeoutMs: number, call: Call): Promise<void> {
+  if (source === 'runtime') await app.needJs().ask('awaitChange', [timeoutMs], call);
+  else await call.race(pause(Math.min(timeoutMs, NATIVE_POLL_MS)));
+}
+
 /** One action on an app: begin it, act, then finish it to learn what followed. */
 export class Action {
+  /** The keys of elements that change by themselves, such as a spinner or a clock. */
+  restless: ReadonlySet<string> = new Set();
   readonly #sinceMs = Date.now();
+  readonly #afterSeq: number;
+  /** The screen as the caller last knew it. */
+  #known: Screen;
 
   private constructor(
-    readonly before: Screen,
-    private readonly afterSeq: number,
-    private readonly format: ScreenFormat,
-    private readonly call: Call,
-  ) {}
-
-  static async begin(app: App, format: ScreenFormat, call: Call): Promise<Action> {
-    const runtime = app.needJs();
-    const before = await toScreen(app, await runtime.ask('beginAction', [], call), call);
-    return new Action(before, app.apps.timeline.seq, format, call);
+    public before: Screen,
+    readonly format: ScreenFormat,
+    readonly call: Call,
+    private look: Look,
+  ) {
+    this.#known = before;
+    this.#afterSeq = before.app.apps.timeline.seq;
   }
 
-  /** `after` names what the app must have seen before it can count as settled. */
-  async finish(after?: Reaction['event']): Promise<Receipt> {
+  static async begin(app: App, format: ScreenFormat, call: Call, look: Look = {}): Promise<Action> {
+    const action = new Action(await readScreen(app, call, look, 'beginAction'), format, call, look);
+    if (action.before.stirring) await action.lookAgain(QUIET_MS);
+    return action;
+  }
+
+  /** Reads the screen again, once it changes or `timeoutMs` has passed. Returns the screen as it was. */
+  async lookAgain(timeoutMs: number): Promise<Screen> {
+    const { before: earlier, call } = this;
+    await awaitChange(earlier, timeoutMs, call);
+    this.before = await readScreen(earlier.app, call, this.look, 'beginAction');
+    this.restless = new Set(changedKeys(earlier, this.before));
+    return earlier;
+  }
+
+  /** Lets a step that prepares the action, such as a scroll, come to rest. The receipt still shows what it changed. */
+  async absorb(after?: Reaction['event']): Promise<void> {
+    const { before, call } = this;
+    if (before.source === 'runtime')
+      await before.app.needJs().ask('settle', [this.#options(after, EFFECT_PATIENCE_MS)], call);
+    this.before = await readScreen(before.app, call, this.look, 'beginAction');
+  }
+
+  /** Goes on with the system's tree, for a target that the app's own does not hold. */
+  turnNative(screen: Screen): void {
+    this.look = { ...this.look, native: true };
+    this.before = this.#known = screen;
+  }
+
+  /** `after` names what the app must have seen before it can count as settled; `effect` gives the screen a moment to change. */
+  async finish(after?: Reaction['event'] | 'effect'): Promise<Receipt> {
     const { app } = this.before;
-    const { call, afterSeq, format } = this;
+    const { call, format, restless } = this;
+    const afterSeq = this.#afterSeq;
     const began = performance.now();
-    const settlement = await this.#settle(after);
+    const settled = await this.#settle(after);
     const elapsedMs = Math.round(performance.now() - began);
     await app.runtime?.flush(call);
     const sections = await Promise.all(
       app.apps.receiptSections.map(async (section) => section({ app, afterSeq, sinceMs: this.#sinceMs, call })),
     );
     const followed = [...sections.flat(), ...logLines(app, afterSeq, format)];
-    if (settlement instanceof ToolError) return { reactions: [], verdict: settlement.message, lines: followed };
-    const screen = await toScreen(app, settlement.screen, call);
-    const verdict = settlement.busyWith
-      ? `Not settled after ${elapsedMs} ms: ${settlement.busyWith}.`
-      : `Settled in ${elapsedMs} ms.`;
+    const stirred = followed.length > 0;
+    if (settled instanceof ToolError)
+      return { reactions: [], changed: true, stirred, verdict: settled.message, lines: followed };
+    const { screen, reactions, busyWith } = settled;
     return {
       after: screen,
-      reactions: settlement.reactions,
-      verdict,
-      lines: [...diffLines(this.before, screen, format), ...followed, ...noteLines(screen)],
+      reactions,
+      changed: hasChanged(this.before, screen, restless),
+      stirred,
+      verdict:
+        screen.source === 'pixels'
+          ? ''
+          : busyWith
+            ? `Not settled after ${elapsedMs} ms: ${busyWith}.`
+            : `Settled in ${elapsedMs} ms.`,
+      lines: [...changeLines(this.#known, screen, restless, format), ...followed, ...noteLines(screen)],
     };
   }
 
+  #options(after?: Reaction['event'], timeoutMs = SETTLE_TIMEOUT_MS): SettleOptions {
+    return { quietMs: QUIET_MS, timeoutMs, after, ignore: [...this.restless] };
+  }
+
   /** An app that reloads, dies or freezes is an outcome of the action, and belongs in its receipt. */
-  async #settle(after?: Reaction['event']): Promise<Settlement | ToolError> {
+  async #settle(after?: Reaction['event'] | 'effect'): Promise<Settled | ToolError> {
+    const { before, call } = this;
     try {
-      using step = this.call.step(
-        SETTLE_TIMEOUT_MS + 1500,
-        () => new ToolError('app_unresponsive', "The app's JS thread stopped answering.", { hint: 'Restart the app.' }),
-      );
-      return await this.before.app
-        .needJs()
-        .ask('settle', [{ quietMs: QUIET_MS, timeoutMs: SETTLE_TIMEOUT_MS, after }], step);
+      if (before.source !== 'runtime') return await this.#settleNatively();
+      const deadline = performance.now() + EFFECT_PATIENCE_MS;
+      for (;;) {
+        const settled = await this.#settleInApp(after === 'effect' ? undefined : after);
+        const remainingMs = deadline - performance.now();
+        if (
+          after !== 'effect' ||
+          remainingMs <= 0 ||
+          settled.reactions.length ||
+          hasChanged(before, settled.screen, this.restless)
+        )
+          return settled;
+        await awaitChange(settled.screen, remainingMs, call);
+      }
     } catch (error) {
       if (error instanceof ToolError && error.code.startsWith('app_')) return error;
       throw error;
     }
   }
-}
 
-function diffLines(before: Screen, after: Screen, format: ScreenFormat): string[] {
-  const reachable = ({ elements }: Screen) =>
-    new Map(elements.filter(({ touchAt }) => touchAt).map((element) => [element.ref, element]));
-  const [old, now] = [reachable(before), reachable(after)];
-  const [from, to] = [before, after].map(({ route }) => route && describeRoute(route));
-  const moved = from === to ? [] : [`route ${from ?? 'none'} -> ${to ?? 'none'}`];
-  const gone = [...old.values()].filter(({ ref }) => !now.has(ref));
-  // When most of the screen went, the new screen is shorter than the difference.
-  if (gone.length > old.size - gone.length && gone.length > 3)
-    return [...moved, 'screen now:', ...screenLines(after, format)];
-  const changes = [...now.values()].flatMap((element) => {
-    const was = old.get(element.ref);
-    if (was && describeElement(was, format) === describeElement(element, format)) return [];
-    return `${was ? '~' : '+'} ${elementLine(element, after, format)}`;
-  });
-  const lines = [...moved, ...gone.map((element) => `- ${nameElement(element, format)}`), ...changes];
-  return lines.length ? lines : ['no change on screen'];
+  async #settleInApp(after?: Reaction['event']): Promise<Settled> {
+    const { app } = this.before;
+    using step = this.call.step(
+      SETTLE_TIMEOUT_MS + 1500,
+      () => new ToolError('app_unresponsive', "The app's JS thread stopped answering.", { hint: 'Restart the app.' }),
+    );
+    const settlement = await app.needJs().ask('settle', [this.#options(after)], step);
+    return { ...settlement, screen: await frontScreen(app, settlement.screen, this.call) };
+  }
+
+  /** Reads until the screen has changed and then stood still, or has had its time to change. */
+  async #settleNatively(): Promise<Settled> {
+    const { before, call, restless } = this;
+    const began = performance.now();
+    for (let last = before; ;) {
+      await awaitChange(before, last === before && before.source !== 'pixels' ? QUIET_MS : NATIVE_POLL_MS, call);
+      const readAt = performance.now();
+      const screen = await readScreen(
+        before.app,
+        call,
+        { ...this.look, lenient: true },
+        before.inFront ? 'beginAction' : 'readScreen',
+      );
+      // Back in the app, its probe knows better when it has settled.
+      if (screen.source === 'runtime') return this.#settleInApp();
+      const elapsedMs = performance.now() - began;
+      const isNew = hasChanged(before, screen, restless);
+      // uiautomator itself waits for a second of stillness.
+      const isStill = performance.now() - readAt > 1000 || !hasChanged(last, screen, restless);
+      if (isStill && (isNew || elapsedMs > EFFECT_PATIENCE_MS)) return { screen, reactions: [] };
+      if (elapsedMs > SETTLE_TIMEOUT_MS) return { screen, reactions: [], busyWith: 'a screen that keeps changing' };
+      last = screen;
+    }
+  }
 }
 
 function logLines(app: App, afterSeq: number, { vault }: ScreenFormat): string[] {

@@ -1,6 +1,6 @@
 import type { Sharp as Pipeline } from 'sharp';
 import type { Size } from '../../shared/geometry.ts';
-import { ToolError } from '../base/errors.ts';
+import { messageOf, ToolError } from '../base/errors.ts';
 import { loadSharp } from './sharp.ts';
 
 /** A screen as a device captured it: an encoded image, or bare RGBA rows when `raw` gives their size. */
@@ -21,6 +21,12 @@ const JPEG_QUALITIES = [80, 55, 30, 10];
 /** The factor from device pixels to the pixels of a delivered screenshot. */
 export const downscaleOf = ({ width, height }: Size): number => Math.min(1, MAX_SIDE_PX / Math.max(width, height));
 
+export const badImage = (cause: unknown): ToolError =>
+  new ToolError('bad_image', `The device sent a screenshot that cannot be used: ${messageOf(cause)}`, {
+    hint: 'Take it again; if that fails too, reconnect the device.',
+    cause,
+  });
+
 export async function openCapture({ data, raw }: Capture): Promise<Pipeline> {
   const sharp = await loadSharp();
   return sharp(data, raw && { raw: { ...raw, channels: 4 } });
@@ -40,9 +46,6 @@ export async function toPicture(capture: Capture, maxSidePx = MAX_SIDE_PX): Prom
     }
     throw new Error('it does not fit in 1 MB');
   } catch (cause) {
-    throw new ToolError('bad_image', `The device sent a screenshot that cannot be used: ${(cause as Error).message}`, {
-      hint: 'Take it again; if that fails too, reconnect the device.',
-      cause,
-    });
+    throw badImage(cause);
   }
 }

@@ -44,7 +44,7 @@ export type ScreenApi = {
   scrollTo(key: string, offset: number): Awaitable<boolean>;
   /** Where a virtualised list holds an unmounted row whose data resembles `wanted`. */
   seekRow(wanted: string): Awaitable<{ key: string; offset: number } | undefined>;
-  /** For each instance of a component: the controls inside it, or else the nearest one at most `maxDepth` views above. */
+  /** For each instance of a component, or for the view with this key: the controls inside it, or else the nearest one at most `maxDepth` views above. */
   findControls(component: string, maxDepth: number): Awaitable<string[]>;
   /** The system's own tree showed the app in front, so the sign behind `obscured` is spent. */
   confirmInFront(): void;

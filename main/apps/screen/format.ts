@@ -1,4 +1,4 @@
-import type { Route } from '../../../shared/screen.ts';
+import type { Route, ScrollState } from '../../../shared/screen.ts';
 import { cut, plural, quote } from '../../base/text.ts';
 import type { Vault } from '../../vault/vault.ts';
 import type { Element, Screen } from './screen.ts';
@@ -11,19 +11,47 @@ export interface ScreenFormat {
 }
 
 const MAX_LABEL_CHARS = 80;
+const MAX_LISTED = 200;
+const MAX_NAMED_BLOCKED = 3;
 
 export const isControl = ({ kind }: Element): boolean => kind === 'button' || kind === 'input' || kind === 'switch';
 
+/** A scroll view whose content fits says nothing. */
+export const isWorthListing = ({ kind, scroll, testID }: Element): boolean =>
+  kind !== 'scroll' || scroll?.max !== 0 || Boolean(testID);
+
 const shown = (text: string, { vault, fullText }: ScreenFormat) =>
   quote(fullText ? vault.redact(text) : cut(vault.redact(text), MAX_LABEL_CHARS));
-const word = (text: string) => (/^[\w.:/@-]+$/.test(text) ? text : quote(text));
+const word = (text: string) => (/^[\w.:/@()[\]-]+$/.test(text) ? text : quote(text));
 
 export const nameElement = (element: Element, format: ScreenFormat): string =>
-  `${element.ref} ${element.kind}${element.label ? ` ${shown(element.label, format)}` : ''}`;
+  `${element.ref} ${element.role ?? element.kind}${element.label ? ` ${shown(element.label, format)}` : ''}`;
+
+/** Its name, or its testID where it has no label. */
+export const identify = (element: Element, format: ScreenFormat): string =>
+  nameElement(element, format) + (element.testID && !element.label ? ` #${word(element.testID)}` : '');
+
+/** How far a scroll view is from its top or left edge, whichever way its offset runs. */
+export const scrolled = ({ offset, max, inverted }: ScrollState): number => (inverted ? max - offset : offset);
+
+export function describeScroll(scroll: ScrollState): string {
+  const { axis, max, unmounted } = scroll;
+  const [start, end, way] = axis === 'x' ? ['left', 'right', 'across'] : ['top', 'bottom', 'down'];
+  const at = scrolled(scroll);
+  const place =
+    max === 0
+      ? 'fits'
+      : at <= 1
+        ? `at ${start}`
+        : at >= max - 1
+          ? `at ${end}`
+          : `${Math.round((100 * at) / max)}% ${way}`;
+  return unmounted && max > 0 ? `${place}, more rows unmounted` : place;
+}
 
 /** Everything about an element but where it is. */
 export function describeElement(element: Element, format: ScreenFormat): string {
-  const { testID, component, value, secure, checked, disabled, focused } = element;
+  const { testID, component, value, secure, checked, handlers, source, scroll, links } = element;
   const content = value
     ? secure
       ? `= ${plural(value.length, 'hidden character')}`
@@ -32,49 +60,79 @@ export function describeElement(element: Element, format: ScreenFormat): string 
   const parts = [
     nameElement(element, format),
     testID ? `#${word(testID)}` : component && `<${word(component)}>`,
+    source && word(cut(format.vault.redact(source), MAX_LABEL_CHARS)),
     value !== undefined && content,
     checked !== undefined && (checked ? 'on' : 'off'),
-    disabled && 'disabled',
-    focused && 'focused',
+    scroll && describeScroll(scroll),
+    links && `links ${links.map((link) => shown(link, format)).join(' ')}`,
+    handlers?.includes('onLongPress') && (handlers.includes('onPress') ? 'long-press too' : 'long-press only'),
+    element.selected && 'selected',
+    element.disabled && 'disabled',
+    element.focused && 'focused',
   ];
   return parts.filter(Boolean).join(' ');
 }
 
 export function elementLine(element: Element, { space }: Screen, format: ScreenFormat): string {
   const at = element.touchAt && element.kind !== 'text' ? space.toPixels(element.touchAt) : undefined;
-  return describeElement(element, format) + (at ? ` (${at.x},${at.y})` : '');
+  return (
+    describeElement(element, format) +
+    (at ? ` (${at.x},${at.y})` : '') +
+    (element.approximate ? ' position estimated' : '')
+  );
 }
 
 export function describeRoute({ path, params, paramNames }: Route, fullParams = false): string {
-  const detail = fullParams ? params : paramNames?.length && `{${paramNames.join(', ')}}`;
+  const detail = fullParams ? params : paramNames?.length && `{${paramNames.map(word).join(', ')}}`;
   return path.map(word).join(' > ') + (detail ? ` ${detail}` : '');
 }
 
 /** The reachable elements, then a count of the rest. */
-export function screenLines(screen: Screen, format: ScreenFormat): string[] {
-  const listed = screen.elements.filter((element) => !format.pressablesOnly || isControl(element));
-  const lines = listed.filter(({ touchAt }) => touchAt).map((element) => elementLine(element, screen, format));
-  for (const blocker of new Set(listed.flatMap(({ blockedBy }) => blockedBy ?? []))) {
-    lines.push(
-      `blocked by ${blocker}: ${plural(listed.filter(({ blockedBy }) => blockedBy === blocker).length, 'element')}`,
-    );
+export function screenLines(screen: Screen, format: ScreenFormat, maxListed = MAX_LISTED): string[] {
+  const listed = screen.elements.filter((element) =>
+    format.pressablesOnly ? isControl(element) : isWorthListing(element),
+  );
+  const reachable = listed.filter(({ touchAt }) => touchAt);
+  const lines = reachable
+    .slice(0, format.fullText ? undefined : maxListed)
+    .map((element) => elementLine(element, screen, format));
+  if (reachable.length > lines.length)
+    lines.push(`${plural(reachable.length - lines.length, 'more element')}: get_screen_state {fullText: true}`);
+  const blocked = new Map<string, Element[]>();
+  for (const element of listed) {
+    const { blockedBy } = element;
+    if (blockedBy && !blocked.get(blockedBy)?.push(element)) blocked.set(blockedBy, [element]);
+  }
+  for (const [blocker, elements] of blocked) {
+    const named = screen.overlay ? [] : elements.filter(isControl).slice(0, MAX_NAMED_BLOCKED);
+    const names = named.map((element) => identify(element, format)).join(', ');
+    const rest = elements.length - named.length;
+    lines.push(`blocked by ${blocker}: ${names ? names + (rest ? ` and ${rest} more` : '') : plural(rest, 'element')}`);
   }
   const offScreen = listed.filter(({ touchAt, blockedBy }) => !touchAt && !blockedBy).length;
   if (offScreen) lines.push(`off screen: ${plural(offScreen, 'element')}`);
-  return lines.length ? lines : ['nothing is rendered'];
+  if (lines.length || screen.source === 'pixels') return lines;
+  return [
+    screen.elements.length
+      ? 'nothing to press'
+      : screen.source === 'runtime'
+        ? 'nothing is rendered'
+        : 'the accessibility tree is empty; try screenshot {ocr: true}',
+  ];
 }
 
 export const noteLines = (screen: Screen): string[] =>
   [...screen.notes, ...screen.app.notices].map((note) => `note ${note}`);
 
 export function formatScreen(screen: Screen, format: ScreenFormat): string {
-  const { route, app, space } = screen;
+  const { route, app, space, overlay, keyboard, source } = screen;
   const header = [
     route && describeRoute(route, format.fullParams),
     app.deviceName,
     `${space.size.width}x${space.size.height}`,
-  ]
-    .filter(Boolean)
-    .join('  ');
-  return [header, ...screenLines(screen, format), ...noteLines(screen)].join('\n');
+    source === 'accessibility' && 'accessibility tree',
+    overlay && `${overlay} is open`,
+    keyboard && `keyboard from y=${space.toPixels(keyboard).y}`,
+  ];
+  return [header.filter(Boolean).join('  '), ...screenLines(screen, format), ...noteLines(screen)].join('\n');
 }

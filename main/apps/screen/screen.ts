@@ -1,6 +1,10 @@
-import type { Route, ScreenElement, ScreenSnapshot } from '../../../shared/screen.ts';
+import { contains, type Rect } from '../../../shared/geometry.ts';
+import type { ScreenElement, ScreenSnapshot } from '../../../shared/screen.ts';
 import type { Call } from '../../base/call.ts';
+import { hasCode, messageOf } from '../../base/errors.ts';
+import { need, type Device, type SystemUi } from '../../devices/device.ts';
 import type { App } from '../app.ts';
+import { recordRoute } from './routes.ts';
 import { Space } from './space.ts';
 
 export interface Element extends ScreenElement {
@@ -8,23 +12,151 @@ export interface Element extends ScreenElement {
 }
 
 /** A snapshot with refs and its coordinate space, top to bottom. */
-export interface Screen {
+export interface Screen extends Omit<ScreenSnapshot, 'size' | 'elements'> {
   app: App;
   space: Space;
-  route?: Route;
   elements: Element[];
-  notes: string[];
+  /** Who described it. With `pixels`, nobody could, and it has no elements. */
+  source: 'runtime' | 'accessibility' | 'pixels';
+  /** Set when the app's own screen is behind what was read. */
+  inFront?: string;
+  system?: SystemUi;
 }
 
-export async function toScreen(app: App, snapshot: ScreenSnapshot, call: Call): Promise<Screen> {
+export interface Look {
+  /** Ask the system, even if the app could answer. */
+  native?: boolean;
+  /** Go on with no elements when the system's tree cannot be read. */
+  lenient?: boolean;
+  /** Also ask the device for its bars, keyboard and foreground app, when the system's tree is read. */
+  system?: boolean;
+}
+
+export const KEYBOARD = 'the keyboard';
+const ROW_POINTS = 10;
+const LINE_POINTS = 48;
+
+export const isNativeKey = (key: string): boolean => key.startsWith('ax:');
+
+function inReadingOrder(elements: ScreenElement[]): ScreenElement[] {
+  const level = ({ frame, kind }: ScreenElement) =>
+    frame.y + (kind === 'scroll' || kind === 'view' ? 0 : Math.min(frame.height, LINE_POINTS) / 2);
+  let rowLevel = -Infinity;
+  return elements
+    .toSorted((a, b) => level(a) - level(b))
+    .map((element) => {
+      if (level(element) - rowLevel > ROW_POINTS) rowLevel = level(element);
+      return { element, row: rowLevel };
+    })
+    .sort((a, b) => a.row - b.row || a.element.frame.x - b.element.frame.x)
+    .map(({ element }) => element);
+}
+
+export async function toScreen(
+  app: App,
+  snapshot: ScreenSnapshot,
+  call: Call,
+  source: Screen['source'] = 'runtime',
+): Promise<Screen> {
   const { refs, timeline } = app.apps;
-  const { route, notes } = snapshot;
-  if (route && timeline.list('route', { app: app.id }).at(-1)?.path.join() !== route.path.join())
-    timeline.add('route', { ...app.runtime?.origin, path: route.path });
-  const elements = snapshot.elements.map((element) => ({ ...element, ref: refs.of(app, element.key) }));
-  return { app, space: await Space.of(app, call, snapshot.size), route, elements, notes };
+  const { size, route } = snapshot;
+  if (route && app.runtime) recordRoute(timeline, app.runtime, route.path);
+  const elements = inReadingOrder(snapshot.elements).map((element) => ({ ...element, ref: refs.of(app, element.key) }));
+  return { ...snapshot, app, space: await Space.of(app, call, size), elements, source };
 }
 
-export async function readScreen(app: App, call: Call): Promise<Screen> {
-  return toScreen(app, await app.needJs().ask('readScreen', [], call), call);
+const underKeyboard = (element: ScreenElement, keyboard?: Rect): ScreenElement =>
+  keyboard && element.touchAt && contains(keyboard, element.touchAt)
+    ? { ...element, touchAt: undefined, blockedBy: KEYBOARD }
+    : element;
+
+async function readSystemTree(app: App, device: Device, call: Call, look: Look): Promise<Screen> {
+  // It only refines the picture, so a device that cannot tell is no reason to fail.
+  const askSystem = () => device.systemUi?.(call).catch(() => undefined);
+  const asked = look.system ? askSystem() : undefined;
+  try {
+    const snapshot = await need(device, 'accessibility').read(call);
+    // The tree leaves the keyboard out.
+    const system = await (asked ??
+      (snapshot.elements.some(({ value }) => value !== undefined) ? askSystem() : undefined));
+    const keyboard = snapshot.keyboard ?? system?.keyboard;
+    const elements = snapshot.elements.map((element) => underKeyboard(element, keyboard));
+    return { ...(await toScreen(app, { ...snapshot, elements, keyboard }, call, 'accessibility')), system };
+  } catch (error) {
+    if (!look.lenient || call.signal.aborted || !app.device) throw error;
+    const space = await Space.of(app, call);
+    const system = await asked;
+    return {
+      app,
+      space,
+      system,
+      keyboard: system?.keyboard,
+      source: 'pixels',
+      elements: [],
+      notes: [`Only pixels were compared. ${messageOf(error)}`],
+    };
+  }
+}
+
+/** Whether two descriptions are of the same window. A dialog may repeat a label or two of the app. */
+function showTheSame(a: ScreenElement[], b: ScreenElement[]): boolean {
+  const labelsOf = (elements: ScreenElement[]) =>
+    elements.flatMap(({ label, touchAt }) => (touchAt && label ? label.toLowerCase().split(' · ') : []));
+  const mostlyIn = (some: string[], others: string[]) => {
+    const all = others.join('\n');
+    return some.filter((label) => all.includes(label)).length >= some.length / 2;
+  };
+  return mostlyIn(labelsOf(a), labelsOf(b)) && mostlyIn(labelsOf(b), labelsOf(a));
+}
+
+/** The app's snapshot, or the system's if the app's signs of a window in front turn out to be right. */
+export async function frontScreen(app: App, snapshot: ScreenSnapshot, call: Call): Promise<Screen> {
+  const { obscured } = snapshot;
+  if (!obscured) return toScreen(app, snapshot, call);
+  const native = app.device && (await readSystemTree(app, app.device, call, { lenient: true, system: true }));
+  if (native?.source !== 'accessibility')
+    return toScreen(
+      app,
+      { ...snapshot, notes: [...snapshot.notes, `Something may be in front of this screen: ${obscured}.`] },
+      call,
+    );
+  if (showTheSame(snapshot.elements, native.elements)) {
+    await app.needJs().ask('confirmInFront', [], call);
+    return toScreen(app, { ...snapshot, obscured: undefined }, call);
+  }
+  const foreground = native.system?.foreground;
+  const inFront = foreground && foreground !== app.runtime?.identity.appName ? foreground : 'a system window';
+  return {
+    ...native,
+    inFront,
+    obscured,
+    route: snapshot.route,
+    notes: [...native.notes, `This is ${inFront}, in front of the app: ${obscured}.`],
+  };
+}
+
+export async function readScreen(
+  app: App,
+  call: Call,
+  look: Look = {},
+  method: 'readScreen' | 'beginAction' = 'readScreen',
+): Promise<Screen> {
+  if (app.pairing) await call.race(app.pairing);
+  const { js, runtime } = app;
+  if (js && !look.native) {
+    try {
+      return await frontScreen(app, await js.ask(method, [], call), call);
+    } catch (error) {
+      // iOS suspends an app that is not in front.
+      if (app.device?.platform !== 'ios' || !app.device.accessibility || !hasCode(error, 'app_unresponsive'))
+        throw error;
+      const screen = await readSystemTree(app, app.device, call, look);
+      return { ...screen, notes: [...screen.notes, `Read from the accessibility tree. ${messageOf(error)}`] };
+    }
+  }
+  if (runtime && !app.isLive && !app.device?.accessibility && !look.lenient) app.needRuntime();
+  const screen = await readSystemTree(app, await app.needDevice(call), call, look);
+  if (runtime && !app.isLive)
+    screen.notes = [...screen.notes, `${runtime.notConnected().message} This is what the device shows.`];
+  return screen;
 }

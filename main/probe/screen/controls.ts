@@ -19,7 +19,7 @@ export function findControls(tree: HostTree, component: string, maxDepth: number
   const keys = new Set<string>();
   const wanted = component.toLowerCase();
   for (const node of tree.all) {
-    if (!isRenderedBy(node.fiber, wanted)) continue;
+    if (node.key !== component && !isRenderedBy(node.fiber, wanted)) continue;
     const found = outermostControls(node, []);
     for (let above = node.parent, depth = 0; above && !found.length && depth < maxDepth; above = above.parent, depth++)
       if (isControl(kindOf(above))) found.push(above);

@@ -1,7 +1,7 @@
 import type { ScrollState } from '../../../shared/screen.ts';
 import type { Modules } from '../modules.ts';
-import type { HostNode, HostTree } from './host-tree.ts';
-import { isScroller } from './host-tree.ts';
+import type { Fiber } from '../react/fiber.ts';
+import { isScroller, type HostNode, type HostTree } from './host-tree.ts';
 import { fromOwners } from './kinds.ts';
 import { dispatchCommand } from './renderers.ts';
 
@@ -27,7 +27,7 @@ const MAX_SEARCHED_ROWS = 20_000;
 const MAX_ITEM_DEPTH = 3;
 const MAX_ITEM_FIELDS = 40;
 
-function rowsOf({ fiber }: HostNode): Rows | undefined {
+export function rowsOf({ fiber }: { fiber: Fiber }): Rows | undefined {
   // A refresh control wraps the scroll view on Android, and recycling lists add a container.
   return fromOwners<Rows>(
     fiber,
@@ -121,22 +121,33 @@ function likeness(item: unknown, wanted: string, words: string[], depth: number)
     );
 }
 
+type Row = { key: string; offset: number } | undefined;
+
 /** Reads the lists' data, because paging through a list would make it load more. */
-export function seekRow(tree: HostTree, text: string): { key: string; offset: number } | undefined {
+export function seekIn(lists: { key: string; fiber: Fiber; scroll: ScrollState }[], text: string): Row {
   const wanted = text.toLowerCase();
   const words = wanted.split(/[\s_:/#.,-]+/).filter(Boolean);
-  let best: { key: string; offset: number; score: number } | undefined;
-  for (const node of tree.all) {
-    const rows =
-      isScroller(node.name) && node.visible && node.window === tree.windows[tree.windows.length - 1]
-        ? rowsOf(node)
-        : undefined;
+  let best: Row;
+  let bestScore = 0;
+  for (const list of lists) {
+    const rows = rowsOf(list);
     if (!rows || rows.unmounted === 0) continue;
-    const scroll = scrollStateOf(node);
     for (let index = 0; index < Math.min(rows.count, MAX_SEARCHED_ROWS); index++) {
       const score = likeness(rows.item(index), wanted, words, 0) || (words.includes(String(index)) ? 0.5 : 0);
-      if (score > (best?.score ?? 0)) best = { key: node.key, offset: rows.offsetOf(index, scroll), score };
+      if (score <= bestScore) continue;
+      bestScore = score;
+      best = { key: list.key, offset: rows.offsetOf(index, list.scroll) };
     }
   }
-  return best && { key: best.key, offset: best.offset };
+  return best;
+}
+
+export function seekRow({ all, windows }: HostTree, text: string): Row {
+  const lists = all.filter(
+    ({ name, visible, window }) => isScroller(name) && visible && window === windows[windows.length - 1],
+  );
+  return seekIn(
+    lists.map((node) => ({ key: node.key, fiber: node.fiber, scroll: scrollStateOf(node) })),
+    text,
+  );
 }

@@ -17,22 +17,25 @@ const LOOP_MS = 600;
 const LOOP_CHANGES = 4;
 const CHANGE_BATCH_MS = 25;
 
+type Motion = 'still' | 'changing' | 'looping';
+
 /** Tells a screen that is still changing from one on which only loops run. */
-function createChangeTest(ignore: string[]): (screen: ScreenSnapshot) => boolean {
+function createChangeTest(ignore: string[]): (screen: ScreenSnapshot) => Motion {
   const seen = new Map<string, { state: string; changes: number; since: number }>();
   const ignored = new Set(ignore);
   return ({ elements, route, keyboard }) => {
-    let changed = false;
+    let motion: Motion = 'still';
     const note = (key: string, state: string) => {
       const known = seen.get(key);
       if (known?.state === state || ignored.has(key)) return;
       const next = { state, changes: (known?.changes ?? 0) + 1, since: known?.since ?? Date.now() };
       seen.set(key, next);
-      if (next.changes < LOOP_CHANGES || Date.now() - next.since < LOOP_MS) changed = true;
+      if (next.changes < LOOP_CHANGES || Date.now() - next.since < LOOP_MS) motion = 'changing';
+      else if (motion === 'still') motion = 'looping';
     };
     note('', JSON.stringify([route, keyboard, elements.length]));
     for (const element of elements) if (element.touchAt) note(element.key, JSON.stringify(element));
-    return changed;
+    return motion;
   };
 }
 
@@ -45,7 +48,7 @@ export function settle(
   { quietMs, timeoutMs, ignore = [] }: SettleOptions,
 ): Promise<{ screen: ScreenSnapshot; busyWith?: string }> {
   return new Promise((resolve, reject) => {
-    const hasChanged = createChangeTest(ignore);
+    const motionOf = createChangeTest(ignore);
     let quietTimer: number | undefined;
     let isOver = false;
 
@@ -73,7 +76,12 @@ export function settle(
       resolve({ screen, busyWith });
     }
     function check() {
-      if (!sources.busyWith()) read((screen) => (hasChanged(screen) ? restart() : finish(screen)));
+      if (sources.busyWith()) return;
+      read((screen) => {
+        const motion = motionOf(screen);
+        if (motion === 'changing') restart();
+        else finish(screen, motion === 'looping' ? 'part of the screen keeps changing' : undefined);
+      });
     }
     function restart() {
       clearTimeout(quietTimer);
@@ -86,7 +94,7 @@ export function settle(
     );
     const removers = sources.stirs.map((source) => source.add(restart));
     read((screen) => {
-      hasChanged(screen);
+      motionOf(screen);
       restart();
     });
   });

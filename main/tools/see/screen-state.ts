@@ -1,8 +1,23 @@
 import { z } from 'zod';
-import { formatScreen } from '../../apps/screen/format.ts';
+import type { App } from '../../apps/app.ts';
+import { describeRoute, formatScreen } from '../../apps/screen/format.ts';
 import { readScreen } from '../../apps/screen/screen.ts';
 import { defineTool } from '../../calls/tool.ts';
-import { device } from '../arguments.ts';
+import { device, MAX_REQUESTED_CHARS } from '../arguments.ts';
+
+const MAX_HISTORY = 20;
+
+function historyLines(app: App): string[] {
+  const visits = app.apps.timeline.list('route', { app: app.id });
+  const lines = visits.map(({ path, time, epoch }, at) => {
+    const next = visits[at + 1];
+    const seconds = (((next?.time ?? Date.now()) - time) / 1000).toFixed(1);
+    return `  ${describeRoute({ path })}  ${seconds} s${next ? (next.epoch === epoch ? '' : ', then the app restarted') : ' so far'}`;
+  });
+  if (!lines.length) return ['history: no route has been seen'];
+  const earlier = lines.length > MAX_HISTORY ? [`  and ${lines.length - MAX_HISTORY} earlier`] : [];
+  return ['history, newest first:', ...lines.slice(-MAX_HISTORY).reverse(), ...earlier];
+}
 
 export const getScreenState = defineTool({
   name: 'get_screen_state',
@@ -16,6 +31,14 @@ export const getScreenState = defineTool({
     pressablesOnly: z.boolean().optional(),
     fullText: z.boolean().optional(),
     fullParams: z.boolean().optional(),
+    includeHistory: z.boolean().optional(),
+    native: z.boolean().optional().describe('Read the accessibility tree'),
   }),
-  run: async (input, { app, vault, call }) => formatScreen(await readScreen(app(), call), { ...input, vault }),
+  async run(input, { app, vault, call }) {
+    const screen = formatScreen(await readScreen(app(), call, { native: input.native }), { ...input, vault });
+    return {
+      text: [screen, ...(input.includeHistory ? historyLines(app()) : [])].join('\n'),
+      maxChars: input.fullText ? MAX_REQUESTED_CHARS : undefined,
+    };
+  },
 });

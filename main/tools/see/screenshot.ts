@@ -1,9 +1,16 @@
 import { mkdir, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
+import { centreOf } from '../../../shared/geometry.ts';
 import type { ResultImage } from '../../../shared/tools.ts';
+import { isControl, noteLines, screenLines } from '../../apps/screen/format.ts';
+import { readScreen } from '../../apps/screen/screen.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
+import { quote } from '../../base/text.ts';
+import { badArguments } from '../../calls/arguments.ts';
 import { defineAlias, defineTool } from '../../calls/tool.ts';
+import { drawLabels } from '../../imaging/labels.ts';
 import { openCapture, toPicture, type Picture } from '../../imaging/picture.ts';
 import { device } from '../arguments.ts';
 
@@ -35,14 +42,45 @@ export const screenshot = defineTool({
   description: "A picture of the screen. Its pixels are every tool's coordinates.",
   effect: 'read',
   listed: true,
-  input: z.strictObject({ device, outputPath }),
-  async run(input, { app, call, caller }) {
+  input: z.strictObject({
+    device,
+    refs: z.boolean().optional().describe('Draw refs on it'),
+    ocr: z.boolean().optional().describe('Add the text in it, with positions'),
+    outputPath,
+  }),
+  async run(input, { app, call, caller, images, ocr, vault }) {
+    if (input.outputPath !== undefined && !/\.(png|jpe?g)$/i.test(input.outputPath))
+      throw badArguments('outputPath must end in .png or .jpg.', 'Give the name of an image file.');
     const target = await app().needDevice(call);
-    const picture = await toPicture(await target.screenshot(call));
-    const file = input.outputPath && path.resolve(caller.cwd ?? '', input.outputPath);
+    const [capture, screen] = await Promise.all([
+      target.screenshot(call),
+      input.refs ? readScreen(app(), call) : undefined,
+    ]);
+    let picture = await toPicture(capture);
+    const lines: string[] = [];
+    if (screen) {
+      const marked = screen.elements.filter((element) => element.touchAt && isControl(element));
+      picture = await drawLabels(
+        picture,
+        marked.map(({ ref, frame }) => ({ text: ref, frame: screen.space.rectToPixels(frame) })),
+      );
+      lines.push(...screenLines(screen, { vault, pressablesOnly: true }), ...noteLines(screen));
+    }
+    if (input.ocr) {
+      const found = await ocr.read(capture, call);
+      const places = found.map(
+        ({ text, frame }) => `${quote(text)} (${Math.round(centreOf(frame).x)},${Math.round(centreOf(frame).y)})`,
+      );
+      lines.push(found.length ? 'OCR:' : 'OCR found no text', ...places);
+    }
+    const file = input.outputPath && path.resolve(caller.cwd ?? '', input.outputPath.replace(/^~(?=[\\/])/, homedir()));
     if (file) await save(picture, file);
+    const { id } = images.add({ source: 'screenshot', device: target.name, picture });
     return {
-      text: `${target.name}  ${picture.width}x${picture.height}${file ? `  saved to ${file}` : ''}`,
+      text: [
+        `${id} ${target.name}  ${picture.width}x${picture.height}${file ? `  saved to ${file}` : ''}`,
+        ...lines,
+      ].join('\n'),
       images: [toResultImage(picture)],
     };
   },
@@ -52,5 +90,12 @@ export const androidScreenshot = defineAlias(screenshot, {
   name: 'android_screenshot',
   description: 'A picture of an Android screen.',
   input: z.strictObject({ outputPath, deviceId: z.string().optional(), device }),
-  map: (input) => ({ outputPath: input.outputPath, device: input.deviceId ?? input.device }),
+  map: (input) => ({ outputPath: input.outputPath, device: input.deviceId ?? input.device ?? 'android' }),
+});
+
+export const iosScreenshot = defineAlias(screenshot, {
+  name: 'ios_screenshot',
+  description: 'A picture of an iOS simulator, or of an iPhone or iPad on USB.',
+  input: z.strictObject({ outputPath, udid: z.string().optional(), device }),
+  map: (input) => ({ outputPath: input.outputPath, device: input.udid ?? input.device ?? 'ios' }),
 });

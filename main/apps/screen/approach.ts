@@ -1,0 +1,145 @@
+import { contains } from '../../../shared/geometry.ts';
+import { ToolError } from '../../base/errors.ts';
+import { need } from '../../devices/device.ts';
+import type { Action } from '../receipt.ts';
+import { hasMoved } from './changes.ts';
+import { identify } from './format.ts';
+import { find, type Selector } from './locate.ts';
+import { KEYBOARD, type Element, type Screen } from './screen.ts';
+
+export interface Approach {
+  /** Narrows the screen to the element that is meant. The default is the selector's one match. */
+  pick?(screen: Screen, selector: Selector): Element | undefined;
+  /** How many views above a component to look for its control. */
+  maxDepth?: number;
+  /** The element will not be touched if it has the focus. */
+  focusSuffices?: boolean;
+}
+
+const PATIENCE_MS = 1000;
+const MOVING_PATIENCE_MS = 1500;
+const POLL_MS = 250;
+const FRAME_MS = 40;
+const MAX_REVEALS = 4;
+const MAX_SEEKS = 40;
+const DEFAULT_DEPTH = 15;
+
+/** Puts the keyboard away by whatever means there is; false when there is none. */
+export async function lowerKeyboard(action: Action): Promise<boolean> {
+  const { before, call } = action;
+  if (before.source === 'runtime' && (await before.app.needJs().ask('blurInput', [], call))) return true;
+  const { device } = before.app;
+  // While the keyboard is up, Back closes it and nothing else.
+  if (!before.keyboard || device?.platform !== 'android') return false;
+  await need(device, 'keys').press('BACK', call);
+  return true;
+}
+
+/** A component, or a ref that a component tool gave, stands for the controls that the runtime finds for it. */
+async function withKeys(screen: Screen, selector: Selector, maxDepth: number, { call }: Action): Promise<Selector> {
+  const { app, source, elements } = screen;
+  const [key, component] = selector.ref ? app.apps.refs.lookup(selector.ref).key.split('@') : [];
+  if (key && component && elements.some((element) => element.key === key)) return { ...selector, keys: [key] };
+  const name = selector.ref ? component && key : selector.component;
+  const keys = name && source === 'runtime' ? await app.needJs().ask('findControls', [name, maxDepth], call) : [];
+  return keys.length ? { ...selector, keys } : selector;
+}
+
+/** Scrolls a virtualised list to the row whose data resembles the selector. If that is not it, the list is put back. */
+async function seek(action: Action, wanted: string, isFound: () => Promise<boolean>): Promise<boolean> {
+  const { before: start, call } = action;
+  const js = start.app.needJs();
+  const listOf = (screen: Screen, key?: string) => screen.elements.find((element) => element.key === key)?.scroll;
+  let moved: string | undefined;
+  for (let step = 0; step < MAX_SEEKS && call.remainingMs > 10_000; step++) {
+    const row = await js.ask('seekRow', [wanted], call);
+    if (!row) break;
+    const list = listOf(action.before, row.key);
+    if (await js.ask('scrollTo', [row.key, row.offset], call)) {
+      moved ??= row.key;
+      await action.absorb('scroll');
+    } else {
+      // A list mounts its rows in batches.
+      await action.lookAgain(POLL_MS * 2);
+      if (JSON.stringify(list) === JSON.stringify(listOf(action.before, row.key))) break;
+    }
+    if (await isFound()) return true;
+  }
+  if (moved && (await js.ask('scrollTo', [moved, listOf(start, moved)?.offset ?? 0], call)))
+    await action.absorb('scroll');
+  return false;
+}
+
+/**
+ * Waits briefly for an element to exist, be enabled and stand still, and clears the way to it.
+ * It returns the element as it last was, touchable or not, and the steps that it took.
+ */
+export async function approach(
+  action: Action,
+  selector: Selector,
+  options: Approach = {},
+): Promise<{ element?: Element; steps: string[] }> {
+  const { call, format } = action;
+  const steps = new Set<string>();
+  const pick = async () => {
+    const screen = action.before;
+    const resolved = await withKeys(screen, selector, options.maxDepth ?? DEFAULT_DEPTH, action);
+    return options.pick ? options.pick(screen, resolved) : find(screen.elements, resolved, format);
+  };
+  let began = performance.now();
+  let [reveals, hasLowered, hasSought] = [0, false, false];
+  let earlier: Element | undefined;
+  for (;;) {
+    const { app, source, overlay, inFront } = action.before;
+    const element = await pick();
+    const result = () => ({ element, steps: [...steps] });
+    const waitedMs = performance.now() - began;
+    if (element?.focused && options.focusSuffices && !(overlay && element.blockedBy === overlay)) return result();
+    if (
+      element &&
+      !hasLowered &&
+      (element.blockedBy === KEYBOARD || (element.touchAt && element.losesTapToKeyboard && !element.disabled))
+    ) {
+      hasLowered = true;
+      if (await lowerKeyboard(action)) {
+        steps.add('closed the keyboard');
+        await action.absorb();
+        while (action.before.keyboard && performance.now() - began < PATIENCE_MS + waitedMs)
+          await action.lookAgain(POLL_MS);
+        began = performance.now();
+        continue;
+      }
+    }
+    // Under a bar or a floating button, an element may be one scroll away from the open.
+    const mayScroll =
+      element && !element.touchAt && source === 'runtime' && !(overlay && element.blockedBy === overlay);
+    if (mayScroll && reveals++ < MAX_REVEALS && (await app.needJs().ask('reveal', [element.key], call))) {
+      steps.add('scrolled to it');
+      await action.absorb('scroll');
+      began = performance.now();
+      continue;
+    }
+    if (element?.touchAt && !element.disabled) {
+      const isStill =
+        !action.restless.has(element.key) || (earlier?.key === element.key && !hasMoved(earlier, element));
+      // One that never stops, such as a pulsing button, can be touched where it stays.
+      const staysPut = waitedMs > MOVING_PATIENCE_MS && earlier && contains(earlier.frame, element.touchAt);
+      if ((isStill && !(element.approximate && action.before.stirring && waitedMs < PATIENCE_MS)) || staysPut)
+        return result();
+      if (waitedMs > 2 * MOVING_PATIENCE_MS)
+        throw new ToolError('moving', `${identify(element, format)} keeps moving. No touch was sent.`, {
+          hint: 'Wait until it stops, or tap by x and y.',
+        });
+    } else if (waitedMs > PATIENCE_MS || (!element && (selector.ref ?? inFront))) {
+      const wanted = selector.testID ?? selector.text;
+      if (element || !wanted || hasSought || source !== 'runtime') return result();
+      hasSought = true;
+      if (!(await seek(action, wanted, async () => Boolean(await pick())))) return result();
+      steps.add('scrolled to it');
+      began = performance.now();
+      continue;
+    }
+    earlier = element;
+    await action.lookAgain(element?.touchAt && !element.disabled ? FRAME_MS : POLL_MS);
+  }
+}
