@@ -1,9 +1,10 @@
 import type { Point } from '../../../shared/geometry.ts';
-import { Call } from '../../base/call.ts';
+import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 import type { Capture } from '../../imaging/picture.ts';
 import type { Appearance, Device, Display, Orientation, Place, SystemUi } from '../device.ts';
+import { Gestures } from '../gesture.ts';
 import { AndroidPackages } from './android-packages.ts';
 import { AndroidScreen, DISPLAY_COMMANDS } from './android-screen.ts';
 import { mockLocation, setAppearance, setOrientation } from './android-settings.ts';
@@ -30,7 +31,6 @@ const PROPERTIES = [
   'ro.kernel.qemu.avd_name',
 ];
 const LONG_PRESS_MS = 400;
-const GESTURE_GRACE_MS = 10_000;
 /** An adb service request holds at most 64 KB, and old versions 4 KB. */
 const MAX_TYPED_CHARS = 500;
 const MAX_CLOCK_NOISE_MS = 2000;
@@ -53,6 +53,7 @@ export class AndroidDevice implements Device {
   };
   readonly #shell: AndroidShell;
   readonly #turns = new KeyedQueue();
+  readonly #gestures = new Gestures();
 
   private constructor(
     private readonly link: AndroidLink,
@@ -204,16 +205,8 @@ export class AndroidDevice implements Device {
     return [x, y].map((points) => Math.round(points * this.screen.known.pixelsPerPoint));
   }
 
-  /** Closing the socket would kill `input` with its finger down, so a gesture that began outlives a cancelled call. */
-  async #gesture(args: Argv, durationMs: number, call: Call): Promise<void> {
-    call.signal.throwIfAborted();
-    const turn = await this.#turns.enter('finger', call);
-    const finish = async () => {
-      using _turn = turn;
-      using whole = new Call(durationMs + GESTURE_GRACE_MS);
-      await this.#input(args, whole);
-    };
-    await call.race(finish());
+  #gesture(args: Argv, durationMs: number, call: Call): Promise<void> {
+    return this.#gestures.perform(durationMs, call, (whole) => this.#input(args, whole));
   }
 
   async #input(args: Argv, call: Call): Promise<void> {

@@ -1,0 +1,57 @@
+import type { Rect, Size } from '../../../shared/geometry.ts';
+import type { ElementKind, ScreenSnapshot } from '../../../shared/screen.ts';
+import { ToolError } from '../../base/errors.ts';
+import { toSnapshot, type AxNode } from '../accessibility.ts';
+
+/** A node as AXe and idb print it. */
+export interface IosNode {
+  type?: string | null;
+  subrole?: string | null;
+  role_description?: string | null;
+  AXLabel?: string | null;
+  AXValue?: string | number | null;
+  AXUniqueId?: string | null;
+  title?: string | null;
+  enabled?: boolean;
+  frame?: Rect;
+  children?: IosNode[];
+}
+
+const KINDS: [RegExp, ElementKind][] = [
+  [/TextField|TextView|TextArea|SearchField/, 'input'],
+  [/Switch|Toggle|CheckBox/, 'switch'],
+  [/Button|Link|Cell|^Tab$|MenuItem|Slider|^Key$/, 'button'],
+  [/Image/, 'image'],
+];
+
+function toNode(node: IosNode): AxNode {
+  const type = node.type ?? '';
+  const label = node.AXLabel ?? node.title ?? '';
+  const value = String(node.AXValue ?? '');
+  const kind = KINDS.find(([types]) => types.test(type))?.[1] ?? (label && !node.children?.length ? 'text' : 'view');
+  return {
+    kind,
+    label,
+    role: node.role_description === 'tab' ? 'tab' : undefined,
+    testID: node.AXUniqueId || undefined,
+    frame: node.frame ?? { x: 0, y: 0, width: 0, height: 0 },
+    value: kind === 'input' ? value : undefined,
+    checked: kind === 'switch' ? /^(1|true|on)$/i.test(value) : undefined,
+    secure: `${type}${node.subrole}`.includes('Secure') || undefined,
+    disabled: node.enabled === false || undefined,
+    children: (node.children ?? []).map(toNode),
+  };
+}
+
+/** The root's frame is the screen, as the interface is turned. */
+export function screenOf([root]: IosNode[]): Size {
+  if (root?.frame?.width && root.frame.height) return { width: root.frame.width, height: root.frame.height };
+  throw new ToolError('no_accessibility', 'The simulator describes no screen.', {
+    hint: 'Wait until it has finished booting, then try again.',
+  });
+}
+
+export function snapshotOf(roots: IosNode[]): ScreenSnapshot {
+  const nodes = roots.flatMap((root) => (root.type === 'Application' ? (root.children ?? []) : root));
+  return toSnapshot(nodes.map(toNode), screenOf(roots), roots[0]?.AXLabel?.trim() ?? '');
+}
