@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { Call } from '../base/call.ts';
 import type { Device } from '../devices/device.ts';
+import { poll } from '../devices/poll.ts';
 import { JsRuntime } from '../runtimes/js/js-runtime.ts';
 import type { Runtime } from '../runtimes/runtime.ts';
 
-const MARK_TIMEOUT_MS = 5000;
+const MARK_TIMEOUT_MS = 15_000;
+/** A line takes a moment to reach the system's log. */
+const LOG_DELAY_MS = 1000;
 
 /** Finds the device that a runtime runs on. With doubt left, it is none: a touch must never go to another device. */
 export async function findDevice(
@@ -29,6 +32,11 @@ export async function findDevice(
   using call = new Call(MARK_TIMEOUT_MS);
   const mark = `appglass-${randomUUID()}`;
   await runtime.ask('markDeviceLog', [mark], call);
-  const logged = await Promise.all(candidates.map(async (device) => device.hasLogged?.(mark, call).catch(() => false)));
-  return candidates[logged.indexOf(true)]?.id;
+  const findMark = async () => {
+    const logged = await Promise.all(
+      candidates.map(async (device) => device.hasLogged?.(mark, call).catch(() => false)),
+    );
+    return candidates[logged.indexOf(true)]?.id;
+  };
+  return poll(findMark, call, LOG_DELAY_MS);
 }

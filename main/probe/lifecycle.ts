@@ -1,5 +1,6 @@
 import type { AppFacts, LifecycleApi } from '../../shared/probe/lifecycle.ts';
 import { appGlobal, type ProbeContext } from './context.ts';
+import { pageHasContent, watchDocument } from './web/dom.ts';
 
 interface PlatformConstants {
   Release: string;
@@ -7,7 +8,8 @@ interface PlatformConstants {
   reactNativeVersion: { major: number; minor: number; patch: number };
 }
 
-const DEBUG_LEVEL = 0;
+/** iOS keeps nothing below this level. */
+const INFO_LEVEL = 1;
 
 export function createLifecycle(context: ProbeContext): LifecycleApi {
   const { modules, react } = context;
@@ -30,9 +32,7 @@ export function createLifecycle(context: ProbeContext): LifecycleApi {
   const hasContent = () =>
     react
       .roots()
-      .some((root) =>
-        react.find(root, (fiber) => typeof fiber.type === 'string' && /Text|Image|^[a-z]/.test(fiber.type)),
-      );
+      .some((root) => react.find(root, (fiber) => typeof fiber.type === 'string' && /Text|Image/.test(fiber.type)));
 
   return {
     runId: () => runId,
@@ -40,15 +40,18 @@ export function createLifecycle(context: ProbeContext): LifecycleApi {
     booted: () => new Promise<void>((resolve) => context.whenBooted(resolve)).then(facts),
     rendered: () =>
       new Promise((resolve) => {
+        const isPage = typeof document !== 'undefined';
         const check = () => {
-          if (!hasContent()) return;
+          if (!(isPage ? pageHasContent(react) : hasContent())) return;
           stop();
+          stopWatching?.();
           resolve();
         };
         const stop = react.commits.add(check);
+        const stopWatching = isPage ? watchDocument(check) : undefined;
         check();
       }),
     markDeviceLog: (text) =>
-      (appGlobal.nativeLoggingHook as ((text: string, level: number) => void) | undefined)?.(text, DEBUG_LEVEL),
+      (appGlobal.nativeLoggingHook as ((text: string, level: number) => void) | undefined)?.(text, INFO_LEVEL),
   };
 }

@@ -1,4 +1,5 @@
 import { Listeners } from '../listeners.ts';
+import { installHook, rootsInDocument } from '../web/react-roots.ts';
 import type { Fiber } from './fiber.ts';
 
 interface FiberRoot {
@@ -13,11 +14,13 @@ interface DevToolsHook {
 
 const MAX_SEARCHED_FIBERS = 200_000;
 
-/** The app's React roots, through the DevTools hook that every development build has. */
+/** The app's React roots, through the DevTools hook that every development build has and that a page is given. */
 export class ReactTree {
   readonly commits = new Listeners();
 
-  constructor(private readonly global: Record<string, unknown>) {}
+  constructor(private readonly global: Record<string, unknown>) {
+    if (typeof document !== 'undefined') installHook(global);
+  }
 
   listen(): void {
     const hook = this.hook();
@@ -35,7 +38,7 @@ export class ReactTree {
     const hook = this.hook();
     const roots: Fiber[] = [];
     hook?.renderers?.forEach((_renderer, id) => hook.getFiberRoots?.(id).forEach((root) => roots.push(root.current)));
-    return roots;
+    return roots.length || typeof document === 'undefined' ? roots : rootsInDocument();
   }
 
   /** The first fiber at or under `root`, in document order, that passes `test`. */

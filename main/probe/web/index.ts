@@ -1,7 +1,109 @@
-import type { ScreenApi } from '../../../shared/probe/screen.ts';
+import type { Reaction, ScreenApi } from '../../../shared/probe/screen.ts';
+import type { ScreenSnapshot } from '../../../shared/screen.ts';
 import type { ProbeContext } from '../context.ts';
+import { currentRoute } from '../react/route.ts';
+import { nextSign, settle } from '../screen/settle.ts';
+import { findControls, writeText } from './controls.ts';
+import { focusedElement, keyOf, viewport, watchDocument } from './dom.ts';
+import { readPage } from './page.ts';
+import { watchReactions } from './reactions.ts';
+import { reveal, scrollTo } from './scrolling.ts';
 
-/** What a web page does differently from a native screen. */
-export function createWebScreen(_context: ProbeContext): Partial<ScreenApi> {
-  return {};
+const MAX_REACTIONS = 100;
+const STIRRING_MS = 35;
+const MAX_ANIMATION_MS = 1000;
+
+/** A spinner never ends, and is not waited for. */
+const briefAnimations = () =>
+  document
+    .getAnimations()
+    .filter(
+      ({ playState, effect }) =>
+        playState === 'running' && Number(effect?.getComputedTiming().endTime) <= MAX_ANIMATION_MS,
+    );
+
+/** A page has the DOM in place of native views, with or without React. */
+export function createWebScreen({ react, activity }: ProbeContext): ScreenApi {
+  const reactions = watchReactions(activity);
+  const reacted = { add: (listener: () => void) => reactions.add(() => listener()) };
+  let byKey = new Map<string, Element>();
+  let seen: Reaction[] = [];
+  let stirredAt = 0;
+
+  react.commits.add(() => (stirredAt = Date.now()));
+  reactions.add((reaction) => {
+    stirredAt = Date.now();
+    const isRepeat = seen.some(({ event, keys }) => event === reaction.event && keys[0] === reaction.keys[0]);
+    if (seen.length < MAX_REACTIONS && !isRepeat) seen.push(reaction);
+  });
+
+  function read(): ScreenSnapshot {
+    const { byKey: found, ...page } = readPage();
+    const { width, height } = viewport();
+    byKey = found;
+    return {
+      ...page,
+      size: { width, height },
+      route: currentRoute(react) ?? { path: [location.pathname] },
+      stirring: Date.now() - stirredAt < STIRRING_MS || briefAnimations().length > 0,
+    };
+  }
+
+  const withElement = (key: string, use: (element: Element) => boolean) => {
+    const element = byKey.get(key);
+    return Boolean(element?.isConnected && use(element));
+  };
+
+  function busyWith(after?: Reaction['event']): string | undefined {
+    if (after && !seen.some(({ event }) => event === after)) return `waiting for the ${after}`;
+    const [animation] = activity.busyWith ? [] : briefAnimations();
+    if (animation) {
+      const end = activity.begin('an animation', { maxMs: MAX_ANIMATION_MS });
+      animation.finished.then(end, end);
+    }
+    return activity.busyWith;
+  }
+
+  return {
+    readScreen: read,
+    beginAction() {
+      activity.reset();
+      seen = [];
+      return read();
+    },
+    settle: (options) =>
+      settle(
+        { read, busyWith: () => busyWith(options.after), commits: react.commits, stirs: [activity.changes, reacted] },
+        options,
+      ).then((settled) => {
+        activity.endAction();
+        return { ...settled, reactions: seen };
+      }),
+    awaitChange: (timeoutMs) => nextSign([{ add: watchDocument }, reacted], timeoutMs),
+    awaitFocus: (key, timeoutMs) =>
+      new Promise((resolve) => {
+        const hasFocus = () => focusedElement() === byKey.get(key);
+        if (hasFocus()) return resolve(true);
+        const finish = () => {
+          stop();
+          clearTimeout(timer);
+          resolve(hasFocus());
+        };
+        const stop = reactions.add(() => hasFocus() && finish());
+        const timer = setTimeout(finish, timeoutMs);
+      }),
+    writeText: (key, text) => withElement(key, (field) => writeText(field, text)),
+    blurInput() {
+      const field = focusedElement();
+      const isInput =
+        field !== undefined && read().elements.some(({ key, kind }) => kind === 'input' && key === keyOf(field));
+      if (isInput) field.blur();
+      return isInput;
+    },
+    reveal: (key) => withElement(key, reveal),
+    scrollTo: (key, offset) => withElement(key, (element) => scrollTo(element, offset)),
+    seekRow: () => undefined,
+    findControls: (component, maxDepth) => findControls(react, component, maxDepth),
+    confirmInFront() {},
+  };
 }

@@ -5,10 +5,13 @@ import { badArguments } from '../../calls/arguments.ts';
 import { defineAlias, defineTool, type ToolContext } from '../../calls/tool.ts';
 import { port } from '../arguments.ts';
 import { appLine } from './apps.ts';
+import { connectUrl } from './url.ts';
 
 /** Metro learns of a new app up to a second late. */
 const LISTING_LAG_MS = 1500;
 const BOOT_WAIT_MS = 10_000;
+const TIMEOUT_MS = 30_000;
+const FIRST_BUNDLE_TIMEOUT_MS = 180_000;
 
 async function connectPorts(ports: number[], { metros, apps, call }: ToolContext): Promise<string[]> {
   const found = (await Promise.all(ports.map((each) => metros.connect(each, call)))).filter(
@@ -51,9 +54,18 @@ export const connectApp = defineTool({
       .regex(/^[\w.-]+:\d{1,5}$/, 'expected host:port')
       .optional()
       .describe('adbd host:port'),
+    url: z.string().optional().describe('Web page to open, or Dart VM service'),
+    viewport: z.string().optional().describe('Page size; default 412x915'),
   }),
+  timeoutMs: ({ url }) => (url ? FIRST_BUNDLE_TIMEOUT_MS : TIMEOUT_MS),
   async run(input, context) {
     const { android, apps, config, call } = context;
+    if (input.url === undefined ? input.viewport : (input.port ?? input.adb))
+      throw badArguments(
+        'These arguments do not go together.',
+        'Give url, with viewport if you like; or port, adb or both.',
+      );
+    if (input.url !== undefined) return connectUrl(input.url, input.viewport, context);
     const device = input.adb === undefined ? undefined : await android.connect(input.adb, call);
     if (!device || input.port)
       return (await connectPorts(input.port ? [input.port] : config.metroPorts, context)).join('\n');

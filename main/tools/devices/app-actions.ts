@@ -6,7 +6,7 @@ import { plural } from '../../base/text.ts';
 import { badArguments } from '../../calls/arguments.ts';
 import type { ToolContext } from '../../calls/tool.ts';
 import { need, type Device } from '../../devices/device.ts';
-import { appLine } from '../connect/apps.ts';
+import { firstScreenLine } from '../connect/apps.ts';
 import { appIdOf, required, type DeviceAction } from './request.ts';
 
 const ATTACH_WAIT_MS = 45_000;
@@ -39,7 +39,7 @@ export async function untilAttached(context: ToolContext, device: Device, appId:
   const app = await call.until(apps, 'changed', attached, ATTACH_WAIT_MS);
   return [
     app
-      ? appLine(app)
+      ? await firstScreenLine(app, call)
       : `It has not attached after ${ATTACH_WAIT_MS / 1000} s: see get_bundle_status and get_screen_state.`,
   ];
 }

@@ -1,0 +1,21 @@
+/** Key names of the other platforms, as Playwright spells them. */
+export const WEB_KEYS = {
+  BACK: 'Back',
+  FORWARD: 'Forward',
+  ENTER: 'Enter',
+  RETURN: 'Enter',
+  TAB: 'Tab',
+  SPACE: 'Space',
+  ESCAPE: 'Escape',
+  DEL: 'Backspace',
+  BACKSPACE: 'Backspace',
+  FORWARD_DEL: 'Delete',
+  MOVE_HOME: 'Home',
+  MOVE_END: 'End',
+  PAGE_UP: 'PageUp',
+  PAGE_DOWN: 'PageDown',
+  UP: 'ArrowUp',
+  DOWN: 'ArrowDown',
+  LEFT: 'ArrowLeft',
+  RIGHT: 'ArrowRight',
+};
