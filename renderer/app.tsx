@@ -1,36 +1,43 @@
-import { useEngine, useEngineState, useSelectedApp } from './engine/context.tsx';
+import { KeyRound } from 'lucide-react';
+import { EmptyState } from './components/empty-state.tsx';
+import { useEngine, useEngineState } from './engine/context.tsx';
 import { PANELS } from './panels/index.ts';
+import { Banners } from './shell/banners.tsx';
+import { useCommands } from './shell/commands.ts';
+import { Dialogs } from './shell/dialogs.tsx';
+import { Header } from './shell/header.tsx';
+import { useOutsideRequests } from './shell/outside-requests.ts';
+import { PanelBoundary } from './shell/panel-boundary.tsx';
+import { usePanels } from './shell/panels.ts';
+import { useShortcuts } from './shell/shortcuts.ts';
+import { Sidebar } from './shell/sidebar.tsx';
+import { TraceDrop } from './shell/trace-drop.tsx';
+import './shell/shell.css';
 
 export function App() {
-  const { store } = useEngine();
-  const apps = useEngineState((state) => state.apps);
-  const panelId = useEngineState((state) => state.panel);
-  const selected = useSelectedApp();
-  const panel = PANELS.find(({ id }) => id === panelId);
+  const { link } = useEngine();
+  const { current } = usePanels();
+  const isTrace = useEngineState(({ trace }) => trace !== undefined);
+  const commands = useCommands();
+  useShortcuts(commands);
+  useOutsideRequests(commands);
   return (
     <div className="shell">
-      <nav className="sidebar" aria-label="Appglass">
-        {apps.map((app) => (
-          <button
-            key={app.id}
-            className="row"
-            aria-current={app === selected}
-            onClick={() => store.setState({ selectedApp: app.id })}
-          >
-            <span className="grow">{app.name}</span>
-            <span className="badge">{app.state}</span>
-          </button>
-        ))}
-        {PANELS.map(({ id, title, icon: Icon }) => (
-          <button key={id} className="row" aria-current={id === panelId} onClick={() => store.setState({ panel: id })}>
-            <Icon size={16} aria-hidden /> {title}
-          </button>
-        ))}
-      </nav>
+      <Sidebar commands={commands} />
       <main className="pane">
-        {PANELS.map(({ id, Banner }) => Banner && <Banner key={id} />)}
-        {panel && <panel.View />}
+        <Header title={current.title} commands={commands} />
+        <Banners />
+        {!isTrace && PANELS.map(({ id, Banner }) => Banner && <Banner key={id} />)}
+        {link.hasToken || isTrace ? (
+          <PanelBoundary key={`${current.id} ${isTrace}`}><current.View /></PanelBoundary>
+        ) : (
+          <EmptyState icon={KeyRound} title="This address has no key">
+            Run <code>appglass</code> and open the whole dashboard address that it prints, with the part after <code>#</code>. You can drop a trace file here without one.
+          </EmptyState>
+        )}
       </main>
+      <Dialogs commands={commands} />
+      <TraceDrop />
     </div>
   );
 }

@@ -4,6 +4,9 @@ import { App } from './app.tsx';
 import { EngineProvider } from './engine/context.tsx';
 import { EngineLink } from './engine/link.ts';
 
+// A new token in the address is a new engine, and a change of fragment alone loads nothing.
+addEventListener('hashchange', () => location.reload());
+
 const root = document.getElementById('root');
 if (root) {
   createRoot(root).render(

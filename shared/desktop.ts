@@ -1,6 +1,6 @@
 /** What a native menu, the tray or a notification asks the page to do. */
 export type DesktopCommand =
-  | { name: 'palette' | 'export-trace' | 'choose-trace' | 'note' }
+  | { name: 'palette' | 'exportTrace' | 'note' | 'pause' | 'readOnly' | 'connect' | 'phone' | 'demo' | 'shortcuts' }
   | { name: 'show'; panel: string; entry?: string }
   | { name: 'open-trace'; file: string };
 

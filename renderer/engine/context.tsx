@@ -1,11 +1,11 @@
-import { createContext, useContext, useMemo, type ReactNode } from 'react';
+import { createContext, useCallback, useContext, useMemo, type ReactNode } from 'react';
 import { useStore, type StoreApi } from 'zustand';
 import type { AppSummary } from '../../shared/apps.ts';
 import type { Entry, EventKind } from '../../shared/timeline/entry.ts';
 import type { EngineLink } from './link.ts';
 import { createEngineStore, type EngineState } from './store.ts';
 
-interface Engine {
+export interface Engine {
   link: EngineLink;
   store: StoreApi<EngineState>;
 }
@@ -25,6 +25,12 @@ export function useEngine(): Engine {
 }
 
 export const useEngineState = <T,>(select: (state: EngineState) => T): T => useStore(useEngine().store, select);
+
+/** Starts something that the developer asked for. Its failure is shown above the panel. */
+export function useAttempt(): (work: Promise<unknown>) => void {
+  const { store } = useEngine();
+  return useCallback((work) => void work.catch(({ message }: Error) => store.setState({ problem: message })), [store]);
+}
 
 export const useEntries = <Kind extends EventKind>(kind: Kind): Entry<Kind>[] =>
   useEngineState((state) => state.entries[kind] ?? NO_ENTRIES) as unknown as Entry<Kind>[];

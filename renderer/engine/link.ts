@@ -18,9 +18,18 @@ export class EngineLink {
   readonly #waiting = new Map<number, { resolve(result: never): void; reject(error: Error): void }>();
   #socket?: WebSocket;
   #nextId = 1;
+  #isRestarting = false;
+  readonly hasToken: boolean;
 
   constructor(readonly token: string) {
-    if (/^[\w-]+$/.test(token)) this.#connect();
+    this.hasToken = /^[\w-]+$/.test(token);
+    if (this.hasToken) this.#connect();
+  }
+
+  /** Starts over, so that the engine sends everything again. */
+  reconnect(): void {
+    this.#isRestarting = this.#socket?.readyState === WebSocket.OPEN;
+    this.#socket?.close();
   }
 
   /** Returns the function that stops listening. */
@@ -56,8 +65,9 @@ export class EngineLink {
     socket.addEventListener('close', () => {
       for (const { reject } of this.#waiting.values()) reject(new Error('The engine went away.'));
       this.#waiting.clear();
-      this.#emit('closed');
-      setTimeout(() => this.#connect(), RECONNECT_MS);
+      if (!this.#isRestarting) this.#emit('closed');
+      setTimeout(() => this.#connect(), this.#isRestarting ? 0 : RECONNECT_MS);
+      this.#isRestarting = false;
     });
   }
 }

@@ -1,52 +1,101 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { AppSummary } from '../../shared/apps.ts';
-import type { NoteSubject } from '../../shared/dashboard/control.ts';
+import type { ControlState, DemoState, NoteSubject } from '../../shared/dashboard/control.ts';
+import type { Evictions, Hello } from '../../shared/dashboard/core.ts';
+import type { Still } from '../../shared/film.ts';
 import type { Entry, EventKind } from '../../shared/timeline/entry.ts';
+import type { Trace } from '../../shared/trace.ts';
 import type { EngineLink } from './link.ts';
+import { recall, remember } from './memory.ts';
 
-const MAX_ENTRIES = 5000;
+/** The page drops what the engine drops; this bounds it under a much larger buffer. */
+const MAX_ENTRIES = 20_000;
+
+export type Entries = Partial<Record<EventKind, Entry[]>>;
 
 export interface EngineState {
   /** Counts connections, and is 0 while there is none. Subscribe again when it changes. */
   session: number;
+  /** True from a failed or lost connection until the next. */
+  isOffline: boolean;
+  hello?: Hello;
   endpointUrl?: string;
   apps: AppSummary[];
   /** Oldest first. */
-  entries: Partial<Record<EventKind, Entry[]>>;
+  entries: Entries;
+  evicted: Evictions;
+  stills: Still[];
+  control: ControlState;
+  demo: DemoState;
   panel: string;
   selectedApp?: string;
   /** The id of the timeline entry that a panel should show. */
   selectedEntry?: string;
+  selectedTool?: string;
   /** Set while the page shows a trace file and not the running engine. */
-  trace?: { name: string };
+  trace?: Pick<Trace, 'title' | 'createdAt' | 'images'> & { name: string };
   /** Set while the developer writes a note. */
   noteDraft?: { subject?: NoteSubject };
+  dialog?: 'palette' | 'connect' | 'phone' | 'shortcuts';
+  /** Something that the developer asked for and that failed. */
+  problem?: string;
 }
 
-function merge(known: Entry[], arrived: Entry[]): Entry[] {
-  const merged = [...known];
+export type EngineStore = StoreApi<EngineState>;
+
+interface Place extends Pick<EngineState, 'panel' | 'selectedApp' | 'selectedEntry'> {
+  runId?: string;
+}
+
+export function mergeEntries(known: Entries, arrived: Entry[]): Entries {
+  const changed: Entries = {};
   for (const entry of arrived) {
-    const before = merged.findLastIndex(({ seq }) => seq <= entry.seq);
-    if (merged[before]?.seq === entry.seq) merged[before] = entry;
-    else merged.splice(before + 1, 0, entry);
+    const list = (changed[entry.kind] ??= (known[entry.kind] ?? []).slice(-MAX_ENTRIES));
+    let [low, high] = [0, list.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((list[middle]?.seq ?? 0) < entry.seq) low = middle + 1;
+      else high = middle;
+    }
+    list.splice(low, list[low]?.seq === entry.seq ? 1 : 0, entry);
   }
-  return merged.slice(-MAX_ENTRIES);
+  return { ...known, ...changed };
 }
 
-export function createEngineStore(link: EngineLink): StoreApi<EngineState> {
-  const store = createStore<EngineState>(() => ({ session: 0, apps: [], entries: {}, panel: 'live' }));
+function dropEvicted(entries: Entries, evicted: Evictions): Entries {
+  return Object.fromEntries(
+    Object.entries(entries).map(([kind, list]) => {
+      const firstSeq = evicted[kind as EventKind]?.firstSeq ?? 0;
+      return [kind, (list[0]?.seq ?? firstSeq) < firstSeq ? list.filter(({ seq }) => seq >= firstSeq) : list];
+    }),
+  );
+}
+
+export function createEngineStore(link: EngineLink): EngineStore {
+  const { runId: lastRunId, ...place } = recall<Place>(sessionStorage, 'place') ?? { panel: 'live' };
+  const store = createStore<EngineState>(() => ({
+    session: 0, isOffline: false, apps: [], entries: {}, evicted: {}, stills: [],
+    control: { paused: false, readOnly: false, holdMs: 0, waitingNotes: [] }, demo: { status: 'idle' }, ...place }));
+  const unlessTrace = (change: (state: EngineState) => Partial<EngineState>) => store.getState().trace ?? store.setState(change);
   let connections = 0;
-  link.on('hello', ({ url }) => store.setState({ session: ++connections, endpointUrl: url, entries: {} }));
-  link.on('closed', () => store.setState({ session: 0 }));
-  link.on('apps', (apps) => store.setState({ apps }));
-  link.on('entries', (arrived) => {
-    const entries = { ...store.getState().entries };
-    for (const kind of new Set(arrived.map((entry) => entry.kind)))
-      entries[kind] = merge(
-        entries[kind] ?? [],
-        arrived.filter((entry) => entry.kind === kind),
-      );
-    store.setState({ entries });
+  let runId = lastRunId;
+
+  link.on('hello', (hello) => {
+    if (hello.runId !== runId) unlessTrace(() => ({ entries: {}, selectedEntry: undefined, selectedApp: undefined }));
+    runId = hello.runId;
+    store.setState({ session: ++connections, isOffline: false, hello, endpointUrl: hello.url });
+  });
+  link.on('closed', () => store.setState({ session: 0, isOffline: true }));
+  link.on('control', (control) => store.setState({ control }));
+  link.on('demo', (demo) => store.setState({ demo }));
+  link.on('apps', (apps) => unlessTrace(() => ({ apps })));
+  link.on('stills', (stills) => unlessTrace(() => ({ stills })));
+  link.on('evicted', (evicted) => unlessTrace(({ entries }) => ({ evicted, entries: dropEvicted(entries, evicted) })));
+  link.on('entries', (arrived) => unlessTrace(({ entries }) => ({ entries: mergeEntries(entries, arrived) })));
+
+  addEventListener('pagehide', () => {
+    const { panel, selectedApp, selectedEntry, trace } = store.getState();
+    remember(sessionStorage, 'place', { panel, selectedApp, selectedEntry, runId: trace ? undefined : runId } satisfies Place);
   });
   return store;
 }

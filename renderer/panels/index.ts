@@ -6,6 +6,8 @@ import { terminalPanels } from './terminal/index.ts';
 import { livePanel } from './live/live.tsx';
 import { logsPanel } from './logs/logs.tsx';
 import type { Panel } from './panel.ts';
+import { toolsPanel } from './tools/tools.tsx';
+import { usagePanel } from './usage/usage.tsx';
 
 export const PANELS: readonly Panel[] = [
   livePanel,
@@ -14,5 +16,7 @@ export const PANELS: readonly Panel[] = [
   ...inspectPanels,
   ...terminalPanels,
   ...flowPanels,
+  toolsPanel,
+  usagePanel,
   ...doctorPanels,
 ];

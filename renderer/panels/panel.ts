@@ -14,3 +14,6 @@ export interface Panel {
   /** Shown on an app's card in the sidebar, such as its mock or build state. */
   AppBadge?: ComponentType<{ app: AppSummary }>;
 }
+
+/** The panels that can show a trace. The others need a running app. */
+export const TRACE_PANELS = ['live', 'logs', 'network'];

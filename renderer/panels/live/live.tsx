@@ -1,53 +1,39 @@
 import { MonitorSmartphone } from 'lucide-react';
-import { EmptyState } from '../../components/empty-state.tsx';
-import { PhoneScreen } from '../../components/phone-screen.tsx';
-import { VirtualList } from '../../components/virtual-list.tsx';
-import { useEngine, useEngineState, useEntries, useSelectedApp } from '../../engine/context.tsx';
-import { useFrame } from '../../engine/use-frame.ts';
+import { Split } from '../../components/split.tsx';
+import { useWide } from '../../components/use-wide.ts';
+import { useEngineState, useEntries } from '../../engine/context.tsx';
 import type { Panel } from '../panel.ts';
+import { CallDetails } from './call-details.tsx';
+import { Feed } from './feed.tsx';
+import { Filmstrip } from './filmstrip.tsx';
+import { useMoment } from './moment.ts';
+import { Stage } from './stage.tsx';
+import { Welcome } from './welcome.tsx';
+import './live.css';
 
 function Live() {
-  const { store } = useEngine();
-  const calls = useEntries('call');
-  const frame = useFrame(useSelectedApp()?.id);
-  const selectedId = useEngineState((state) => state.selectedEntry);
-  const selected = calls.find(({ id }) => id === selectedId) ?? calls.at(-1);
+  const isWide = useWide();
+  const isBlank = useEngineState(({ apps, entries, trace }) => !apps.length && !entries.call?.length && !trace);
+  const hasConnected = useEngineState(({ hello }) => hello !== undefined);
+  const moment = useMoment();
+  if (isBlank) return hasConnected && <Welcome />;
   return (
-    <div className="columns">
-      <section className="pane">
-        {frame ? (
-          <PhoneScreen frame={frame} />
-        ) : (
-          <EmptyState title="No screen yet">Start your app on a device or emulator.</EmptyState>
-        )}
-      </section>
-      <section className="pane">
-        <VirtualList
-          label="Calls"
-          items={calls}
-          rowHeight={30}
-          renderRow={(call) => (
-            <button
-              className="row"
-              aria-current={call === selected}
-              onClick={() => store.setState({ selectedEntry: call.id })}
-            >
-              <strong className={call.status === 'failed' ? 'danger' : undefined}>{call.tool}</strong>
-              <span className="grow mono muted">{JSON.stringify(call.args)}</span>
-              <span className="muted">{call.status === 'running' ? 'running' : `${call.durationMs} ms`}</span>
-            </button>
-          )}
-        />
-      </section>
-      <section className="pane">
-        {selected ? (
-          <pre className="code">{selected.result}</pre>
-        ) : (
-          <EmptyState title="No calls yet">Connect an agent.</EmptyState>
-        )}
-      </section>
-    </div>
+    <>
+      <Split id="live" sizes={isWide ? [29, 71] : [36, 64]} minPx={220}>
+        <Stage moment={moment} />
+        <Split key={String(isWide)} id={isWide ? 'calls-wide' : 'calls-narrow'} vertical={!isWide} sizes={[46, 54]} minPx={isWide ? 260 : 120}>
+          <Feed selectedId={moment.isPresent ? undefined : moment.call?.id} />
+          {moment.call && <CallDetails call={moment.call} isLatest={moment.isPresent} />}
+        </Split>
+      </Split>
+      <Filmstrip moment={moment} />
+    </>
   );
 }
 
-export const livePanel: Panel = { id: 'live', title: 'Live', icon: MonitorSmartphone, View: Live };
+function RunningBadge() {
+  const running = useEntries('call').filter(({ status, parent }) => status === 'running' && !parent).length;
+  return running > 0 && <span className="badge accent" title="Running calls">{running}</span>;
+}
+
+export const livePanel: Panel = { id: 'live', title: 'Live', icon: MonitorSmartphone, View: Live, Badge: RunningBadge };
