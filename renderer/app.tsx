@@ -29,10 +29,13 @@ export function App() {
         <Banners />
         {!isTrace && PANELS.map(({ id, Banner }) => Banner && <Banner key={id} />)}
         {link.hasToken || isTrace ? (
-          <PanelBoundary key={`${current.id} ${isTrace}`}><current.View /></PanelBoundary>
+          <PanelBoundary key={`${current.id} ${isTrace}`}>
+            <current.View />
+          </PanelBoundary>
         ) : (
           <EmptyState icon={KeyRound} title="This address has no key">
-            Run <code>appglass</code> and open the whole dashboard address that it prints, with the part after <code>#</code>. You can drop a trace file here without one.
+            Run <code>appglass</code> and open the whole dashboard address that it prints, with the part after{' '}
+            <code>#</code>. You can drop a trace file here without one.
           </EmptyState>
         )}
       </main>

@@ -10,7 +10,10 @@ export function pointOf({ currentTarget, clientX, clientY }: MouseEvent<SVGSVGEl
 
 export const isOn = ({ width, height }: Size, { x, y }: Point): boolean => x >= 0 && y >= 0 && x < width && y < height;
 
-interface PictureProps extends SVGProps<SVGSVGElement> { href?: string; space: Size }
+interface PictureProps extends SVGProps<SVGSVGElement> {
+  href?: string;
+  space: Size;
+}
 
 /** A screen in a bezel. Its children are SVG shapes in screenshot pixels. */
 export function ScreenPicture({ href, space: { width, height }, children, ...rest }: PictureProps) {
@@ -19,7 +22,9 @@ export function ScreenPicture({ href, space: { width, height }, children, ...res
   const outer = { x: -bezel, y: -bezel, width: width + 2 * bezel, height: height + 2 * bezel };
   return (
     <svg className="phone-screen" role="img" viewBox={Object.values(outer).join(' ')} {...rest}>
-      <clipPath id={clipId}><rect width={width} height={height} rx={3 * bezel} /></clipPath>
+      <clipPath id={clipId}>
+        <rect width={width} height={height} rx={3 * bezel} />
+      </clipPath>
       <rect className="bezel" {...outer} rx={4 * bezel} />
       <g clipPath={`url(#${clipId})`}>
         <image href={href} width={width} height={height} preserveAspectRatio="none" />
@@ -39,7 +44,12 @@ interface Props {
 
 export function PhoneScreen({ frame: { jpegBase64, space }, onPick, children }: Props) {
   return (
-    <ScreenPicture aria-label="The app's screen" href={`data:image/jpeg;base64,${jpegBase64}`} space={space} onClick={(event) => isOn(space, pointOf(event)) && onPick?.(pointOf(event))}>
+    <ScreenPicture
+      aria-label="The app's screen"
+      href={`data:image/jpeg;base64,${jpegBase64}`}
+      space={space}
+      onClick={(event) => isOn(space, pointOf(event)) && onPick?.(pointOf(event))}
+    >
       {children}
     </ScreenPicture>
   );

@@ -11,7 +11,11 @@ export function ResultText({ text, failed = false }: { text: string; failed?: bo
   const lines = text.split(/(?<=\n)/);
   return (
     <pre className={`code boxed ${failed ? 'failed' : ''}`}>
-      {lines.slice(0, MAX_TINTED_LINES).map((line, index) => <span key={index} className={TONES.find(([pattern]) => pattern.test(line))?.[1]}>{line}</span>)}
+      {lines.slice(0, MAX_TINTED_LINES).map((line, index) => (
+        <span key={index} className={TONES.find(([pattern]) => pattern.test(line))?.[1]}>
+          {line}
+        </span>
+      ))}
       {lines.slice(MAX_TINTED_LINES).join('')}
     </pre>
   );

@@ -74,9 +74,18 @@ function dropEvicted(entries: Entries, evicted: Evictions): Entries {
 export function createEngineStore(link: EngineLink): EngineStore {
   const { runId: lastRunId, ...place } = recall<Place>(sessionStorage, 'place') ?? { panel: 'live' };
   const store = createStore<EngineState>(() => ({
-    session: 0, isOffline: false, apps: [], entries: {}, evicted: {}, stills: [],
-    control: { paused: false, readOnly: false, holdMs: 0, waitingNotes: [] }, demo: { status: 'idle' }, ...place }));
-  const unlessTrace = (change: (state: EngineState) => Partial<EngineState>) => store.getState().trace ?? store.setState(change);
+    session: 0,
+    isOffline: false,
+    apps: [],
+    entries: {},
+    evicted: {},
+    stills: [],
+    control: { paused: false, readOnly: false, holdMs: 0, waitingNotes: [] },
+    demo: { status: 'idle' },
+    ...place,
+  }));
+  const unlessTrace = (change: (state: EngineState) => Partial<EngineState>) =>
+    store.getState().trace ?? store.setState(change);
   let connections = 0;
   let runId = lastRunId;
 
@@ -95,7 +104,12 @@ export function createEngineStore(link: EngineLink): EngineStore {
 
   addEventListener('pagehide', () => {
     const { panel, selectedApp, selectedEntry, trace } = store.getState();
-    remember(sessionStorage, 'place', { panel, selectedApp, selectedEntry, runId: trace ? undefined : runId } satisfies Place);
+    remember(sessionStorage, 'place', {
+      panel,
+      selectedApp,
+      selectedEntry,
+      runId: trace ? undefined : runId,
+    } satisfies Place);
   });
   return store;
 }

@@ -7,8 +7,16 @@ const DOWNLOAD_GRACE_MS = 60_000;
 function show({ store }: Engine, name: string, { title, createdAt, images, apps, entries, stills }: Trace): void {
   const failure = entries.findLast((entry) => entry.kind === 'call' && entry.status === 'failed' && entry.parent);
   store.setState({
-    trace: { name, title, createdAt, images }, apps, stills, entries: mergeEntries({}, entries), evicted: {},
-    panel: 'live', selectedApp: undefined, selectedEntry: failure?.id, problem: undefined });
+    trace: { name, title, createdAt, images },
+    apps,
+    stills,
+    entries: mergeEntries({}, entries),
+    evicted: {},
+    panel: 'live',
+    selectedApp: undefined,
+    selectedEntry: failure?.id,
+    problem: undefined,
+  });
 }
 
 /** A file that the developer dropped or chose. It is read in the page, so it needs no engine. */
@@ -34,7 +42,14 @@ export function closeTrace({ store, link }: Engine): void {
   const url = new URL(location.href);
   url.searchParams.delete(TRACE_PARAMETER);
   history.replaceState(null, '', url);
-  store.setState({ trace: undefined, entries: {}, apps: [], stills: [], selectedApp: undefined, selectedEntry: undefined });
+  store.setState({
+    trace: undefined,
+    entries: {},
+    apps: [],
+    stills: [],
+    selectedApp: undefined,
+    selectedEntry: undefined,
+  });
   link.reconnect();
 }
 

@@ -14,7 +14,10 @@ export function useImage(id: string): string | undefined {
     if (trace || !session) return undefined;
     let isCurrent = true;
     // A request fails only when the connection drops, and the next session asks again.
-    link.request('film.image', { id }).then((image) => isCurrent && setLoaded(image), () => {});
+    link.request('film.image', { id }).then(
+      (image) => isCurrent && setLoaded(image),
+      () => {},
+    );
     return () => void (isCurrent = false);
   }, [link, session, trace, id]);
   const image = trace ? trace.images[id] : loaded;

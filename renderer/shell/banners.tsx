@@ -9,7 +9,10 @@ function Paused({ holdMs }: { holdMs: number }) {
   return (
     <div className="banner warning">
       <CirclePause size={15} aria-hidden />
-      <span><strong>Paused{held > 0 && `, with ${plural(held, 'call')} waiting`}.</strong> Agents can read, but each action waits for you, for up to {formatDuration(holdMs)}.</span>
+      <span>
+        <strong>Paused{held > 0 && `, with ${plural(held, 'call')} waiting`}.</strong> Agents can read, but each action
+        waits for you, for up to {formatDuration(holdMs)}.
+      </span>
     </div>
   );
 }
@@ -36,30 +39,47 @@ export function Banners() {
       {trace && (
         <div className="banner">
           <FileClock size={15} className="info" aria-hidden />
-          <span className="grow"><strong>{trace.title}</strong> · {trace.name} · recorded {new Date(trace.createdAt).toLocaleString()}</span>
-          <button type="button" className="button" onClick={() => closeTrace(engine)}>Close trace</button>
+          <span className="grow">
+            <strong>{trace.title}</strong> · {trace.name} · recorded {new Date(trace.createdAt).toLocaleString()}
+          </span>
+          <button type="button" className="button" onClick={() => closeTrace(engine)}>
+            Close trace
+          </button>
         </div>
       )}
       {isOffline && !trace && (
         <div className="banner danger">
           <LoaderCircle size={15} className="spin" aria-hidden />
           <span>
-            <strong>{hasConnected ? 'The engine went away. Reconnecting…' : 'The engine does not answer at this address.'}</strong> If this lasts, run <code>appglass</code> and open the address that it prints.
+            <strong>
+              {hasConnected ? 'The engine went away. Reconnecting…' : 'The engine does not answer at this address.'}
+            </strong>{' '}
+            If this lasts, run <code>appglass</code> and open the address that it prints.
           </span>
         </div>
       )}
       {!isOffline && readOnly && (
         <div className="banner">
           <Eye size={15} className="info" aria-hidden />
-          <span><strong>Agents can only read.</strong> Anything else that they try is refused. Your own actions still run.</span>
+          <span>
+            <strong>Agents can only read.</strong> Anything else that they try is refused. Your own actions still run.
+          </span>
         </div>
       )}
       {!isOffline && paused && !readOnly && <Paused holdMs={holdMs} />}
       {!isOffline && note && (
         <div className="banner">
           <MessageSquare size={15} className="info" aria-hidden />
-          <span className="grow one-line"><strong>{plural(waitingNotes.length, 'note')} for the agent’s next result:</strong> {note.text}</span>
-          <button type="button" className="button" onClick={() => attempt(engine.link.request('notes.withdraw', { id: note.id }))}>Withdraw</button>
+          <span className="grow one-line">
+            <strong>{plural(waitingNotes.length, 'note')} for the agent’s next result:</strong> {note.text}
+          </span>
+          <button
+            type="button"
+            className="button"
+            onClick={() => attempt(engine.link.request('notes.withdraw', { id: note.id }))}
+          >
+            Withdraw
+          </button>
         </div>
       )}
     </div>

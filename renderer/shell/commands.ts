@@ -1,4 +1,22 @@
-import { CircleDot, Command as CommandIcon, Download, Eye, FolderOpen, Keyboard, MessageSquarePlus, Moon, Pause, Play, Plug, Smartphone, Sparkles, Square, Sun, SunMoon, type LucideIcon } from 'lucide-react';
+import {
+  CircleDot,
+  Command as CommandIcon,
+  Download,
+  Eye,
+  FolderOpen,
+  Keyboard,
+  MessageSquarePlus,
+  Moon,
+  Pause,
+  Play,
+  Plug,
+  Smartphone,
+  Sparkles,
+  Square,
+  Sun,
+  SunMoon,
+  type LucideIcon,
+} from 'lucide-react';
 import { useEffect, useLayoutEffect } from 'react';
 import { useAttempt, useEngine, useEngineState } from '../engine/context.tsx';
 import { useKept } from '../engine/memory.ts';
@@ -53,15 +71,49 @@ export function useCommands() {
   const isDisabled = useEngineState(({ trace }) => trace !== undefined) || isOffline;
   const open = (dialog: EngineState['dialog']) => () => store.setState({ dialog });
   return {
-    pause: { title: paused ? 'Resume' : 'Pause', icon: paused ? Play : Pause, shortcut: 'mod+.', isDisabled: isOffline, run: () => attempt(link.request('control.set', { paused: !paused })) },
-    readOnly: { title: 'Read-only', icon: Eye, isOn: readOnly, isDisabled: isOffline, run: () => attempt(link.request('control.set', { readOnly: !readOnly })) },
-    note: { title: 'Leave the agent a note', icon: MessageSquarePlus, shortcut: 'mod+j', isDisabled, run: () => store.setState({ noteDraft: {} }) },
-    exportTrace: { title: 'Export trace', icon: Download, shortcut: 'mod+s', isDisabled, run: () => attempt(exportTrace(engine)) },
-    openTrace: { title: 'Open trace', icon: FolderOpen, shortcut: 'mod+o', run: () => attempt(chooseTraceFile().then((file) => file && openTraceFile(engine, file))) },
+    pause: {
+      title: paused ? 'Resume' : 'Pause',
+      icon: paused ? Play : Pause,
+      shortcut: 'mod+.',
+      isDisabled: isOffline,
+      run: () => attempt(link.request('control.set', { paused: !paused })),
+    },
+    readOnly: {
+      title: 'Read-only',
+      icon: Eye,
+      isOn: readOnly,
+      isDisabled: isOffline,
+      run: () => attempt(link.request('control.set', { readOnly: !readOnly })),
+    },
+    note: {
+      title: 'Leave the agent a note',
+      icon: MessageSquarePlus,
+      shortcut: 'mod+j',
+      isDisabled,
+      run: () => store.setState({ noteDraft: {} }),
+    },
+    exportTrace: {
+      title: 'Export trace',
+      icon: Download,
+      shortcut: 'mod+s',
+      isDisabled,
+      run: () => attempt(exportTrace(engine)),
+    },
+    openTrace: {
+      title: 'Open trace',
+      icon: FolderOpen,
+      shortcut: 'mod+o',
+      run: () => attempt(chooseTraceFile().then((file) => file && openTraceFile(engine, file))),
+    },
     record: useRecording(),
     connect: { title: 'Connect an agent', icon: Plug, isDisabled, run: open('connect') },
     phone: { title: 'Start a virtual phone', icon: Smartphone, isDisabled, run: open('phone') },
-    demo: { title: hasDemo ? 'Stop the demo' : 'Run the demo', icon: hasDemo ? Square : Sparkles, isDisabled, run: () => attempt(link.request(hasDemo ? 'demo.stop' : 'demo.start', undefined)) },
+    demo: {
+      title: hasDemo ? 'Stop the demo' : 'Run the demo',
+      icon: hasDemo ? Square : Sparkles,
+      isDisabled,
+      run: () => attempt(link.request(hasDemo ? 'demo.stop' : 'demo.start', undefined)),
+    },
     theme: useTheme(),
     shortcuts: { title: 'Keyboard shortcuts', icon: Keyboard, shortcut: '?', run: open('shortcuts') },
     palette: { title: 'Commands', icon: CommandIcon, shortcut: 'mod+k', run: open('palette') },

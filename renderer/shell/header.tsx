@@ -7,7 +7,16 @@ const hintOf = ({ title, shortcut }: Command) => (shortcut ? `${title} (${shortc
 
 export function CommandButton({ command }: { command: Command }) {
   const { icon, title, isOn, isDisabled, run } = command;
-  return <IconButton icon={icon} label={title} title={hintOf(command)} aria-pressed={isOn} disabled={isDisabled} onClick={run} />;
+  return (
+    <IconButton
+      icon={icon}
+      label={title}
+      title={hintOf(command)}
+      aria-pressed={isOn}
+      disabled={isDisabled}
+      onClick={run}
+    />
+  );
 }
 
 export function Header({ title, commands }: { title: string; commands: Commands }) {
@@ -22,12 +31,27 @@ export function Header({ title, commands }: { title: string; commands: Commands 
         <kbd aria-hidden>{shortcutLabel(palette.shortcut ?? '')}</kbd>
       </button>
       <span className="icon-group">
-        {(['note', 'record', 'exportTrace', 'openTrace'] as const).map((name) => <CommandButton key={name} command={commands[name]} />)}
+        {(['note', 'record', 'exportTrace', 'openTrace'] as const).map((name) => (
+          <CommandButton key={name} command={commands[name]} />
+        ))}
       </span>
-      <button type="button" className="button" title="Refuse every agent call that would change something" aria-pressed={readOnly.isOn} disabled={readOnly.isDisabled} onClick={readOnly.run}>
+      <button
+        type="button"
+        className="button"
+        title="Refuse every agent call that would change something"
+        aria-pressed={readOnly.isOn}
+        disabled={readOnly.isDisabled}
+        onClick={readOnly.run}
+      >
         <readOnly.icon size={14} aria-hidden /> {readOnly.title}
       </button>
-      <button type="button" className={`button pause-button ${isPaused ? 'primary' : ''}`} title={hintOf(pause)} disabled={pause.isDisabled} onClick={pause.run}>
+      <button
+        type="button"
+        className={`button pause-button ${isPaused ? 'primary' : ''}`}
+        title={hintOf(pause)}
+        disabled={pause.isDisabled}
+        onClick={pause.run}
+      >
         <pause.icon size={14} aria-hidden /> {pause.title}
       </button>
     </header>

@@ -16,13 +16,32 @@ export function Palette({ commands, onClose }: { commands: Commands; onClose: ()
   const [search, setSearch] = useState('');
   const words = search.toLowerCase().split(/[\s_]+/);
   const groups: Record<string, Command[]> = {
-    'Go to': panels.map(({ id, title, icon }, index) => ({ title, icon, shortcut: index < 9 ? String(index + 1) : undefined, run: () => store.setState({ panel: id }) })),
+    'Go to': panels.map(({ id, title, icon }, index) => ({
+      title,
+      icon,
+      shortcut: index < 9 ? String(index + 1) : undefined,
+      run: () => store.setState({ panel: id }),
+    })),
     Actions: Object.values(commands).filter((command) => command !== commands.palette && !command.isDisabled),
-    Apps: apps.map(({ id, name }) => ({ title: `Show ${name} (${id})`, icon: Smartphone, run: () => store.setState({ selectedApp: id }) })),
-    Tools: search && panels.some(({ id }) => id === 'tools') ? tools.map(({ name }) => ({ title: name, icon: Wrench, run: () => store.setState({ panel: 'tools', selectedTool: name }) })) : [],
+    Apps: apps.map(({ id, name }) => ({
+      title: `Show ${name} (${id})`,
+      icon: Smartphone,
+      run: () => store.setState({ selectedApp: id }),
+    })),
+    Tools:
+      search && panels.some(({ id }) => id === 'tools')
+        ? tools.map(({ name }) => ({
+            title: name,
+            icon: Wrench,
+            run: () => store.setState({ panel: 'tools', selectedTool: name }),
+          }))
+        : [],
   };
   const shown = Object.entries(groups)
-    .map(([heading, items]) => ({ heading, items: items.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word))) }))
+    .map(([heading, items]) => ({
+      heading,
+      items: items.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word))),
+    }))
     .filter(({ items }) => items.length);
   return (
     <Dialog title="Commands" className="palette" onClose={onClose}>
@@ -33,7 +52,14 @@ export function Palette({ commands, onClose }: { commands: Commands; onClose: ()
           {shown.map(({ heading, items }) => (
             <Menu.Group key={heading} heading={heading}>
               {items.map(({ title, icon: Icon, shortcut, isOn, run }) => (
-                <Menu.Item key={title} value={title} onSelect={() => { onClose(); run(); }}>
+                <Menu.Item
+                  key={title}
+                  value={title}
+                  onSelect={() => {
+                    onClose();
+                    run();
+                  }}
+                >
                   <Icon size={15} aria-hidden />
                   <span className="grow">{title}</span>
                   {isOn && <span className="badge accent">on</span>}

@@ -13,7 +13,15 @@ export class PanelBoundary extends Component<{ children: ReactNode }, { error?: 
   override render() {
     const { error } = this.state;
     if (!error) return this.props.children;
-    const retry = <button type="button" className="button" onClick={() => this.setState({ error: undefined })}>Try again</button>;
-    return <EmptyState icon={TriangleAlert} title="This panel could not be drawn" actions={retry}>{error.message}</EmptyState>;
+    const retry = (
+      <button type="button" className="button" onClick={() => this.setState({ error: undefined })}>
+        Try again
+      </button>
+    );
+    return (
+      <EmptyState icon={TriangleAlert} title="This panel could not be drawn" actions={retry}>
+        {error.message}
+      </EmptyState>
+    );
   }
 }

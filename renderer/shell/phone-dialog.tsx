@@ -8,18 +8,36 @@ export function PhoneDialog({ onClose }: { onClose: () => void }) {
   const { run, isRunning, outcome } = useTool();
   return (
     <Dialog title="Start a virtual phone" onClose={onClose}>
-      <p className="muted">Runs a React Native or Expo project without an emulator. The first bundle can take a minute.</p>
-      <form className="stack" onSubmit={(event) => {
-        event.preventDefault();
-        void run('start_virtual_phone', { cwd: cwd.trim() }).then(({ errorCode }) => errorCode ?? onClose());
-      }}>
+      <p className="muted">
+        Runs a React Native or Expo project without an emulator. The first bundle can take a minute.
+      </p>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          void run('start_virtual_phone', { cwd: cwd.trim() }).then(({ errorCode }) => errorCode ?? onClose());
+        }}
+      >
         <label className="label">
           <span>Project folder</span>
-          <input className="field mono" required spellCheck={false} placeholder="/path/to/your/app" value={cwd} onChange={({ target }) => setCwd(target.value)} />
+          <input
+            className="field mono"
+            required
+            spellCheck={false}
+            placeholder="/path/to/your/app"
+            value={cwd}
+            onChange={({ target }) => setCwd(target.value)}
+          />
         </label>
-        {outcome?.errorCode && !isRunning && <p className="problem" role="alert">{outcome.text}</p>}
+        {outcome?.errorCode && !isRunning && (
+          <p className="problem" role="alert">
+            {outcome.text}
+          </p>
+        )}
         <div className="actions">
-          <button className="button primary" disabled={isRunning}>{isRunning && <LoaderCircle size={14} className="spin" aria-hidden />} Start</button>
+          <button className="button primary" disabled={isRunning}>
+            {isRunning && <LoaderCircle size={14} className="spin" aria-hidden />} Start
+          </button>
         </div>
       </form>
     </Dialog>

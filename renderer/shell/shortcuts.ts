@@ -5,7 +5,8 @@ import { usePanels } from './panels.ts';
 
 const IS_MAC = navigator.userAgent.includes('Mac');
 
-export const shortcutLabel = (shortcut: string): string => shortcut.toUpperCase().replace('MOD+', IS_MAC ? '⌘' : 'Ctrl ');
+export const shortcutLabel = (shortcut: string): string =>
+  shortcut.toUpperCase().replace('MOD+', IS_MAC ? '⌘' : 'Ctrl ');
 
 export function useShortcuts(commands: Commands): void {
   const { store } = useEngine();
@@ -13,7 +14,8 @@ export function useShortcuts(commands: Commands): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (event.defaultPrevented || event.altKey || document.querySelector('dialog[open]')) return;
     const hasModifier = IS_MAC ? event.metaKey : event.ctrlKey;
-    const isTyping = event.target instanceof Element && event.target.closest('input, textarea, select, [role=application]');
+    const isTyping =
+      event.target instanceof Element && event.target.closest('input, textarea, select, [role=application]');
     if (!hasModifier && (isTyping || event.ctrlKey || event.metaKey)) return;
     const pressed = `${hasModifier ? 'mod+' : ''}${event.key.toLowerCase()}`;
     const command = Object.values(commands).find(({ shortcut, isDisabled }) => shortcut === pressed && !isDisabled);

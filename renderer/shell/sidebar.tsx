@@ -1,6 +1,5 @@
 import { AppWindow, Plus, Smartphone } from 'lucide-react';
 import { Fragment } from 'react';
-import logo from '../../resources/icons/icon.svg';
 import type { AppSummary, ConnectionState } from '../../shared/apps.ts';
 import type { Entry } from '../../shared/timeline/entry.ts';
 import { useEngine, useEngineState, useEntries, useSelectedApp } from '../engine/context.tsx';
@@ -9,7 +8,13 @@ import type { Commands } from './commands.ts';
 import { CommandButton } from './header.tsx';
 import { usePanels } from './panels.ts';
 
-const STATE_TONES: Record<ConnectionState, string> = { connected: 'success', connecting: 'warning', disconnected: 'danger', yielded: 'warning', released: 'muted' };
+const STATE_TONES: Record<ConnectionState, string> = {
+  connected: 'success',
+  connecting: 'warning',
+  disconnected: 'danger',
+  yielded: 'warning',
+  released: 'muted',
+};
 /** The panels that begin a group. */
 const HEADINGS: Record<string, string> = { live: 'Watch', inspector: 'Inspect', terminals: 'Run', usage: 'Appglass' };
 
@@ -19,16 +24,32 @@ function AppCard({ app, build }: { app: AppSummary; build?: Entry<'build'> }) {
   const isTrace = useEngineState(({ trace }) => trace !== undefined);
   const Icon = app.platform === 'web' ? AppWindow : Smartphone;
   return (
-    <button type="button" className="app-card" aria-current={isSelected} title={app.reason} onClick={() => store.setState({ selectedApp: app.id })}>
+    <button
+      type="button"
+      className="app-card"
+      aria-current={isSelected}
+      title={app.reason}
+      onClick={() => store.setState({ selectedApp: app.id })}
+    >
       <Icon size={16} aria-hidden />
       <strong className="grow">{app.name}</strong>
       <span className="grow muted small">{app.runtime ? `${app.id} · ${app.deviceName}` : 'No debuggable app'}</span>
       <span className="badges">
-        <span className={`badge ${STATE_TONES[app.state]}`}><span className="dot" /> {app.state}</span>
-        {build && <span className={`badge ${build.ok ? '' : 'danger'}`} title={build.detail}>{build.status}</span>}
+        <span className={`badge ${STATE_TONES[app.state]}`}>
+          <span className="dot" /> {app.state}
+        </span>
+        {build && (
+          <span className={`badge ${build.ok ? '' : 'danger'}`} title={build.detail}>
+            {build.status}
+          </span>
+        )}
         {!isTrace && PANELS.map(({ id, AppBadge }) => AppBadge && <AppBadge key={id} app={app} />)}
       </span>
-      {app.notices.map((notice) => <span key={notice} className="notice warning" title={notice}>{notice}</span>)}
+      {app.notices.map((notice) => (
+        <span key={notice} className="notice warning" title={notice}>
+          {notice}
+        </span>
+      ))}
     </button>
   );
 }
@@ -43,7 +64,7 @@ export function Sidebar({ commands }: { commands: Commands }) {
   return (
     <nav className="sidebar" aria-label="Appglass">
       <div className="brand">
-        <img src={logo} alt="" width={26} height={26} /> Appglass <span className="muted">{version}</span>
+        <i className="logo" /> Appglass <span className="muted">{version}</span>
       </div>
       <div className="sidebar-scroll">
         <div className="sidebar-heading">
@@ -51,22 +72,31 @@ export function Sidebar({ commands }: { commands: Commands }) {
           <CommandButton command={{ ...commands.phone, icon: Plus }} />
         </div>
         <div className="app-cards">
-          {apps.map((app) => <AppCard key={app.id} app={app} build={builds.findLast((build) => build.app === app.id)} />)}
+          {apps.map((app) => (
+            <AppCard key={app.id} app={app} build={builds.findLast((build) => build.app === app.id)} />
+          ))}
           {!apps.length && <p className="no-apps muted small">None yet. A development build attaches by itself.</p>}
         </div>
         {panels.map(({ id, title, icon: Icon, Badge }) => (
           <Fragment key={id}>
             {HEADINGS[id] && <div className="sidebar-heading eyebrow">{HEADINGS[id]}</div>}
-            <button type="button" className="row" aria-label={title} aria-current={id === current.id} onClick={() => store.setState({ panel: id })}>
+            <div className="panel-link"><button type="button" className="row"
+              aria-current={id === current.id}
+              onClick={() => store.setState({ panel: id })}
+            >
               <Icon size={16} aria-hidden />
               <span className="grow">{title}</span>
-              {Badge && <Badge />}
-            </button>
+              </button>{Badge && <Badge />}</div>
           </Fragment>
         ))}
       </div>
       <div className="sidebar-foot">
-        <button type="button" className="button quiet" disabled={commands.connect.isDisabled} onClick={commands.connect.run}>
+        <button
+          type="button"
+          className="button quiet"
+          disabled={commands.connect.isDisabled}
+          onClick={commands.connect.run}
+        >
           <commands.connect.icon size={14} aria-hidden /> {commands.connect.title}
         </button>
         <span className="grow" />

@@ -12,11 +12,15 @@ export function TraceDrop() {
   useEffect(() => {
     const listening = new AbortController();
     const on = (name: 'dragover' | 'dragleave' | 'drop', handle: (event: DragEvent) => void) =>
-      addEventListener(name, (event) => {
-        if (!event.dataTransfer?.types.includes('Files')) return;
-        event.preventDefault();
-        handle(event);
-      }, { signal: listening.signal });
+      addEventListener(
+        name,
+        (event) => {
+          if (!event.dataTransfer?.types.includes('Files')) return;
+          event.preventDefault();
+          handle(event);
+        },
+        { signal: listening.signal },
+      );
     on('dragover', () => setOver(true));
     on('dragleave', ({ relatedTarget }) => setOver(relatedTarget !== null));
     on('drop', ({ dataTransfer }) => {
@@ -26,5 +30,13 @@ export function TraceDrop() {
     });
     return () => listening.abort();
   }, [engine, attempt]);
-  return isOver && <div className="drop-zone"><EmptyState icon={FileClock} title="Drop a trace to open it">The running session goes on behind it.</EmptyState></div>;
+  return (
+    isOver && (
+      <div className="drop-zone">
+        <EmptyState icon={FileClock} title="Drop a trace to open it">
+          The running session goes on behind it.
+        </EmptyState>
+      </div>
+    )
+  );
 }

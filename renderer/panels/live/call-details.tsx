@@ -18,7 +18,11 @@ type CallEntry = Entry<'call'>;
 
 function ResultPicture({ id }: { id: string }) {
   const source = useImage(id);
-  return source ? <img className="result-image" src={source} alt="What the call returned" /> : <p className="muted">Its picture is not kept.</p>;
+  return source ? (
+    <img className="result-image" src={source} alt="What the call returned" />
+  ) : (
+    <p className="muted">Its picture is not kept.</p>
+  );
 }
 
 function Screens({ call }: { call: CallEntry }) {
@@ -30,9 +34,25 @@ function Screens({ call }: { call: CallEntry }) {
     <Section title="Screen">
       <div className="screen-pair">
         {Object.entries({ Before: before, After: after }).map(([side, still]) => (
-          <button key={side} type="button" disabled={!still} onClick={() => store.setState({ selectedEntry: still && `${call.id} ${still.id}` })}>
-            {still ? <StillPicture still={still} call={side === 'Before' ? call : undefined} label={`The screen ${side.toLowerCase()} the call`} /> : <span className="missing">Not captured</span>}
-            <span className="small muted">{side}{side === 'After' && after === before && ', unchanged'}</span>
+          <button
+            key={side}
+            type="button"
+            disabled={!still}
+            onClick={() => store.setState({ selectedEntry: still && `${call.id} ${still.id}` })}
+          >
+            {still ? (
+              <StillPicture
+                still={still}
+                call={side === 'Before' ? call : undefined}
+                label={`The screen ${side.toLowerCase()} the call`}
+              />
+            ) : (
+              <span className="missing">Not captured</span>
+            )}
+            <span className="small muted">
+              {side}
+              {side === 'After' && after === before && ', unchanged'}
+            </span>
           </button>
         ))}
       </div>
@@ -58,17 +78,32 @@ export function CallDetails({ call, isLatest }: { call: CallEntry; isLatest: boo
         <NoteButton subject={{ kind: 'call', id }} />
       </div>
       <div key={id} className="pane" role="region" aria-label="Call details" tabIndex={0}>
-        <p className="call-facts small muted"><span className="badge mono">{tool}</span> {facts.filter(Boolean).join(' · ')}</p>
+        <p className="call-facts small muted">
+          <span className="badge mono">{tool}</span> {facts.filter(Boolean).join(' · ')}
+        </p>
         <Section title="Result" actions={result && <CopyButton text={result} label="Copy the result" />}>
           <div className="stack">
-            {result === undefined ? <span className="muted">{call.held ? 'Held until you resume.' : 'Still running.'}</span> : <ResultText text={result} failed={call.status === 'failed'} />}
-            {notes?.map((note, index) => <pre key={index} className="code boxed developer-note">{note}</pre>)}
-            {Array.from({ length: imageCount }, (_, index) => <ResultPicture key={index} id={resultImageId(id, index)} />)}
+            {result === undefined ? (
+              <span className="muted">{call.held ? 'Held until you resume.' : 'Still running.'}</span>
+            ) : (
+              <ResultText text={result} failed={call.status === 'failed'} />
+            )}
+            {notes?.map((note, index) => (
+              <pre key={index} className="code boxed developer-note">
+                {note}
+              </pre>
+            ))}
+            {Array.from({ length: imageCount }, (_, index) => (
+              <ResultPicture key={index} id={resultImageId(id, index)} />
+            ))}
           </div>
         </Section>
         <Screens call={call} />
         <Followed call={call} />
-        <Section title="Arguments" actions={<CopyButton text={JSON.stringify(args ?? {}, null, 2)} label="Copy the arguments" />}>
+        <Section
+          title="Arguments"
+          actions={<CopyButton text={JSON.stringify(args ?? {}, null, 2)} label="Copy the arguments" />}
+        >
           <JsonTree value={args} />
         </Section>
       </div>

@@ -14,7 +14,13 @@ import { CancelButton, looksOf, StatusIcon, tokensOf, type CallerLook } from './
 const ROW_PX = 48;
 const NO_FILTER = { text: '', caller: '', app: '', failedOnly: false };
 
-interface RowProps { call: Entry<'call'>; look?: CallerLook; showApp: boolean; isSelected: boolean; onClick: () => void }
+interface RowProps {
+  call: Entry<'call'>;
+  look?: CallerLook;
+  showApp: boolean;
+  isSelected: boolean;
+  onClick: () => void;
+}
 
 function CallRow({ call, look, showApp, isSelected, onClick }: RowProps) {
   const { status, held, errorCode, durationMs = 0 } = call;
@@ -23,7 +29,9 @@ function CallRow({ call, look, showApp, isSelected, onClick }: RowProps) {
       <button type="button" className="row" aria-current={isSelected} tabIndex={-1} onClick={onClick}>
         <StatusIcon call={call} />
         <span className="grow summary">{summarizeCall(call)}</span>
-        <span className="number small">{status === 'running' ? (held ? 'held' : 'running') : formatDuration(durationMs)}</span>
+        <span className="number small">
+          {status === 'running' ? (held ? 'held' : 'running') : formatDuration(durationMs)}
+        </span>
         <span className="grow byline small muted">
           <span style={{ color: look?.colour }}>{look?.name}</span> · {call.tool}
           {showApp && call.app && ` · ${call.app}`}
@@ -49,38 +57,96 @@ export function Feed({ selectedId }: { selectedId?: string }) {
   const { text, failedOnly } = kept;
   const shown = useMemo(() => {
     const wanted = text.trim().toLowerCase();
-    return calls.filter((call) => (!caller || call.caller.id === caller) && (!app || call.app === app) && (!failedOnly || call.status === 'failed') &&
-      (!wanted || `${call.tool} ${summarizeCall(call)} ${call.result ?? ''}`.toLowerCase().includes(wanted)));
+    return calls.filter(
+      (call) =>
+        (!caller || call.caller.id === caller) &&
+        (!app || call.app === app) &&
+        (!failedOnly || call.status === 'failed') &&
+        (!wanted || `${call.tool} ${summarizeCall(call)} ${call.result ?? ''}`.toLowerCase().includes(wanted)),
+    );
   }, [calls, caller, app, failedOnly, text]);
   const select = (selectedEntry?: string) => store.setState({ selectedEntry });
 
   if (!calls.length) {
-    const connect = <button type="button" className="button primary" onClick={() => store.setState({ dialog: 'connect' })}>Connect an agent</button>;
-    return <EmptyState icon={Bot} title="No calls yet" actions={connect}>Ask your agent to look at the app. Each of its steps appears here as it happens.</EmptyState>;
+    const connect = (
+      <button type="button" className="button primary" onClick={() => store.setState({ dialog: 'connect' })}>
+        Connect an agent
+      </button>
+    );
+    return (
+      <EmptyState icon={Bot} title="No calls yet" actions={connect}>
+        Ask your agent to look at the app. Each of its steps appears here as it happens.
+      </EmptyState>
+    );
   }
   return (
     <>
       <div className="toolbar feed-filters">
         <SearchField label="Search calls" value={text} onChange={(value) => setFilter({ ...kept, text: value })} />
         {looks.size > 1 && (
-          <select className="field" aria-label="Agent" value={caller} onChange={({ target }) => setFilter({ ...kept, caller: target.value })}>
+          <select
+            className="field"
+            aria-label="Agent"
+            value={caller}
+            onChange={({ target }) => setFilter({ ...kept, caller: target.value })}
+          >
             <option value="">Everyone</option>
-            {[...looks].map(([id, { name }]) => <option key={id} value={id}>{name}</option>)}
+            {[...looks].map(([id, { name }]) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
           </select>
         )}
         {apps.length > 1 && (
-          <select className="field" aria-label="App" value={app} onChange={({ target }) => setFilter({ ...kept, app: target.value })}>
+          <select
+            className="field"
+            aria-label="App"
+            value={app}
+            onChange={({ target }) => setFilter({ ...kept, app: target.value })}
+          >
             <option value="">All apps</option>
-            {apps.map(({ id, name }) => <option key={id} value={id}>{id} {name}</option>)}
+            {apps.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {id} {name}
+              </option>
+            ))}
           </select>
         )}
-        <IconButton icon={CircleX} label="Only failures" aria-pressed={failedOnly} onClick={() => setFilter({ ...kept, failedOnly: !failedOnly })} />
+        <IconButton
+          icon={CircleX}
+          label="Only failures"
+          aria-pressed={failedOnly}
+          onClick={() => setFilter({ ...kept, failedOnly: !failedOnly })}
+        />
       </div>
       {shown.length ? (
-        <VirtualList label="Calls" items={shown} rowHeight={ROW_PX} selectedId={selectedId} onSelect={({ id }) => select(id)}
-          renderRow={(call) => <CallRow call={call} look={looks.get(call.caller.id)} showApp={apps.length > 1} isSelected={call.id === selectedId} onClick={() => select(call.id)} />} />
+        <VirtualList
+          label="Calls"
+          items={shown}
+          rowHeight={ROW_PX}
+          selectedId={selectedId}
+          onSelect={({ id }) => select(id)}
+          renderRow={(call) => (
+            <CallRow
+              call={call}
+              look={looks.get(call.caller.id)}
+              showApp={apps.length > 1}
+              isSelected={call.id === selectedId}
+              onClick={() => select(call.id)}
+            />
+          )}
+        />
       ) : (
-        <EmptyState icon={SearchX} title="No call matches" actions={<button type="button" className="button" onClick={() => setFilter(NO_FILTER)}>Clear the filters</button>}>
+        <EmptyState
+          icon={SearchX}
+          title="No call matches"
+          actions={
+            <button type="button" className="button" onClick={() => setFilter(NO_FILTER)}>
+              Clear the filters
+            </button>
+          }
+        >
           The filters hide all {calls.length} of them.
         </EmptyState>
       )}

@@ -19,16 +19,29 @@ export function Filmstrip({ moment }: { moment: Moment }) {
   const { store } = useEngine();
   const stills = useEngineState((state) => state.stills).filter(({ app }) => app === moment.app);
   const isTrace = useEngineState(({ trace }) => trace !== undefined);
-  const failed = new Set(useEntries('call').filter(({ status }) => status === 'failed').map(({ id }) => id));
+  const failed = new Set(
+    useEntries('call')
+      .filter(({ status }) => status === 'failed')
+      .map(({ id }) => id),
+  );
   const scroller = useRef<HTMLDivElement>(null);
   const { width = 1, height = 1 } = stills.at(-1)?.space ?? {};
   const stepPx = Math.round((THUMB_HEIGHT_PX * width) / height) + GAP_PX;
-  const strip = useVirtualizer({ horizontal: true, count: stills.length, getScrollElement: () => scroller.current, estimateSize: () => stepPx, overscan: 4, useFlushSync: false });
+  const strip = useVirtualizer({
+    horizontal: true,
+    count: stills.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => stepPx,
+    overscan: 4,
+    useFlushSync: false,
+  });
   const position = moment.still ? stills.indexOf(moment.still) : stills.length;
   useEffect(() => strip.measure(), [strip, stepPx]);
   useEffect(() => {
     const element = scroller.current;
-    element?.scrollTo({ left: Math.min(position * stepPx, Math.max(element.scrollLeft, (position + 1) * stepPx - element.clientWidth)) });
+    element?.scrollTo({
+      left: Math.min(position * stepPx, Math.max(element.scrollLeft, (position + 1) * stepPx - element.clientWidth)),
+    });
   }, [position, stepPx]);
   const select = (index: number) => store.setState({ selectedEntry: stills[index]?.id });
 
@@ -41,18 +54,37 @@ export function Filmstrip({ moment }: { moment: Moment }) {
         <div style={{ width: stills.length * stepPx, height: THUMB_HEIGHT_PX }}>
           {strip.getVirtualItems().map(({ index, start }) => {
             const still = stills[index];
-            return still && (
-              <button key={still.id} type="button" tabIndex={-1} className={still.after.some((id) => failed.has(id)) ? 'failed' : undefined} style={{ left: start, width: stepPx - GAP_PX }}
-                aria-label={`Screen at ${formatTime(still.time)}`} title={formatTime(still.time)} aria-current={index === position} onClick={() => select(index)}>
-                <Thumbnail still={still} />
-              </button>
+            return (
+              still && (
+                <button
+                  key={still.id}
+                  type="button"
+                  tabIndex={-1}
+                  className={still.after.some((id) => failed.has(id)) ? 'failed' : undefined}
+                  style={{ left: start, width: stepPx - GAP_PX }}
+                  aria-label={`Screen at ${formatTime(still.time)}`}
+                  title={formatTime(still.time)}
+                  aria-current={index === position}
+                  onClick={() => select(index)}
+                >
+                  <Thumbnail still={still} />
+                </button>
+              )
             );
           })}
         </div>
       </div>
       <div className="scrubber small muted">
         <span className="number">{formatTime(first.time)}</span>
-        <input type="range" aria-label="Scrub through time" aria-valuetext={positionLabel} min={0} max={stills.length - (isTrace ? 1 : 0)} value={position} onChange={({ target }) => select(target.valueAsNumber)} />
+        <input
+          type="range"
+          aria-label="Scrub through time"
+          aria-valuetext={positionLabel}
+          min={0}
+          max={stills.length - (isTrace ? 1 : 0)}
+          value={position}
+          onChange={({ target }) => select(target.valueAsNumber)}
+        />
         <span className="number">{positionLabel}</span>
       </div>
     </div>

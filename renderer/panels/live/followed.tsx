@@ -1,4 +1,13 @@
-import { ArrowDownUp, Database, Hammer, Plug, ScrollText, Signpost, SquareTerminal, type LucideIcon } from 'lucide-react';
+import {
+  ArrowDownUp,
+  Database,
+  Hammer,
+  Plug,
+  ScrollText,
+  Signpost,
+  SquareTerminal,
+  type LucideIcon,
+} from 'lucide-react';
 import type { Entry } from '../../../shared/timeline/entry.ts';
 import { formatDuration } from '../../components/format.ts';
 import { Section } from '../../components/section.tsx';
@@ -10,14 +19,29 @@ const AFTERMATH_MS = 3000;
 const MAX_SHOWN = 40;
 const MAX_LINE_CHARS = 300;
 
-interface Line { icon: LucideIcon; text: string; panel?: string; isBad?: boolean }
+interface Line {
+  icon: LucideIcon;
+  text: string;
+  panel?: string;
+  isBad?: boolean;
+}
 
 function lineOf(entry: Entry): Line {
   switch (entry.kind) {
     case 'log':
-      return { icon: ScrollText, panel: 'logs', text: entry.message.slice(0, MAX_LINE_CHARS), isBad: entry.level === 'error' };
+      return {
+        icon: ScrollText,
+        panel: 'logs',
+        text: entry.message.slice(0, MAX_LINE_CHARS),
+        isBad: entry.level === 'error',
+      };
     case 'request':
-      return { icon: ArrowDownUp, panel: 'network', text: `${entry.method} ${entry.url.replace(/^\w+:\/\/[^/]*(?=\/)/, '')} ${entry.status ?? entry.state}${entry.mockedBy ? ' (mocked)' : ''}`, isBad: entry.state === 'failed' || (entry.status ?? 0) >= 400 };
+      return {
+        icon: ArrowDownUp,
+        panel: 'network',
+        text: `${entry.method} ${entry.url.replace(/^\w+:\/\/[^/]*(?=\/)/, '')} ${entry.status ?? entry.state}${entry.mockedBy ? ' (mocked)' : ''}`,
+        isBad: entry.state === 'failed' || (entry.status ?? 0) >= 400,
+      };
     case 'route':
       return { icon: Signpost, text: entry.path.join(' > ') };
     case 'action':
@@ -27,7 +51,14 @@ function lineOf(entry: Entry): Line {
     case 'connection':
       return { icon: Plug, text: [entry.state, entry.reason].filter(Boolean).join(': ') };
     default:
-      return { icon: SquareTerminal, panel: 'terminals', text: entry.kind === 'terminal' ? `${entry.name} ${entry.exit ? `exited with ${entry.exit.code}` : 'started'}` : entry.id };
+      return {
+        icon: SquareTerminal,
+        panel: 'terminals',
+        text:
+          entry.kind === 'terminal'
+            ? `${entry.name} ${entry.exit ? `exited with ${entry.exit.code}` : 'started'}`
+            : entry.id,
+      };
   }
 }
 
@@ -35,10 +66,21 @@ function lineOf(entry: Entry): Line {
 function aftermathOf(call: Entry<'call'>, { call: calls = [], ...others }: Entries): Entry[] {
   const inApp = ({ app }: Entry) => !call.app || app === call.app;
   const endMs = call.status === 'running' ? Infinity : call.time + (call.heldMs ?? 0) + (call.durationMs ?? 0);
-  const next = calls.find((other) => other.kind === 'call' && other.seq > call.seq && other.effect !== 'read' && other.time >= endMs - 1 && inApp(other));
+  const next = calls.find(
+    (other) =>
+      other.kind === 'call' &&
+      other.seq > call.seq &&
+      other.effect !== 'read' &&
+      other.time >= endMs - 1 &&
+      inApp(other),
+  );
   const lastMs = endMs + (call.effect === 'read' ? 0 : AFTERMATH_MS);
   return Object.values(others)
-    .flatMap((list) => list.filter((entry) => entry.seq > call.seq && entry.seq < (next?.seq ?? Infinity) && entry.time <= lastMs && inApp(entry)))
+    .flatMap((list) =>
+      list.filter(
+        (entry) => entry.seq > call.seq && entry.seq < (next?.seq ?? Infinity) && entry.time <= lastMs && inApp(entry),
+      ),
+    )
     .sort((a, b) => a.seq - b.seq);
 }
 
@@ -47,9 +89,15 @@ const isError = (entry: Entry) => lineOf(entry).isBad;
 export function Followed({ call }: { call: Entry<'call'> }) {
   const { store } = useEngine();
   const isTrace = useEngineState(({ trace }) => trace !== undefined);
-  const all = aftermathOf(call, useEngineState(({ entries }) => entries));
+  const all = aftermathOf(
+    call,
+    useEngineState(({ entries }) => entries),
+  );
   if (!all.length) return null;
-  const shown = all.length > MAX_SHOWN ? [...new Set([...all.filter(isError), ...all])].slice(0, MAX_SHOWN).sort((a, b) => a.seq - b.seq) : all;
+  const shown =
+    all.length > MAX_SHOWN
+      ? [...new Set([...all.filter(isError), ...all])].slice(0, MAX_SHOWN).sort((a, b) => a.seq - b.seq)
+      : all;
   return (
     <Section title="What followed">
       <div className="followed">
@@ -62,12 +110,25 @@ export function Followed({ call }: { call: Entry<'call'> }) {
               <span className="number small muted">+{formatDuration(Math.max(0, entry.time - call.time))}</span>
             </>
           );
-          return panel && (!isTrace || TRACE_PANELS.includes(panel))
-            ? <button key={entry.id} type="button" className="row" onClick={() => store.setState({ panel, selectedEntry: entry.id })}>{content}</button>
-            : <div key={entry.id} className="row">{content}</div>;
+          return panel && (!isTrace || TRACE_PANELS.includes(panel)) ? (
+            <button
+              key={entry.id}
+              type="button"
+              className="row"
+              onClick={() => store.setState({ panel, selectedEntry: entry.id })}
+            >
+              {content}
+            </button>
+          ) : (
+            <div key={entry.id} className="row">
+              {content}
+            </div>
+          );
         })}
       </div>
-      {all.length > shown.length && <span className="small muted">{all.length - shown.length} more are in Logs and Network.</span>}
+      {all.length > shown.length && (
+        <span className="small muted">{all.length - shown.length} more are in Logs and Network.</span>
+      )}
     </Section>
   );
 }

@@ -26,7 +26,8 @@ export function useHands(device: string | undefined): Hands {
   }
   return {
     tap: (at, duration) => perform('tap', { ...at, duration }),
-    swipe: (from, to, durationMs) => perform('swipe', { startX: from.x, startY: from.y, endX: to.x, endY: to.y, durationMs }),
+    swipe: (from, to, durationMs) =>
+      perform('swipe', { startX: from.x, startY: from.y, endX: to.x, endY: to.y, durationMs }),
     type: (text) => perform('input_text', { text }),
     press: (key) => perform('press_key', { key }),
     finished: () => queue.current,

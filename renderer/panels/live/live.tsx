@@ -21,7 +21,13 @@ function Live() {
     <>
       <Split id="live" sizes={isWide ? [29, 71] : [36, 64]} minPx={220}>
         <Stage moment={moment} />
-        <Split key={String(isWide)} id={isWide ? 'calls-wide' : 'calls-narrow'} vertical={!isWide} sizes={[46, 54]} minPx={isWide ? 260 : 120}>
+        <Split
+          key={String(isWide)}
+          id={isWide ? 'calls-wide' : 'calls-narrow'}
+          vertical={!isWide}
+          sizes={[46, 54]}
+          minPx={isWide ? 260 : 120}
+        >
           <Feed selectedId={moment.isPresent ? undefined : moment.call?.id} />
           {moment.call && <CallDetails call={moment.call} isLatest={moment.isPresent} />}
         </Split>
@@ -33,7 +39,13 @@ function Live() {
 
 function RunningBadge() {
   const running = useEntries('call').filter(({ status, parent }) => status === 'running' && !parent).length;
-  return running > 0 && <span className="badge accent" title="Running calls">{running}</span>;
+  return (
+    running > 0 && (
+      <span className="badge accent" title="Running calls">
+        {running}
+      </span>
+    )
+  );
 }
 
 export const livePanel: Panel = { id: 'live', title: 'Live', icon: MonitorSmartphone, View: Live, Badge: RunningBadge };

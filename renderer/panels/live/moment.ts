@@ -11,12 +11,18 @@ export interface Moment {
   still?: Still;
 }
 
-export const stillOf = (stills: Still[], side: 'before' | 'after', callId: string): Still | undefined => stills.findLast((still) => still[side].includes(callId));
+export const stillOf = (stills: Still[], side: 'before' | 'after', callId: string): Still | undefined =>
+  stills.findLast((still) => still[side].includes(callId));
 
 /** A touch is drawn on the screen that it landed on. A call without pictures gets the last one before it. */
 function bestStill(stills: Still[], { id, target, app, time }: Entry<'call'>): Still | undefined {
   const before = stillOf(stills, 'before', id);
-  return (target && before) ?? stillOf(stills, 'after', id) ?? before ?? stills.findLast((still) => still.time <= time && (!app || still.app === app));
+  return (
+    (target && before) ??
+    stillOf(stills, 'after', id) ??
+    before ??
+    stills.findLast((still) => still.time <= time && (!app || still.app === app))
+  );
 }
 
 export function useMoment(): Moment {
@@ -31,7 +37,12 @@ export function useMoment(): Moment {
   const ids = selected?.split(' ') ?? [];
   const still = stills.find(({ id }) => ids.includes(id));
   if (still) {
-    const call = callWith(ids[0]) ?? callWith(still.before[0]) ?? callWith(still.after.at(-1)) ?? calls.findLast(({ time }) => time <= still.time) ?? calls[0];
+    const call =
+      callWith(ids[0]) ??
+      callWith(still.before[0]) ??
+      callWith(still.after.at(-1)) ??
+      calls.findLast(({ time }) => time <= still.time) ??
+      calls[0];
     return { isPresent: false, app: still.app, still, call };
   }
   const call = callWith(selected) ?? (isTrace ? calls.at(-1) : undefined);

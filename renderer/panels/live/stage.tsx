@@ -24,20 +24,34 @@ export function Stage({ moment: { isPresent, app, call, still } }: { moment: Mom
   const { store } = useEngine();
   const isTrace = useEngineState(({ trace }) => trace !== undefined);
   if (isPresent) return <Mirror key={app} />;
-  const relation = call && still?.before.includes(call.id) ? 'Before' : call && still?.after.includes(call.id) ? 'After' : 'Seen';
+  const relation =
+    call && still?.before.includes(call.id) ? 'Before' : call && still?.after.includes(call.id) ? 'After' : 'Seen';
   return (
     <div className="pane stage">
       <div className="toolbar">
         <History size={15} className="muted" aria-hidden />
-        <span className="grow one-line">{still ? <><strong>{relation}</strong> <span className="muted">{formatTime(still.time)}</span></> : 'No picture'}</span>
+        <span className="grow one-line">
+          {still ? (
+            <>
+              <strong>{relation}</strong> <span className="muted">{formatTime(still.time)}</span>
+            </>
+          ) : (
+            'No picture'
+          )}
+        </span>
         {!isTrace && (
           <button type="button" className="button" onClick={() => store.setState({ selectedEntry: undefined })}>
             <Radio size={14} aria-hidden /> Back to now
           </button>
         )}
       </div>
-      {still ? <StillPicture still={still} call={call} label={`The screen at ${formatTime(still.time)}`} /> : (
-        <EmptyState icon={ImageOff} title="No screen was kept">Screens are kept while the dashboard is in sight. Turn on Record in the top bar to keep them while it is hidden.</EmptyState>
+      {still ? (
+        <StillPicture still={still} call={call} label={`The screen at ${formatTime(still.time)}`} />
+      ) : (
+        <EmptyState icon={ImageOff} title="No screen was kept">
+          Screens are kept while the dashboard is in sight. Turn on Record in the top bar to keep them while it is
+          hidden.
+        </EmptyState>
       )}
     </div>
   );

@@ -2,7 +2,15 @@ import type { Size } from '../../../shared/geometry.ts';
 import type { CallTarget } from '../../../shared/timeline/call.ts';
 
 /** The outline of what an action aimed at, and where its finger went. */
-export function TouchMark({ target: { frame, path = [] }, space, fades = false }: { target: CallTarget; space: Size; fades?: boolean }) {
+export function TouchMark({
+  target: { frame, path = [] },
+  space,
+  fades = false,
+}: {
+  target: CallTarget;
+  space: Size;
+  fades?: boolean;
+}) {
   const unit = Math.min(space.width, space.height) / 100;
   const end = path.at(-1);
   return (

@@ -15,11 +15,16 @@ const MAX_GESTURE_MS = 3000;
 const SHOWN_TOUCHES = 3;
 
 const clamp = (value: number, min: number, max: number) => Math.min(max, Math.max(min, value));
-const within = ({ width, height }: Size, { x, y }: Point) => ({ x: clamp(x, 0, width - 1), y: clamp(y, 0, height - 1) });
+const within = ({ width, height }: Size, { x, y }: Point) => ({
+  x: clamp(x, 0, width - 1),
+  y: clamp(y, 0, height - 1),
+});
 
 export function TouchSurface({ frame: { app, space, jpegBase64 }, hands }: { frame: Frame; hands: Hands }) {
   const [shownSince] = useState(Date.now);
-  const touches = useEntries('call').filter((call) => call.target && call.app === app && call.time >= shownSince).slice(-SHOWN_TOUCHES);
+  const touches = useEntries('call')
+    .filter((call) => call.target && call.app === app && call.time >= shownSince)
+    .slice(-SHOWN_TOUCHES);
   const [drag, setDrag] = useState<{ from: Point; to: Point; began: number }>();
   const keyboard = useRef<HTMLInputElement>(null);
   const typing = useTyping(app, hands);
@@ -52,17 +57,40 @@ export function TouchSurface({ frame: { app, space, jpegBase64 }, hands }: { fra
 
   return (
     <>
-      <ScreenPicture className="phone-screen touchable" aria-label="The app's screen" href={`data:image/jpeg;base64,${jpegBase64}`} space={space}
-        onMouseDown={(event) => event.preventDefault()} onPointerDown={press} onPointerUp={release} onPointerCancel={() => setDrag(undefined)}
-        onPointerMove={(event) => drag && setDrag({ ...drag, to: within(space, pointOf(event)) })}>
+      <ScreenPicture
+        className="phone-screen touchable"
+        aria-label="The app's screen"
+        href={`data:image/jpeg;base64,${jpegBase64}`}
+        space={space}
+        onMouseDown={(event) => event.preventDefault()}
+        onPointerDown={press}
+        onPointerUp={release}
+        onPointerCancel={() => setDrag(undefined)}
+        onPointerMove={(event) => drag && setDrag({ ...drag, to: within(space, pointOf(event)) })}
+      >
         {touches.map(({ id, target }) => target && <TouchMark key={id} target={target} space={space} fades />)}
         {drag && <TouchMark target={{ path: [drag.from, drag.to] }} space={space} />}
       </ScreenPicture>
       <div className="stage-foot">
-        {hands.problem && <p className="problem small" role="alert">{hands.problem}</p>}
-        <input ref={keyboard} className={`field ${typing.field === 'plain' ? '' : 'masked'}`} aria-label="Type on the app's screen" placeholder="Click, drag or type to take over" autoComplete="off" spellCheck={false}
-          value={typing.text} onChange={({ target }) => typing.setText(target.value)} onKeyDown={onKeyDown} onBlur={typing.flush}
-          onCompositionStart={() => typing.setComposing(true)} onCompositionEnd={() => typing.setComposing(false)} />
+        {hands.problem && (
+          <p className="problem small" role="alert">
+            {hands.problem}
+          </p>
+        )}
+        <input
+          ref={keyboard}
+          className={`field ${typing.field === 'plain' ? '' : 'masked'}`}
+          aria-label="Type on the app's screen"
+          placeholder="Click, drag or type to take over"
+          autoComplete="off"
+          spellCheck={false}
+          value={typing.text}
+          onChange={({ target }) => typing.setText(target.value)}
+          onKeyDown={onKeyDown}
+          onBlur={typing.flush}
+          onCompositionStart={() => typing.setComposing(true)}
+          onCompositionEnd={() => typing.setComposing(false)}
+        />
       </div>
     </>
   );

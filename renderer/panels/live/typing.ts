@@ -28,7 +28,11 @@ export function useTyping(app: string, hands: Hands) {
   useEffect(() => {
     let isCurrent = hasText;
     // A screen that cannot be read may hold a password field, so its text waits for Enter.
-    if (hasText) findField().then((found) => isCurrent && setField(found), () => {});
+    if (hasText)
+      findField().then(
+        (found) => isCurrent && setField(found),
+        () => {},
+      );
     return () => void (isCurrent = false);
   }, [hasText]);
 

@@ -10,7 +10,13 @@ import { NoteButton } from '../../components/note-button.tsx';
 import { Facts, Section } from '../../components/section.tsx';
 import { useAttempt, useEngine, useEngineState, useEntries } from '../../engine/context.tsx';
 
-const LOOKS = { error: [CircleX, 'danger'], warn: [TriangleAlert, 'warning'], info: [Info, 'info'], debug: [Bug, 'muted'], log: [Dot, 'muted'] } as const;
+const LOOKS = {
+  error: [CircleX, 'danger'],
+  warn: [TriangleAlert, 'warning'],
+  info: [Info, 'info'],
+  debug: [Bug, 'muted'],
+  log: [Dot, 'muted'],
+} as const;
 
 export function LevelIcon({ level }: { level: LogLevel }) {
   const [Icon, tone] = LOOKS[level];
@@ -29,13 +35,28 @@ function Stack({ stack, app }: { stack: StackFrame[]; app?: string }) {
         {(isWhole ? stack : own).map(({ name, file, line, column, mapped, library }, index) => (
           <div key={index} className={library ? 'muted' : undefined}>
             {name || '(anonymous)'}{' '}
-            {mapped && app && !library && !isTrace
-              ? <button type="button" className="link" title="Open in your editor" onClick={() => attempt(link.request('editor.open', { app, file, line, column }))}>{file}:{line}</button>
-              : <span className="muted">{file}:{line}</span>}
+            {mapped && app && !library && !isTrace ? (
+              <button
+                type="button"
+                className="link"
+                title="Open in your editor"
+                onClick={() => attempt(link.request('editor.open', { app, file, line, column }))}
+              >
+                {file}:{line}
+              </button>
+            ) : (
+              <span className="muted">
+                {file}:{line}
+              </span>
+            )}
           </div>
         ))}
       </div>
-      {!isWhole && own.length < stack.length && <button type="button" className="link small" onClick={() => setWhole(true)}>Show {plural(stack.length - own.length, 'library frame')}</button>}
+      {!isWhole && own.length < stack.length && (
+        <button type="button" className="link small" onClick={() => setWhole(true)}>
+          Show {plural(stack.length - own.length, 'library frame')}
+        </button>
+      )}
     </Section>
   );
 }
@@ -49,21 +70,39 @@ export function LogDetails({ log, onClose }: { log: Entry<'log'>; onClose: () =>
     <>
       <div className="toolbar">
         <LevelIcon level={level} />
-        <h2 className="grow">{level} <span className="muted">{id}</span></h2>
+        <h2 className="grow">
+          {level} <span className="muted">{id}</span>
+        </h2>
         <NoteButton subject={{ kind: 'log', id }} />
         <CopyButton text={whole} label="Copy the log" />
         <IconButton icon={X} label="Close the details" onClick={onClose} />
       </div>
       <div key={id} className="pane" role="region" aria-label="Log details" tabIndex={0}>
-        <div className="section"><pre className={`code boxed ${level === 'error' ? 'failed' : ''}`}>{details}</pre></div>
+        <div className="section">
+          <pre className={`code boxed ${level === 'error' ? 'failed' : ''}`}>{details}</pre>
+        </div>
         {stack.length > 0 && <Stack stack={stack} app={app} />}
         <Section title="When">
-          <Facts items={[
-            ['Time', formatPreciseTime(log.time)],
-            ['App', app && `${app}${epoch ? `, run ${epoch}` : ''}`],
-            ['Repeated', count > 1 ? `${count} times` : undefined],
-            ['Last action', cause && <button key={cause.id} type="button" className="link" onClick={() => store.setState({ panel: 'live', selectedEntry: cause.id })}>{summarizeCall(cause)}</button>],
-          ]} />
+          <Facts
+            items={[
+              ['Time', formatPreciseTime(log.time)],
+              ['App', app && `${app}${epoch ? `, run ${epoch}` : ''}`],
+              ['Repeated', count > 1 ? `${count} times` : undefined],
+              [
+                'Last action',
+                cause && (
+                  <button
+                    key={cause.id}
+                    type="button"
+                    className="link"
+                    onClick={() => store.setState({ panel: 'live', selectedEntry: cause.id })}
+                  >
+                    {summarizeCall(cause)}
+                  </button>
+                ),
+              ],
+            ]}
+          />
         </Section>
       </div>
     </>

@@ -18,24 +18,51 @@ type Log = Entry<'log'>;
 
 const ROW_PX = 25;
 const MAX_ROW_CHARS = 400;
-const LEVELS = { All: undefined, Errors: ['error'], Warnings: ['warn'], Info: ['log', 'info'], Debug: ['debug'] } satisfies Record<string, string[] | undefined>;
+const LEVELS = {
+  All: undefined,
+  Errors: ['error'],
+  Warnings: ['warn'],
+  Info: ['log', 'info'],
+  Debug: ['debug'],
+} satisfies Record<string, string[] | undefined>;
 const NO_FILTER = { text: '', level: 'All' as keyof typeof LEVELS, app: '', clearedAt: 0 };
 
-const isOfLevel = ({ level, divider }: Log, name: keyof typeof LEVELS) => name === 'All' || (!divider && LEVELS[name].includes(level));
+const isOfLevel = ({ level, divider }: Log, name: keyof typeof LEVELS) =>
+  name === 'All' || (!divider && LEVELS[name].includes(level));
 
-function LogRow({ log, showApp, isSelected, onClick }: { log: Log; showApp: boolean; isSelected: boolean; onClick: () => void }) {
+function LogRow({
+  log,
+  showApp,
+  isSelected,
+  onClick,
+}: {
+  log: Log;
+  showApp: boolean;
+  isSelected: boolean;
+  onClick: () => void;
+}) {
   const { level, message, count, time, stack, native } = log;
   if (log.divider) return <div className="row log-divider small muted">{message}</div>;
   const source = stack?.find(({ mapped, library }) => mapped && !library);
   return (
-    <button type="button" className={`row mono log-row level-${level}`} tabIndex={-1} aria-current={isSelected} onClick={onClick}>
+    <button
+      type="button"
+      className={`row mono log-row level-${level}`}
+      tabIndex={-1}
+      aria-current={isSelected}
+      onClick={onClick}
+    >
       <span className="muted">{formatPreciseTime(time)}</span>
       <LevelIcon level={level} />
       {showApp && <span className="badge">{log.app}</span>}
       {native && <span className="badge">{native.tag}</span>}
       {count > 1 && <span className="badge info">×{count}</span>}
       <span className="grow">{message.slice(0, MAX_ROW_CHARS)}</span>
-      {source && <span className="muted">{source.file.split(/[\\/]/).at(-1)}:{source.line}</span>}
+      {source && (
+        <span className="muted">
+          {source.file.split(/[\\/]/).at(-1)}:{source.line}
+        </span>
+      )}
     </button>
   );
 }
@@ -52,37 +79,97 @@ function Logs() {
   const app = apps.some(({ id }) => id === filter.app) ? filter.app : '';
   const found = useMemo(() => {
     const wanted = text.trim().toLowerCase();
-    return logs.filter((log) => log.time > clearedAt && (!app || log.app === app) && (!wanted || log.message.toLowerCase().includes(wanted)));
+    return logs.filter(
+      (log) =>
+        log.time > clearedAt && (!app || log.app === app) && (!wanted || log.message.toLowerCase().includes(wanted)),
+    );
   }, [logs, text, app, clearedAt]);
   const shown = found.filter((log) => isOfLevel(log, level));
   const selected = logs.find(({ id }) => id === selectedId);
   const select = (selectedEntry?: string) => store.setState({ selectedEntry });
 
-  if (!logs.length) return <EmptyState icon={ScrollText} title="No logs yet">Start your app. Whatever it writes to the console appears here, with its source line.</EmptyState>;
+  if (!logs.length)
+    return (
+      <EmptyState icon={ScrollText} title="No logs yet">
+        Start your app. Whatever it writes to the console appears here, with its source line.
+      </EmptyState>
+    );
   const options = (Object.keys(LEVELS) as (keyof typeof LEVELS)[]).map((name) => {
     const count = name === 'Errors' || name === 'Warnings' ? found.filter((log) => isOfLevel(log, name)).length : 0;
-    return { value: name, label: <>{name}{count > 0 && <span className={name === 'Errors' ? 'danger' : 'warning'}>{formatCount(count)}</span>}</> };
+    return {
+      value: name,
+      label: (
+        <>
+          {name}
+          {count > 0 && <span className={name === 'Errors' ? 'danger' : 'warning'}>{formatCount(count)}</span>}
+        </>
+      ),
+    };
   });
   return (
     <>
       <div className="toolbar">
         <SearchField label="Search logs" value={text} onChange={(value) => setFilter({ ...filter, text: value })} />
-        <Segmented label="Level" options={options} value={level} onChange={(value) => setFilter({ ...filter, level: value })} />
+        <Segmented
+          label="Level"
+          options={options}
+          value={level}
+          onChange={(value) => setFilter({ ...filter, level: value })}
+        />
         {apps.length > 1 && (
-          <select className="field" aria-label="App" value={app} onChange={({ target }) => setFilter({ ...filter, app: target.value })}>
+          <select
+            className="field"
+            aria-label="App"
+            value={app}
+            onChange={({ target }) => setFilter({ ...filter, app: target.value })}
+          >
             <option value="">All apps</option>
-            {apps.map(({ id, name }) => <option key={id} value={id}>{id} {name}</option>)}
+            {apps.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {id} {name}
+              </option>
+            ))}
           </select>
         )}
-        <span className="grow one-line number small muted">{plural(shown.length, 'line')}{dropped > 0 && `, ${formatCount(dropped)} older dropped`}</span>
-        {!isTrace && <IconButton icon={Ban} label="Clear this view" onClick={() => setFilter({ ...filter, clearedAt: logs.at(-1)?.time ?? 0 })} />}
+        <span className="grow one-line number small muted">
+          {plural(shown.length, 'line')}
+          {dropped > 0 && `, ${formatCount(dropped)} older dropped`}
+        </span>
+        {!isTrace && (
+          <IconButton
+            icon={Ban}
+            label="Clear this view"
+            onClick={() => setFilter({ ...filter, clearedAt: logs.at(-1)?.time ?? 0 })}
+          />
+        )}
       </div>
       <Split id="logs" sizes={[62, 38]} minPx={240}>
         {shown.length ? (
-          <VirtualList label="Logs" items={shown} rowHeight={ROW_PX} selectedId={selectedId} onSelect={({ id }) => select(id)}
-            renderRow={(log) => <LogRow log={log} showApp={apps.length > 1} isSelected={log === selected} onClick={() => select(log.id)} />} />
+          <VirtualList
+            label="Logs"
+            items={shown}
+            rowHeight={ROW_PX}
+            selectedId={selectedId}
+            onSelect={({ id }) => select(id)}
+            renderRow={(log) => (
+              <LogRow
+                log={log}
+                showApp={apps.length > 1}
+                isSelected={log === selected}
+                onClick={() => select(log.id)}
+              />
+            )}
+          />
         ) : (
-          <EmptyState icon={SearchX} title="Nothing to show" actions={<button type="button" className="button" onClick={() => setFilter(NO_FILTER)}>Show everything</button>}>
+          <EmptyState
+            icon={SearchX}
+            title="Nothing to show"
+            actions={
+              <button type="button" className="button" onClick={() => setFilter(NO_FILTER)}>
+                Show everything
+              </button>
+            }
+          >
             {plural(logs.length, 'line')} hidden by the filters or cleared. New ones appear here.
           </EmptyState>
         )}
@@ -93,8 +180,17 @@ function Logs() {
 }
 
 function ErrorBadge() {
-  const errors = useEngineState(({ entries }) => entries.log?.reduce((sum, log) => sum + Number(log.kind === 'log' && log.level === 'error'), 0) ?? 0);
-  return errors > 0 && <span className="badge danger" title="Errors">{formatCount(errors)}</span>;
+  const errors = useEngineState(
+    ({ entries }) =>
+      entries.log?.reduce((sum, log) => sum + Number(log.kind === 'log' && log.level === 'error'), 0) ?? 0,
+  );
+  return (
+    errors > 0 && (
+      <span className="badge danger" title="Errors">
+        {formatCount(errors)}
+      </span>
+    )
+  );
 }
 
 export const logsPanel: Panel = { id: 'logs', title: 'Logs', icon: ScrollText, View: Logs, Badge: ErrorBadge };

@@ -22,19 +22,34 @@ function Tools() {
   return (
     <Split id="tools" sizes={[26, 74]} minPx={200}>
       <div className="pane">
-        <div className="toolbar"><SearchField label={`Search ${tools.length} tools`} value={search} onChange={setSearch} /></div>
+        <div className="toolbar">
+          <SearchField label={`Search ${tools.length} tools`} value={search} onChange={setSearch} />
+        </div>
         <div className="pane tool-list" role="region" aria-label="Tool list">
           {[...new Set(found.map(({ group }) => group))].map((group) => (
             <Fragment key={group}>
               <h2 className="eyebrow">{group}</h2>
-              {found.filter((tool) => tool.group === group).sort((a, b) => Number(b.listed) - Number(a.listed)).map(({ name, listed }) => (
-                <button key={name} type="button" className="row mono" aria-current={name === selected?.name} onClick={() => store.setState({ selectedTool: name })}>
-                  <span className={`grow ${listed ? '' : 'muted'}`}>{name}</span>
-                </button>
-              ))}
+              {found
+                .filter((tool) => tool.group === group)
+                .sort((a, b) => Number(b.listed) - Number(a.listed))
+                .map(({ name, listed }) => (
+                  <button
+                    key={name}
+                    type="button"
+                    className="row mono"
+                    aria-current={name === selected?.name}
+                    onClick={() => store.setState({ selectedTool: name })}
+                  >
+                    <span className={`grow ${listed ? '' : 'muted'}`}>{name}</span>
+                  </button>
+                ))}
             </Fragment>
           ))}
-          {wanted && !found.length && <EmptyState icon={SearchX} title="No tool matches">Try a word such as tap, log or mock.</EmptyState>}
+          {wanted && !found.length && (
+            <EmptyState icon={SearchX} title="No tool matches">
+              Try a word such as tap, log or mock.
+            </EmptyState>
+          )}
         </div>
       </div>
       <div className="pane">{selected && <ToolForm key={selected.name} tool={selected} />}</div>
