@@ -9,7 +9,12 @@ import { accessibilityFaults, button, callRow } from './support.ts';
 
 const test = appTest();
 const { SCREENSHOTS } = process.env;
-const SIZES = SCREENSHOTS ? [[1000, 700], [1440, 900]] : [[1440, 900]];
+const SIZES = SCREENSHOTS
+  ? [
+      [1000, 700],
+      [1440, 900],
+    ]
+  : [[1440, 900]];
 
 /** Checks the page in both themes. With SCREENSHOTS set to a folder, it also saves each look at both sizes. */
 async function inspect(page, name) {
@@ -28,7 +33,10 @@ test.skipIf(!CHROMIUM)('the first screen and the dialogs pass axe in both themes
   await using page = await openDashboard(browser, engine);
   await button(page, 'Run the demo').waitFor();
   await inspect(page, 'welcome');
-  for (const [name, label] of [['palette', 'Commands'], ['note', 'Leave the agent a note']]) {
+  for (const [name, label] of [
+    ['palette', 'Commands'],
+    ['note', 'Leave the agent a note'],
+  ]) {
     await button(page, label).click();
     await inspect(page, name);
     await page.keyboard.press('Escape');
@@ -45,7 +53,9 @@ test.skipIf(!CHROMIUM)('every panel passes axe in both themes', { timeout: 400_0
     await app.engine.services.camera.developed();
   }
   await agent.raw('tap', { text: 'Track order' });
-  await agent.call('execute_in_app', { expression: 'console.warn("Stock is low", {left: 2}); console.error(new TypeError("order.id is undefined"))' });
+  await agent.call('execute_in_app', {
+    expression: 'console.warn("Stock is low", {left: 2}); console.error(new TypeError("order.id is undefined"))',
+  });
   await agent.call('get_logs');
   await callRow(page, 'Read the logs').waitFor();
   await inspect(page, 'live');

@@ -28,12 +28,16 @@ export async function connectViewer({ info: { dashboardUrl } }, token = new URL(
 
 /** What axe finds wrong with the page, one line for each element. */
 export async function accessibilityFaults(page) {
-  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(readFileSync(packagePath('node_modules', 'axe-core', 'axe.min.js'), 'utf8'));
+  if (!(await page.evaluate(() => 'axe' in window)))
+    await page.evaluate(readFileSync(packagePath('node_modules', 'axe-core', 'axe.min.js'), 'utf8'));
   const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
-  return violations.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 160)} ${failureSummary}`));
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 160)} ${failureSummary}`),
+  );
 }
 
-export const callRow = (page, text) => page.getByRole('region', { name: 'Calls' }).getByRole('button').filter({ hasText: text }).last();
+export const callRow = (page, text) =>
+  page.getByRole('region', { name: 'Calls' }).getByRole('button').filter({ hasText: text }).last();
 
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
 

@@ -80,13 +80,18 @@ export function Sidebar({ commands }: { commands: Commands }) {
         {panels.map(({ id, title, icon: Icon, Badge }) => (
           <Fragment key={id}>
             {HEADINGS[id] && <div className="sidebar-heading eyebrow">{HEADINGS[id]}</div>}
-            <div className="panel-link"><button type="button" className="row"
-              aria-current={id === current.id}
-              onClick={() => store.setState({ panel: id })}
-            >
-              <Icon size={16} aria-hidden />
-              <span className="grow">{title}</span>
-              </button>{Badge && <Badge />}</div>
+            <div className="panel-link">
+              <button
+                type="button"
+                className="row"
+                aria-current={id === current.id}
+                onClick={() => store.setState({ panel: id })}
+              >
+                <Icon size={16} aria-hidden />
+                <span className="grow">{title}</span>
+              </button>
+              {Badge && <Badge />}
+            </div>
           </Fragment>
         ))}
       </div>

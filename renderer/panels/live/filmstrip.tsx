@@ -6,7 +6,7 @@ import { useEngine, useEngineState, useEntries } from '../../engine/context.tsx'
 import { useImage } from '../../engine/use-image.ts';
 import type { Moment } from './moment.ts';
 
-const THUMB_HEIGHT_PX = 76;
+const THUMB_HEIGHT_PX = 64;
 const GAP_PX = 6;
 
 function Thumbnail({ still }: { still: Still }) {
@@ -60,7 +60,7 @@ export function Filmstrip({ moment }: { moment: Moment }) {
                   key={still.id}
                   type="button"
                   tabIndex={-1}
-                  className={still.after.some((id) => failed.has(id)) ? 'failed' : undefined}
+                  className={failed.has(still.after[0] ?? '') ? 'failed' : undefined}
                   style={{ left: start, width: stepPx - GAP_PX }}
                   aria-label={`Screen at ${formatTime(still.time)}`}
                   title={formatTime(still.time)}

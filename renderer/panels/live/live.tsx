@@ -18,22 +18,22 @@ function Live() {
   const moment = useMoment();
   if (isBlank) return hasConnected && <Welcome />;
   return (
-    <>
-      <Split id="live" sizes={isWide ? [29, 71] : [36, 64]} minPx={220}>
+    <Split id="live" sizes={isWide ? [29, 71] : [36, 64]} minPx={220}>
+      <>
         <Stage moment={moment} />
-        <Split
-          key={String(isWide)}
-          id={isWide ? 'calls-wide' : 'calls-narrow'}
-          vertical={!isWide}
-          sizes={[46, 54]}
-          minPx={isWide ? 260 : 120}
-        >
-          <Feed selectedId={moment.isPresent ? undefined : moment.call?.id} />
-          {moment.call && <CallDetails call={moment.call} isLatest={moment.isPresent} />}
-        </Split>
+        <Filmstrip moment={moment} />
+      </>
+      <Split
+        key={String(isWide)}
+        id={isWide ? 'calls-wide' : 'calls-narrow'}
+        vertical={!isWide}
+        sizes={[46, 54]}
+        minPx={isWide ? 260 : 120}
+      >
+        <Feed selectedId={moment.isPresent ? undefined : moment.call?.id} />
+        {moment.call && <CallDetails call={moment.call} isLatest={moment.isPresent} />}
       </Split>
-      <Filmstrip moment={moment} />
-    </>
+    </Split>
   );
 }
 

@@ -17,8 +17,8 @@ export function TouchMark({
     <g className={fades ? 'touch-mark fades' : 'touch-mark'}>
       {frame && <rect x={frame.x} y={frame.y} width={frame.width} height={frame.height} rx={1.5 * unit} />}
       {path.length > 1 && <polyline points={path.map(({ x, y }) => `${x},${y}`).join(' ')} strokeWidth={2 * unit} />}
-      {end && <circle className="halo" cx={end.x} cy={end.y} r={6 * unit} />}
-      {end && <circle className="finger" cx={end.x} cy={end.y} r={2.6 * unit} />}
+      {end && <circle className="halo" cx={end.x} cy={end.y} r={5 * unit} />}
+      {end && <circle className="finger" cx={end.x} cy={end.y} r={2 * unit} />}
     </g>
   );
 }

@@ -40,7 +40,7 @@ function Stack({ stack, app }: { stack: StackFrame[]; app?: string }) {
                 type="button"
                 className="link"
                 title="Open in your editor"
-                onClick={() => attempt(link.request('editor.open', { app, file, line, column }))}
+                onClick={() => attempt(link.request('editor.open' as never, { app, file, line, column } as never))}
               >
                 {file}:{line}
               </button>
