@@ -2,27 +2,65 @@ import type { Insets, Rect, Size } from '../../shared/geometry.ts';
 
 export const BUILD = { model: 'Appglass Virtual Phone', brand: 'generic', release: '15', sdk: 35 } as const;
 
-/** The simulated hardware. Lengths are in dp unless named px. */
+/** The hardware and the settings that an app can observe. It crosses to the app's thread as plain data. */
+export interface Configuration {
+  /** The panel, held upright. */
+  panelPx: Size;
+  densityDpi: number;
+  /** Quarter turns, as Android's `Surface.ROTATION_*`. */
+  rotation: number;
+  night: boolean;
+  fontScale: number;
+  edgeToEdge: boolean;
+  online: boolean;
+  /** False while the launcher is in front. */
+  foreground: boolean;
+  /** `adb reverse`: a port on the phone, and the host's port that it leads to. */
+  reversedPorts: Record<string, number>;
+  permissions: string[];
+}
+
+const BASE_DPI = 160;
+const KEYBOARD_HEIGHT = 290;
+
+/** The configuration, in the terms that layout uses. Lengths are in dp unless named px. */
 export class Handset {
-  readonly densityDpi = 420;
-  readonly scale = this.densityDpi / 160;
-  readonly screenPx: Size = { width: 1080, height: 2400 };
-  readonly screen: Rect = {
-    x: 0,
-    y: 0,
-    width: this.screenPx.width / this.scale,
-    height: this.screenPx.height / this.scale,
-  };
   readonly insets: Insets = { top: 24, right: 0, bottom: 24, left: 0 };
 
-  constructor(readonly edgeToEdge: boolean) {}
+  constructor(public config: Configuration) {}
+
+  get scale(): number {
+    return this.config.densityDpi / BASE_DPI;
+  }
+
+  get screenPx(): Size {
+    const { panelPx, rotation } = this.config;
+    return rotation % 2 ? { width: panelPx.height, height: panelPx.width } : panelPx;
+  }
+
+  get screen(): Rect {
+    const { width, height } = this.screenPx;
+    return { x: 0, y: 0, width: width / this.scale, height: height / this.scale };
+  }
+
+  /** Where the soft keyboard is when it shows, the navigation bar under it included. */
+  get keyboard(): Rect {
+    const { width, height } = this.screen;
+    const tall = Math.min(KEYBOARD_HEIGHT, Math.round(height / 2));
+    return { x: 0, y: height - tall, width, height: tall };
+  }
 
   /** Where `measureInWindow` starts: below the status bar unless the app draws edge to edge. */
   get windowTop(): number {
-    return this.edgeToEdge ? 0 : this.insets.top;
+    return this.config.edgeToEdge ? 0 : this.insets.top;
   }
 
   toPx(dp: number): number {
     return Math.round(dp * this.scale);
+  }
+
+  /** A rectangle as Android prints it: `[left,top][right,bottom]`. */
+  bounds({ x, y, width, height }: Rect): string {
+    return `[${this.toPx(x)},${this.toPx(y)}][${this.toPx(x + width)},${this.toPx(y + height)}]`;
   }
 }

@@ -1,42 +1,64 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
 import { createAdbd } from './adb/adbd.ts';
-import { Logcat } from './adb/logcat.ts';
 import { createServices } from './adb/services.ts';
-import { App, type AppOptions } from './app.ts';
 import { linkToMetro } from './debugger/metro-link.ts';
-import { Handset } from './handset.ts';
-import { formatStackAsHermes } from './js-context.ts';
+import type { Configuration } from './handset.ts';
+import { Storage } from './storage.ts';
+import type { AppOptions, Trouble } from './system/app.ts';
+import { serveEmulatorGrpc } from './system/emulator-grpc.ts';
+import { System } from './system/system.ts';
 import { registerSystemFonts } from './ui/fonts.ts';
 
 export interface PhoneOptions extends AppOptions {
   adbPort: number;
-  edgeToEdge: boolean;
+  hardware: Pick<Configuration, 'panelPx' | 'densityDpi' | 'night' | 'fontScale' | 'edgeToEdge'>;
+  /** Keeps the phone's files; without it they last as long as the process. */
+  dataDir?: string;
+  /** Where emulators announce their gRPC port. */
+  discoveryFolder: string;
   verbose: boolean;
 }
 
+function temporaryFolder(): string {
+  const folder = path.join(tmpdir(), `appglass-phone-${randomUUID()}`);
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
 /** Turns this process into one virtual phone. Resolves with its adb address once the app has had its first run. */
-export async function startPhone(options: PhoneOptions): Promise<string> {
-  Error.prepareStackTrace = formatStackAsHermes;
-  registerSystemFonts();
-  const logcat = new Logcat();
-  logcat.on('entry', ({ priority, tag, message }) => {
+export async function startPhone(options: PhoneOptions): Promise<{ address: string; trouble?: Trouble }> {
+  const adbd = createAdbd((service) => services(service)).listen(options.adbPort, '127.0.0.1');
+  await once(adbd, 'listening');
+  const { port } = adbd.address() as AddressInfo;
+  const address = `127.0.0.1:${port}`;
+  const config = {
+    ...options.hardware,
+    rotation: 0,
+    online: true,
+    foreground: true,
+    reversedPorts: {},
+    permissions: [],
+  };
+  const system = new System(
+    options,
+    config,
+    new Storage(options.dataDir ?? temporaryFolder(), options.packageName),
+    address,
+  );
+  const services = createServices(system);
+  system.logcat.on('entry', ({ priority, tag, message }) => {
     if (options.verbose || 'WEF'.includes(priority)) console.error(`${priority} ${tag}: ${message}`);
   });
 
-  const adbd = createAdbd((service) => services(service)).listen(options.adbPort, '127.0.0.1');
-  await once(adbd, 'listening');
-  const address = `127.0.0.1:${(adbd.address() as AddressInfo).port}`;
-  const app = new App(options, new Handset(options.edgeToEdge), logcat, address);
-  const services = createServices(app);
-
-  // The app's promises belong to its own realm; a rejection of one of ours is a fault in the phone.
-  process.on('unhandledRejection', (reason, promise) => {
-    if (promise instanceof Promise) throw reason;
-    if ((promise as unknown) instanceof app.ui.js.global.Promise) app.ui.js.rejected(reason);
-  });
-
-  linkToMetro(app);
-  await app.start();
-  return address;
+  linkToMetro(system.app);
+  const started = system.app.start();
+  registerSystemFonts();
+  await serveEmulatorGrpc(system, port, options.discoveryFolder);
+  await started;
+  return { address, trouble: system.app.trouble };
 }

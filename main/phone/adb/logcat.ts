@@ -10,6 +10,7 @@ interface Entry {
   tag: string;
   message: string;
   pid: number;
+  buffer: string;
 }
 
 const PRIORITIES = 'VDIWEFS';
@@ -28,9 +29,9 @@ function format({ time, priority, tag, message, pid }: Entry, style?: string): s
 export class Logcat extends EventEmitter<{ entry: [Entry] }> {
   #entries: Entry[] = [];
 
-  write(priority: Priority, tag: string, text: string, pid: number): void {
+  write(priority: Priority, tag: string, text: string, pid: number, buffer = 'main'): void {
     for (const message of text.split('\n')) {
-      const entry = { time: Date.now(), priority, tag, message, pid };
+      const entry = { time: Date.now(), priority, tag, message, pid, buffer };
       if (this.#entries.push(entry) > CAPACITY) this.#entries.shift();
       this.emit('entry', entry);
     }
@@ -41,13 +42,16 @@ export class Logcat extends EventEmitter<{ entry: [Entry] }> {
     const value = (flag: string) => (args.includes(flag) ? args[args.indexOf(flag) + 1] : undefined);
     const pid = value('--pid') ?? args.find((arg) => arg.startsWith('--pid='))?.slice('--pid='.length);
     const levels = new Map(
-      args.filter((arg) => /^[\w*]+:[A-Z]$/.test(arg)).map((arg) => arg.split(':') as [string, string]),
+      args
+        .filter((arg, at) => /^[\w*.]+(:[A-Z])?$/.test(arg) && !/^(-[bvtT]|--pid)$/.test(args[at - 1] ?? ''))
+        .map((arg) => [...arg.split(':'), 'V'] as [string, string]),
     );
+    const buffers = args.filter((_, at) => args[at - 1] === '-b').flatMap((names) => names.split(','));
     const tail = value('-t') ?? value('-T') ?? '';
-    const since = /^\d+\.\d+$/.test(tail) ? Number(tail) * 1000 : 0;
+    const since = /^\d+\.\d+$/.test(tail) ? Math.round(Number(tail) * 1000) : 0;
     const floorOf = (tag: string) => levels.get(tag) ?? levels.get('*') ?? (args.includes('-s') ? 'S' : 'V');
     const wanted = (entry: Entry) =>
-      value('-b') !== 'crash' &&
+      (!buffers.length || buffers.includes('all') || buffers.includes(entry.buffer)) &&
       entry.time >= since &&
       (!pid || entry.pid === Number(pid)) &&
       PRIORITIES.indexOf(entry.priority) >= PRIORITIES.indexOf(floorOf(entry.tag));

@@ -1,23 +1,57 @@
-import type { App } from '../app.ts';
+import type { System } from '../system/system.ts';
 import { u32, type AdbStream, type ServiceLookup } from './adbd.ts';
-import { createCommands } from './commands.ts';
+import { appCommands } from './commands/apps.ts';
+import { dumpsys } from './commands/dumpsys.ts';
+import { fileCommands } from './commands/files.ts';
+import { screenCommands } from './commands/screen.ts';
+import { settingsCommands } from './commands/settings.ts';
 import { runLine, type Command, type Output } from './shell.ts';
+import { serveSync } from './sync.ts';
 
 const CHANNEL = { stdout: 1, stderr: 2, exit: 3 };
-const SYNC_CHUNK = 64 * 1024;
-const REGULAR_FILE = 0o100660;
 
-/** The shell, exec and sync (pull) services. */
-export function createServices(app: App): ServiceLookup {
-  const files = new Map<string, Buffer>();
-  const commands = createCommands(app, files);
-  return (request) => {
-    const [, service, flags = '', line = ''] = /^(shell|exec|sync)([^:]*):(.*)$/s.exec(request) ?? [];
-    if (service === 'sync') return (stream) => serveSync(stream, files);
-    if (!service) return undefined;
-    app.logcat.write('V', 'adbd', line, 1);
-    return (stream) => void serveShell(stream, commands, line, flags.includes('v2'));
+/** The shell, exec, sync and reverse services. */
+export function createServices(system: System): ServiceLookup {
+  const { logcat, storage } = system;
+  const apps = appCommands(system);
+  const commands = {
+    ...fileCommands(storage),
+    ...screenCommands(system),
+    ...apps,
+    ...settingsCommands(system, apps.pm),
+    dumpsys: dumpsys(system),
+    logcat: logcat.command,
   };
+  return (request) => {
+    const [, service, flags = '', line = ''] = /^(shell|exec|sync|reverse)([^:]*):(.*)$/s.exec(request) ?? [];
+    if (!service) return undefined;
+    if (service === 'sync') return (stream) => serveSync(stream, storage);
+    logcat.write('V', 'adbd', line, 1);
+    if (service !== 'reverse') return (stream) => void serveShell(stream, commands, line, flags.includes('v2'));
+    return (stream) => {
+      stream.write(Buffer.from(reverse(system, line)));
+      stream.end();
+    };
+  };
+}
+
+/** The phone shares the host's loopback, so reversing a port only renames it. */
+function reverse(system: System, request: string): string {
+  const sized = (text: string) => text.length.toString(16).padStart(4, '0') + text;
+  const ports = system.handset.config.reversedPorts;
+  if (request === 'list-forward')
+    return sized(
+      Object.entries(ports)
+        .map(([from, to]) => `host tcp:${from} tcp:${to}\n`)
+        .join(''),
+    );
+  const [, from, to] = /^forward:(?:norebind:)?tcp:([1-9]\d*);tcp:(\d+)$/.exec(request) ?? [];
+  const [, removed] = /^killforward:tcp:(\d+)$/.exec(request) ?? [];
+  if (!from && !removed && request !== 'killforward-all')
+    return `FAIL${sized('bad forward: only fixed tcp ports can be reversed')}`;
+  const kept = Object.entries(ports).filter(([port]) => (from ?? removed) && port !== removed);
+  system.configure({ reversedPorts: { ...Object.fromEntries(kept), ...(from && { [from]: Number(to) }) } });
+  return 'OKAY';
 }
 
 async function serveShell(
@@ -37,28 +71,4 @@ async function serveShell(
   });
   if (framed) channel(CHANNEL.exit)(Buffer.of(status));
   stream.end();
-}
-
-function serveSync(stream: AdbStream, files: Map<string, Buffer>): void {
-  const reply = (id: string, ...parts: Buffer[]) => stream.write(Buffer.concat([Buffer.from(id), ...parts]));
-  const sized = (id: string, data: Buffer) => reply(id, u32(data.length), data);
-  let pending = Buffer.alloc(0);
-  stream.onData = (data) => {
-    pending = Buffer.concat([pending, data]);
-    while (pending.length >= 8 && pending.length >= 8 + pending.readUInt32LE(4)) {
-      const end = 8 + pending.readUInt32LE(4);
-      const request = pending.toString('latin1', 0, 4);
-      const file = files.get(pending.toString('utf8', 8, end));
-      pending = pending.subarray(end);
-      if (request === 'STAT') {
-        reply('STAT', file ? u32(REGULAR_FILE, file.length, Date.now() / 1000) : u32(0, 0, 0));
-      } else if (request === 'RECV' && file) {
-        for (let at = 0; at < file.length; at += SYNC_CHUNK) sized('DATA', file.subarray(at, at + SYNC_CHUNK));
-        reply('DONE', u32(0));
-      } else {
-        if (request !== 'QUIT') sized('FAIL', Buffer.from('unsupported'));
-        return stream.end();
-      }
-    }
-  };
 }

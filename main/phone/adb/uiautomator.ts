@@ -1,23 +1,26 @@
 import { intersect, type Rect } from '../../../shared/geometry.ts';
-import type { App } from '../app.ts';
 import { clips, screenRect, shownChildren } from '../ui/geometry.ts';
 import { textOf } from '../ui/text.ts';
+import type { Ui } from '../ui/ui.ts';
 import type { View } from '../ui/view.ts';
-import { inputText, switchValue } from '../ui/widgets.ts';
+import { inputText } from '../ui/widgets/text-input.ts';
+import { placeholderName } from '../ui/widgets/placeholder.ts';
+import { switchValue } from '../ui/widgets/controls.ts';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '\n': '&#10;' };
 const escape = (value: string | number | boolean) =>
   String(value).replace(/[&<>"\n]/g, (character) => ENTITIES[character] ?? character);
-const allText = (view: View): string[] => (view.name === 'RCTText' ? [textOf(view)] : view.children.flatMap(allText));
+const allText = (view: View): string[] => (view.text ? [textOf(view)] : view.children.flatMap(allText));
 
 function textAttribute(view: View): string {
-  if (view.name !== 'AndroidTextInput') return view.name === 'RCTText' ? textOf(view) : (view.props.title ?? '');
+  if (view.name !== 'AndroidTextInput') return view.text ? textOf(view) : '';
   const text = inputText(view);
   return (view.props.secureTextEntry ? '•'.repeat(text.length) : text) || (view.props.placeholder ?? '');
 }
 
 /** The top window as the XML that `uiautomator dump` writes. */
-export function dumpHierarchy({ ui, packageName, handset }: App): string {
+export function dumpHierarchy(ui: Ui, packageName: string): string {
+  const { handset } = ui;
   function describe(view: View, index: number, clip: Rect): string {
     const box = intersect(screenRect(view), clip);
     if (!box) return '';
@@ -32,18 +35,21 @@ export function dumpHierarchy({ ui, packageName, handset }: App): string {
         widget.className ??
         ((props.accessibilityRole ?? props.role) === 'button' ? 'android.widget.Button' : 'android.view.ViewGroup'),
       package: packageName,
-      'content-desc': props.accessibilityLabel ?? (props.accessible && !view.text ? allText(view).join(', ') : ''),
-      checkable: isSwitch,
-      checked: isSwitch && switchValue(view),
+      'content-desc':
+        props.accessibilityLabel ??
+        (widget.isPlaceholder ? `${placeholderName(view)} (placeholder)` : undefined) ??
+        (props.accessible && !view.text ? allText(view).join(', ') : ''),
+      checkable: isSwitch || props.accessibilityState?.checked !== undefined,
+      checked: isSwitch ? switchValue(view) : props.accessibilityState?.checked === true,
       clickable,
       enabled: !props.accessibilityState?.disabled,
       focusable: clickable,
-      focused: ui.focused === view.family,
+      focused: ui.focus.family === view.family,
       scrollable: Boolean(widget.scrollAxis),
       'long-clickable': false,
       password: Boolean(props.secureTextEntry),
       selected: Boolean(props.accessibilityState?.selected),
-      bounds: `[${handset.toPx(box.x)},${handset.toPx(box.y)}][${handset.toPx(box.x + box.width)},${handset.toPx(box.y + box.height)}]`,
+      bounds: handset.bounds(box),
     };
     const open = `<node ${Object.entries(attributes)
       .map(([name, value]) => `${name}="${escape(value)}"`)
@@ -54,5 +60,5 @@ export function dumpHierarchy({ ui, packageName, handset }: App): string {
     return children ? `${open}>${children}</node>` : `${open} />`;
   }
   const window = ui.windows().at(-1);
-  return `<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation="0">${window ? describe(window, 0, handset.screen) : ''}</hierarchy>`;
+  return `<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation="${handset.config.rotation}">${window ? describe(window, 0, handset.screen) : ''}</hierarchy>`;
 }

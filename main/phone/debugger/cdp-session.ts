@@ -1,122 +1,95 @@
-import { Session, type Runtime } from 'node:inspector';
-import type { App } from '../app.ts';
-import { asHermesObject, asHermesReplay, asHermesResult } from './hermes-limits.ts';
+import { randomUUID } from 'node:crypto';
+import type { CdpRequest, DebuggerState } from '../run/protocol.ts';
+import type { App } from '../system/app.ts';
+import type { RunThread } from '../system/run-thread.ts';
 
-export interface CdpRequest {
-  id: number;
-  method: string;
-  params?: Record<string, unknown>;
-}
-
-const EVALUATING = /^Runtime\.(evaluate|callFunctionOn)$/;
-const FORWARDED =
-  /^Runtime\.(getProperties|releaseObject|releaseObjectGroup|addBinding|removeBinding|discardConsoleEntries|getHeapUsage)$/;
+/** What Hermes or React Native answer and this phone does too. Any other method is refused in Hermes's words. */
+const NEEDS_CONTEXT =
+  /^(Runtime\.(evaluate|callFunctionOn|getProperties|releaseObject|releaseObjectGroup|discardConsoleEntries|getHeapUsage)|Profiler\.(start|stop)|HeapProfiler\.collectGarbage|Network\.getResponseBody)$/;
 const SWITCHED = /^(Runtime|Network|Log|Debugger|ReactNativeApplication)\.(enable|disable)$/;
-const KEPT_BODIES = 100;
+/** The first React Native with Page.addScriptToEvaluateOnNewDocument. */
+const START_SCRIPTS_MINOR = 87;
 
-/** One debugger's session: Node's inspector, narrowed to the app's context and to what Hermes and React Native offer. */
+/** One debugger's session, which outlasts reloads. Its other half lives in the thread of each run. */
 export class CdpSession {
-  readonly #v8 = new Session();
-  readonly #enabled = new Set<string>();
-  readonly #bodies = new Map<string, Buffer>();
-  readonly #bindings = new Set<unknown>();
-  #contextId?: number;
-  #replay?: Runtime.ConsoleAPICalledEventDataType[];
+  readonly #id = randomUUID();
+  readonly #state: DebuggerState = { enabled: new Set(), bindings: new Set(), startScripts: new Map() };
+  #thread?: RunThread;
+  #lastScriptId = 0;
 
   constructor(
     private readonly app: App,
     private readonly send: (message: object) => void,
   ) {
-    this.#v8.connect();
-    this.#v8.on('Runtime.executionContextCreated', ({ params: { context } }) => {
-      if (!app.contextName || context.name !== app.contextName) return;
-      this.#contextId = context.id;
-      this.#notify('Runtime.executionContextCreated', { context: { id: context.id, origin: '', name: 'main' } });
-    });
-    this.#v8.on('Runtime.consoleAPICalled', ({ params }) => this.#onConsole(params));
-    this.#v8.on('Runtime.bindingCalled', (event: { params: { executionContextId: number } }) => {
-      if (event.params.executionContextId === this.#contextId) send(event);
-    });
-    // Replays the live contexts synchronously.
-    this.#v8.post('Runtime.enable');
-    app.on('stopped', this.#onStopped).on('network', this.#onNetwork);
+    app
+      .on('contextCreated', this.#onCreated)
+      .on('contextDestroyed', this.#onDestroyed)
+      .on('debuggerEvent', this.#onEvent);
+    if (app.thread?.hasContext) this.#onCreated(app.thread);
   }
 
   close(): void {
-    this.app.off('stopped', this.#onStopped).off('network', this.#onNetwork);
-    this.#v8.disconnect();
+    this.app
+      .off('contextCreated', this.#onCreated)
+      .off('contextDestroyed', this.#onDestroyed)
+      .off('debuggerEvent', this.#onEvent);
+    this.#thread?.calls.tell('detachDebugger', this.#id);
   }
 
-  handle({ id, method, params = {} }: CdpRequest): void {
-    const reply = (result: object = {}) => this.send({ id, result });
+  handle(request: CdpRequest): void {
+    const { id, method } = request;
     const fail = (code: number, message: string) => this.send({ id, error: { code, message } });
-    const forward = (extra: object, convert = (result: object) => result) =>
-      this.#v8.post(method, { ...params, ...extra }, (error, result) =>
-        error ? fail(-32000, error.message) : reply(convert(result ?? {})),
-      );
-    const [, domain, verb] = SWITCHED.exec(method) ?? [];
-
-    if (domain) {
-      if (verb === 'enable') this.#enabled.add(domain);
-      else this.#enabled.delete(domain);
-      reply();
-      if (method === 'Runtime.enable') this.#replayHistory();
-    } else if (EVALUATING.test(method)) {
-      if (this.#contextId === undefined) fail(-32000, 'Cannot find default execution context');
-      else if (method === 'Runtime.evaluate')
-        forward({ awaitPromise: false, contextId: this.#contextId }, asHermesResult);
-      else if (this.#enabled.has('Runtime')) forward({ awaitPromise: false }, asHermesResult);
-      else fail(-32600, 'Runtime domain not enabled');
-    } else if (FORWARDED.test(method)) {
-      if (method === 'Runtime.addBinding') this.#bindings.add(params.name);
-      if (method === 'Runtime.removeBinding') this.#bindings.delete(params.name);
-      // A binding without a context name survives reloads, as React Native's do.
-      forward({ executionContextName: undefined });
-    } else if (method === 'Network.getResponseBody') {
-      const body = this.#bodies.get(String(params.requestId));
-      if (body) reply({ body: body.toString(), base64Encoded: false });
-      else fail(-32603, 'Could not retrieve response body');
-    } else if (method === 'Page.reload') {
-      reply();
-      void this.app.start();
-    } else {
-      fail(-32601, `Unsupported method '${method}'`);
+    if (method === 'Page.reload') {
+      this.send({ id, result: {} });
+      return void this.app.start();
     }
+    const result = this.#record(request);
+    const isLocal = result !== undefined;
+    if (!isLocal && !NEEDS_CONTEXT.test(method)) return fail(-32601, `Unsupported method '${method}'`);
+    if (method === 'Runtime.callFunctionOn' && !this.#state.enabled.has('Runtime'))
+      return fail(-32600, 'Runtime domain not enabled');
+    // What only changes the session is answered at once, even while the app's thread is busy.
+    if (isLocal) this.send({ id, result });
+    const answer =
+      this.#thread?.calls.ask('debuggerRequest', this.#id, request, this.#state) ?? Promise.resolve(undefined);
+    void answer.then((reply) => {
+      if (isLocal) return;
+      if (reply) this.send({ id, ...reply });
+      else fail(-32000, 'Cannot find default execution context');
+    });
   }
 
-  #replayHistory(): void {
-    const messages = (this.#replay = []);
-    this.#v8.post('Runtime.disable');
-    this.#v8.post('Runtime.enable');
-    this.#replay = undefined;
-    // V8 forgets its bindings when the domain is disabled.
-    for (const name of this.#bindings) this.#v8.post('Runtime.addBinding', { name });
-    for (const message of asHermesReplay(messages)) this.#notify('Runtime.consoleAPICalled', message);
+  /** Applies a request that changes the session's state, and gives its result. */
+  #record({ method, params = {} }: CdpRequest): object | undefined {
+    const { enabled, bindings, startScripts } = this.#state;
+    const [, domain, verb] = SWITCHED.exec(method) ?? [];
+    const hasStartScripts = this.app.options.startScripts || this.app.reactNativeMinor >= START_SCRIPTS_MINOR;
+    if (domain) enabled[verb === 'enable' ? 'add' : 'delete'](domain);
+    else if (method === 'Runtime.addBinding') bindings.add(String(params.name));
+    else if (method === 'Runtime.removeBinding') bindings.delete(String(params.name));
+    else if (method === 'Page.removeScriptToEvaluateOnNewDocument' && hasStartScripts)
+      startScripts.delete(String(params.identifier));
+    else if (method === 'Page.addScriptToEvaluateOnNewDocument' && hasStartScripts) {
+      const identifier = String(++this.#lastScriptId);
+      startScripts.set(identifier, String(params.source));
+      return { identifier };
+    } else return undefined;
+    return {};
   }
 
-  #notify(method: string, params: object): void {
-    if (this.#enabled.has(method.slice(0, method.indexOf('.')))) this.send({ method, params });
-  }
-
-  #onConsole(params: Runtime.ConsoleAPICalledEventDataType): void {
-    if (params.executionContextId !== this.#contextId) return;
-    const callFrames = params.stackTrace?.callFrames.filter((frame) => !/^(file|node):/.test(frame.url)) ?? [];
-    const message = { ...params, args: params.args.map(asHermesObject), stackTrace: { callFrames } };
-    if (this.#replay) this.#replay.push(message);
-    else this.#notify('Runtime.consoleAPICalled', message);
-  }
-
-  #onStopped = (): void => {
-    if (this.#contextId !== undefined)
-      this.#notify('Runtime.executionContextDestroyed', { executionContextId: this.#contextId });
-    this.#notify('Runtime.executionContextsCleared', {});
-    this.#contextId = undefined;
+  #onCreated = (thread: RunThread): void => {
+    this.#thread = thread;
+    thread.calls.tell('attachDebugger', this.#id, this.#state);
   };
 
-  #onNetwork = (method: string, params: { requestId: string }, body?: Buffer): void => {
-    if (body && this.#enabled.has('Network')) this.#bodies.set(params.requestId, body);
-    const [oldest] = this.#bodies.keys();
-    if (oldest && this.#bodies.size > KEPT_BODIES) this.#bodies.delete(oldest);
-    this.#notify(method, params);
+  #onDestroyed = (runId: number): void => {
+    this.#thread = undefined;
+    if (!this.#state.enabled.has('Runtime')) return;
+    this.send({ method: 'Runtime.executionContextDestroyed', params: { executionContextId: runId } });
+    this.send({ method: 'Runtime.executionContextsCleared', params: {} });
+  };
+
+  #onEvent = (sessionId: string, message: object): void => {
+    if (sessionId === this.#id) this.send(message);
   };
 }

@@ -1,7 +1,8 @@
 import WebSocket from 'ws';
-import type { App } from '../app.ts';
+import type { App } from '../system/app.ts';
 import { BUILD } from '../handset.ts';
-import { CdpSession, type CdpRequest } from './cdp-session.ts';
+import type { CdpRequest } from '../run/protocol.ts';
+import { CdpSession } from './cdp-session.ts';
 
 interface MetroMessage {
   method?: string;
@@ -47,6 +48,7 @@ export function linkToMetro(app: App): void {
   });
   stayConnected(app, '/message', () => ({ method }) => {
     if (method === 'reload') void app.start();
+    if (method === 'devMenu') app.thread?.calls.tell('pressKey', 'MENU', []);
   });
 }
 

@@ -1,31 +1,23 @@
 import { BUILD } from '../handset.ts';
-import { DIALOG_BUTTONS, showDialog, type Dialog } from '../ui/dialog.ts';
-import { constants, noop, noops, type ModuleHost, type NativeModules } from './host.ts';
+import type { Run } from '../run/run.ts';
+import { DIALOG_BUTTONS, showDialog, showMenu, type Dialog } from '../ui/dialog.ts';
+import { constants, noop, noops, type NativeModules } from './host.ts';
 
-/** The native side must claim the bundle's own version, or React Native logs a mismatch. */
-function versionOf(bundle: string) {
-  const [, major, minor, patch] =
-    /[. ]major = (\d+);\s+\w+[. ]minor = (\d+);\s+\w+[. ]patch = (\d+);/.exec(bundle) ??
-    /major: (\d+),\s+minor: (\d+),\s+patch: (\d+),/.exec(bundle) ??
-    [];
-  return { major: Number(major), minor: Number(minor), patch: Number(patch), prerelease: null };
-}
-
-/** React Native's small TurboModules. */
-export function coreModules({ app, js, ui }: ModuleHost, bundle: string): NativeModules {
-  const { post, copy, resolved } = js;
-  const { handset } = ui;
-  const answer = (value: unknown) => (callback: (value: unknown) => void) => post(() => callback(copy(value)));
+/** The TurboModules that React Native needs to start, and its developer tools. */
+export function coreModules(run: Run): NativeModules {
+  const { js, ui, plan, reload } = run;
+  const { post, copy } = js;
   const returning = (value: unknown, ...names: string[]) =>
     Object.fromEntries(names.map((name) => [name, () => copy(value)]));
-  const metrics = { ...handset.screenPx, scale: handset.scale, fontScale: 1, densityDpi: handset.densityDpi };
-  const reload = () => post(() => void app.start());
-  let clipboard = '';
+  const toggleElementInspector = () => js.emit('toggleElementInspector');
+  const menu: Record<string, () => void> = { Reload: reload, 'Toggle Element Inspector': toggleElementInspector };
+  const showDevMenu = () => showMenu(ui, 'React Native Dev Menu', menu);
+  ui.on('menuKey', showDevMenu);
   return {
     PlatformConstants: {
       ...constants(js, {
         isTesting: false,
-        reactNativeVersion: versionOf(bundle),
+        reactNativeVersion: run.bundle?.version,
         Version: BUILD.sdk,
         Release: BUILD.release,
         Model: BUILD.model,
@@ -34,15 +26,11 @@ export function coreModules({ app, js, ui }: ModuleHost, bundle: string): Native
         Serial: 'unknown',
         Fingerprint: 'generic/virtual',
         uiMode: 'normal',
-        ServerHost: app.metro.host,
+        ServerHost: new URL(plan.metro).host,
       }),
-      getAndroidID: () => app.deviceId,
+      getAndroidID: () => plan.deviceId,
     },
-    DeviceInfo: constants(js, {
-      Dimensions: { windowPhysicalPixels: metrics, screenPhysicalPixels: metrics },
-      isEdgeToEdge: handset.edgeToEdge,
-    }),
-    SourceCode: constants(js, { scriptURL: app.bundleUrl }),
+    SourceCode: constants(js, { scriptURL: plan.bundleUrl }),
     // An absent flag logs an error; a flag that answers undefined takes its JS default.
     NativeReactNativeFeatureFlagsCxx: new Proxy(Object.create(null) as Record<string, unknown>, { get: () => noop }),
     // Required from 0.88 on. It tells the time and records nothing.
@@ -69,65 +57,26 @@ export function coreModules({ app, js, ui }: ModuleHost, bundle: string): Native
       cancelIdleCallback: js.cancel,
     },
     ExceptionsManager: {
+      // As in a release build, a fatal error that is reported to the native side ends the process.
+      reportFatalException: (message: string) =>
+        run.system.tell('crash', `com.facebook.react.common.JavascriptException: ${message}`),
       reportException: ({ message }: { message: string }) => js.log('E', 'ReactNative', message),
       dismissRedbox: noop,
     },
     DevSettings: {
-      ...noops(
-        'onFastRefresh',
-        'setHotLoadingEnabled',
-        'setProfilingEnabled',
-        'addMenuItem',
-        'setIsShakeToShowDevMenuEnabled',
-      ),
+      ...noops('onFastRefresh', 'setHotLoadingEnabled', 'setProfilingEnabled', 'setIsShakeToShowDevMenuEnabled'),
       reload,
       reloadWithReason: reload,
-      toggleElementInspector: () => js.emit('toggleElementInspector'),
+      addMenuItem: (title: string) => void (menu[title] = () => js.emit('didPressMenuItem', { title })),
+      toggleElementInspector,
     },
-    DevMenu: { ...noops('show', 'setProfilingEnabled', 'setHotLoadingEnabled'), reload },
+    DevMenu: { ...noops('setProfilingEnabled', 'setHotLoadingEnabled'), reload, show: () => post(showDevMenu) },
     DevLoadingView: { showMessage: (message: string) => js.log('D', 'DevLoadingView', message), hide: noop },
-    LogBox: { show: () => post(() => app.showLogBox(true)), hide: () => post(() => app.showLogBox(false)) },
+    LogBox: { show: () => post(() => run.showLogBox(true)), hide: () => post(() => run.showLogBox(false)) },
     DialogManagerAndroid: {
       ...constants(js, { buttonClicked: 'buttonClicked', dismissed: 'dismissed', ...DIALOG_BUTTONS }),
-      showAlert: (dialog: Dialog, _onError: unknown, onAction: (action: string, key: number) => void) =>
-        showDialog(ui, dialog, (key) => post(() => onAction('buttonClicked', key))),
+      showAlert: (dialog: Dialog, _onError: unknown, onAction: (action: string, key?: number) => void) =>
+        showDialog(ui, dialog, (key) => post(() => onAction(key ? 'buttonClicked' : 'dismissed', key))),
     },
-    AppState: { ...constants(js, { initialAppState: 'active' }), getCurrentAppState: answer({ app_state: 'active' }) },
-    Appearance: { getColorScheme: () => 'light', setColorScheme: noop },
-    I18nManager: {
-      ...constants(js, { isRTL: false, doLeftAndRightSwapInRTL: true, localeIdentifier: 'en_US' }),
-      ...noops('allowRTL', 'forceRTL', 'swapLeftAndRightInRTL'),
-    },
-    AccessibilityInfo: {
-      isReduceMotionEnabled: answer(false),
-      isTouchExplorationEnabled: answer(false),
-      isAccessibilityServiceEnabled: answer(false),
-      ...noops('setAccessibilityFocus', 'announceForAccessibility'),
-    },
-    StatusBarManager: {
-      ...constants(js, { HEIGHT: handset.insets.top, DEFAULT_BACKGROUND_COLOR: 0 }),
-      ...noops('setColor', 'setTranslucent', 'setStyle', 'setHidden'),
-    },
-    DeviceEventManager: {
-      invokeDefaultBackPressHandler: () => js.log('I', 'ReactNative', 'Back was not handled by the app'),
-    },
-    IntentAndroid: {
-      getInitialURL: () => resolved(app.initialUrl ?? null),
-      canOpenURL: () => resolved(false),
-      openURL: () => resolved(true),
-    },
-    ImageLoader: {
-      getSize: () => resolved({ width: 0, height: 0 }),
-      prefetchImage: () => resolved(true),
-      queryCache: () => resolved({}),
-      abortRequest: noop,
-    },
-    Clipboard: { getString: () => resolved(clipboard), setString: (text: string) => void (clipboard = text) },
-    ToastAndroid: {
-      ...constants(js, { SHORT: 0, LONG: 1, TOP: 49, BOTTOM: 81, CENTER: 17 }),
-      show: (text: string) => js.log('I', 'Toast', text),
-    },
-    Vibration: noops('vibrate', 'vibrateByPattern', 'cancel'),
-    SoundManager: noops('playTouchSound'),
   };
 }

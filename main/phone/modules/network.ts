@@ -1,97 +1,94 @@
 import { randomUUID } from 'node:crypto';
-import type { ModuleHost, NativeModules } from './host.ts';
+import { StringDecoder } from 'node:string_decoder';
+import type { BlobSlice, Head } from '../net/network.ts';
+import type { Run } from '../run/run.ts';
+import { noop, type NativeModules } from './host.ts';
 
-interface BlobSlice {
-  blobId: string;
-  offset: number;
-  size: number;
-  type?: string;
-}
+type HeaderPairs = [string, string][];
 
 interface RequestData {
   string?: string;
   base64?: string;
+  uri?: string;
   blob?: BlobSlice;
-  formData?: { fieldName: string; string?: string }[];
+  formData?: (RequestData & { headers: HeaderPairs })[];
 }
 
 type BlobPart = { type: 'blob'; data: BlobSlice } | { type: 'string'; data: string };
 
-/** Networking, Blob and FileReader, on Node's real sockets. */
-export function networkModules({ app, js, signal: runSignal }: ModuleHost): NativeModules {
-  const blobs = new Map<string, Buffer<ArrayBuffer>>();
+/** Networking, Blob and FileReader: what XMLHttpRequest and React Native's fetch stand on. */
+export function networkModules({ js, network }: Run): NativeModules {
   const requests = new Map<number, AbortController>();
-  const bytesOf = ({ blobId, offset, size }: BlobSlice) =>
-    blobs.get(blobId)?.subarray(offset, offset + size) ?? Buffer.alloc(0);
-  runSignal.addEventListener('abort', () => requests.forEach((request) => request.abort('aborted')));
 
-  function requestBody({ string, base64, blob, formData }: RequestData) {
-    if (blob) return bytesOf(blob);
+  async function bytesOf({ string, base64, uri, blob }: RequestData): Promise<Buffer | undefined> {
+    if (blob) return network.bytesOf(blob);
+    if (uri) return network.read(uri);
     if (base64) return Buffer.from(base64, 'base64');
-    if (!formData) return string;
-    const form = new FormData();
-    for (const part of formData) form.append(part.fieldName, part.string ?? '');
-    return form;
+    return string === undefined ? undefined : Buffer.from(string);
   }
 
-  function responseBody(bytes: Buffer<ArrayBuffer>, responseType: string): string | BlobSlice {
-    if (responseType !== 'blob') return bytes.toString(responseType === 'base64' ? 'base64' : 'utf8');
-    const blobId = randomUUID();
-    blobs.set(blobId, bytes);
-    return { blobId, offset: 0, size: bytes.length };
+  async function encode(data: RequestData, headers: HeaderPairs): Promise<{ headers: HeaderPairs; body?: Buffer }> {
+    if (!data.formData) return { headers, body: await bytesOf(data) };
+    const boundary = randomUUID();
+    const pieces: Buffer[] = [];
+    for (const part of data.formData) {
+      const head = Array.from(part.headers, ([name, value]) => `${name}: ${value}\r\n`).join('');
+      pieces.push(
+        Buffer.from(`--${boundary}\r\n${head}\r\n`),
+        (await bytesOf(part)) ?? Buffer.alloc(0),
+        Buffer.from('\r\n'),
+      );
+    }
+    return {
+      headers: [
+        ...headers.filter(([name]) => name.toLowerCase() !== 'content-type'),
+        ['content-type', `multipart/form-data; boundary=${boundary}`],
+      ],
+      body: Buffer.concat([...pieces, Buffer.from(`--${boundary}--\r\n`)]),
+    };
   }
 
   async function sendRequest(
     method: string,
     url: string,
     id: number,
-    headerPairs: [string, string][],
+    headerPairs: HeaderPairs,
     data: RequestData,
     responseType: string,
-    _incremental: boolean,
+    incremental: boolean,
     timeoutMs: number,
+    withCookies: boolean,
   ) {
     const controller = new AbortController();
+    const { signal } = controller;
     const timer = timeoutMs > 0 ? setTimeout(() => controller.abort('timeout'), timeoutMs) : undefined;
-    const requestId = randomUUID();
-    const trace = (event: string, params: object, bytes?: Buffer) =>
-      app.emit('network', `Network.${event}`, { requestId, timestamp: Date.now() / 1000, ...params }, bytes);
-    const headers = Object.fromEntries(headerPairs);
+    const streamsText = incremental && responseType === 'text';
+    const decoder = new StringDecoder();
+    let [loaded, total] = [0, -1];
     requests.set(id, controller);
-    trace('requestWillBeSent', {
-      request: { url, method, headers, postData: data.string },
-      wallTime: Date.now() / 1000,
-      initiator: { type: 'script' },
-    });
     try {
-      const response = await fetch(url, {
-        method,
-        headers,
-        body: /^(GET|HEAD)$/.test(method) ? undefined : requestBody(data),
-        signal: controller.signal,
+      const { headers, body } = await encode(/^(GET|HEAD)$/i.test(method) ? {} : data, headerPairs);
+      const onHead = (head: Head) => {
+        total = Number(head.headers['content-length'] ?? -1);
+        if (body) js.emit('didSendNetworkData', [id, body.length, body.length]);
+        js.emit('didReceiveNetworkResponse', [id, head.status, head.headers, head.url]);
+      };
+      const bytes = await network.request({ method, url, headers, body, withCookies, signal }, onHead, (chunk) => {
+        loaded += chunk.length;
+        if (streamsText) js.emit('didReceiveNetworkIncrementalData', [id, decoder.write(chunk), loaded, total]);
+        else if (incremental) js.emit('didReceiveNetworkDataProgress', [id, loaded, total]);
       });
-      const received = Object.fromEntries(response.headers);
-      const { status, statusText } = response;
-      trace('responseReceived', {
-        type: 'XHR',
-        response: {
-          url,
-          status,
-          statusText,
-          headers: received,
-          mimeType: received['content-type']?.split(';')[0] ?? '',
-        },
-      });
-      js.emit('didReceiveNetworkResponse', [id, status, received, response.url]);
-      const bytes = Buffer.from(await response.arrayBuffer());
-      trace('loadingFinished', { encodedDataLength: bytes.length }, bytes);
-      js.emit('didReceiveNetworkData', [id, responseBody(bytes, responseType)]);
+      if (!streamsText)
+        js.emit('didReceiveNetworkData', [
+          id,
+          responseType === 'blob'
+            ? network.storeBlob(bytes)
+            : bytes.toString(responseType === 'base64' ? 'base64' : 'utf8'),
+        ]);
       js.emit('didCompleteNetworkResponse', [id, null]);
     } catch (error) {
-      const reason = controller.signal.reason as string | undefined;
-      const errorText = reason ?? (((error as Error).cause ?? error) as Error).message;
-      trace('loadingFailed', { type: 'XHR', errorText, canceled: reason === 'aborted' });
-      if (reason !== 'aborted') js.emit('didCompleteNetworkResponse', [id, errorText, reason === 'timeout']);
+      if (signal.reason !== 'aborted')
+        js.emit('didCompleteNetworkResponse', [id, (error as Error).message, signal.reason === 'timeout']);
     } finally {
       clearTimeout(timer);
       requests.delete(id);
@@ -102,22 +99,26 @@ export function networkModules({ app, js, signal: runSignal }: ModuleHost): Nati
     Networking: {
       sendRequest: (...args: Parameters<typeof sendRequest>) => void sendRequest(...args),
       abortRequest: (id: number) => requests.get(id)?.abort('aborted'),
-      clearCookies: (callback: (cleared: boolean) => void) => js.post(() => callback(false)),
-    },
-    BlobModule: {
-      getConstants: () => ({ BLOB_URI_SCHEME: 'content', BLOB_URI_HOST: null }),
-      addNetworkingHandler() {},
-      createFromParts: (parts: BlobPart[], id: string) =>
-        void blobs.set(
-          id,
-          Buffer.concat(parts.map((part) => (part.type === 'blob' ? bytesOf(part.data) : Buffer.from(part.data)))),
-        ),
-      release: (id: string) => void blobs.delete(id),
+      clearCookies: (callback: (cleared: boolean) => void) => js.post(() => callback(network.cookies.clear())),
     },
     FileReaderModule: {
-      readAsText: (blob: BlobSlice) => js.resolved(bytesOf(blob).toString()),
+      readAsText: (blob: BlobSlice) => js.resolved(network.bytesOf(blob).toString()),
       readAsDataURL: (blob: BlobSlice) =>
-        js.resolved(`data:${blob.type || 'application/octet-stream'};base64,${bytesOf(blob).toString('base64')}`),
+        js.resolved(
+          `data:${blob.type || 'application/octet-stream'};base64,${network.bytesOf(blob).toString('base64')}`,
+        ),
     },
   };
 }
+
+/** The part of BlobModule that keeps bytes; the WebSocket module adds the rest. */
+export const blobStore = ({ network }: Run) => ({
+  getConstants: () => ({ BLOB_URI_SCHEME: 'blob', BLOB_URI_HOST: null }),
+  addNetworkingHandler: noop,
+  createFromParts: (parts: BlobPart[], id: string) =>
+    void network.blobs.set(
+      id,
+      Buffer.concat(parts.map((part) => (part.type === 'blob' ? network.bytesOf(part.data) : Buffer.from(part.data)))),
+    ),
+  release: (id: string) => void network.blobs.delete(id),
+});

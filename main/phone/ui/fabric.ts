@@ -91,13 +91,9 @@ export function createFabric(ui: Ui): { uiManager: NativeModule; dom: NativeModu
       const origin = view && screenRect(view);
       callback((origin && hitTest(view, { x: origin.x + x, y: origin.y + y })?.family.handle) ?? null);
     },
-    findShadowNodeByTag_DEPRECATED: (tag: number) =>
-      ui
-        .windows()
-        .flatMap(descendants)
-        .find((view) => view.family.tag === tag) ?? null,
+    findShadowNodeByTag_DEPRECATED: (tag: number) => ui.viewWithTag(tag) ?? null,
     setIsJSResponder: (_node: ShadowNode, isResponder: boolean, blockNative: boolean) =>
-      void (ui.nativeGesturesBlocked = isResponder && blockNative),
+      void (ui.touches.nativeGesturesBlocked = isResponder && blockNative),
     configureNextLayoutAnimation: (_config: unknown, done: () => void) => ui.js.post(done),
     sendAccessibilityEvent() {},
     unstable_DefaultEventPriority: PRIORITY.default,

@@ -1,5 +1,6 @@
 import { contains, type Point, type Rect } from '../../../shared/geometry.ts';
-import { ancestry, type View } from './view.ts';
+import { apply, multiply, translation, unapply, withTransform, type Matrix } from './matrix.ts';
+import type { View } from './view.ts';
 
 export const scrollOf = (view: View): Point => ({
   x: 0,
@@ -14,61 +15,66 @@ export const shownChildren = (view: View): View[] =>
     .filter((child) => child.laidOut && child.style.display !== 'none' && !child.widget.isWindow)
     .sort((a, b) => (a.props.zIndex ?? 0) - (b.props.zIndex ?? 0));
 
-/** Maps the view's own coordinates to its parent's: parent = (x, y) + own * (sx, sy). */
-export function placement(view: View, transformed = true): Point & { sx: number; sy: number } {
-  if (!view.parent || view.widget.isWindow) return { x: 0, y: 0, sx: 1, sy: 1 };
-  const { frame, props } = view;
+/** Maps the view's own coordinates to its parent's. */
+export function placement(view: View, transformed = true): Matrix {
+  if (!view.parent || view.widget.isWindow) return translation(0, 0);
   const scroll = scrollOf(view.parent);
-  const at = { x: frame.x - scroll.x, y: frame.y - scroll.y, sx: 1, sy: 1 };
-  for (const step of transformed && Array.isArray(props.transform) ? props.transform : []) {
-    at.x += at.sx * (Number(step.translateX) || 0);
-    at.y += at.sy * (Number(step.translateY) || 0);
-    at.sx *= Number(step.scaleX ?? step.scale ?? 1);
-    at.sy *= Number(step.scaleY ?? step.scale ?? 1);
-  }
-  return { ...at, x: at.x + (frame.width * (1 - at.sx)) / 2, y: at.y + (frame.height * (1 - at.sy)) / 2 };
+  const placed = translation(view.frame.x - scroll.x, view.frame.y - scroll.y);
+  return transformed ? withTransform(placed, view.props, view.frame) : placed;
 }
 
+const toScreen = (view: View, transformed = true): Matrix =>
+  view.parent && !view.widget.isWindow
+    ? multiply(toScreen(view.parent, transformed), placement(view, transformed))
+    : translation(0, 0);
+
+/** A point of the screen in the view's own coordinates. */
+export const localPoint = (view: View, point: Point): Point => unapply(toScreen(view), point);
+
+/** The upright box around the view. */
 export function screenRect(view: View, transformed = true): Rect {
-  let box = { ...view.frame, x: 0, y: 0 };
-  for (const level of ancestry(view)) {
-    const { x, y, sx, sy } = placement(level, transformed);
-    box = { x: x + box.x * sx, y: y + box.y * sy, width: box.width * sx, height: box.height * sy };
-    if (level.widget.isWindow) break;
-  }
+  const matrix = toScreen(view, transformed);
+  const [a, b, c, d] = matrix;
+  const { width, height } = view.frame;
+  const origin = apply(matrix, { x: 0, y: 0 });
   return {
-    x: Math.min(box.x, box.x + box.width),
-    y: Math.min(box.y, box.y + box.height),
-    width: Math.abs(box.width),
-    height: Math.abs(box.height),
+    x: origin.x + Math.min(0, a * width) + Math.min(0, c * height),
+    y: origin.y + Math.min(0, b * width) + Math.min(0, d * height),
+    width: Math.abs(a * width) + Math.abs(c * height),
+    height: Math.abs(b * width) + Math.abs(d * height),
   };
 }
 
-function withSlop(box: Rect, { props: { hitSlop = 0 } }: View): Rect {
+function withSlop({ frame, props: { hitSlop = 0 } }: View): Rect {
   const {
     top = 0,
     right = 0,
     bottom = 0,
     left = 0,
   } = typeof hitSlop === 'number' ? { top: hitSlop, right: hitSlop, bottom: hitSlop, left: hitSlop } : hitSlop;
-  return { x: box.x - left, y: box.y - top, width: box.width + left + right, height: box.height + top + bottom };
+  return { x: -left, y: -top, width: frame.width + left + right, height: frame.height + top + bottom };
 }
 
-export function hitTest(view: View, point: Point): View | undefined {
-  const { pointerEvents } = view.style;
+/** The view that a touch at a point of the screen goes to. */
+export const hitTest = (view: View, point: Point): View | undefined => hitWithin(view, localPoint(view, point));
+
+function hitWithin(view: View, point: Point): View | undefined {
+  const pointerEvents = view.props.pointerEvents === 'none' ? 'none' : view.style.pointerEvents;
   if (pointerEvents === 'none') return undefined;
-  const box = screenRect(view);
-  if (pointerEvents !== 'box-only' && (contains(box, point) || !clips(view))) {
+  if (pointerEvents !== 'box-only' && (!clips(view) || contains({ ...view.frame, x: 0, y: 0 }, point))) {
     for (const child of shownChildren(view).reverse()) {
-      const hit = hitTest(child, point);
+      const hit = hitWithin(child, unapply(placement(child), point));
       if (hit) return hit;
     }
   }
-  if (pointerEvents === 'box-none' || !contains(withSlop(box, view), point)) return undefined;
-  const x = point.x - box.x - view.inset.left;
-  const y = point.y - box.y - view.inset.top;
-  return (
-    view.text?.lines.find((line) => y < line.y + line.height)?.words.find((word) => x < word.x + word.width)?.view ??
-    view
-  );
+  if (pointerEvents === 'box-none' || !contains(withSlop(view), point)) return undefined;
+  const line = view.text?.lines.find(({ y, height }) => point.y - view.inset.top < y + height);
+  const x = point.x - view.inset.left - (line ? indentOf(view, line.width) : 0);
+  return line?.words.find((word) => x < word.x + word.width)?.view ?? view;
 }
+
+const ALIGNMENT: Record<string, number> = { center: 0.5, right: 1 };
+
+/** How far `textAlign` moves a line of this width. */
+export const indentOf = ({ frame, inset, props }: View, lineWidth: number): number =>
+  (frame.width - inset.left - inset.right - lineWidth) * (ALIGNMENT[props.textAlign ?? ''] ?? 0);

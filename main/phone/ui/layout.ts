@@ -15,8 +15,9 @@ import Yoga, {
   type Config,
   type Node,
 } from 'yoga-layout';
-import type { Insets } from '../../../shared/geometry.ts';
-import { breakLines } from './text.ts';
+import type { Insets, Size } from '../../../shared/geometry.ts';
+import { indentOf } from './geometry.ts';
+import { breakLines, scaled } from './text.ts';
 import type { Ui } from './ui.ts';
 import type { View } from './view.ts';
 
@@ -40,7 +41,11 @@ const EDGES = {
   Horizontal: Edge.Horizontal,
   Vertical: Edge.Vertical,
   Inline: Edge.Horizontal,
+  InlineStart: Edge.Start,
+  InlineEnd: Edge.End,
   Block: Edge.Vertical,
+  BlockStart: Edge.Top,
+  BlockEnd: Edge.Bottom,
 };
 
 const SETTERS = new Map<string, Setter>([
@@ -77,14 +82,37 @@ const SETTERS = new Map<string, Setter>([
     [`margin${side}`, (node, value) => node.setMargin(edge, value)],
     [`padding${side}`, (node, value) => node.setPadding(edge, value)],
     [`border${side}Width`, (node, value) => node.setBorder(edge, value)],
-    [side.toLowerCase() || 'inset', (node, value) => node.setPosition(edge, value)],
+    [
+      /^(Inline|Block|$)/.test(side) ? `inset${side}` : side.toLowerCase(),
+      (node, value) => node.setPosition(edge, value),
+    ],
   ]),
 ]);
 
 export const affectsLayout = (key: string): boolean =>
-  SETTERS.has(key) || /^(font|text|color$|lineHeight|pointerEvents)/.test(key);
+  SETTERS.has(key) || /^(font|text|color$|lineHeight|letterSpacing)/.test(key);
 
-function build(view: View, ui: Ui, config: Config): Node {
+/** Breaks a view's text at any width. Views within the text are laid out first, each on its own. */
+function typesetter(view: View, ui: Ui, config: Config) {
+  const { fontScale } = ui.handset.config;
+  const runs = view.widget.runs?.(view).map((run) => {
+    if (!run.box) return scaled(run, fontScale);
+    layOutWithin(run.view, ui, config);
+    return { ...run, box: run.view.frame };
+  });
+  return runs && ((width: number) => breakLines(runs, width, ui.fonts, view.widget.maxLines?.(view)));
+}
+
+const sides = (get: (edge: Edge) => number): Insets => ({
+  top: get(Edge.Top),
+  right: get(Edge.Right),
+  bottom: get(Edge.Bottom),
+  left: get(Edge.Left),
+});
+const hasStyle = ({ style }: View, prefix: string) => Object.keys(style).some((key) => key.startsWith(prefix));
+
+/** Makes a view's Yoga node, and the function that reads the result back. */
+function build(view: View, ui: Ui, config: Config): { node: Node; read: () => void } {
   const node = Yoga.Node.create(config);
   const { widget } = view;
   if (widget.style) view.style = { ...view.props, ...widget.style(view, ui) };
@@ -96,32 +124,38 @@ function build(view: View, ui: Ui, config: Config): Node {
     }
   }
   const { size } = widget;
-  const runs = widget.runs?.(view);
-  if (runs)
-    node.setMeasureFunc((width, mode) =>
-      breakLines(runs, mode === MeasureMode.Undefined ? Infinity : width, widget.maxLines?.(view)),
-    );
+  const typeset = typesetter(view, ui, config);
+  if (typeset) node.setMeasureFunc((width, mode) => typeset(mode === MeasureMode.Undefined ? Infinity : width));
   else if (size) node.setMeasureFunc(() => size);
-  else view.children.forEach((child, index) => node.insertChild(build(child, ui, config), index));
-  return node;
+  const children = typeset || size || widget.isLeaf ? [] : view.children.map((child) => build(child, ui, config));
+  children.forEach((child, index) => node.insertChild(child.node, index));
+
+  function read() {
+    const { left, top, width, height } = node.getComputedLayout();
+    view.laidOut = true;
+    view.frame = { x: left || 0, y: top || 0, width: width || 0, height: height || 0 };
+    if (hasStyle(view, 'border')) view.border = sides((edge) => node.getComputedBorder(edge));
+    if (typeset) {
+      view.inset = sides((edge) => node.getComputedPadding(edge) + node.getComputedBorder(edge));
+      view.text = typeset(view.frame.width - view.inset.left - view.inset.right);
+    }
+    for (const line of view.text?.lines ?? [])
+      for (const { box, x, view: inline } of line.words)
+        if (box)
+          Object.assign(inline.frame, {
+            x: view.inset.left + indentOf(view, line.width) + x,
+            y: view.inset.top + line.y + (line.height - box.height) / 2,
+          });
+    for (const child of children) child.read();
+  }
+  return { node, read };
 }
 
-const sides = (get: (edge: Edge) => number): Insets => ({
-  top: get(Edge.Top),
-  right: get(Edge.Right),
-  bottom: get(Edge.Bottom),
-  left: get(Edge.Left),
-});
-
-function read(view: View, node: Node): void {
-  const { left, top, width, height } = node.getComputedLayout();
-  view.laidOut = true;
-  view.frame = { x: left || 0, y: top || 0, width: width || 0, height: height || 0 };
-  view.border = sides((edge) => node.getComputedBorder(edge));
-  view.inset = sides((edge) => node.getComputedPadding(edge) + node.getComputedBorder(edge));
-  const runs = view.widget.runs?.(view);
-  if (runs) view.text = breakLines(runs, width - view.inset.left - view.inset.right, view.widget.maxLines?.(view));
-  view.children.slice(0, node.getChildCount()).forEach((child, index) => read(child, node.getChild(index)));
+function layOutWithin(root: View, ui: Ui, config: Config, size?: Size): void {
+  const { node, read } = build(root, ui, config);
+  node.calculateLayout(size?.width, size?.height, Direction.LTR);
+  read();
+  node.freeRecursive();
 }
 
 /** Gives every mounted view its frame. */
@@ -130,9 +164,6 @@ export function layOut(root: View, ui: Ui): void {
   config.setPointScaleFactor(ui.handset.scale);
   // React Native's default.
   config.setErrata(Errata.All);
-  const node = build(root, ui, config);
-  node.calculateLayout(ui.handset.screen.width, ui.handset.screen.height, Direction.LTR);
-  read(root, node);
-  node.freeRecursive();
+  layOutWithin(root, ui, config, ui.windowSize);
   config.free();
 }

@@ -1,13 +1,19 @@
 import type { Size } from '../../../shared/geometry.ts';
-import { widthOf } from './fonts.ts';
-import type { View } from './view.ts';
+import type { Fonts } from './fonts.ts';
+import type { Props, View } from './view.ts';
 
 export interface TextStyle {
   fontSize: number;
   fontWeight?: string;
+  fontStyle?: string;
+  fontFamily?: string;
   color?: number;
   lineHeight?: number;
+  letterSpacing?: number;
   textTransform?: string;
+  textDecorationLine?: string;
+  allowFontScaling?: boolean;
+  maxFontSizeMultiplier?: number;
 }
 
 export interface TextRun {
@@ -15,35 +21,58 @@ export interface TextRun {
   style: TextStyle;
   /** The (possibly nested) Text that owns the run, and so gets its touches. */
   view: View;
+  /** Set when the run is a view inside the text. */
+  box?: Size;
 }
+
+export type Word = TextRun & { x: number; width: number };
 
 export interface TextLine extends Size {
   y: number;
-  words: (TextRun & { x: number; width: number })[];
+  words: Word[];
 }
 
 export interface TextBlock extends Size {
   lines: TextLine[];
 }
 
+const INHERITED = [
+  'fontSize',
+  'fontWeight',
+  'fontStyle',
+  'fontFamily',
+  'color',
+  'lineHeight',
+  'letterSpacing',
+  'textTransform',
+  'textDecorationLine',
+  'allowFontScaling',
+  'maxFontSizeMultiplier',
+] as const;
 /** Roboto with Android's default font padding. */
 const LINE_HEIGHT = 1.33;
-const WORD_OR_SPACE = /[^\S\u00a0]|[\S\u00a0]+/g;
+/** A line may break after a space or a hyphen, and around any character of a script that has no spaces. */
+const BREAKABLE = /[^\S\u00a0]|[\u2e80-\u9fff\uff00-\uffef]|(?:[^\s\u2e80-\u9fff\uff00-\uffef-]|\u00a0)+-?|-/gu;
+const TRANSFORMS: Record<string, (text: string) => string> = {
+  uppercase: (text) => text.toUpperCase(),
+  lowercase: (text) => text.toLowerCase(),
+  capitalize: (text) => text.replace(/(?<!\S)\S/gu, (letter) => letter.toUpperCase()),
+};
+
+export function textStyleOf(props: Props, inherited: TextStyle = { fontSize: 14 }): TextStyle {
+  const style: Partial<Record<keyof TextStyle, unknown>> = { ...inherited };
+  for (const key of INHERITED) if (props[key] !== undefined) style[key] = props[key];
+  return style as TextStyle;
+}
 
 /** Flattens a Text view into runs, each with its inherited style. */
-export function runsOf(view: View, inherited: TextStyle = { fontSize: 14 }): TextRun[] {
-  const {
-    fontSize = inherited.fontSize,
-    fontWeight = inherited.fontWeight,
-    color = inherited.color,
-    lineHeight = inherited.lineHeight,
-    textTransform = inherited.textTransform,
-  } = view.props;
-  const style = { fontSize, fontWeight, color, lineHeight, textTransform };
+export function runsOf(view: View, inherited?: TextStyle): TextRun[] {
+  const style = textStyleOf(view.props, inherited);
   return view.children.flatMap((child) => {
-    if (child.name !== 'RCTRawText') return runsOf(child, style);
+    if (child.name === 'RCTVirtualText' || child.name === 'RCTText') return runsOf(child, style);
+    if (child.name !== 'RCTRawText') return { text: '', style, view: child, box: child.frame };
     const text = child.props.text ?? '';
-    return { text: textTransform === 'uppercase' ? text.toUpperCase() : text, style, view };
+    return { text: TRANSFORMS[style.textTransform ?? '']?.(text) ?? text, style, view };
   });
 }
 
@@ -52,28 +81,61 @@ export const textOf = (view: View): string =>
     .map((run) => run.text)
     .join('');
 
-export function breakLines(runs: TextRun[], maxWidth: number, maxLines?: number): TextBlock {
+/** Applies the user's font size setting, as far as the text allows it. */
+export function scaled(run: TextRun, fontScale: number): TextRun {
+  const { allowFontScaling = true, maxFontSizeMultiplier, fontSize, lineHeight } = run.style;
+  const factor = allowFontScaling ? Math.min(fontScale, maxFontSizeMultiplier || Infinity) : 1;
+  return factor === 1
+    ? run
+    : { ...run, style: { ...run.style, fontSize: fontSize * factor, lineHeight: lineHeight && lineHeight * factor } };
+}
+
+const graphemes = (text: string) => Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
+
+/** Makes room for an ellipsis at the end of a line, after filling the line from the text that follows it. */
+function ellipsize(line: TextLine, next: TextLine, maxWidth: number, fonts: Fonts): void {
+  const [following] = next.words;
+  if (following) line.words.push({ ...following, x: line.width });
+  for (let word = line.words.pop(); word; word = line.words.pop()) {
+    for (const letters = graphemes(word.text); letters.length; letters.pop()) {
+      const text = `${letters.join('')}…`;
+      const width = fonts.widthOf(text, word.style);
+      if (word.x + width > maxWidth) continue;
+      line.words.push({ ...word, text, width });
+      line.width = word.x + width;
+      return;
+    }
+  }
+}
+
+export function breakLines(runs: TextRun[], maxWidth: number, fonts: Fonts, maxLines = 0): TextBlock {
   let line: TextLine = { y: 0, width: 0, height: 0, words: [] };
   const lines = [line];
   for (const run of runs) {
-    const height = run.style.lineHeight ?? run.style.fontSize * LINE_HEIGHT;
-    line.height = Math.max(line.height, height);
-    for (const text of run.text.match(WORD_OR_SPACE) ?? []) {
-      const width = text === '\n' ? 0 : widthOf(text, run.style);
-      const overflows = text.trim() !== '' && line.width > 0 && line.width + width > maxWidth + 0.5;
-      if (text === '\n' || overflows) {
+    const height = Math.max(run.box?.height ?? 0, run.style.lineHeight ?? run.style.fontSize * LINE_HEIGHT);
+    const place = (text: string) => {
+      const width = run.box?.width ?? (text === '\n' ? 0 : fonts.widthOf(text, run.style));
+      const letters = width > maxWidth + 0.5 && text.length > 1 ? graphemes(text) : [];
+      if (letters.length > 1) return letters.forEach(place);
+      if (text === '\n' || (text !== ' ' && line.width > 0 && line.width + width > maxWidth + 0.5)) {
         line = { y: line.y + line.height, width: 0, height, words: [] };
         lines.push(line);
       }
       if (text !== '\n') line.words.push({ ...run, text, x: line.width, width });
       line.width += width;
-    }
+      line.height = Math.max(line.height, height);
+    };
+    line.height ||= height;
+    for (const text of run.box ? [''] : (run.text.match(BREAKABLE) ?? []))
+      if (!maxLines || lines.length <= maxLines) place(text);
   }
   const shown = lines.slice(0, maxLines || undefined);
-  const last = shown.at(-1) ?? line;
+  const [last = line, hidden] = lines.slice(shown.length - 1);
+  if (hidden) ellipsize(last, hidden, maxWidth, fonts);
+  const widest = shown.reduce((most, { width }) => Math.max(most, width), 0);
   return {
     lines: shown,
-    width: Math.min(maxWidth, Math.max(...shown.map(({ width }) => width))),
+    width: hidden ? Math.min(maxWidth, Math.ceil(widest + 1)) : Math.min(maxWidth, widest),
     height: last.y + last.height,
   };
 }

@@ -1,86 +1,106 @@
-import { setImmediate as nextTurn, setTimeout as nextFrame } from 'node:timers/promises';
-import type { Point } from '../../../shared/geometry.ts';
-import { hitTest, screenRect } from './geometry.ts';
+import { contains, type Point } from '../../../shared/geometry.ts';
+import type { TouchPhase } from '../run/protocol.ts';
+import { hitTest, localPoint } from './geometry.ts';
+import { tapKeyboard } from './keyboard.ts';
 import type { Ui } from './ui.ts';
-import { ancestry, type Family, type View } from './view.ts';
+import { ancestry, type View } from './view.ts';
+import { ScrollDrag } from './widgets/scroll.ts';
 
-const TOUCH_SLOP = 8;
-const FRAME_MS = 16;
+export const TOUCH_SLOP = 8;
+const EVENTS = { down: 'topTouchStart', move: 'topTouchMove', up: 'topTouchEnd', cancel: 'topTouchCancel' };
 
-/** One finger on the glass, turned into the Fabric events that Android would send. Points are in dp. */
-class Finger {
-  #moved = false;
-  #drag?: { family: Family; axis: 'x' | 'y'; startOffset: number };
-  readonly #origin: Point;
-
-  constructor(
-    private readonly ui: Ui,
-    private readonly target: View,
-    private readonly start: Point,
-  ) {
-    this.#origin = screenRect(ancestry(target).find((view) => view.laidOut) ?? target);
-    this.#send('topTouchStart', start);
-  }
-
-  move(point: Point): void {
-    const delta = { x: point.x - this.start.x, y: point.y - this.start.y };
-    if (!delta.x && !delta.y) return;
-    const axis = Math.abs(delta.x) > Math.abs(delta.y) ? 'x' : 'y';
-    this.#moved ||= Math.abs(delta[axis]) > TOUCH_SLOP;
-    if (this.#moved && !this.#drag && !this.ui.nativeGesturesBlocked) this.#offerToScroller(axis, point);
-    const drag = this.#drag;
-    if (!drag) this.#send('topTouchMove', point);
-    else if (drag.family.view) this.ui.scrollTo(drag.family.view, drag.startOffset - delta[drag.axis]);
-  }
-
-  lift(point: Point): void {
-    if (!this.#drag) this.#send('topTouchEnd', point);
-    else if (this.#drag.family.view) this.ui.sendScroll(this.#drag.family.view, 'topScrollEndDrag');
-    if (this.#moved) return;
-    const control = ancestry(this.target).find((view) => view.widget.tapped)?.family.view;
-    control?.widget.tapped?.(this.ui, control, point);
-  }
-
-  #offerToScroller(axis: 'x' | 'y', point: Point): void {
-    const scroller = ancestry(this.target).find(
-      (view) => view.widget.scrollAxis === axis && view.props.scrollEnabled !== false,
-    );
-    if (!scroller) return;
-    this.#drag = { family: scroller.family, axis, startOffset: scroller.state.offset ?? 0 };
-    this.#send('topTouchCancel', point);
-    this.ui.sendScroll(scroller, 'topScrollBeginDrag');
-  }
-
-  #send(type: string, { x, y }: Point): void {
-    const touch = {
-      identifier: 0,
-      target: this.target.family.tag,
-      pageX: x,
-      pageY: y,
-      locationX: x - this.#origin.x,
-      locationY: y - this.#origin.y,
-      timestamp: performance.now(),
-    };
-    this.ui.send(this.target, type, {
-      ...touch,
-      changedTouches: [touch],
-      touches: /End|Cancel/.test(type) ? [] : [touch],
-    });
-  }
+/** From the first finger down to the last one up. As on Android, every finger goes to the first one's view. */
+interface Gesture {
+  target: View;
+  start: Point;
+  isTap: boolean;
+  /** Native code has the gesture, and JS has been told that its touches are cancelled. */
+  isTaken: boolean;
+  drag?: ScrollDrag;
 }
 
-/** A straight stroke. A tap is a stroke that goes nowhere. */
-export async function stroke(ui: Ui, from: Point, to = from, durationMs = 0): Promise<void> {
-  const window = ui.windows().at(-1);
-  const target = window && hitTest(window, from);
-  if (!target) return;
-  const finger = new Finger(ui, target, from);
-  const began = performance.now();
-  for (let progress = 0; progress < 1;) {
-    await (durationMs ? nextFrame(FRAME_MS) : nextTurn());
-    progress = durationMs ? Math.min(1, (performance.now() - began) / durationMs) : 1;
-    finger.move({ x: from.x + (to.x - from.x) * progress, y: from.y + (to.y - from.y) * progress });
+/** The fingers on the glass, turned into the Fabric events that Android would send. Points are in dp. */
+export class Touches {
+  /** Set while a JS responder forbids native views to take the gesture. */
+  nativeGesturesBlocked = false;
+  readonly #fingers = new Map<number, Point>();
+  #gesture?: Gesture;
+  #onKeyboard = false;
+
+  constructor(private readonly ui: Ui) {}
+
+  handle(phase: TouchPhase, finger: number, at: Point): void {
+    const { ui } = this;
+    const before = this.#fingers.get(finger);
+    // A finger that lands twice lost its `up`.
+    if (phase === 'down' && before) this.handle('cancel', finger, before);
+    if (phase !== 'down' && !before) return;
+    if (phase === 'move' && before?.x === at.x && before.y === at.y) return;
+    if (phase === 'down' && !this.#fingers.size) this.#begin(at);
+    this.#fingers.set(finger, at);
+    if (this.#onKeyboard && phase === 'up') tapKeyboard(ui, at);
+    if (this.#gesture) this.#follow(this.#gesture, phase, finger, at);
+    if (phase === 'up' || phase === 'cancel') this.#fingers.delete(finger);
   }
-  finger.lift(to);
-  await nextTurn();
+
+  /** Ends the gesture for JS and for scroll views, because a native recognizer has it. */
+  take(): void {
+    const gesture = this.#gesture;
+    if (!gesture || gesture.isTaken) return;
+    gesture.isTaken = true;
+    gesture.isTap = false;
+    this.#send(gesture, 'cancel', [...this.#fingers.keys()]);
+  }
+
+  get isScrolling(): boolean {
+    return Boolean(this.#gesture?.drag);
+  }
+
+  #begin(start: Point): void {
+    const { ui } = this;
+    const window = ui.windows().at(-1);
+    this.#onKeyboard = ui.focus.keyboardShown && contains(ui.handset.keyboard, start);
+    const target = window && !this.#onKeyboard && hitTest(window, start);
+    this.#gesture = target ? { target, start, isTap: true, isTaken: false } : undefined;
+  }
+
+  #follow(gesture: Gesture, phase: TouchPhase, finger: number, at: Point): void {
+    const { ui } = this;
+    const target = gesture.target.family.view ?? gesture.target;
+    const delta = { x: at.x - gesture.start.x, y: at.y - gesture.start.y };
+    const isAlone = this.#fingers.size === 1;
+    const hasMoved = Math.max(Math.abs(delta.x), Math.abs(delta.y)) > TOUCH_SLOP;
+    if (hasMoved || !isAlone) gesture.isTap = false;
+    if (phase === 'down' && !gesture.isTaken) this.#send(gesture, phase, [finger]);
+    ui.emit('touch', phase, finger, at, target);
+    if (phase === 'move' && hasMoved && isAlone && !gesture.isTaken && !this.nativeGesturesBlocked) {
+      gesture.drag = ScrollDrag.begin(ui, target, delta);
+      if (gesture.drag) this.take();
+    }
+    if (phase !== 'down' && !gesture.isTaken) this.#send(gesture, phase, [finger]);
+    if (isAlone && phase === 'move') gesture.drag?.move(delta);
+    else if (isAlone && phase !== 'down') gesture.drag?.end(delta);
+    if (phase !== 'up' || !gesture.isTap) return;
+    const control = ancestry(target).find((view) => view.widget.tapped);
+    control?.widget.tapped?.(ui, control, at);
+  }
+
+  #send({ target }: Gesture, phase: TouchPhase, changed: number[]): void {
+    const box = ancestry(target).find((view) => view.laidOut) ?? target;
+    const all = [...this.#fingers].map(([identifier, at]) => {
+      const local = localPoint(box, at);
+      return {
+        identifier,
+        target: target.family.tag,
+        pageX: at.x,
+        pageY: at.y,
+        locationX: local.x,
+        locationY: local.y,
+        timestamp: performance.now(),
+      };
+    });
+    const changedTouches = all.filter(({ identifier }) => changed.includes(identifier));
+    const touches = phase === 'up' || phase === 'cancel' ? all.filter((touch) => !changedTouches.includes(touch)) : all;
+    this.ui.send(target, EVENTS[phase], { ...changedTouches[0], changedTouches, touches });
+  }
 }

@@ -1,7 +1,17 @@
-import type { Handset } from '../handset.ts';
-import type { JsContext } from '../js-context.ts';
+import { EventEmitter } from 'node:events';
+import type { Canvas } from '@napi-rs/canvas';
+import type { Point, Size } from '../../../shared/geometry.ts';
+import type { Configuration, Handset } from '../handset.ts';
+import type { JsContext } from '../run/js-context.ts';
+import type { TouchPhase } from '../run/protocol.ts';
+import { Focus } from './focus.ts';
+import { Fonts } from './fonts.ts';
+import type { Images } from './images.ts';
 import { affectsLayout, layOut } from './layout.ts';
+import { Touches } from './touch.ts';
 import { descendants, type Family, type Props, type ShadowNode, type View, type Widget } from './view.ts';
+import { placeholder } from './widgets/placeholder.ts';
+import { scrollTo } from './widgets/scroll.ts';
 
 export const PRIORITY = { default: 0, discrete: 1, continuous: 2, idle: 3 } as const;
 const NOT_DISCRETE: Record<string, number> = {
@@ -9,23 +19,53 @@ const NOT_DISCRETE: Record<string, number> = {
   topScroll: PRIORITY.continuous,
   topTouchMove: PRIORITY.continuous,
 };
-const NO_INSETS = { top: 0, right: 0, bottom: 0, left: 0 };
+export const NO_INSETS = { top: 0, right: 0, bottom: 0, left: 0 };
 
 export type EventHandler = (handle: object, type: string, payload: object) => void;
 
-/** The mounted view trees, and the state that lives on the native side: focus, scroll offsets, events to JS. */
-export class Ui {
+interface UiEvents {
+  mounted: [view: View];
+  unmounted: [view: View];
+  /** Every event on its way to JS, for the animation drivers. */
+  event: [family: Family, type: string, payload: object];
+  /** Every touch, before anything else has it. */
+  touch: [phase: TouchPhase, finger: number, at: Point, target: View];
+  keyboard: [shown: boolean];
+  configuration: [];
+  /** A native component that the phone lacks was mounted. */
+  placeholder: [name: string];
+  backKey: [];
+  menuKey: [];
+}
+
+/** The mounted view trees, and what lives on the native side with them. */
+export class Ui extends EventEmitter<UiEvents> {
   readonly surfaces = new Map<number, ShadowNode>();
-  focused?: Family;
+  readonly fonts = new Fonts();
+  readonly focus = new Focus(this);
+  readonly touches = new Touches(this);
   priority: number = PRIORITY.default;
-  nativeGesturesBlocked = false;
   handler?: EventHandler;
+  toast?: string;
+  /** Kept from one screenshot to the next. */
+  canvas?: Canvas;
+  readonly #byTag = new Map<number, Family>();
+  readonly #stale = new Set<number>();
 
   constructor(
     readonly js: JsContext,
     readonly handset: Handset,
     private readonly widgets: Record<string, Widget>,
-  ) {}
+    readonly images: Images,
+  ) {
+    super();
+  }
+
+  /** An app that does not draw edge to edge is resized to make room for the keyboard. */
+  get windowSize(): Size {
+    const { screen, keyboard, config } = this.handset;
+    return this.focus.keyboardShown && !config.edgeToEdge ? { width: screen.width, height: keyboard.y } : screen;
+  }
 
   surface(rootTag: number): ShadowNode {
     const surface = this.surfaces.get(rootTag) ?? {
@@ -37,6 +77,10 @@ export class Ui {
     return surface;
   }
 
+  viewWithTag(tag: number): View | undefined {
+    return this.#byTag.get(tag)?.view;
+  }
+
   /** Every window, bottom first: each surface, followed by its open modals. */
   windows(): View[] {
     return [...this.surfaces]
@@ -45,44 +89,74 @@ export class Ui {
       .filter((view) => !view.parent || view.widget.isWindow);
   }
 
+  configure(config: Configuration): void {
+    this.handset.config = config;
+    if (!config.foreground) this.focus.showKeyboard(false);
+    this.refreshAll();
+    this.emit('configuration');
+  }
+
   commit(rootTag: number, children: ShadowNode[]): void {
+    this.#stale.delete(rootTag);
     const surface = Object.assign(this.surface(rootTag), { children });
     const previous = new Map(
       (surface.family.view ? descendants(surface.family.view) : []).map((view) => [view.family, view]),
     );
-    for (const family of previous.keys()) family.view = undefined;
-    const root = this.#mount(surface, undefined, previous);
+    const root = this.#build(surface, undefined);
     layOut(root, this);
-    for (const view of descendants(root)) {
+    // Only a finished tree replaces the old one, since a screenshot can interrupt any of the above.
+    const views = descendants(root);
+    for (const view of views) view.family.view = view;
+    for (const [family, view] of previous) if (family.view === view) this.#unmount(view);
+    for (const view of views) {
       const layout = view.props.onLayout && view.laidOut ? JSON.stringify(view.frame) : undefined;
       if (layout && layout !== view.state.reportedLayout) this.send(view, 'topLayout', { layout: view.frame });
       view.state.reportedLayout = layout;
-      if (view.state.offset) this.scrollTo(view, view.state.offset);
-      if (!previous.has(view.family)) view.widget.mounted?.(this, view);
+      if (view.state.offset) scrollTo(this, view, view.state.offset);
+      if (!previous.has(view.family)) this.#mount(view);
+      view.widget.laidOut?.(this, view);
     }
+    this.focus.check();
   }
 
-  #mount({ family, props, children }: ShadowNode, parent: View | undefined, previous: Map<Family, View>): View {
-    const merged = family.state.nativeProps ? { ...props, ...family.state.nativeProps } : props;
+  #build({ family, props, children }: ShadowNode, parent: View | undefined): View {
+    const { state, name, view: before } = family;
+    const merged =
+      state.nativeProps || state.animatedProps ? { ...props, ...state.nativeProps, ...state.animatedProps } : props;
+    const widget = this.widgets[name] ?? placeholder;
+    const frame = { x: 0, y: 0, width: 0, height: 0 };
     const view: View = {
       family,
       parent,
-      name: family.name,
-      widget: this.widgets[family.name] ?? {},
-      state: family.state,
+      name,
+      widget,
+      state,
       props: merged,
       style: merged,
       children: [],
       laidOut: false,
-      frame: { x: 0, y: 0, width: 0, height: 0 },
+      frame,
       border: NO_INSETS,
       inset: NO_INSETS,
     };
-    view.children = children.map((child) => this.#mount(child, view, previous));
-    const before = previous.get(family);
-    if (before) view.widget.updated?.(view, before);
-    family.view = view;
+    view.children = [...children, ...(widget.nativeChildren?.(this, view, children) ?? [])].map((child) =>
+      this.#build(child, view),
+    );
+    if (before) widget.updated?.(view, before, this);
     return view;
+  }
+
+  #mount(view: View): void {
+    if (view.family.tag) this.#byTag.set(view.family.tag, view.family);
+    view.widget.mounted?.(this, view);
+    this.emit('mounted', view);
+  }
+
+  #unmount(view: View): void {
+    view.family.view = undefined;
+    this.#byTag.delete(view.family.tag ?? 0);
+    view.widget.unmounted?.(this, view);
+    this.emit('unmounted', view);
   }
 
   /** Props that bypass React. The tree is laid out again only if they can move something. */
@@ -90,15 +164,34 @@ export class Ui {
     state.nativeProps = { ...state.nativeProps, ...props };
     if (!view) return;
     if (Object.keys(props).some(affectsLayout)) this.refresh(view);
-    else view.props = { ...view.props, ...props };
+    else patch(view, props);
+  }
+
+  /** One frame of an animation. Any layout that it needs is done once for all the views of that frame. */
+  animate({ state, view, rootTag }: Family, props: Props): void {
+    state.animatedProps = { ...state.animatedProps, ...props };
+    if (!view) return;
+    if (Object.keys(props).some((key) => affectsLayout(key) && props[key] !== view.props[key]))
+      this.refreshSoon(rootTag);
+    patch(view, props);
   }
 
   refresh({ family: { rootTag } }: View): void {
     this.commit(rootTag, this.surface(rootTag).children);
   }
 
+  refreshSoon(rootTag: number): void {
+    this.#stale.add(rootTag);
+    this.js.post(() => void (this.#stale.has(rootTag) && this.commit(rootTag, this.surface(rootTag).children)));
+  }
+
+  refreshAll(): void {
+    for (const [rootTag, { children }] of this.surfaces) this.commit(rootTag, children);
+  }
+
   /** Events reach JS on a later turn, as they do from a UI thread. */
-  send({ family }: View, type: string, payload?: object): void {
+  send({ family }: View, type: string, payload: object = {}): void {
+    this.emit('event', family, type, payload);
     this.js.post(() => {
       if (!family.view || !family.handle) return;
       this.priority = NOT_DISCRETE[type] ?? PRIORITY.discrete;
@@ -113,35 +206,9 @@ export class Ui {
       }
     });
   }
+}
 
-  focus(view?: View): void {
-    const before = this.focused?.view;
-    if (before === view) return;
-    this.focused = view?.family;
-    if (before) {
-      this.send(before, 'topBlur');
-      this.send(before, 'topEndEditing', { text: before.state.text ?? '' });
-    }
-    if (view) this.send(view, 'topFocus');
-  }
-
-  scrollTo(view: View, wanted: number): void {
-    const size = view.widget.scrollAxis === 'x' ? 'width' : 'height';
-    const offset = Math.max(0, Math.min(wanted, (view.children[0]?.frame[size] ?? 0) - view.frame[size]));
-    if (offset === (view.state.offset ?? 0)) return;
-    view.state.offset = offset;
-    this.sendScroll(view, 'topScroll');
-  }
-
-  sendScroll(view: View, type: string): void {
-    const sizeOf = ({ frame: { width, height } }: View) => ({ width, height });
-    this.send(view, type, {
-      contentOffset: { x: 0, y: 0, [view.widget.scrollAxis ?? 'y']: view.state.offset ?? 0 },
-      contentSize: sizeOf(view.children[0] ?? view),
-      layoutMeasurement: sizeOf(view),
-      contentInset: NO_INSETS,
-      velocity: { x: 0, y: 0 },
-      responderIgnoreScroll: true,
-    });
-  }
+function patch(view: View, props: Props): void {
+  view.props = { ...view.props, ...props };
+  view.style = { ...view.style, ...props };
 }

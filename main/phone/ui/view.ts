@@ -1,3 +1,4 @@
+import type { SKRSContext2D as Pen } from '@napi-rs/canvas';
 import type { Insets, Point, Rect, Size } from '../../../shared/geometry.ts';
 import type { TextBlock, TextRun, TextStyle } from './text.ts';
 import type { Ui } from './ui.ts';
@@ -12,7 +13,7 @@ export interface Props extends Partial<TextStyle> {
   placeholder?: string;
   placeholderTextColor?: number;
   accessibilityLabel?: string;
-  accessibilityState?: { disabled?: boolean; selected?: boolean };
+  accessibilityState?: { disabled?: boolean; selected?: boolean; checked?: boolean | 'mixed' };
   backgroundColor?: number;
   borderColor?: number;
   borderRadius?: number;
@@ -27,18 +28,37 @@ export interface Props extends Partial<TextStyle> {
   mostRecentEventCount?: number;
   hitSlop?: number | Partial<Insets>;
   edges?: Partial<Record<keyof Insets, string>>;
-  transform?: Partial<Record<string, number | string>>[];
+  transform?: Partial<Record<string, number | string | number[]>>[];
+  transformOrigin?: (number | string)[];
+  nativeID?: string;
+  /** These three are on native nodes only. */
   onClick?: () => void;
+  onBack?: () => void;
+  onDismiss?: () => void;
 }
 
 /** What lives on the native side and outlasts React's clones. */
 export interface NativeState {
+  /** Set by `setNativeProps`, until React sets the same prop. */
   nativeProps?: Props;
+  /** Set by an animation driver; these stay on top of React's. */
+  animatedProps?: Props;
+  selection?: { start: number; end: number };
+  imageUri?: string;
   offset?: number;
   text?: string;
   eventCount?: number;
   on?: boolean;
   reportedLayout?: string;
+  /** The last event of the widget's own that it must not send twice. */
+  reported?: string;
+  contentHeight?: number;
+  /** The widget's native children. */
+  kept?: Map<string, Family>;
+  firstScreen?: Family;
+  topScreen?: Family;
+  goesBack?: boolean;
+  tabs?: { selected: unknown; provenance: number; request?: object };
 }
 
 /** What the clones of one node share. */
@@ -83,6 +103,17 @@ export interface View {
 export interface Widget {
   className?: string;
   isWindow?: boolean;
+  isPlaceholder?: boolean;
+  /** Its children are not views: they have no boxes, and the widget draws them. */
+  isLeaf?: boolean;
+  /** Views that native code adds after React's. */
+  nativeChildren?(ui: Ui, view: View, children: ShadowNode[]): ShadowNode[];
+  draw?(pen: Pen, view: View, ui: Ui): void;
+  /** Drawn after the children. */
+  drawOver?(pen: Pen, view: View, ui: Ui): void;
+  /** After every layout of its surface. */
+  laidOut?(ui: Ui, view: View): void;
+  unmounted?(ui: Ui, view: View): void;
   scrollAxis?: 'x' | 'y';
   size?: Size;
   style?(view: View, ui: Ui): Props;
@@ -90,10 +121,35 @@ export interface Widget {
   maxLines?(view: View): number | undefined;
   shown?(view: View): View[];
   mounted?(ui: Ui, view: View): void;
-  updated?(view: View, before: View): void;
+  updated?(view: View, before: View, ui: Ui): void;
   tapped?(ui: Ui, view: View, point: Point): void;
   commands?: Record<string, (ui: Ui, view: View, ...args: never[]) => void>;
 }
 
 export const ancestry = (view?: View): View[] => (view ? [view, ...ancestry(view.parent)] : []);
-export const descendants = (view: View): View[] => [view, ...view.children.flatMap(descendants)];
+
+export function descendants(root: View): View[] {
+  const found: View[] = [];
+  const visit = (view: View) => {
+    found.push(view);
+    view.children.forEach(visit);
+  };
+  visit(root);
+  return found;
+}
+
+export type { Pen };
+
+/** Makes nodes that no React tree knows. Those with the same `key` in one `kept` are the same view from commit to commit. */
+export function nativeNodes(rootTag: number, kept = new Map<string, Family>()) {
+  const node = (name: string, props: Props & { key?: string }, ...children: ShadowNode[]): ShadowNode => {
+    const family = (props.key && kept.get(props.key)) || { name, rootTag, state: {} };
+    if (props.key) kept.set(props.key, family);
+    return { family, props, children };
+  };
+  return {
+    node,
+    box: (props: Props, ...children: ShadowNode[]) => node('RCTView', props, ...children),
+    text: (text: string | undefined, style: Props) => node('RCTText', style, node('RCTRawText', { text: text ?? '' })),
+  };
+}

@@ -1,21 +1,25 @@
 import vm from 'node:vm';
-import type { Log, Priority } from './adb/logcat.ts';
+import type { Log, Priority } from '../adb/logcat.ts';
 
 type Task = (...args: unknown[]) => void;
 type CallableModule = Record<string, Task>;
 
 /** What the bundle adds to the global object and native code calls. */
-interface AppGlobal extends Record<string, unknown> {
+export interface AppGlobal extends Record<string, unknown> {
   JSON: JSON;
   Promise: PromiseConstructor;
   Error: ErrorConstructor;
+  Uint8Array: Uint8ArrayConstructor;
+  expo?: { modules: Partial<Record<string, { emit(event: string, payload: unknown): void }>> };
   ErrorUtils?: { reportFatalError(error: unknown): void };
   RN$AppRegistry?: { getAppKeys(): string[]; runApplication(name: string, parameters: object): void };
   RN$stopSurface?: (rootTag: number) => void;
   __rctDeviceEventEmitter?: { emit(event: string, payload: unknown): void };
 }
 
-const FRAME_MS = 16;
+export const FRAME_MS = 16;
+export const CONTEXT_NAME = 'main';
+const MAX_DELAY_MS = 2 ** 31 - 1;
 const CONSOLE_PRIORITIES: readonly Priority[] = ['D', 'I', 'W', 'E'];
 
 /** React Native parses stacks as Hermes prints them. This goes on the host realm, because React clears the app's own hook. */
@@ -32,26 +36,26 @@ export function formatStackAsHermes(error: Error, frames: NodeJS.CallSite[]): st
 
 /** One JS context with the globals that React Native's C++ host installs, and nothing of Node's. */
 export class JsContext {
-  alive = true;
+  /** The first error that the app logged or threw. */
+  firstError?: string;
   readonly global: AppGlobal;
   readonly #callable = new Map<string, () => CallableModule>();
   readonly #timers = new Map<number, NodeJS.Timeout>();
   #nextId = 1;
   #rejectionTracker?: { onUnhandled(id: number, reason: unknown): void };
 
-  constructor(
-    name: string,
-    readonly log: Log,
-  ) {
-    this.global = vm.createContext(vm.constants.DONT_CONTEXTIFY, { name }) as AppGlobal;
+  constructor(readonly log: Log) {
+    this.global = vm.createContext(vm.constants.DONT_CONTEXTIFY, { name: CONTEXT_NAME }) as AppGlobal;
     Object.assign(this.global, {
       RN$Bridgeless: true,
       RN$registerCallableModule: (module: string, factory: () => CallableModule) =>
         void this.#callable.set(module, factory),
       __FUSEBOX_HAS_FULL_CONSOLE_SUPPORT__: true,
       nativePerformanceNow: () => performance.now(),
-      nativeLoggingHook: (message: string, level: number) =>
-        log(CONSOLE_PRIORITIES[level] ?? 'I', 'ReactNativeJS', message),
+      nativeLoggingHook: (message: string, level: number) => {
+        if (CONSOLE_PRIORITIES[level] === 'E') this.firstError ??= message;
+        log(CONSOLE_PRIORITIES[level] ?? 'I', 'ReactNativeJS', message);
+      },
       setTimeout: (task: Task, ms: number, ...args: unknown[]) => this.schedule(() => task(...args), ms),
       setInterval: (task: Task, ms: number, ...args: unknown[]) => this.schedule(() => task(...args), ms, true),
       requestAnimationFrame: (task: Task) => this.schedule(() => task(performance.now()), FRAME_MS),
@@ -74,7 +78,8 @@ export class JsContext {
 
   schedule(task: () => void, ms: number, repeat = false): number {
     const id = this.#nextId++;
-    if (!this.alive) return id;
+    // Node warns of a delay that does not fit 32 bits, and then fires at once.
+    ms = Math.min(ms, MAX_DELAY_MS);
     const fire = () => {
       if (!repeat) this.#timers.delete(id);
       this.enter(task);
@@ -90,7 +95,6 @@ export class JsContext {
 
   /** Runs app code, reporting what it throws as the native host does. True if it ran to the end. */
   enter(task: () => void): boolean {
-    if (!this.alive) return false;
     try {
       task();
       return true;
@@ -101,6 +105,7 @@ export class JsContext {
   }
 
   #reportFatal(error: unknown): void {
+    this.firstError ??= String(error);
     try {
       if (!this.global.ErrorUtils) throw error;
       this.global.ErrorUtils.reportFatalError(error);
@@ -116,12 +121,18 @@ export class JsContext {
 
   resolved = <T>(value: T): Promise<T> => this.global.Promise.resolve(this.copy(value));
 
+  /** The app's own promise of some native work. A failure becomes the app's own Error, and keeps its `code`. */
+  promise = <T>(work: () => T | Promise<T>): Promise<T> =>
+    new this.global.Promise<T>((resolve, reject) => {
+      Promise.resolve()
+        .then(work)
+        .then(resolve, ({ message, code }: NodeJS.ErrnoException) =>
+          reject(Object.assign(new this.global.Error(message), code && { code })),
+        );
+    });
+
   emit = (event: string, payload?: unknown): void =>
     this.post(() => this.global.__rctDeviceEventEmitter?.emit(event, this.copy(payload)));
-
-  load(source: string, url: string): boolean {
-    return this.enter(() => void vm.runInContext(source, this.global, { filename: url, displayErrors: false }));
-  }
 
   call(module: string, method: string, ...args: unknown[]): void {
     this.enter(() =>
@@ -133,10 +144,5 @@ export class JsContext {
 
   rejected(reason: unknown): void {
     this.enter(() => this.#rejectionTracker?.onUnhandled(this.#nextId++, reason));
-  }
-
-  destroy(): void {
-    this.alive = false;
-    this.#timers.forEach((timer) => clearTimeout(timer));
   }
 }

@@ -1,0 +1,23 @@
+import { noop } from '../modules/host.ts';
+import type { Library } from './library.ts';
+
+/** @react-native-community/netinfo. It follows airplane mode, and claims no details of a radio. */
+export const netInfo: Library = {
+  modules({ js, ui }) {
+    const state = () => {
+      const { online } = ui.handset.config;
+      return {
+        type: online ? 'wifi' : 'none',
+        isConnected: online,
+        isInternetReachable: online,
+        isWifiEnabled: online,
+        details: online ? { isConnectionExpensive: false } : null,
+      };
+    };
+    let wasOnline = state().isConnected;
+    ui.on('configuration', () => {
+      if (wasOnline !== (wasOnline = state().isConnected)) js.emit('netInfo.networkStatusDidChange', state());
+    });
+    return { RNCNetInfo: { configure: noop, getCurrentState: () => js.resolved(state()) } };
+  },
+};

@@ -1,0 +1,74 @@
+import { pathToFileURL } from 'node:url';
+import type { NativeModule, NativeModules } from '../modules/host.ts';
+import type { Run } from './run.ts';
+
+export interface StandIns {
+  modules: NativeModules;
+  expoModules: NativeModules;
+}
+
+const FORMAT_VERSION = 1;
+const KEYS = ['version', 'modules', 'expoModules'];
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** The project's own JS in place of native modules. Each run imports the file afresh, so a reload picks up an edit. */
+export async function loadStandIns({ plan: { configFile }, js }: Run): Promise<StandIns> {
+  if (!configFile) return { modules: {}, expoModules: {} };
+  const refuse = (problem: string): never => {
+    throw new Error(`${configFile}: ${problem}`);
+  };
+  const attempt = async <T>(work: () => T): Promise<Awaited<T>> => {
+    try {
+      return await work();
+    } catch (error) {
+      return refuse(String(error));
+    }
+  };
+  const { default: config } = (await attempt(() => import(pathToFileURL(configFile).href))) as { default?: unknown };
+  if (!isRecord(config)) return refuse('its default export must be an object such as { version: 1, modules: {} }.');
+  if ((config.version ?? FORMAT_VERSION) !== FORMAT_VERSION)
+    refuse(`this Appglass reads version ${FORMAT_VERSION}, not ${JSON.stringify(config.version)}.`);
+  const unknown = Object.keys(config).find((key) => !KEYS.includes(key));
+  if (unknown) refuse(`unknown key "${unknown}"; the keys are ${KEYS.join(', ')}.`);
+
+  async function section(key: string, definitions: unknown = {}): Promise<NativeModules> {
+    if (!isRecord(definitions)) return refuse(`${key} must be an object of modules by name.`);
+    const modules: NativeModules = {};
+    for (const [name, definition] of Object.entries(definitions)) {
+      const emit =
+        key === 'modules'
+          ? js.emit
+          : (event: string, payload: unknown) =>
+              js.post(() => js.global.expo?.modules[name]?.emit(event, js.copy(payload)));
+      const module: unknown =
+        typeof definition === 'function'
+          ? await attempt(() => (definition as (tools: object) => unknown)({ emit }))
+          : definition;
+      modules[name] = isRecord(module)
+        ? adopt(module)
+        : refuse(`${key}.${name} must be an object, or a function that returns one.`);
+    }
+    return modules;
+  }
+
+  /** A stand-in's promises become the app's own, so that an unhandled rejection is the app's too. */
+  function adopt(module: NativeModule): NativeModule {
+    const adopted = (member: unknown) =>
+      typeof member !== 'function'
+        ? member
+        : (...args: unknown[]) => {
+            const result: unknown = Reflect.apply(member, module, args);
+            return result instanceof Promise ? js.promise(() => result) : result;
+          };
+    const isClass = (name: string) => /^[A-Z]/.test(name);
+    return Object.fromEntries(
+      Object.entries(module).map(([name, member]) => [name, isClass(name) ? member : adopted(member)]),
+    );
+  }
+
+  return {
+    modules: await section('modules', config.modules),
+    expoModules: await section('expoModules', config.expoModules),
+  };
+}
