@@ -30,6 +30,8 @@ const ENVIRONMENT_PREFIX = 'APPGLASS_SECRET_';
 const MARKER = /\[secret:[\w.-]+\]/g;
 const IN_TEXT: Sighting = { setting: 'text' };
 
+const handleIn = (marker: string) => marker.replace(/^\[secret:(.*)\]$/, '$1');
+
 function expiryOf(value: string): number | undefined {
   const payload = /^eyJ[\w-]+\.([\w-]+)\./.exec(value)?.[1] ?? '';
   const seconds = /"exp"\s*:\s*(\d{1,11})\b/.exec(Buffer.from(payload, 'base64url').toString())?.[1];
@@ -65,16 +67,17 @@ export class Vault extends EventEmitter<{ changed: [] }> {
       : undefined;
   }
 
-  /** Takes in a value read out of an app. One that traffic has already tied to an origin gains no other. */
-  capture(value: string, origin: string, name = 'captured'): SecretSummary {
+  /** Takes in a value read out of an app, and returns its handle. One that traffic has already tied to an origin gains no other. */
+  capture(value: string, origin: string, name = 'captured'): string {
     const known = this.#byValue.get(value);
+    if (known?.sealed) return known.handle;
     const isFree = !known || (known.source === 'found' && !known.origins.length);
     const secret = this.#learn(
       { name, value, everywhere: true },
       { setting: 'request', place: 'app state', origin: isFree ? origin : undefined },
       'captured',
     );
-    return summarise(this.#usable(secret.handle));
+    return secret.handle;
   }
 
   /** A secret under a name of the developer's choosing. It replaces one of the same name. */
@@ -124,13 +127,25 @@ export class Vault extends EventEmitter<{ changed: [] }> {
 
   /** The value of a secret for a request to `origin`. */
   valueToSend(handle: string, origin: string): string {
-    const { value, origins } = this.#usable(handle);
+    const secret = this.#usable(handle);
+    const { value, origins } = secret;
+    // However ordinary it looks, the answer may echo it.
+    if (!secret.everywhere) this.#index(Object.assign(secret, { everywhere: true }));
     if (origins.includes(origin)) return value;
     throw new ToolError(
       'wrong_origin',
       `${handle} ${origins.length ? `goes only to ${origins.join(', ')}` : 'has not been seen on any origin'}, so it is not sent to ${origin}.`,
       { hint: 'Use a secret that list_secrets shows for this origin.' },
     );
+  }
+
+  /** Whether every secret in a masked text may be sent to `origin`. */
+  maySend(text: string, origin: string): boolean {
+    const handles = [
+      ...this.#matcher.find(text).map(({ handle }) => handle),
+      ...Array.from(text.matchAll(MARKER), ([marker]) => handleIn(marker)),
+    ];
+    return handles.every((handle) => this.#byHandle.get(handle)?.origins.includes(origin));
   }
 
   /** For the desktop window alone, in this process. No tool and no dashboard method may call it. */
@@ -209,7 +224,7 @@ export class Vault extends EventEmitter<{ changed: [] }> {
   }
 
   #usable(given: string): Secret {
-    const handle = given.trim().replace(/^\[secret:(.*)\]$/, '$1');
+    const handle = handleIn(given.trim());
     const fold = (name: string) => name.toLowerCase().replaceAll('_', '-');
     const secret =
       this.#byHandle.get(handle) ?? [...this.#byHandle.values()].find((known) => fold(known.handle) === fold(handle));

@@ -1,6 +1,8 @@
 import type { MockSpec, NetworkCondition } from '../network/mock.ts';
 import type { FormPart, RequestEvent, SocketFrame } from '../timeline/request.ts';
 
+import type { PathStep } from './state.ts';
+
 export const NETWORK_TOPIC = 'network';
 
 /** A body as the app had it. Bytes are decoded in the engine, off the app's thread. */
@@ -25,6 +27,8 @@ export interface RequestNews extends Partial<
   chunk?: RawBody;
   frame?: SocketFrame;
   stack?: string;
+  /** The request's headers as the native stack sent them, with cookies and its own additions. */
+  wireHeaders?: Record<string, string>;
   /** How long a mock holds it back from the network; null when it never gets there. */
   heldMs?: number | null;
 }
@@ -38,6 +42,8 @@ export interface ArmedRule {
   /** Changes when the rule's count starts afresh. */
   key: string;
   spec: MockSpec;
+  /** The paths of `set` and `remove`, parsed. */
+  steps: Record<string, PathStep[]>;
   hits: number;
 }
 

@@ -53,6 +53,7 @@ const lowerCased = (headers: Record<string, unknown> = {}) =>
 
 /** The debugger's own view of the network. It also sees native requests, and those made before the probe arrived. */
 export class CdpNetwork {
+  isEnabled = false;
   readonly #flights = new Map<string, Flight>();
   readonly #reads = new Set<Promise<void>>();
 
@@ -67,7 +68,10 @@ export class CdpNetwork {
         method.startsWith('Network.') && this.#onEvent(method.slice('Network.'.length), params as NetworkEvent),
     );
     // React Native has the domain from 0.83, and refuses it to an app with several hosts.
-    cdp.send('Network.enable').catch(() => {});
+    cdp.send('Network.enable').then(
+      () => (this.isEnabled = true),
+      () => {},
+    );
   }
 
   async flush(): Promise<void> {
@@ -87,7 +91,7 @@ export class CdpNetwork {
       flight.redirects.push({ status: event.redirectResponse.status, url: event.request.url });
       tell({ redirects: [...flight.redirects], finalUrl: event.request.url });
     } else if (name === 'requestWillBeSentExtraInfo' && !flight.redirects.length)
-      tell({ requestHeaders: lowerCased(event.headers) });
+      tell({ wireHeaders: lowerCased(event.headers) });
     else if (name === 'responseReceived' && response) {
       flight.mimeType = response.mimeType;
       const state = response.mimeType === 'text/event-stream' ? 'streaming' : undefined;

@@ -20,12 +20,13 @@ export function outcomeOf({ state, status, error, frameCount }: Request, vault: 
 }
 
 /** What altered a request, or should have. */
-export const remarksOf = ({ mockedBy, condition, mockNote, finalUrl }: Request): string[] =>
+export const remarksOf = ({ mockedBy, condition, mockNote, finalUrl, sentBy }: Request): string[] =>
   [
     mockedBy && `mocked by ${mockedBy}`,
     condition && `simulated ${condition}`,
     mockNote,
     finalUrl && 'redirected',
+    sentBy && 'sent by a tool',
   ].flatMap((remark) => remark ?? []);
 
 /** Method, URL less `base`, operation and outcome. */

@@ -25,10 +25,21 @@ const RENEW_MS = 2000;
 const START_LEASE_MS = 60_000;
 const TIMEOUT_MS = 120_000;
 
+/** How complete the current run's record is, and what its mocks missed. */
+export interface Coverage extends CaptureState {
+  /** The debugger's Network domain saw the run from its start. */
+  isWitnessed: boolean;
+  hasSdk?: boolean;
+  hadGap?: boolean;
+  /** Rules were waiting for this run, and reached it after it began. */
+  lateMocks: boolean;
+  /** The requests that a rule should have changed. */
+  missed: string[];
+}
+
 /** One JavaScript runtime's part in capture and mocking, across its sessions and runs. */
 export class NetworkLink {
-  /** Of the current run. `hasSdk` when the app's own buffers make up for a late start. */
-  coverage?: CaptureState & { hasSdk?: boolean; lateMocks?: boolean; hadGap?: boolean };
+  coverage?: Coverage;
   #run?: { epoch: number; recorder: Recorder };
   #cdpNetwork?: CdpNetwork;
   #watched?: Probe;
@@ -45,7 +56,7 @@ export class NetworkLink {
   ) {
     runtime.hooks.on('session', (cdp) => this.#onSession(cdp));
     runtime.hooks.on('probe', (probe, isNewRun) => {
-      this.#watch(probe);
+      this.#watch(probe, false);
       if (!isNewRun) void this.#watching?.then(() => this.#afterGap());
     });
     runtime.on(
@@ -130,7 +141,10 @@ export class NetworkLink {
     // Waiting for the probe's answer would lose the race with the bundle, so the rules follow right behind it.
     cdp.on(
       'event',
-      (method) => method === 'Runtime.executionContextCreated' && this.runtime.probe && this.#watch(this.runtime.probe),
+      (method) =>
+        method === 'Runtime.executionContextCreated' &&
+        this.runtime.probe &&
+        this.#watch(this.runtime.probe, this.#cdpNetwork?.isEnabled === true),
     );
     void this.#updatePreload();
   }
@@ -156,11 +170,13 @@ export class NetworkLink {
     const { entry } = record;
     const missed = entry && (rules.find((rule) => isActive(rule) && matches(rule.spec, entry))?.id ?? condition?.mode);
     await this.#watching;
-    if (missed && !recorder.isSeenByProbe(record))
-      record.update({ mockNote: `${missed} missed it: it was sent natively, or before the app had the rules` });
+    if (!missed || recorder.isSeenByProbe(record)) return;
+    record.update({ mockNote: `${missed} missed it: it was sent natively, or before the app had the rules` });
+    this.coverage?.missed.push(record.id);
+    this.app.apps.emit('changed');
   }
 
-  #watch(probe: Probe): void {
+  #watch(probe: Probe, isWitnessed: boolean): void {
     if (this.#watched === probe) return;
     this.#watched = probe;
     const recorder = this.#recorder;
@@ -176,8 +192,8 @@ export class NetworkLink {
         probe.call('setNetwork', [this.#settings(START_LEASE_MS)], call, TIMEOUT_MS),
         probe.call('watchNetwork', [], call, TIMEOUT_MS),
       ]);
-      this.coverage = { ...state, lateMocks: hadMocks && !state.mockedFromStart };
-      if (this.coverage.lateMocks) this.app.apps.emit('changed');
+      this.coverage = { ...state, isWitnessed, missed: [], lateMocks: hadMocks && !state.mockedFromStart };
+      if (hadMocks) this.app.apps.emit('changed');
       if (!state.capturedFromStart) await this.#readSdk(probe, call);
     });
     repeat(RENEW_MS, probe.signal, async () => {

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { MockSpec } from '../../../shared/network/mock.ts';
 import { MAX_BODY_BYTES } from '../../../shared/network/content.ts';
-import { parsePath } from '../../../shared/network/path.ts';
+
 import { ToolError } from '../../base/errors.ts';
 import { quote } from '../../base/text.ts';
+import { parsePath } from '../inspect/value-path.ts';
 import { checkHeaders, checkToken } from './http-syntax.ts';
 import { patternProblem } from './pattern.ts';
 
@@ -36,10 +37,12 @@ function checkRange(name: string, value: number | undefined, min: number, max: n
     throw badMock(`${name} is ${value}.`, `Give a whole number from ${min} to ${max}.`);
 }
 
+export const pathsOf = ({ set = {}, remove = [] }: MockInput): string[] => [...Object.keys(set), ...remove];
+
 function checkPath(path: string): void {
   const steps = parsePath(path);
-  if (!steps?.length || steps.includes('__proto__'))
-    throw new ToolError('bad_path', `${quote(path)} is not a path into JSON.`, {
+  if (!steps.length || steps.includes('__proto__'))
+    throw new ToolError('bad_arguments', `${quote(path)} is not a path into JSON.`, {
       hint: 'Write it like user.name, items[0].price or items[*].price.',
     });
 }
@@ -62,7 +65,7 @@ export function checkMock(input: MockInput): MockSpec {
   checkRange('times', times, 1, 1_000_000);
   checkRange('delayMs', delayMs, 0, MAX_DELAY_MS);
   checkRange('status', status, 200, 599);
-  [...Object.keys(set ?? {}), ...(remove ?? [])].forEach(checkPath);
+  pathsOf(input).forEach(checkPath);
   const body = input.body === undefined || typeof input.body === 'string' ? input.body : JSON.stringify(input.body);
   const tampers = set !== undefined || remove !== undefined || bodyReplace !== undefined;
   const onlyDelays =

@@ -12,7 +12,8 @@ import { ToolError } from '../../base/errors.ts';
 import { JsRuntime } from '../../runtimes/js/js-runtime.ts';
 import type { App } from '../app.ts';
 import type { Apps } from '../apps.ts';
-import { checkMock, type MockInput } from './mock-spec.ts';
+import { parsePath } from '../inspect/value-path.ts';
+import { checkMock, pathsOf, type MockInput } from './mock-spec.ts';
 
 const MAX_RULES = 200;
 
@@ -104,7 +105,8 @@ export class Mocks extends EventEmitter<{ changed: [] }> {
       .rules.filter(isActive)
       .map((rule) => {
         if (!this.#revisions.has(rule)) this.#revisions.set(rule, ++this.#revision);
-        return { id: rule.id, key: `${rule.id}.${this.#revisions.get(rule)}`, spec: rule.spec, hits: rule.hits };
+        const steps = Object.fromEntries(pathsOf(rule.spec).map((path) => [path, parsePath(path)]));
+        return { id: rule.id, steps, key: `${rule.id}.${this.#revisions.get(rule)}`, spec: rule.spec, hits: rule.hits };
       });
   }
 

@@ -12,7 +12,7 @@ import type { Apps } from '../apps.ts';
 import { isFailure, originOf, remarksOf, requestText } from './format.ts';
 import { NetworkLink } from './link.ts';
 import { Mocks } from './mocks.ts';
-import type { Original } from './record.ts';
+import type { Original, Stores } from './record.ts';
 
 const ORIGINALS = { count: 2000, bytes: 16 * 1024 * 1024 };
 const FLUSH_TIMEOUT_MS = 2000;
@@ -23,14 +23,18 @@ const MAX_RECEIPT_URL_CHARS = 100;
 /** Captures the requests of every JavaScript app, and keeps each supplied with its device's mocks. */
 export class Network {
   readonly mocks: Mocks;
-  readonly originals = new Ring<Original>(ORIGINALS, () => {});
+  readonly stores: Stores;
   readonly #links = new WeakMap<Runtime, NetworkLink>();
 
   constructor(
     private readonly apps: Apps,
     private readonly vault: Vault,
   ) {
-    const stores = { timeline: apps.timeline, vault, originals: this.originals };
+    const stores = (this.stores = {
+      timeline: apps.timeline,
+      vault,
+      originals: new Ring<Original>(ORIGINALS, () => {}),
+    });
     this.mocks = new Mocks(apps, async (app, call) => this.#linkOf(app)?.deliver(call));
     apps.runtimes.on('added', (runtime) => {
       if (runtime instanceof JsRuntime)
@@ -55,16 +59,18 @@ export class Network {
   banner(app: App): string | undefined {
     const link = this.#linkOf(app);
     const banner = app.runtime && !link ? undefined : this.mocks.banner(app);
-    return banner && link?.coverage?.lateMocks
-      ? `${banner} (applied after this run began, so start-up requests may have missed them)`
-      : banner;
+    const { missed = [], lateMocks, isWitnessed } = link?.coverage ?? {};
+    if (!banner) return undefined;
+    if (missed.length)
+      return `${banner}; ${plural(missed.length, 'request')} got past unchanged (${missed.slice(-3).join(', ')})`;
+    return lateMocks && !isWitnessed ? `${banner}; start-up requests of this run may have got past unchanged` : banner;
   }
 
   /** Why the record of an app's current run may be incomplete. */
   gapOf(app: App): string | undefined {
     const coverage = this.#linkOf(app)?.coverage;
     if (coverage?.hadGap) return 'requests made while Appglass was disconnected are missing';
-    return coverage && !coverage.capturedFromStart && !coverage.hasSdk
+    return coverage && !coverage.capturedFromStart && !coverage.isWitnessed && !coverage.hasSdk
       ? 'capture began after this run did, so start-up requests may be missing'
       : undefined;
   }

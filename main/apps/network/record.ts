@@ -32,6 +32,7 @@ export class RequestRecord {
   readonly id: string;
   #sent: Omit<Original, 'id'>;
   #responseHeaders: Record<string, string> = {};
+  #wireHeaders: Record<string, string> = {};
   #finalUrl?: string;
   #stream?: { chunks: Buffer[]; kept: number; bytes: number };
   readonly #frames: SocketFrame[] = [];
@@ -60,11 +61,6 @@ export class RequestRecord {
   get isOpen(): boolean {
     const state = this.entry?.state;
     return state === 'pending' || state === 'streaming';
-  }
-
-  /** The request's headers before masking. */
-  get sentHeaders(): Record<string, string> {
-    return this.#sent.requestHeaders;
   }
 
   update(news: RequestNews): void {
@@ -128,6 +124,7 @@ export class RequestRecord {
       chunk: _chunk,
       frame: _frame,
       stack,
+      wireHeaders,
       requestBody,
       responseBody,
       ...plain
@@ -139,6 +136,7 @@ export class RequestRecord {
         ...this.#sent,
         ...defined({ url, requestHeaders: news.requestHeaders, requestBody: sentBody } as Original),
       };
+    this.#wireHeaders = { ...this.#wireHeaders, ...wireHeaders };
     this.#responseHeaders = news.responseHeaders ?? this.#responseHeaders;
     const finalUrl =
       news.finalUrl && canonical(news.finalUrl) !== canonical(this.#sent.url)
@@ -150,6 +148,7 @@ export class RequestRecord {
         url,
         finalUrl,
         operation: news.operation ?? (url || sentBody ? operationOf(this.#sent.url, sentBody?.text) : undefined),
+        requestHeaders: (wireHeaders ?? news.requestHeaders) && { ...this.#wireHeaders, ...this.#sent.requestHeaders },
         requestBody: sentBody,
         responseBody: responseBody && decodeBody(responseBody, this.#responseHeaders),
         stack:

@@ -105,17 +105,23 @@ export class Recorder {
     if (!entry) return;
     if (source === tracked.owner) {
       const isVague = /^(network error|Failed to fetch)$/.test(news.error ?? '');
-      const requestHeaders = news.requestHeaders && { ...record.sentHeaders, ...news.requestHeaders };
-      return record.update({ ...news, requestHeaders, error: (isVague && tracked.nativeError) || news.error });
+
+      return record.update({ ...news, error: (isVague && tracked.nativeError) || news.error });
     }
-    const { redirects, requestHeaders = {}, requestBody, responseBody, state, error, durationMs } = news;
+    const {
+      redirects,
+      requestHeaders,
+      wireHeaders = requestHeaders ?? {},
+      requestBody,
+      responseBody,
+      state,
+      error,
+      durationMs,
+    } = news;
     tracked.nativeError ??= error;
     const fill: RequestNews = {
       ...(redirects && { redirects }),
-      // The native stack adds cookies and its own headers.
-      ...(Object.keys(requestHeaders).some((name) => !(name in record.sentHeaders)) && {
-        requestHeaders: { ...requestHeaders, ...record.sentHeaders },
-      }),
+      ...(Object.keys(wireHeaders).some((name) => !(name in entry.requestHeaders)) && { wireHeaders }),
       ...(requestBody && !entry.requestBody && { requestBody }),
       ...(error && entry.error === 'network error' && { error }),
       // The probe follows some bodies only as far as the app reads them.

@@ -52,7 +52,7 @@ function delay(delayMs: number, signal?: AbortSignal | null): Promise<void> {
 }
 
 function follow(
-  { error, answer, tamper: spec }: Plan,
+  { error, answer, tamper: rule }: Plan,
   exchange: Exchange,
   url: string,
   send: () => Promise<Response>,
@@ -64,11 +64,11 @@ function follow(
   };
   if (error) throw new TypeError(error);
   if (answer) return deliver(answer, url);
-  if (!spec) return send();
+  if (!rule) return send();
   return send().then((real) => {
-    const reading: Promise<Answer['body']> = editsBody(spec) ? real.text() : real.arrayBuffer();
+    const reading: Promise<Answer['body']> = editsBody(rule.spec) ? real.text() : real.arrayBuffer();
     return reading.then((body) => {
-      const changed = tamper({ status: real.status, headers: headersOf(real.headers), body }, spec);
+      const changed = tamper({ status: real.status, headers: headersOf(real.headers), body }, rule);
       return deliver(changed.answer, real.url || url, changed.note);
     });
   });

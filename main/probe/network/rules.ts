@@ -1,7 +1,8 @@
 import { matches, type RequestLine } from '../../../shared/network/match.ts';
 import type { MockSpec } from '../../../shared/network/mock.ts';
-import { isContainer, keysAt, parsePath, type PathStep } from '../../../shared/network/path.ts';
-import type { NetworkSettings } from '../../../shared/probe/network.ts';
+import { isContainer, keysAt } from '../../../shared/network/path.ts';
+import type { ArmedRule, NetworkSettings } from '../../../shared/probe/network.ts';
+import type { PathStep } from '../../../shared/probe/state.ts';
 
 /** A response that a mock made or changed. The body is the real one's own value where the mock left it alone. */
 export interface Answer {
@@ -17,7 +18,7 @@ export interface Plan {
   delayMs: number;
   error?: string;
   answer?: Answer;
-  tamper?: MockSpec;
+  tamper?: ArmedRule;
 }
 
 export const editsBody = ({ set, remove, bodyReplace }: MockSpec): boolean =>
@@ -68,7 +69,7 @@ export class Rules {
     plan.delayMs += spec.delayMs ?? 0;
     if (spec.networkError !== undefined) plan.error = spec.networkError || 'Network request failed';
     else if (spec.mode !== 'tamper') plan.answer = answerOf(spec);
-    else if (editsBody(spec) || spec.status || spec.headers) plan.tamper = spec;
+    else if (editsBody(spec) || spec.status || spec.headers) plan.tamper = rule;
     return plan;
   }
 }
@@ -99,7 +100,10 @@ function visit(
   return count;
 }
 
-function editJson(text: string, { set = {}, remove = [] }: MockSpec): { text: string; note?: string } {
+function editJson(
+  text: string,
+  { spec: { set = {}, remove = [] }, steps }: ArmedRule,
+): { text: string; note?: string } {
   let json: unknown;
   try {
     json = JSON.parse(text);
@@ -107,11 +111,11 @@ function editJson(text: string, { set = {}, remove = [] }: MockSpec): { text: st
     return { text, note: 'the body is not JSON, so set and remove changed nothing' };
   }
   const unset = Object.keys(set).filter(
-    (path) => !visit(json, parsePath(path) ?? [], true, (holder, key) => (holder[key] = set[path])),
+    (path) => !visit(json, steps[path] ?? [], true, (holder, key) => (holder[key] = set[path])),
   );
   const kept = remove.filter(
     (path) =>
-      !visit(json, parsePath(path) ?? [], false, (holder, key) =>
+      !visit(json, steps[path] ?? [], false, (holder, key) =>
         Array.isArray(holder) ? holder.splice(Number(key), 1) : delete holder[key],
       ),
   );
@@ -119,8 +123,9 @@ function editJson(text: string, { set = {}, remove = [] }: MockSpec): { text: st
   return { text: JSON.stringify(json), note: missed.length ? `the body has no ${missed.join(', ')}` : undefined };
 }
 
-/** The real answer as `spec` changes it, and a note on any change that could not be made. */
-export function tamper(real: Answer, spec: MockSpec): { answer: Answer; note?: string } {
+/** The real answer as a rule changes it, and a note on any change that could not be made. */
+export function tamper(real: Answer, rule: ArmedRule): { answer: Answer; note?: string } {
+  const { spec } = rule;
   const answer = {
     status: spec.status ?? real.status,
     headers: { ...real.headers, ...spec.headers },
@@ -128,6 +133,6 @@ export function tamper(real: Answer, spec: MockSpec): { answer: Answer; note?: s
   };
   if (editsBody(spec)) for (const name of ['content-length', 'content-encoding']) delete answer.headers[name];
   if (!spec.set && !spec.remove) return { answer };
-  const { text, note } = editJson(answer.body as string, spec);
+  const { text, note } = editJson(answer.body as string, rule);
   return { answer: { ...answer, body: text }, note };
 }

@@ -114,21 +114,21 @@ export function hookXhr(Xhr: typeof XMLHttpRequest, traffic: Traffic): void {
       responder.fail(message, timedOut);
     };
     const proceed = () => {
-      const { error, answer, tamper: spec } = plan;
+      const { error, answer, tamper: rule } = plan;
       if (error) return fail(error);
-      if (!spec) {
+      if (!rule) {
         cancel();
         if (answer) return responder.answer(answer, watched.url);
         responder.release();
         return send.call(xhr, watched.body as XMLHttpRequestBodyInit);
       }
-      const real = (shadow = sendShadow(xhr, watched, editsBody(spec)));
+      const real = (shadow = sendShadow(xhr, watched, editsBody(rule.spec)));
       real.onerror = () => fail('network error');
       real.onload = () => {
         cancel();
         const changed = tamper(
           { status: real.status, headers: responseHeaders(real), body: real.response as string },
-          spec,
+          rule,
         );
         if (changed.note) exchange.tell({ mockNote: changed.note });
         responder.answer(changed.answer, real.responseURL);

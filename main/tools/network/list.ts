@@ -94,7 +94,7 @@ export const getNetworkRequests = defineTool({
     const { apps, network, timeline, vault, caller, call } = context;
     const chosen = input.device ? apps.match(input.device) : apps.list();
     await network.flush(chosen, call);
-    const all = await readHistory('request', input, context);
+    const all = (await readHistory('request', input, context)).filter(({ app }) => app);
     const wanted = input.urlPattern?.toLowerCase();
     const found = all.filter(
       ({ method, status, url, operation = '' }) =>

@@ -1,0 +1,45 @@
+import type { Entry } from '../timeline/entry.ts';
+import type { Body } from '../timeline/request.ts';
+
+const pairs = (entries: Iterable<[string, string]>) => Array.from(entries, ([name, value]) => ({ name, value }));
+const commentOf = (body?: Body) => body?.note ?? (body?.truncated ? 'Only the start was kept.' : undefined);
+
+function toHarEntry(request: Entry<'request'>) {
+  const { url, time, durationMs = 0, waitMs = durationMs, requestBody: sent, responseBody: received, responseHeaders = {} } = request;
+  const common = { httpVersion: '', cookies: [], headersSize: -1 };
+  const wait = Math.min(waitMs, durationMs);
+  return {
+    startedDateTime: new Date(time).toISOString(),
+    time: durationMs,
+    request: {
+      ...common, url,
+      method: request.method === 'WS' ? 'GET' : request.method,
+      headers: pairs(Object.entries(request.requestHeaders)),
+      queryString: pairs(new URLSearchParams(/\?([^#]*)/.exec(url)?.[1])),
+      bodySize: sent ? (sent.bytes ?? -1) : 0,
+      postData: sent && {
+        mimeType: sent.contentType ?? '',
+        ...(sent.parts ? { params: sent.parts.map(({ bytes: _bytes, ...part }) => part) } : { text: sent.text ?? '' }),
+        comment: commentOf(sent),
+      },
+    },
+    response: {
+      ...common,
+      status: request.status ?? 0,
+      statusText: '',
+      headers: pairs(Object.entries(responseHeaders)),
+      content: { size: received?.bytes ?? 0, mimeType: received?.contentType ?? '', text: received?.text, comment: commentOf(received) },
+      redirectURL: request.finalUrl ?? '',
+      bodySize: received?.bytes ?? -1,
+      _error: request.error,
+    },
+    cache: {},
+    timings: { send: 0, wait, receive: durationMs - wait },
+    comment: request.mockedBy ? `Mocked by ${request.mockedBy}.` : request.condition && `Simulated as ${request.condition}.`,
+    _webSocketMessages: request.frames?.map((frame) => ({ type: frame.sent ? 'send' : 'receive', time: (time + frame.atMs) / 1000, opcode: frame.text === undefined ? 2 : 1, data: frame.text ?? '' })),
+  };
+}
+
+/** HTTP Archive 1.2, with Chrome's fields for errors and WebSocket frames. */
+export const toHar = (requests: Entry<'request'>[], version: string): string =>
+  JSON.stringify({ log: { version: '1.2', creator: { name: 'Appglass', version }, entries: requests.map(toHarEntry) } }, null, 2);
