@@ -1,0 +1,34 @@
+import { FlaskConical } from 'lucide-react';
+import type { MocksOfDevice } from '../../../shared/dashboard/network.ts';
+import { describeCondition, isActive } from '../../../shared/network/mock.ts';
+import { plural } from '../../components/format.ts';
+import { useEngine, useEngineState } from '../../engine/context.tsx';
+import { useAttempt } from './use-attempt.ts';
+import { useLive } from './use-live.ts';
+
+function DeviceBanner({ device: { rules, condition, deviceName, apps } }: { device: MocksOfDevice }) {
+  const { store } = useEngine();
+  const { problem, attempt, callTool, link } = useAttempt();
+  const active = rules.filter(isActive);
+  if (!active.length && !condition) return null;
+  const what = [active.length && `${plural(active.length, 'mock')} active`, condition && `network simulated as ${describeCondition(condition)}`].filter(Boolean).join(', ');
+  async function switchOff(): Promise<void> {
+    for (const { id } of active) await link.request('mocks.edit', { id, enabled: false });
+    if (condition) await callTool('network_condition', { mode: 'normal', device: apps[0] });
+  }
+  return (
+    <div className="banner warning" role="status">
+      <FlaskConical size={15} aria-hidden />
+      <span className="grow">{problem ?? `${deviceName}: ${what}`}</span>
+      <button type="button" className="button" onClick={() => store.setState({ panel: 'mocks', selectedApp: apps[0] })}>Show mocks</button>
+      <button type="button" className="button" onClick={() => attempt(switchOff)}>Switch all off</button>
+    </div>
+  );
+}
+
+/** A forgotten mock looks exactly like a bug, so it shows on every panel. */
+export function MockBanner() {
+  const devices = useLive('mocks');
+  const isTrace = useEngineState(({ trace }) => trace !== undefined);
+  return isTrace ? null : devices?.map((device) => <DeviceBanner key={device.apps[0]} device={device} />);
+}

@@ -1,0 +1,18 @@
+import { useState } from 'react';
+import { useEngine } from '../../engine/context.tsx';
+
+/** Runs changes, and keeps the reason why the last one failed. */
+export function useAttempt() {
+  const { link } = useEngine();
+  const [problem, setProblem] = useState<string>();
+  function attempt(change: () => Promise<unknown>, onDone?: () => void): void {
+    setProblem(undefined);
+    Promise.resolve().then(change).then(onDone, ({ message }: Error) => setProblem(message));
+  }
+  async function callTool(tool: string, args: Record<string, unknown>): Promise<string> {
+    const { text, errorCode } = await link.request('tools.call', { tool, args });
+    if (errorCode) throw new Error(text.replace(`${errorCode}: `, ''));
+    return text;
+  }
+  return { problem, attempt, callTool, link };
+}
