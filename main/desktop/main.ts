@@ -1,28 +1,33 @@
-import { app, BrowserWindow, dialog } from 'electron';
+import path from 'node:path';
+import { app, dialog } from 'electron';
+import { TRACE_EXTENSION, TRACE_PARAMETER } from '../../shared/trace.ts';
 import { readConfig } from '../base/config.ts';
 import { describeError } from '../base/errors.ts';
-import { packagePath } from '../base/package.ts';
 import { findEngine } from '../base/running-engine.ts';
 import { createEngine, type Engine } from '../engine.ts';
+import { DashboardWindow } from './dashboard-window.ts';
+import { EngineWatch } from './engine-watch.ts';
+import { installMenu } from './menu.ts';
+import { notifyOfCrashes } from './notifications.ts';
+import { offerReveal } from './reveal.ts';
+import { preferSharpWasm } from './sharp-wasm.ts';
+import { installTray } from './tray.ts';
 
-async function openWindow(dashboardUrl: string): Promise<void> {
-  const window = new BrowserWindow({
-    width: 1440,
-    height: 900,
-    title: 'Appglass',
-    webPreferences: {
-      sandbox: true,
-      contextIsolation: true,
-      nodeIntegration: false,
-      preload: packagePath('dist', 'preload.cjs'),
-    },
-  });
-  window.webContents.on('will-navigate', (event) => event.preventDefault());
-  window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
-  await window.loadURL(dashboardUrl);
+/** From `appglass open`, or from a file manager. */
+function traceAmong(argv: string[], cwd: string): string | undefined {
+  const option = `--${TRACE_PARAMETER}=`;
+  const file =
+    argv.find((word) => word.startsWith(option))?.slice(option.length) ??
+    argv.slice(1).find((word) => !word.startsWith('-') && word.endsWith(TRACE_EXTENSION));
+  return file && path.resolve(cwd, file);
 }
 
-function stopWithApp(engine: Engine): void {
+function host(engine: Engine): void {
+  // Electron would show a modal box for each of these, and stall every agent behind it.
+  for (const event of ['uncaughtException', 'unhandledRejection'])
+    process.on(event, (error: unknown) =>
+      engine.services.logFile.write(error instanceof Error ? String(error.stack) : String(error)),
+    );
   app.once('will-quit', (event) => {
     event.preventDefault();
     void Promise.resolve(engine[Symbol.asyncDispose]()).finally(() => app.exit(0));
@@ -31,17 +36,39 @@ function stopWithApp(engine: Engine): void {
 
 async function start(): Promise<void> {
   const config = readConfig(process.env);
-  let info = await findEngine(config.home);
-  if (!info) {
-    const engine = await createEngine(config);
-    stopWithApp(engine);
-    info = engine.info;
-  }
+  // The single-instance lock lives in this folder, so each home gets one app.
+  app.setPath('userData', path.join(config.home, 'desktop'));
+  if (!app.requestSingleInstanceLock()) return app.quit();
+
+  const window = new DashboardWindow(config.home);
+  const open = (file?: string) => (file ? window.command({ name: 'open-trace', file }) : window.show());
+  app.on('second-instance', (_event, argv, cwd) => open(traceAmong(argv, cwd)));
+  app.on('open-file', (event, file) => {
+    event.preventDefault();
+    open(file);
+  });
+  app.on('activate', () => window.show());
+  // On macOS an app outlives its window. Elsewhere a desktop may have no tray to bring it back from.
+  app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
+
+  if (process.platform === 'linux') preferSharpWasm();
+  const running = await findEngine(config.home);
+  const engine = running ? undefined : await createEngine(config);
+  if (engine) host(engine);
+  const { dashboardUrl = '' } = engine?.info ?? running ?? {};
+
   await app.whenReady();
-  await openWindow(info.dashboardUrl);
+  app.setAppUserModelId('dev.appglass.desktop');
+  const watch = new EngineWatch(dashboardUrl);
+  app.on('will-quit', () => watch.close());
+  if (engine) offerReveal(window, engine.services.vault);
+  installMenu(window, watch);
+  installTray(window, watch);
+  notifyOfCrashes(window, watch);
+  window.attach(dashboardUrl, engine !== undefined);
+  open(traceAmong(process.argv, process.cwd()));
 }
 
-app.on('window-all-closed', () => app.quit());
 start().catch((error: unknown) => {
   dialog.showErrorBox('Appglass could not start', describeError(error));
   app.exit(1);

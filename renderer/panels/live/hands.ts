@@ -21,7 +21,8 @@ export function useHands(device: string | undefined): Hands {
   function perform(tool: string, args: Record<string, unknown>) {
     queue.current = queue.current.then(async () => {
       const { errorCode, text } = await run(tool, { ...args, device });
-      setProblem(errorCode && text.split('\n')[0]);
+      // The developer sees for themselves that a touch changed nothing.
+setProblem(errorCode && errorCode !== 'no_effect' ? text.split('\n')[0] : undefined);
     });
   }
   return {
