@@ -1,6 +1,17 @@
 import type { ProfileApi } from '../../../shared/probe/profile.ts';
 import type { ProbeContext } from '../context.ts';
+import { describeControls } from './controls.ts';
+import { findCrash, findSpinners } from './health.ts';
+import { RenderRecorder } from './renders.ts';
 
-export function createProfile(_context: ProbeContext): ProfileApi {
-  return {};
+export function createProfile(context: ProbeContext): ProfileApi {
+  const { react } = context;
+  const recorder = new RenderRecorder(react);
+  return {
+    startProfile: () => recorder.start(),
+    takeProfile: (stop) => recorder.take(stop),
+    findSpinners: () => findSpinners(context),
+    findCrash: () => findCrash(context),
+    describeControls: (keys) => describeControls(context, keys),
+  };
 }

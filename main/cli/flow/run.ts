@@ -1,0 +1,172 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { FlowReport, StepReport } from '../../../shared/dashboard/flow.ts';
+import { TRACE_EXTENSION } from '../../../shared/trace.ts';
+import { Call } from '../../base/call.ts';
+import { readConfig } from '../../base/config.ts';
+import { ToolError } from '../../base/errors.ts';
+import { findEngine } from '../../base/running-engine.ts';
+import { plural } from '../../base/text.ts';
+import { createEngine } from '../../engine.ts';
+import type { Flow } from '../../flows/format/flow.ts';
+import { EngineClient } from '../engine-client.ts';
+import { interruptSignal } from '../interrupt.ts';
+import { toJUnit, type FlowResult } from './junit.ts';
+import { loadSuite, variablesOf, type FlowOptions } from './suite.ts';
+import { EngineWatch } from './watch.ts';
+
+const APP_WAIT_MS = 10_000;
+const MARKS = { passed: 'ok  ', failed: 'FAIL', skipped: 'skip', warned: 'warn', running: '... ' };
+
+const stepLine = ({ status, depth, summary, durationMs, note }: StepReport) =>
+  `  ${MARKS[status]} ${'  '.repeat(depth)}${summary}${status === 'running' ? '' : `  ${durationMs} ms`}${note && status !== 'failed' ? `  (${note})` : ''}`;
+
+/** The running engine, because an app takes only one debugger, or else one that lives as long as this command. */
+async function openEngine() {
+  const config = readConfig(process.env);
+  const running = await findEngine(config.home);
+  if (running) return { home: config.home, info: running, async [Symbol.asyncDispose]() {} };
+  const home = mkdtempSync(path.join(tmpdir(), 'appglass-flow-'));
+  const engine = await createEngine({ ...config, home, port: 0 });
+  return {
+    home,
+    info: engine.info,
+    async [Symbol.asyncDispose]() {
+      await engine[Symbol.asyncDispose]();
+      rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
+
+class Session {
+  readonly #id = `${randomUUID()}.${Buffer.from('appglass flow').toString('base64url')}`;
+  readonly #client: EngineClient;
+  #requests = 0;
+
+  constructor(
+    home: string,
+    private readonly watch: EngineWatch,
+    private readonly options: FlowOptions,
+    interrupted: AbortSignal,
+  ) {
+    this.#client = new EngineClient(home, this.#id);
+    interrupted.addEventListener(
+      'abort',
+      () =>
+        void this.#post({ method: 'notifications/cancelled', params: { requestId: this.#requests } }).catch(() => {}),
+    );
+  }
+
+  async connect(flows: Flow[]): Promise<void> {
+    const {
+      metroPort: port,
+      adb,
+      url = flows.find((flow) => flow.url && !flow.url.includes('${'))?.url,
+    } = this.options;
+    const isReady = () =>
+      this.watch.apps.some(({ state, runtime, deviceId }) => state === 'connected' && runtime && deviceId);
+    const named = [adb && { adb }, port && { port }, url && { url }].filter((args) => typeof args === 'object');
+    let last = '';
+    for (const args of named.length ? named : isReady() ? [] : [{}]) {
+      const { text, errorCode } = await this.#call('connect_app', args);
+      last = text;
+      // An app that is not running yet is no fault: the flow may launch it.
+      if (errorCode && errorCode !== 'no_app' && named.length) throw new Error(text);
+    }
+    using call = new Call(2 * APP_WAIT_MS);
+    const isBare = () => this.watch.apps.length > 0 && this.watch.apps.every(({ runtime }) => !runtime);
+    await call.until(this.watch, 'apps', () => isReady() || isBare(), APP_WAIT_MS);
+    if (!this.watch.apps.length)
+      throw new ToolError('no_app', `No app or device was found. ${last.split('\n')[0]}`, {
+        hint: 'Start the device and the dev server, or name them with --adb, --metro-port or --url.',
+      });
+  }
+
+  async run(flow: Flow, number: number): Promise<FlowResult> {
+    const { device, wait, updateBaselines, output } = this.options;
+    const isOwn = (report: FlowReport) => report.callerId === this.#id && report.time >= began;
+    const began = Date.now();
+    let printed = 0;
+    const print = (report: FlowReport) => {
+      if (!isOwn(report) || report.kind !== 'run') return;
+      // A step is printed when it ends, or when the first step inside it begins.
+      const { steps } = report;
+      const ready = steps.at(-1)?.status === 'running' ? steps.length - 1 : steps.length;
+      for (const step of steps.slice(printed, ready)) console.log(stepLine(step));
+      printed = Math.max(printed, ready);
+    };
+    console.log(`${flow.name} (${flow.file})`);
+    this.watch.on('report', print);
+    const { text, errorCode } = await this.#call('run_flow', {
+      path: flow.path,
+      env: variablesOf(this.options),
+      device,
+      waitMs: wait,
+      updateBaselines,
+    });
+    this.watch.off('report', print);
+    const durationMs = Date.now() - began;
+    const report = (await this.watch.request('flows.reports', undefined))
+      .filter((each) => each.kind === 'run')
+      .findLast(isOwn);
+    if (report) print(report);
+    console.log(text);
+    const trace =
+      errorCode && report && path.resolve(output, `${number}-${path.parse(flow.file).name}${TRACE_EXTENSION}`);
+    if (trace) {
+      mkdirSync(output, { recursive: true });
+      await this.watch.request('flows.writeTrace', { id: report.id, file: trace });
+      console.log(`trace: appglass open ${path.relative('', trace)}`);
+    }
+    console.log();
+    return {
+      name: flow.name,
+      file: flow.file,
+      durationMs,
+      log: report?.steps.map(stepLine).join('\n') ?? '',
+      failure: errorCode && text,
+      trace,
+    };
+  }
+
+  async #call(name: string, args: object): Promise<{ text: string; errorCode?: string }> {
+    const { body } = await this.#post({
+      id: ++this.#requests,
+      method: 'tools/call',
+      params: { name, arguments: args },
+    });
+    const { result } = JSON.parse(body || '{}') as { result?: CallToolResult };
+    if (!result) return { text: 'The run was cancelled.', errorCode: 'cancelled' };
+    return {
+      text: result.content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'),
+      errorCode: result.isError ? String(result._meta?.errorCode) : undefined,
+    };
+  }
+
+  #post(message: object) {
+    return this.#client.post(JSON.stringify({ jsonrpc: '2.0', ...message }));
+  }
+}
+
+/** True when every flow passed. */
+export async function runFlows(paths: string[], options: FlowOptions): Promise<boolean> {
+  const flows = loadSuite(paths, options);
+  const interrupted = interruptSignal();
+  await using engine = await openEngine();
+  using watch = await EngineWatch.open(engine.info.dashboardUrl);
+  const session = new Session(engine.home, watch, options, interrupted);
+  await session.connect(flows);
+  await watch.request('flows.keepScreens', undefined);
+  const results: FlowResult[] = [];
+  for (const flow of flows) if (!interrupted.aborted) results.push(await session.run(flow, results.length + 1));
+  if (options.junit) {
+    mkdirSync(path.dirname(options.junit), { recursive: true });
+    writeFileSync(options.junit, toJUnit(results));
+  }
+  const passed = results.filter(({ failure }) => !failure).length;
+  console.log(`${passed} of ${plural(flows.length, 'flow')} passed`);
+  return passed === flows.length;
+}

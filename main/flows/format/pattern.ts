@@ -1,0 +1,26 @@
+import { RE2JS } from 're2js';
+
+/** Undefined for what is not a regular expression. RE2 runs in linear time, so no pattern can hang the engine. */
+function compile(pattern: string): RE2JS | undefined {
+  try {
+    return RE2JS.compile(pattern, RE2JS.CASE_INSENSITIVE | RE2JS.DOTALL | RE2JS.MULTILINE);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Taking a pattern that only Java can run for plain text would let assertNotVisible pass for the wrong reason. */
+export const needsJava = (pattern: string): boolean =>
+  /\(\?(<?[=!]|>)|\\[1-9]|[.)\]][*+?]\+/.test(pattern) && !compile(pattern);
+
+/**
+ * As in Maestro, a pattern is a regular expression that must match the whole text, in any case.
+ * Text that equals the pattern matches too, which is how "Cart (1)" finds itself.
+ */
+export function matcherOf(pattern: string): (text: string) => boolean {
+  const wanted = pattern.normalize('NFC');
+  const regex = compile(wanted);
+  const matches = (text: string) => text.toLowerCase() === wanted.toLowerCase() || regex?.matches(text) === true;
+  return (text) =>
+    matches(text.normalize('NFC')) || (text.includes('\n') && matches(text.normalize('NFC').replaceAll('\n', ' ')));
+}

@@ -1,0 +1,144 @@
+import type { Entry } from '../../../shared/timeline/entry.ts';
+import type { App } from '../../apps/app.ts';
+import { Space } from '../../apps/screen/space.ts';
+import { ToolError } from '../../base/errors.ts';
+import { plural } from '../../base/text.ts';
+import type { ToolContext } from '../../calls/tool.ts';
+import { MAESTRO_COMMANDS } from '../commands/index.ts';
+import { escapePlaceholders, mapStrings } from '../format/expressions.ts';
+import { writeFlow, type Draft } from '../format/write.ts';
+import { variableOf } from '../run/secrets.ts';
+import { recordedMocks } from './responses.ts';
+import { isReplayable, literal, step, toSteps, type Surroundings } from './steps.ts';
+
+export interface Stretch {
+  from?: string;
+  to?: string;
+  last?: number;
+  by: 'anyone' | 'agent' | 'developer';
+  name: string;
+  mocks: boolean;
+  format: 'appglass' | 'maestro';
+}
+
+type Sources = Pick<ToolContext, 'timeline' | 'registry' | 'vault' | 'call'>;
+
+const MAX_ASSERTED_CHARS = 60;
+
+/** The first text that an action brought to the screen, with its numbers left open. */
+function appearedText({ result = '' }: Entry<'call'>): Draft[] {
+  const quoted = /^\+ e\d+ text ("(?:[^"\\]|\\.)*")/m.exec(result)?.[1];
+  const text = quoted && (JSON.parse(quoted) as string);
+  if (!text || text.length > MAX_ASSERTED_CHARS || text.includes('[secret:') || !/\p{L}/u.test(text)) return [];
+  return [step('assertVisible', { text: literal(text).replace(/\d+/g, '\\d+') })];
+}
+
+function chooseCalls(
+  { from, to, last, by }: Stretch,
+  app: App,
+  { timeline, registry }: Sources,
+): { calls: Entry<'call'>[]; untilSeq: number } {
+  const seqOf = (id: string) => {
+    const call = timeline.get('call', id.trim());
+    if (call) return call.seq;
+    throw new ToolError('unknown_call', `The timeline holds no call ${id}.`, {
+      hint: 'Use an id such as c12 from the dashboard, or give last.',
+    });
+  };
+  const all = timeline.list('call').filter((call) => (call.app ?? app.id) === app.id && isReplayable(call, registry));
+  const restartSeq =
+    timeline
+      .list('log', { app: app.id })
+      .findLast(({ divider, message }) => divider && message.startsWith('app restarted'))?.seq ?? 0;
+  const [first, final] = [from ? seqOf(from) : last || to ? 0 : restartSeq, to ? seqOf(to) : Infinity];
+  const calls = all
+    .filter(({ seq, caller }) => seq >= first && seq <= final && (by === 'anyone' || caller.role === by))
+    .slice(-(last ?? Infinity));
+  const end = calls.at(-1);
+  if (!end)
+    throw new ToolError('nothing_to_record', 'There is no action on this app in that stretch.', {
+      hint: 'Drive the app first, or widen the stretch with from or last.',
+    });
+  return { calls, untilSeq: all.find(({ seq }) => seq > end.seq)?.seq ?? Infinity };
+}
+
+/** Turns a stretch of the timeline into a flow. `notes` say what its user must know. */
+export async function recordFlow(
+  stretch: Stretch,
+  app: App,
+  context: Sources,
+): Promise<{ yaml: string; steps: number; notes: string[] }> {
+  const { timeline, registry, vault } = context;
+
+  const { calls, untilSeq } = chooseCalls(stretch, app, context);
+  const [first] = calls as [Entry<'call'>];
+  const notes: string[] = [];
+  const around: Surroundings = { size: (await Space.of(app, context.call, { width: 1, height: 1 })).size };
+
+  // A stretch that begins with the first action of a run of the app begins, in effect, with its launch.
+  const startSeq =
+    timeline.list('connection', { app: app.id }).findLast(({ seq, state }) => seq < first.seq && state === 'connecting')
+      ?.seq ?? 0;
+  const beginsAtLaunch =
+    !timeline.evicted('call', startSeq) &&
+    !timeline
+      .list('call', { after: startSeq, app: app.id })
+      .some(({ seq, effect }) => seq < first.seq && effect === 'act');
+  const within = <Kind extends 'request' | 'log' | 'route'>(
+    kind: Kind,
+    after = beginsAtLaunch ? startSeq : first.seq,
+    until = untilSeq,
+  ) => timeline.list(kind, { after, app: app.id }).filter(({ seq }) => seq < until);
+
+  const steps = calls.flatMap((call, index) => {
+    const drafts = toSteps(call, registry, around);
+    if (!drafts) notes.push(`${call.tool} (${call.id}) is left out: it names its element only by ref.`);
+    if (call.effect !== 'act' || !drafts?.length) return drafts ?? [];
+    const route = /^route .* -> /m.test(call.result ?? '')
+      ? within('route', call.seq, calls[index + 1]?.seq).at(-1)?.path
+      : undefined;
+    const isLastAction = !calls.slice(index + 1).some(({ effect }) => effect === 'act');
+    return [
+      ...drafts,
+      ...(route ? [step('assertRoute', { name: route.join(' > ') })] : []),
+      ...(isLastAction ? appearedText(call) : []),
+    ];
+  });
+  if (steps[0]?.command !== 'launchApp') {
+    if (beginsAtLaunch) steps.unshift(step('launchApp'));
+    else notes.push('It begins on the screen that the app showed then, and not with a launch.');
+  }
+  if (app.runtime && !within('log').some(({ level }) => level === 'error')) steps.push(step('assertNoErrors'));
+  if (stretch.mocks) {
+    const { rules, missing } = recordedMocks(within('request'));
+    steps.unshift(...rules.map((rule) => step('mock', rule)));
+    if (missing.length) notes.push(`No mock for ${missing.join(', ')}: the answer was binary, cut or unfinished.`);
+  }
+
+  const isPlain = stretch.format === 'maestro';
+  const leftOut = isPlain
+    ? steps.filter(({ command }) => !MAESTRO_COMMANDS.has(command) && command !== 'inputSecret')
+    : [];
+  if (leftOut.length)
+    notes.push(
+      `Left out for Maestro: ${plural(leftOut.length, 'step')} (${[...new Set(leftOut.map(({ command }) => command))].join(', ')}).`,
+    );
+  const secrets = new Set(
+    steps.flatMap(({ command, input }) => (command === 'inputSecret' ? variableOf(String(input.name)) : [])),
+  );
+  if (secrets.size)
+    notes.push(
+      `Secrets are stored by name. ${isPlain ? 'Give Maestro' : 'After a restart or in CI, set'} ${[...secrets].map((name) => (isPlain ? `-e ${name}=…` : `APPGLASS_SECRET_${name}`)).join(' ')}.`,
+    );
+  const { appName, origin } = app.runtime?.identity ?? {};
+  const where = app.device?.platform === 'web' ? { url: origin } : { appId: appName };
+  const escaped = steps.map(({ command, input }) => step(command, mapStrings(input, escapePlaceholders)));
+  return {
+    yaml: writeFlow({ ...where, name: stretch.name, steps: escaped }, vault, isPlain),
+    steps: steps.length - leftOut.length,
+    notes,
+  };
+}
+
+export const withNotes = ({ yaml, notes }: { yaml: string; notes: string[] }): string =>
+  notes.map((note) => `# ${note}\n`).join('') + yaml;
