@@ -7,7 +7,13 @@ import type { Vault } from '../vault/vault.ts';
 const LEVEL_WORDS: Record<LogLevel, string> = { debug: 'dbg', log: 'log', info: 'info', warn: 'warn', error: 'err' };
 
 /** One log entry as results show it, without its id. */
-export function logText({ level, message, count, stack }: Entry<'log'>, vault: Vault, maxChars: number): string {
+export function logText(
+  { level, message, count, stack, native }: Entry<'log'>,
+  vault: Vault,
+  maxChars: number,
+): string {
   const place = level === 'error' || level === 'warn' ? ownFrame(stack) : undefined;
-  return `${LEVEL_WORDS[level]} ${hang(cut(vault.redact(message), maxChars))}${count > 1 ? ` (x${count})` : ''}${place ? `  ${place.file}:${place.line}` : ''}`;
+  const source = native ? ` ${native.tag}:` : '';
+  const word = native && native.kind !== 'message' ? native.kind : LEVEL_WORDS[level];
+  return `${word}${source}  ${hang(cut(vault.redact(message), maxChars))}${count > 1 ? ` (x${count})` : ''}${place ? `  ${place.file}:${place.line}` : ''}`;
 }

@@ -39,6 +39,12 @@ export class Modules {
     else if (registry) Object.keys(registry).forEach((id) => named(registry[id] as MetroModule));
   }
 
+  /** The React Refresh runtime that Metro's loader uses. */
+  refreshRuntime<Runtime>(): Runtime | undefined {
+    return this.global[`${(this.global.__METRO_GLOBAL_PREFIX__ as string | undefined) ?? ''}__ReactRefresh`] as
+      Runtime | undefined;
+  }
+
   byId(id: number): MetroModule | undefined {
     const registry = (this.global.__r as MetroRequire | undefined)?.getModules?.();
     return registry instanceof Map ? registry.get(id) : registry?.[id];

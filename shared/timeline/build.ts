@@ -1,4 +1,5 @@
-export type BuildStatus = 'loaded' | 'Fast Refresh' | 'full reload' | 'build error' | 'threw' | 'not applied' | 'stale';
+export type BuildStatus =
+  'loaded' | 'compiled' | 'Fast Refresh' | 'full reload' | 'build error' | 'threw' | 'not applied' | 'stale';
 
 /** Something happened to the code that an app runs. */
 export interface BuildEvent {

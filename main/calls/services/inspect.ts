@@ -1,7 +1,9 @@
+import { Builds } from '../../apps/builds/builds.ts';
 import { recordActions } from '../../apps/inspect/actions.ts';
+import { NativeLogs } from '../../apps/native-logs/native-logs.ts';
 import type { Core } from './core.ts';
 
-export function createInspectServices({ apps }: Core) {
+export function createInspectServices({ apps, metros, vault }: Core) {
   recordActions(apps);
-  return {};
+  return { builds: new Builds(apps, metros), nativeLogs: new NativeLogs(apps, vault) };
 }

@@ -1,9 +1,19 @@
 import type { InspectApi } from '../../../shared/probe/inspect.ts';
 import type { ProbeContext } from '../context.ts';
+import { createComponents } from './components.ts';
+import { watchHotUpdates } from './hot-updates.ts';
 import { createLogBox } from './logbox.ts';
 import { createNavigation } from './navigation.ts';
+import { Sites } from './sites.ts';
 import { createState } from './state.ts';
 
 export function createInspect(context: ProbeContext): InspectApi {
-  return { ...createState(context), ...createNavigation(context), ...createLogBox(context) };
+  const sites = new Sites(context.react);
+  return {
+    ...createComponents(context, sites),
+    ...watchHotUpdates(context, (files) => sites.willReplace(files)),
+    ...createState(context),
+    ...createNavigation(context),
+    ...createLogBox(context),
+  };
 }

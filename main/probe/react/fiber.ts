@@ -1,5 +1,11 @@
 export type Props = Record<string, unknown>;
 
+export interface ContextRead {
+  context: { displayName?: string };
+  memoizedValue: unknown;
+  next: ContextRead | null;
+}
+
 /** The parts of React's fiber that the probe reads. */
 export interface Fiber {
   tag: number;
@@ -16,10 +22,18 @@ export interface Fiber {
   _debugOwner?: Fiber | null;
   /** Taken where the element was made; from React 19.1. It is not renewed when the element renders again. */
   _debugStack?: Error | null;
+  dependencies?: { firstContext: ContextRead | null } | null;
   _debugHookTypes?: string[] | null;
 }
 
-export const TAG = { hostComponent: 5, hostText: 6, contextProvider: 10, offscreen: 22 } as const;
+export const TAG = {
+  classComponent: 1,
+  memo: 14,
+  hostComponent: 5,
+  hostText: 6,
+  contextProvider: 10,
+  offscreen: 22,
+} as const;
 
 /** Components that only pass things on, and that nobody would look for by name. */
 const WRAPPERS =
@@ -63,5 +77,10 @@ export function creationOf(fiber: Fiber): Error | undefined {
   return fiber._debugStack ?? undefined;
 }
 
-/** The frame of the JSX that made a fiber, as the engine prints it: the one after React's own. */
-export const sourceStackOf = (fiber: Fiber): string | undefined => creationOf(fiber)?.stack?.split('\n').slice(2, 3)[0];
+/** The line of the JSX in an element's stack: the one after the message and React's own frame. */
+export const jsxFrameOf = (creation?: Error): string | undefined => creation?.stack?.split('\n')[2];
+
+/** `memo` with a comparison makes two fibers, and the element belongs to the outer one. */
+export const placedAs = (fiber: Fiber): Fiber => (fiber.return?.tag === TAG.memo ? fiber.return : fiber);
+
+export const sourceStackOf = (fiber: Fiber): string | undefined => jsxFrameOf(creationOf(placedAs(fiber)));

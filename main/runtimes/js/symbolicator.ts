@@ -10,42 +10,74 @@ interface MetroFrame {
   collapse?: boolean;
 }
 
+/** Metro maps a position by the files as they are now, which after an edit is not the code that the app loaded. */
+export interface EditGuard {
+  /** Moves frames to where their code is in today's bundle, or marks them stale. */
+  relocate(frames: StackFrame[], call: Call): Promise<StackFrame[]>;
+  /** Whether the file that a frame was mapped to has changed since the app loaded that frame's code. */
+  isStale(frame: StackFrame, file: string): boolean;
+}
+
 const MAX_CACHED_FRAMES = 20_000;
 
-const isBundled = (frame: StackFrame) => !frame.mapped && /^https?:/.test(frame.file);
+export const isBundled = (frame: StackFrame): boolean => !frame.mapped && !frame.stale && /^https?:/.test(frame.file);
+export const isLibraryFile = (file: string): boolean => /node_modules|__prelude__/.test(file);
 const keyOf = ({ file, line, column }: StackFrame) => `${line}:${column}:${file}`;
 
 /** Maps bundle positions to source positions through Metro. */
 export class Symbolicator {
-  readonly #known = new Map<string, Omit<StackFrame, 'name'>>();
+  guard?: EditGuard;
+  #known = new Map<string, Omit<StackFrame, 'name'>>();
 
   constructor(
-    private readonly metroOrigin: string,
+    readonly metroOrigin: string,
     readonly projectRoot?: string,
   ) {}
 
   /** Positions mean something else in the next bundle. */
   forget(): void {
-    this.#known.clear();
+    this.#known = new Map();
   }
 
   /** Frames that Metro cannot map come back as they were. */
-  async map(stack: StackFrame[], call: Call): Promise<StackFrame[]> {
+  async map(original: StackFrame[], call: Call): Promise<StackFrame[]> {
+    if (!original.some(isBundled)) return original;
+    const stack = this.guard ? await this.guard.relocate(original, call).catch(() => undefined) : original;
+    if (!stack) return original;
     if (this.#known.size > MAX_CACHED_FRAMES) this.forget();
-    const unknown = stack.filter((frame) => isBundled(frame) && !this.#known.has(keyOf(frame)));
+    const known = this.#known;
+    const unknown = stack.filter((frame) => isBundled(frame) && !known.has(keyOf(frame)));
     const answers = unknown.length ? await this.#ask(unknown, call).catch(() => []) : [];
     unknown.forEach((frame, index) => {
       const { file, lineNumber, column, collapse = false } = answers[index] ?? {};
       if (!file || !lineNumber || /^https?:/.test(file)) return;
-      this.#known.set(keyOf(frame), {
-        file: this.#shorten(file),
+      known.set(keyOf(frame), {
+        file: this.shorten(file),
         line: lineNumber,
         column: column ?? 0,
         mapped: true,
-        library: collapse || /node_modules|__prelude__/.test(file),
+        library: collapse || isLibraryFile(file),
       });
     });
-    return stack.map((frame) => ({ ...frame, ...this.#known.get(keyOf(frame)) }));
+    return stack.map((frame, index) => {
+      const place = known.get(keyOf(frame));
+      if (!place) return frame.stale ? frame : (original[index] ?? frame);
+      return this.guard?.isStale(frame, place.file)
+        ? { ...frame, file: place.file, library: place.library, stale: true }
+        : { ...frame, ...place };
+    });
+  }
+
+  /** A path as results show it: from the project's root, or from `node_modules`. */
+  shorten(file: string): string {
+    const library = file.lastIndexOf('node_modules');
+    const short =
+      library >= 0
+        ? file.slice(library)
+        : this.projectRoot && path.isAbsolute(file)
+          ? path.relative(this.projectRoot, file)
+          : file;
+    return short.replaceAll('\\', '/');
   }
 
   async #ask(frames: StackFrame[], call: Call): Promise<MetroFrame[]> {
@@ -56,13 +88,5 @@ export class Symbolicator {
       signal: call.signal,
     });
     return (JSON.parse(body) as { stack?: MetroFrame[] }).stack ?? [];
-  }
-
-  #shorten(file: string): string {
-    const library = file.lastIndexOf('node_modules');
-    if (library >= 0) return file.slice(library);
-    return this.projectRoot && file.startsWith(this.projectRoot + path.sep)
-      ? path.relative(this.projectRoot, file)
-      : file;
   }
 }

@@ -2,10 +2,14 @@ import { Call } from '../../base/call.ts';
 import { messageOf } from '../../base/errors.ts';
 import { CdpError, CdpSocket, type Cdp } from '../js/cdp.ts';
 import type { JsRuntime } from '../js/js-runtime.ts';
-import type { MetroInfo, MetroPage } from './metro-pages.ts';
+import { listAppPages, type MetroInfo, type MetroPage } from './metro-pages.ts';
 
 const HANDSHAKE_TIMEOUT_MS = 5000;
 const ATTACH_TIMEOUT_MS = 15_000;
+const YIELDED = 'another debugger took the only slot';
+
+/** `keep` attaches only what was not let go on purpose, `resume` also what we released, and `take` also what another debugger holds. */
+export type Claim = 'keep' | 'resume' | 'take';
 
 /** One app's debugger connection through Metro. */
 export class MetroApp {
@@ -18,11 +22,10 @@ export class MetroApp {
     private readonly onDropped: () => void,
   ) {}
 
-  /** `insist` also takes back a slot that was yielded or released. */
-  attach(metro: MetroInfo, insist: boolean): Promise<void> {
+  attach(metro: MetroInfo, claim: Claim): Promise<void> {
     const { cdp, state } = this.runtime;
-    if (!this.#attaching && (cdp || (!insist && (state === 'yielded' || state === 'released'))))
-      return Promise.resolve();
+    const isLeftAlone = (state === 'yielded' && claim !== 'take') || (state === 'released' && claim === 'keep');
+    if (!this.#attaching && (cdp || isLeftAlone)) return Promise.resolve();
     return (this.#attaching ??= this.#attach(metro).finally(() => (this.#attaching = undefined)));
   }
 
@@ -31,7 +34,7 @@ export class MetroApp {
     let cdp: Cdp | undefined;
     try {
       const session = (cdp = await this.#open(metro, call));
-      session.on('close', (reason) => this.runtime.cdp === session && this.#onClose(reason));
+      session.on('close', (reason) => this.runtime.cdp === session && this.#onClose(reason, metro));
       await this.runtime.attach(session, call);
     } catch (error) {
       cdp?.close();
@@ -59,14 +62,29 @@ export class MetroApp {
     throw failure;
   }
 
-  #onClose(reason: string): void {
-    if (reason.includes('NEW_DEBUGGER_OPENED'))
-      return this.runtime.detach('yielded', 'another debugger took the only slot');
+  #onClose(reason: string, metro: MetroInfo): void {
+    if (reason.includes('NEW_DEBUGGER_OPENED')) return this.runtime.detach('yielded', YIELDED);
     this.runtime.detach(
       'disconnected',
       reason.includes('CONNECTION_LOST') ? 'the app closed or lost Metro' : 'its connection through Metro closed',
     );
     this.onDropped();
+    if (!reason && this.#closesWithoutReason())
+      this.#attaching = this.#yieldIfStillListed(metro).finally(() => (this.#attaching = undefined));
+  }
+
+  /** Before React Native 0.81, being replaced by another debugger looks like any other close. */
+  #closesWithoutReason(): boolean {
+    const [major, minor = Infinity] = (this.runtime.facts.reactNativeVersion ?? '').split('.').map(Number);
+    return major === 0 && minor < 81;
+  }
+
+  /** An app that died leaves the list at once. One that is still on it has been taken, and attaching would start a fight. */
+  async #yieldIfStillListed(metro: MetroInfo): Promise<void> {
+    using call = new Call(HANDSHAKE_TIMEOUT_MS, this.stopped);
+    const pages = await listAppPages(metro, call.signal).catch(() => []);
+    if (this.runtime.state === 'disconnected' && pages.some(({ id }) => id === this.page.id))
+      this.runtime.setState('yielded', YIELDED);
   }
 }
 

@@ -6,7 +6,7 @@ import type { Timeline } from '../../timeline/timeline.ts';
 import { JsRuntime } from '../js/js-runtime.ts';
 import { Symbolicator } from '../js/symbolicator.ts';
 import type { Runtimes } from '../runtimes.ts';
-import { MetroApp } from './metro-app.ts';
+import { MetroApp, type Claim } from './metro-app.ts';
 import { appNameOf, deviceKeyOf, findMetro, listAppPages, type MetroInfo, type MetroPage } from './metro-pages.ts';
 
 const SCAN_INTERVAL_MS = 2000;
@@ -32,7 +32,7 @@ export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }>
 
   start(): void {
     const { signal } = this.#stopped;
-    const each = async (ports: number[]) => void (await Promise.all(ports.map((port) => this.#visit(port, false))));
+    const each = async (ports: number[]) => void (await Promise.all(ports.map((port) => this.#visit(port, 'keep'))));
     repeat(SCAN_INTERVAL_MS, signal, () => each([...this.#watchedPorts].filter((port) => !this.#live.has(port))));
     repeat(LIST_INTERVAL_MS, signal, () => each([...this.#live.keys()]));
   }
@@ -46,8 +46,12 @@ export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }>
   }
 
   /** Attaches the apps of the Metro on `port` and watches it from now on; undefined when none answers. */
-  async connect(port: number, call: Call): Promise<{ metro: MetroInfo; runtimes: JsRuntime[] } | undefined> {
-    const found = await call.race(this.#visit(port, true));
+  async connect(
+    port: number,
+    call: Call,
+    claim: Claim = 'take',
+  ): Promise<{ metro: MetroInfo; runtimes: JsRuntime[] } | undefined> {
+    const found = await call.race(this.#visit(port, claim));
     if (found) this.#watchedPorts.add(port);
     return found;
   }
@@ -56,7 +60,7 @@ export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }>
     this.#stopped.abort();
   }
 
-  async #visit(port: number, insist: boolean): Promise<{ metro: MetroInfo; runtimes: JsRuntime[] } | undefined> {
+  async #visit(port: number, claim: Claim): Promise<{ metro: MetroInfo; runtimes: JsRuntime[] } | undefined> {
     using call = new Call(ANSWER_TIMEOUT_MS, this.#stopped.signal);
     const metro = this.#live.get(port) ?? (await findMetro(port, call.signal));
     const pages = metro && (await listAppPages(metro, call.signal).catch(() => undefined));
@@ -68,8 +72,8 @@ export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }>
       this.emit('up', metro);
     }
     const apps = pages.map((page) => this.#appFor(port, metro, page, pages));
-    const attaching = Promise.all(apps.map((app) => app.attach(metro, insist)));
-    if (insist) await attaching;
+    const attaching = Promise.all(apps.map((app) => app.attach(metro, claim)));
+    if (claim !== 'keep') await attaching;
     return { metro, runtimes: apps.map(({ runtime }) => runtime) };
   }
 

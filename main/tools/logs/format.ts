@@ -1,4 +1,5 @@
 import type { Entry } from '../../../shared/timeline/entry.ts';
+import type { StackFrame } from '../../../shared/timeline/log.ts';
 import { logText } from '../../apps/log-lines.ts';
 import { plural } from '../../base/text.ts';
 import type { Vault } from '../../vault/vault.ts';
@@ -12,7 +13,13 @@ export function foldRepeats(logs: Log[]): Log[] {
   const folded: Log[] = [];
   for (const log of logs) {
     const last = folded.at(-1);
-    if (last && last.message === log.message && last.level === log.level && last.app === log.app)
+    if (
+      last &&
+      last.message === log.message &&
+      last.level === log.level &&
+      last.app === log.app &&
+      last.native?.tag === log.native?.tag
+    )
       folded[folded.length - 1] = { ...last, count: last.count + log.count };
     else folded.push(log);
   }
@@ -31,10 +38,19 @@ export function logLines(logs: Log[], vault: Vault, maxChars: number): string[] 
 
 export function summarise(logs: Log[]): string {
   const counts = new Map<string, number>();
-  for (const { level, count, divider } of logs) if (!divider) counts.set(level, (counts.get(level) ?? 0) + count);
+  for (const { level, count, divider, native } of logs) {
+    const word = native && native.kind !== 'message' ? native.kind : level;
+    if (!divider) counts.set(word, (counts.get(word) ?? 0) + count);
+  }
   const total = [...counts.values()].reduce((sum, count) => sum + count, 0);
   return (
     plural(total, 'log line') +
     (total ? `: ${[...counts].map(([level, count]) => `${count} ${level}`).join(', ')}` : '')
   );
+}
+
+/** A line number is given as fact only while its file is as it was. */
+export function framePlace({ file, line, column, mapped, stale }: StackFrame, isEditedSince: boolean): string {
+  if (stale) return /^https?:/.test(file) ? 'bundle, changed since it loaded' : `${file}, line stale`;
+  return `${mapped ? file : 'bundle'}:${line}:${column + 1}${isEditedSince ? ', edited since' : ''}`;
 }

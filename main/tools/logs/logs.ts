@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { isFatal } from '../../apps/native-logs/native-event.ts';
 import { ToolError } from '../../base/errors.ts';
 import { cut, plural, quote } from '../../base/text.ts';
 import { defineTool } from '../../calls/tool.ts';
 import { device, epoch, MAX_REQUESTED_CHARS, size, verbose } from '../arguments.ts';
 import { clearHistory, historyNotes, readHistory } from '../history.ts';
-import { clock, foldRepeats, logLines, summarise } from './format.ts';
+import { clock, foldRepeats, framePlace, logLines, summarise } from './format.ts';
+import { draftOf, keepNative, readNative } from './native.ts';
 
 const maxMessageLength = size.default(500);
 const limitOf = (input: { verbose: boolean }, usual: number) => (input.verbose ? MAX_REQUESTED_CHARS : usual);
@@ -12,28 +14,60 @@ const limitOf = (input: { verbose: boolean }, usual: number) => (input.verbose ?
 export const getLogs = defineTool({
   name: 'get_logs',
   group: 'see',
-  description: 'The newest console lines, with source lines for errors. get_log_details expands one.',
+  description:
+    'The newest log lines, with source lines for errors. source "native" has crashes and ANRs. get_log_details expands one.',
   effect: 'read',
   listed: true,
   input: z.strictObject({
     level: z.enum(['all', 'log', 'warn', 'error', 'info', 'debug']).default('all'),
     maxLogs: size.default(50),
-    startFromText: z.string().optional().describe('Begin at the first line that holds this'),
+    startFromText: z.string().optional(),
     maxMessageLength,
-    summary: z.boolean().default(false).describe('Counts only'),
+    summary: z.boolean().default(false),
+    source: z.enum(['js', 'native', 'all']).default('js'),
+    kind: z.enum(['crash', 'anr', 'exception', 'lifecycle', 'message']).optional(),
+    minLevel: z.enum(['debug', 'log', 'info', 'warn', 'error', 'fatal']).default('warn').describe('Native only'),
+    since: z.string().optional().describe('Native only; e.g. 5m'),
     verbose,
     epoch,
     device,
   }),
-  async run(input, context) {
-    const { level, startFromText, maxLogs } = input;
-    const all = await readHistory('log', input, context);
-    const start = startFromText === undefined ? 0 : all.findIndex(({ message }) => message.includes(startFromText));
-    const notes = historyNotes('log', input.device, context);
+  async run(given, context) {
+    // Only the device's log has these kinds, so asking for one is asking for it.
+    const input =
+      given.source === 'js' && given.kind && !/exception|message/.test(given.kind)
+        ? { ...given, source: 'native' as const }
+        : given;
+    const { level, startFromText, maxLogs, source, kind } = input;
+    const [recorded, native] = await Promise.all([
+      source === 'native' ? [] : readHistory('log', input, context),
+      source === 'js' ? undefined : readNative(input, context),
+    ]);
+    const drafts = new Map(native?.lines.map((line) => [draftOf(line), line]));
+    const fromConsole = recorded.filter(
+      (log) => !log.native && (!kind || log.divider || kind === (log.level === 'error' ? 'exception' : 'message')),
+    );
+    const all = drafts.size ? [...fromConsole, ...drafts.keys()].sort((a, b) => a.time - b.time) : fromConsole;
+    const start =
+      startFromText === undefined
+        ? 0
+        : all.findIndex(({ message }) => context.vault.redact(message).includes(startFromText));
+    const notes = [
+      ...(source === 'native' ? [] : historyNotes('log', input.device, context)),
+      ...(native?.notes ?? []),
+    ];
+    const crash = source === 'js' && recorded.findLast((log) => log.native && isFatal(log.native));
+    if (crash) notes.push(`note The app crashed at ${clock(crash.time)}: get_log_details {id: "${crash.id}"}.`);
     if (start < 0) return [`No log line holds ${quote(startFromText ?? '')}.`, ...notes].join('\n');
-    const logs = foldRepeats(all.slice(start).filter((log) => level === 'all' || log.level === level || log.divider));
+    const logs = foldRepeats(
+      all.slice(start).filter((log) => level === 'all' || log.level === level || log.divider || log.native),
+    );
     if (input.summary || logs.every(({ divider }) => divider)) return [summarise(logs), ...notes].join('\n');
-    const shown = startFromText === undefined ? logs.slice(-maxLogs) : logs.slice(0, maxLogs);
+    const shown = keepNative(
+      startFromText === undefined ? logs.slice(-maxLogs) : logs.slice(0, maxLogs),
+      drafts,
+      context,
+    );
     if (shown.length < logs.length)
       notes.push(
         `note ${plural(logs.length - shown.length, startFromText === undefined ? 'earlier line' : 'later line')} not shown; raise maxLogs.`,
@@ -74,7 +108,7 @@ export const getLogDetails = defineTool({
   description: 'One log entry in full, with its source-mapped stack.',
   effect: 'read',
   input: z.strictObject({ id: z.string().describe('From get_logs, e.g. l31'), maxLength: size.default(4000), verbose }),
-  async run(input, { timeline, runtimes, vault, call }) {
+  async run(input, { timeline, runtimes, builds, vault, call }) {
     const log = timeline.get('log', input.id.trim());
     if (!log)
       throw new ToolError('unknown_id', `There is no log entry ${input.id}; old entries leave the buffer.`, {
@@ -83,16 +117,18 @@ export const getLogDetails = defineTool({
     // A position in an earlier run's bundle would map to the wrong line of today's.
     const runtime = runtimes.list().find(({ origin }) => origin.app === log.app && origin.epoch === log.epoch);
     const stack = (await runtime?.mapStack(log.stack ?? [], call)) ?? log.stack ?? [];
+    const run = builds.of(runtimes.list().find(({ identity }) => identity.id === log.app))?.run;
     const own = stack.filter((frame) => input.verbose || !frame.library);
     const frames = own.map(
-      ({ name, file, line, column, mapped }) => `  at ${name} (${mapped ? file : 'bundle'}:${line}:${column + 1})`,
+      (frame) =>
+        `  at ${frame.name} (${framePlace(frame, frame.mapped === true && (run?.savedAt(frame.file) ?? 0) > log.time)})`,
     );
     if (own.length < stack.length)
       frames.push(`  (${plural(stack.length - own.length, 'library frame')} hidden; verbose shows them)`);
     const maxChars = limitOf(input, input.maxLength);
-    const header = `${log.id} ${log.level} ${clock(log.time)} ${log.app} epoch ${log.epoch}${log.count > 1 ? ` (x${log.count})` : ''}`;
+    const header = `${log.id} ${log.native ? `${log.native.kind} ${log.native.tag}` : log.level} ${clock(log.time)} ${log.app} epoch ${log.epoch}${log.count > 1 ? ` (x${log.count})` : ''}`;
     return {
-      text: [header, cut(vault.redact(log.message), maxChars, 'raise maxLength'), ...frames].join('\n'),
+      text: [header, cut(vault.redact(log.details ?? log.message), maxChars, 'raise maxLength'), ...frames].join('\n'),
       maxChars: maxChars + 10_000,
     };
   },
