@@ -111,6 +111,23 @@ test('the stdio bridge starts the engine, and starts it again when it dies', asy
   await client.close();
 });
 
+test('the bridge lists tools while the engine is still starting, and the first call then says why it cannot', async ({
+  env,
+  home,
+}) => {
+  const connect = async (settings) => {
+    const client = new Client({ name: 'stdio agent', version: '1.0.0' });
+    await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], env: settings }));
+    return Object.assign(client, { [Symbol.asyncDispose]: () => client.close() });
+  };
+  await using first = await connect(env);
+  const tools = await first.listTools();
+  await stopEngine(home);
+  await using second = await connect({ ...env, APPGLASS_LOG_BUFFER: 'many' });
+  expect(await second.listTools()).toEqual(tools);
+  await expect(second.callTool({ name: 'get_apps' })).rejects.toThrow('APPGLASS_LOG_BUFFER');
+});
+
 test.skipIf(process.platform !== 'linux')(
   'with no display, plain appglass says so and serves the dashboard',
   async ({ env, home }) => {

@@ -1,4 +1,6 @@
 // Appglass, the bare device operation and the peer, on one phone and one app, through one adb server.
+import { rmSync } from 'node:fs';
+import path from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
@@ -177,14 +179,17 @@ test('starting and idling', { timeout: 600_000 }, async () => {
     for (let run = 0; run < 5; run++) {
       await prepare();
       const began = performance.now();
-      await using _server = await start();
+      await using server = await start();
       times.push(performance.now() - began);
+      await server.call('get_apps');
     }
     return { ms: middleOf(times) };
   }
 
   try {
     const peerStart = PEER ? await timeStart(() => startPeer(adb.port)) : undefined;
+    const forget = () => stopEngine().then(() => rmSync(path.join(home.path, 'handshake.json'), { force: true }));
+    compare('start to first tool list, first time ever', await timeStart(bridge, forget), peerStart, undefined);
     compare('start to first tool list, no engine running', await timeStart(bridge, stopEngine), peerStart, 2);
     const { ms } = await timeStart(bridge);
     record({ work: 'start to first tool list, engine running', ours: ms, target: 'under 200 ms', met: ms < 200 });

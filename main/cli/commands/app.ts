@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { readConfig } from '../../base/config.ts';
 import { findEngine } from '../../base/running-engine.ts';
 import { connectionHelp } from '../banner.ts';
-import { interruptSignal, untilAborted } from '../interrupt.ts';
+import { interruptSignal, keepServing, untilAborted } from '../interrupt.ts';
 
 export function addAppCommand(program: Command): void {
   program
@@ -21,6 +21,7 @@ export function addAppCommand(program: Command): void {
       if (info) console.log(connectionHelp(info, config.home));
       if (info) await openBrowser(info.dashboardUrl, config);
       if (!engine) return;
+      keepServing(engine);
       await untilAborted(interrupted);
       await engine[Symbol.asyncDispose]();
       process.exit(0);

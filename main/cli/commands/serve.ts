@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { parseInteger, readConfig } from '../../base/config.ts';
 import { connectionHelp } from '../banner.ts';
-import { interruptSignal, untilAborted } from '../interrupt.ts';
+import { interruptSignal, keepServing, untilAborted } from '../interrupt.ts';
 
 export function addServeCommand(program: Command): void {
   program
@@ -13,6 +13,7 @@ export function addServeCommand(program: Command): void {
       const config = readConfig(process.env);
       const { createEngine } = await import('../../engine.ts');
       const engine = await createEngine({ ...config, port: port ?? config.port });
+      keepServing(engine);
       console.log(connectionHelp(engine.info, config.home));
       await untilAborted(interrupted);
       await engine[Symbol.asyncDispose]();
