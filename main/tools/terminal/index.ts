@@ -1,3 +1,14 @@
 import type { Tool } from '../../calls/tool.ts';
+import { rcResize, rcSendKeys, rcStart, rcStop } from './control.ts';
+import { rcReadScreen, rcReadStream, rcStatus, rcWaitFor } from './read.ts';
 
-export const terminalTools: Tool[] = [];
+export const terminalTools: Tool[] = [
+  rcStart,
+  rcSendKeys,
+  rcReadScreen,
+  rcReadStream,
+  rcWaitFor,
+  rcStatus,
+  rcStop,
+  rcResize,
+];

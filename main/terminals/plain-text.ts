@@ -1,0 +1,55 @@
+/* oxlint-disable no-control-regex -- escape sequences are what this file is about */
+import type { Vault } from '../vault/vault.ts';
+import type { OutputStream } from './output-stream.ts';
+
+/** Strings (titles, links), control sequences and short escapes, also when the text ends inside one. Node's own stripper leaves most titles in. */
+const ESCAPES = /\x1b(?:[\]P_^X][^\x07\x1b]*(?:\x07|\x1b\\)?|\[[0-?]*[ -/]*[@-~]?|[ -/]*[0-~]?)|[\0\x07\x0e\x0f]/g;
+/** How far around a range a secret or an escape sequence that crosses its border is looked for. */
+const CONTEXT_BYTES = 8192;
+
+export const plainText = (raw: string): string => raw.replace(ESCAPES, '').replace(/(?<!\r)\r+\n/g, '\n');
+
+/** Keeps escape sequences, except on a line where they split a secret. */
+export function redactRaw(raw: string, vault: Vault): string {
+  const redacted = vault.redact(raw);
+  const hidesSecret = (text: string) => {
+    const plain = text.replace(ESCAPES, '');
+    return plain !== text && vault.redact(plain) !== plain;
+  };
+  if (!hidesSecret(redacted)) return redacted;
+  return redacted
+    .split('\n')
+    .map((line) => (hidesSecret(line) ? vault.redact(line.replace(ESCAPES, '')) : line))
+    .join('\n');
+}
+
+function sharedLength(a: string, b: string): number {
+  if (b.startsWith(a)) return a.length;
+  let length = 0;
+  while (a[length] === b[length]) length++;
+  return length;
+}
+
+/**
+ * A range of the stream, redacted. A secret, character or escape sequence that lies across a border
+ * belongs to the later range, so that ranges read one after another join up exactly.
+ */
+export function readRange(stream: OutputStream, from: number, to: number, vault: Vault, keepEscapes: boolean): string {
+  const upTo = (end: number) => {
+    const raw = stream.text(from - CONTEXT_BYTES, end);
+    return keepEscapes ? redactRaw(raw, vault) : vault.redact(plainText(raw));
+  };
+  const whole = upTo(to + CONTEXT_BYTES);
+  return whole.slice(sharedLength(upTo(from), whole), sharedLength(upTo(to), whole));
+}
+
+/** The end of the stream, less a character or secret that the program has only begun to write. */
+export function settledEnd(stream: OutputStream, vault: Vault): number {
+  const tail = stream.bytes(stream.end - CONTEXT_BYTES);
+  const text = new TextDecoder().decode(tail, { stream: true });
+  const unfinishedCharacter = /[\xc2-\xf4][\x80-\xbf]{0,2}$/.exec(
+    tail.toString('latin1', Math.max(0, tail.length - 3)),
+  );
+  const held = tail.toString().length > text.length ? (unfinishedCharacter?.[0].length ?? 0) : 0;
+  return stream.end - held - Buffer.byteLength(text.slice(text.length - vault.unfinishedSecret(text)));
+}

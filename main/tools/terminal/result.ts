@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { MAX_RESULT_CHARS } from '../../calls/pipeline.ts';
+import type { Terminal } from '../../terminals/terminal.ts';
+
+/** Leaves room for the fields around the text. */
+export const MAX_TEXT_CHARS = MAX_RESULT_CHARS - 1500;
+
+export const session_id = z.string().trim();
+
+export const stateOf = ({ exit }: Terminal) =>
+  exit ? { state: 'exited', exit_code: exit.code, signal: exit.signal } : { state: 'running' };
+
+/** The end of `text` that fits in `maxChars` as JSON, so that a cut result is still JSON. */
+export function lastPart(
+  text: string,
+  howToGetTheRest: string,
+  maxChars = MAX_TEXT_CHARS,
+): { text: string; truncated?: string } {
+  let kept = text;
+  for (let size; (size = JSON.stringify(kept).length) > maxChars;)
+    kept = kept.slice(Math.ceil(kept.length * (1 - maxChars / size)));
+  if (kept === text) return { text };
+  const lineEnd = kept.indexOf('\n');
+  kept = lineEnd < 0 || lineEnd > kept.length / 2 ? kept.replace(/^[\udc00-\udfff]/, '') : kept.slice(lineEnd + 1);
+  return {
+    text: kept,
+    truncated: `The first ${text.length - kept.length} characters are left out; ${howToGetTheRest}.`,
+  };
+}
+
+export const screenOf = (terminal: Terminal) =>
+  lastPart(terminal.screen.visible(), 'rc_read_screen with max_chars has them');
