@@ -11,5 +11,8 @@ export function widenNewerEmoji(graphemesAddon: object): void {
   const { _provider15Graphemes: provider } = graphemesAddon as { _provider15Graphemes: WidthProvider };
   const measure = provider.charProperties.bind(provider);
   provider.charProperties = (codePoint, preceding) =>
-    measure(codePoint >= FIRST_NEWER_EMOJI && EMOJI.test(String.fromCodePoint(codePoint)) ? KNOWN_EMOJI : codePoint, preceding);
+    measure(
+      codePoint >= FIRST_NEWER_EMOJI && EMOJI.test(String.fromCodePoint(codePoint)) ? KNOWN_EMOJI : codePoint,
+      preceding,
+    );
 }

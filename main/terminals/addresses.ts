@@ -5,7 +5,7 @@ import { plainText } from './plain-text.ts';
 /** What a dev tool says about the app that it runs. */
 export type Announcement =
   | { kind: 'metro'; port: number }
-  | { kind: 'flutter-launch'; deviceName?: string; deviceId?: string; machineAppId?: string; directory?: string }
+  | { kind: 'flutter-launch'; deviceName?: string; deviceId?: string; machineAppId?: string }
   | { kind: 'vm-service'; url: string; deviceName?: string; byFlutter: boolean }
   | { kind: 'devtools'; url: string };
 
@@ -34,7 +34,7 @@ const machineEvent = z.tuple([
     params: z.object({
       appId: z.string(),
       deviceId: z.string().optional(),
-      directory: z.string().optional(),
+
       wsUri: z.string().optional(),
     }),
   }),
@@ -85,8 +85,8 @@ function findAnnouncements(text: string, cols: number): Announcement[] {
   each(/^\[\{.*"app\.(?:start|debugPort)".*\}\]$/gm, ([line]) => {
     const [message] = parseMachineLine(line, machineEvent) ?? [];
     if (!message) return undefined;
-    const { appId, deviceId, directory, wsUri } = message.params;
-    if (message.event === 'app.start') return { kind: 'flutter-launch', machineAppId: appId, deviceId, directory };
+    const { appId, deviceId, wsUri } = message.params;
+    if (message.event === 'app.start') return { kind: 'flutter-launch', machineAppId: appId, deviceId };
     return wsUri && { kind: 'vm-service', url: wsUri, byFlutter: true };
   });
   return found.sort(([a], [b]) => a - b).map(([, announcement]) => announcement);

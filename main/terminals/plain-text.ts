@@ -10,7 +10,9 @@ const CONTEXT_BYTES = 8192;
 export const plainText = (raw: string): string => raw.replace(ESCAPES, '').replace(/(?<!\r)\r+\n/g, '\n');
 
 /** Keeps escape sequences, except on a line where they split a secret. */
-export function redactRaw(raw: string, vault: Vault): string {
+export function redactRaw(raw: string, vault: Pick<Vault, 'redact'>): string {
+  // Reading the plain text first teaches the vault each secret whole, before an escape sequence can show it half.
+  vault.redact(raw.replace(ESCAPES, ''));
   const redacted = vault.redact(raw);
   const hidesSecret = (text: string) => {
     const plain = text.replace(ESCAPES, '');
@@ -27,7 +29,8 @@ function sharedLength(a: string, b: string): number {
   if (b.startsWith(a)) return a.length;
   let length = 0;
   while (a[length] === b[length]) length++;
-  return length;
+  // Two markers begin alike, and are never cut.
+  return length - (/\[secret:[\w.-]*$/.exec(a.slice(0, length))?.[0].length ?? 0);
 }
 
 /**
@@ -35,9 +38,17 @@ function sharedLength(a: string, b: string): number {
  * belongs to the later range, so that ranges read one after another join up exactly.
  */
 export function readRange(stream: OutputStream, from: number, to: number, vault: Vault, keepEscapes: boolean): string {
+  // The vault learns from what it redacts, and must not learn a word that a border has cut.
+  const atBorder = {
+    redact(text: string) {
+      const lastWord = Math.max(text.lastIndexOf(' '), text.lastIndexOf('\n')) + 1;
+      return vault.redactKnown(vault.redact(text.slice(0, lastWord)) + text.slice(lastWord));
+    },
+  };
   const upTo = (end: number) => {
     const raw = stream.text(from - CONTEXT_BYTES, end);
-    return keepEscapes ? redactRaw(raw, vault) : vault.redact(plainText(raw));
+    const redactor = end < stream.end ? atBorder : vault;
+    return keepEscapes ? redactRaw(raw, redactor) : redactor.redact(plainText(raw));
   };
   const whole = upTo(to + CONTEXT_BYTES);
   return whole.slice(sharedLength(upTo(from), whole), sharedLength(upTo(to), whole));

@@ -86,7 +86,7 @@ export class Screen {
       above = 0;
       if (rows.length > 1) {
         const redacted = this.vault.redact(rows.map(({ text }) => text).join(''));
-        if (redacted !== rows.map(({ text }) => this.vault.redact(text)).join('')) return redacted;
+        if (redacted !== rows.map(({ text }) => this.vault.redactKnown(text)).join('')) return redacted;
       }
       return shown
         .map(({ text, wrapped }, index) => (index === 0 || (wrapped && joinWrapped) ? text : `\n${text}`))

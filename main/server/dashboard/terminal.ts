@@ -11,6 +11,8 @@ const MAX_BATCH_BYTES = 64 * 1024;
 /** A page that cannot follow a flood gets a fresh picture of its end now and then. */
 const FLOOD_BATCH_MS = 250;
 const FLOOD_HISTORY_ROWS = 100;
+/** Agents are told once of keystrokes that follow each other this closely. */
+const BURST_MS = 5000;
 
 /** Sends one terminal to one page, and returns the function that stops it. */
 function feed(terminal: Terminal, viewer: Viewer, vault: Vault): () => void {
@@ -53,9 +55,10 @@ function shellFor(line: string, env: NodeJS.ProcessEnv) {
   return line ? { command, args: [flag, line], name: line.slice(0, 40) } : { command };
 }
 
-export const terminalChannel: Channel = (viewer, { terminals, vault, config }, pipeline) => {
+export const terminalChannel: Channel = (viewer, { terminals, vault, config, control }, pipeline) => {
   const list = () => vault.redactData(terminals.list().map((terminal) => terminal.summary()));
   const onChanged = () => viewer.push('terminals', list());
+  const lastTyped = new Map<string, number>();
   let stopFeed: (() => void) | undefined;
   terminals.on('changed', onChanged);
   viewer.onClose(() => {
@@ -69,8 +72,15 @@ export const terminalChannel: Channel = (viewer, { terminals, vault, config }, p
     stopFeed = id === undefined ? undefined : feed(terminals.get(id), viewer, vault);
   });
   // Keystrokes stay off the timeline, as they may spell a password.
-  viewer.handle('terminals.type', z.object({ id: z.string(), data: z.string().max(MAX_KEYS_CHARS) }), ({ id, data }) =>
-    terminals.get(id).write(data),
+  viewer.handle(
+    'terminals.type',
+    z.object({ id: z.string(), data: z.string().max(MAX_KEYS_CHARS) }),
+    ({ id, data }) => {
+      terminals.get(id).write(data);
+      if (performance.now() - (lastTyped.get(id) ?? -Infinity) > BURST_MS)
+        control.notes.addDeed(`Typed in terminal ${id}`);
+      lastTyped.set(id, performance.now());
+    },
   );
   viewer.handle(
     'terminals.start',

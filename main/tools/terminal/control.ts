@@ -43,8 +43,10 @@ export const rcStart = defineTool({
     name: z.string().max(MAX_NAME_CHARS).optional(),
     ...waitArguments,
   }),
+  withheld: ['env'],
   timeoutMs: afterWaiting,
   async run(input, context) {
+    context.vault.learnNamed(input.env ?? {});
     const wait = await readWait(input);
     const terminal = await context.terminals.open({ ...input, callerCwd: context.caller.cwd }, context.call);
     const outcome = wait ? await waitAndShow(terminal, wait, context) : stateOf(terminal);

@@ -6,6 +6,7 @@ import { compilePattern } from '../../terminals/pattern.ts';
 import { readRange, settledEnd } from '../../terminals/plain-text.ts';
 import type { Terminal } from '../../terminals/terminal.ts';
 import { MAX_REQUESTED_CHARS, milliseconds, size } from '../arguments.ts';
+import { endpointsOf } from './flutter.ts';
 import { lastPart, MAX_TEXT_CHARS, session_id, stateOf } from './result.ts';
 import { afterWaiting, pattern, timeout_ms, waitAndShow } from './waiting.ts';
 
@@ -117,7 +118,7 @@ export const rcStatus = defineTool({
   description: 'The state of one terminal, or of all.',
   effect: 'read',
   input: z.strictObject({ session_id: session_id.optional() }),
-  run(input, { terminals, vault }) {
+  run(input, { terminals, dartApps, vault }) {
     const statusOf = (terminal: Terminal) => {
       const { id, name, commandLine, cwd, pid, cols, rows } = terminal.summary();
       return {
@@ -131,6 +132,8 @@ export const rcStatus = defineTool({
         rows,
         bytes_read: terminal.stream.end,
         bytes_written: terminal.bytesWritten,
+        app: dartApps.sessionOf(terminal).runtime?.identity.id,
+        flutter: endpointsOf(dartApps.sessionOf(terminal)),
       };
     };
     if (input.session_id !== undefined) return JSON.stringify(statusOf(terminals.get(input.session_id)));
