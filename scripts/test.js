@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { ROOT } from './setup.js';
@@ -11,6 +11,8 @@ const env = prepareTests();
 
 const scratch = mkdtempSync(path.join(tmpdir(), 'appglass-report-'));
 const reportFile = path.join(scratch, 'report.json');
+const callsFile = path.join(scratch, 'calls.txt');
+writeFileSync(callsFile, '');
 const args = [
   'run',
   '--reporter=default',
@@ -21,11 +23,12 @@ const args = [
 const { status } = spawnSync(process.execPath, [VITEST, ...args], {
   cwd: ROOT,
   stdio: 'inherit',
-  env,
+  env: { ...env, CALLS_FILE: callsFile },
 });
 
 /** @type {{ testResults: { name: string, status: string, assertionResults: { status: string }[] }[] }} */
 const { testResults: files } = JSON.parse(readFileSync(reportFile, 'utf8'));
+const called = new Set(readFileSync(callsFile, 'utf8').match(/^\w+/gm));
 rmSync(scratch, { recursive: true });
 const tests = files.flatMap(({ name, assertionResults }) =>
   assertionResults.map((test) => ({ file: name, status: test.status })),
@@ -35,7 +38,11 @@ const skipped = tests.filter((test) => test.status !== 'passed' && test.status !
 const wronglySkipped = process.env.CI ? skipped.filter(({ file }) => !file.endsWith(ELECTRON_SPEC)) : [];
 for (const file of new Set(wronglySkipped.map((test) => test.file)))
   console.error(`Under CI only the Electron spec may be skipped, not ${path.relative(ROOT, file)}.`);
+const isWholeRun = process.argv.length === 2 && skipped.every(({ file }) => file.endsWith(ELECTRON_SPEC));
+const toolNames = readFileSync(path.join(ROOT, 'docs', 'tools.md'), 'utf8').match(/(?<=^### )\w+/gm) ?? [];
+const untested = isWholeRun ? toolNames.filter((name) => !called.has(name)) : [];
+if (untested.length) console.error(`No test made a successful call of ${untested.join(', ')}.`);
 // A run can also fail outside any test, in a hook or an unhandled rejection.
-const failed = tests.length - passed - skipped.length + wronglySkipped.length || Number(status !== 0);
+const failed = tests.length - passed - skipped.length + wronglySkipped.length + untested.length || Number(status !== 0);
 console.log(`${passed} passed, ${failed} failed`);
 process.exitCode = failed ? 1 : 0;

@@ -1,3 +1,4 @@
+import { appendFileSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 
@@ -9,8 +10,13 @@ export async function connectMcp({ url, token }, name = 'test agent') {
   await client.connect(
     new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: { authorization: `Bearer ${token}` } } }),
   );
-  const raw = (tool, args = {}, options = {}) =>
-    client.callTool({ name: tool, arguments: args }, undefined, { timeout: 300_000, ...options });
+  async function raw(tool, args = {}, options = {}) {
+    const result = await client.callTool({ name: tool, arguments: args }, undefined, { timeout: 300_000, ...options });
+    // scripts/test.js reads this to see that no tool goes untested.
+    if (process.env.CALLS_FILE && !result.isError)
+      appendFileSync(process.env.CALLS_FILE, `${[tool, ...Object.keys(args)].join(' ')}\n`);
+    return result;
+  }
   async function call(tool, args = {}) {
     const result = await raw(tool, args);
     const text = textOf(result);

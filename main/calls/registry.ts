@@ -72,7 +72,7 @@ export class Registry {
 
   summaries(include: (tool: Tool) => boolean = () => true): ToolSummary[] {
     return [...this.#tools.values()].filter(include).map((tool) => {
-      const { name, group, description, effect, listed = false, destructive = false } = tool;
+      const { name, group, description, effect, listed = false, destructive = effect === 'act' } = tool;
       return { name, group, description, effect, listed, destructive, inputSchema: this.schemaOf(tool) };
     });
   }

@@ -38,7 +38,7 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   effectOf?(input: z.output<Schema>): Effect;
   /** In the default tool list. Every tool can be called either way. */
   listed?: boolean;
-  /** May destroy data that is not ours. */
+  /** May destroy data that is not ours. Any action may, since a touch can land on a Delete button. */
   destructive?: boolean;
   input: Schema;
   /** Arguments that may turn out to be secrets, and so stay off the timeline until the call has ended. */

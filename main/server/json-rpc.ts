@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
+const MAX_DROPPED_BYTES = 16 * MAX_BODY_BYTES;
 const PARSE_ERROR = -32_700;
 const SERVER_ERROR = -32_000;
 
@@ -12,23 +13,20 @@ export function refuse(response: ServerResponse, status: number, message: string
 
 /** The parsed body, or undefined when it has been refused. */
 export async function readJsonBody(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
-  const tooLarge = () => {
-    request.resume();
-    refuse(
-      response,
+  const chunks: Buffer[] = [];
+  let size = 0;
+  // A client that is still writing sees a broken pipe in place of our answer, so a body somewhat over the limit is read and dropped.
+  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size <= MAX_BODY_BYTES) chunks.push(chunk);
+    else if (size > MAX_DROPPED_BYTES) break;
+  }
+  if (size > MAX_BODY_BYTES)
+    return refuse(
+      response.setHeader('connection', 'close'),
       413,
       `The request is over the limit of ${MAX_BODY_BYTES / 1024 / 1024} MB. Send less, or pass a file path.`,
     );
-  };
-  if (Number(request.headers['content-length']) > MAX_BODY_BYTES) return tooLarge();
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > MAX_BODY_BYTES) break;
-    chunks.push(chunk);
-  }
-  if (size > MAX_BODY_BYTES) return tooLarge();
   try {
     return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
   } catch (error) {
