@@ -1,12 +1,12 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Reaction, SettleOptions } from '../../shared/probe/screen.ts';
 import type { Call } from '../base/call.ts';
-import { ToolError } from '../base/errors.ts';
+import { hasCode, messageOf, ToolError } from '../base/errors.ts';
 import { plural } from '../base/text.ts';
 import type { App } from './app.ts';
 import { logText } from './log-lines.ts';
-import { changedKeys, changeLines, hasChanged } from './screen/changes.ts';
-import { noteLines, type ScreenFormat } from './screen/format.ts';
+import { changeLines, compare, hasChanged } from './screen/changes.ts';
+import { formatScreen, noteLines, type ScreenFormat } from './screen/format.ts';
 import { frontScreen, readScreen, type Look, type Screen } from './screen/screen.ts';
 
 /** Adds lines to every receipt: what happened in `app` after the timeline stood at `afterSeq`, at time `sinceMs`. */
@@ -40,6 +40,7 @@ const QUIET_MS = 40;
 const SETTLE_TIMEOUT_MS = 2500;
 /** How long an input that the app's code does not see may take to show. */
 const EFFECT_PATIENCE_MS = 600;
+const RELOAD_PATIENCE_MS = 8000;
 const NATIVE_POLL_MS = 150;
 const MAX_RECEIPT_LOGS = 8;
 const MAX_RECEIPT_LOG_CHARS = 200;
@@ -54,6 +55,8 @@ export async function awaitChange({ app, source }: Screen, timeoutMs: number, ca
 export class Action {
   /** The keys of elements that change by themselves, such as a spinner or a clock. */
   restless: ReadonlySet<string> = new Set();
+  /** The keys of elements that the last read was the first to hold. */
+  fresh: ReadonlySet<string> = new Set();
   readonly #sinceMs = Date.now();
   readonly #afterSeq: number;
   /** The screen as the caller last knew it. */
@@ -75,13 +78,14 @@ export class Action {
     return action;
   }
 
-  /** Reads the screen again, once it changes or `timeoutMs` has passed. Returns the screen as it was. */
-  async lookAgain(timeoutMs: number): Promise<Screen> {
+  /** Reads the screen again, once it changes or `timeoutMs` has passed. */
+  async lookAgain(timeoutMs: number): Promise<void> {
     const { before: earlier, call } = this;
     await awaitChange(earlier, timeoutMs, call);
     this.before = await readScreen(earlier.app, call, this.look, 'beginAction');
-    this.restless = new Set(changedKeys(earlier, this.before));
-    return earlier;
+    const { came, altered } = compare(earlier, this.before);
+    this.restless = new Set(altered);
+    this.fresh = new Set(came);
   }
 
   /** Lets a step that prepares the action, such as a scroll, come to rest. The receipt still shows what it changed. */
@@ -106,6 +110,7 @@ export class Action {
     const began = performance.now();
     const settled = await this.#settle(after);
     const elapsedMs = Math.round(performance.now() - began);
+    const reloaded = hasCode(settled, 'app_reloaded') ? await this.#screenAfterReload() : [];
     await app.runtime?.flush(call);
     const sections = await Promise.all(
       app.apps.receiptSections.map(async (section) => section({ app, afterSeq, sinceMs: this.#sinceMs, call })),
@@ -113,7 +118,7 @@ export class Action {
     const followed = [...sections.flat(), ...logLines(app, afterSeq, format)];
     const stirred = followed.length > 0;
     if (settled instanceof ToolError)
-      return { reactions: [], changed: true, stirred, verdict: settled.message, lines: followed };
+      return { reactions: [], changed: true, stirred, verdict: settled.message, lines: [...reloaded, ...followed] };
     const { screen, reactions, busyWith } = settled;
     return {
       after: screen,
@@ -126,8 +131,27 @@ export class Action {
           : busyWith
             ? `Not settled after ${elapsedMs} ms: ${busyWith}.`
             : `Settled in ${elapsedMs} ms.`,
-      lines: [...changeLines(this.#known, screen, restless, format), ...followed, ...noteLines(screen)],
+      lines: [
+        ...changeLines(this.#known, screen, restless, format),
+        ...followed,
+        ...noteLines(screen, screen.source === 'runtime' ? this.#known.notes : []),
+      ],
     };
+  }
+
+  /** A link on a page, or a button that restarts the app, leads to a screen too. */
+  async #screenAfterReload(): Promise<string[]> {
+    const { app } = this.before;
+    using step = this.call.step(RELOAD_PATIENCE_MS);
+    try {
+      const js = app.needJs();
+      await js.ask('rendered', [], step);
+      const { screen } = await js.ask('settle', [{ quietMs: QUIET_MS, timeoutMs: SETTLE_TIMEOUT_MS }], step);
+      return ['screen now:', formatScreen(await frontScreen(app, screen, step), this.format)];
+    } catch (error) {
+      this.call.signal.throwIfAborted();
+      return [`its new screen could not be read yet: ${messageOf(error)}`];
+    }
   }
 
   #options(after?: Reaction['event'], timeoutMs = SETTLE_TIMEOUT_MS): SettleOptions {

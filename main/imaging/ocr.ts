@@ -4,6 +4,7 @@ import type { Worker } from 'tesseract.js';
 import type { Rect } from '../../shared/geometry.ts';
 import type { Call } from '../base/call.ts';
 import { messageOf, ToolError } from '../base/errors.ts';
+import { inkOf } from './ink.ts';
 import { badImage, MAX_SIDE_PX, openCapture, type Capture } from './picture.ts';
 import { loadSharp } from './sharp.ts';
 
@@ -18,9 +19,6 @@ export interface OcrLine extends OcrText {
 }
 
 const IDLE_MS = 60_000;
-const BACKGROUND_SIDE_PX = 270;
-const BACKGROUND_MEDIAN_PX = 21;
-const CONTRAST = 1.6;
 const MIN_CONFIDENCE = 45;
 /** Words further apart than this many line heights belong to different labels. */
 const LABEL_GAP = 1.6;
@@ -40,7 +38,6 @@ export function joinWords(words: OcrText[]): OcrText {
   };
 }
 
-/** Tesseract wants dark on light. Each pixel's distance from its surroundings gives that for any colours, as on a button. */
 async function darkOnLight(capture: Capture): Promise<Buffer> {
   const sharp = await loadSharp();
   const { data, info } = await (
@@ -52,20 +49,10 @@ async function darkOnLight(capture: Capture): Promise<Buffer> {
     .raw()
     .toBuffer({ resolveWithObject: true });
   const { width, height } = info;
-  const grey = (pixels: Buffer, size: { width: number; height: number }) =>
-    sharp(pixels, { raw: { width: size.width, height: size.height, channels: 1 } }).greyscale();
-  const small = await grey(data, info)
-    .resize(BACKGROUND_SIDE_PX, BACKGROUND_SIDE_PX, { fit: 'outside' })
-    .raw()
-    .toBuffer({ resolveWithObject: true });
-  const smooth = await grey(small.data, small.info).median(BACKGROUND_MEDIAN_PX).raw().toBuffer();
-  const background = await grey(smooth, small.info)
-    .resize(width, height, { fit: 'fill', kernel: 'nearest' })
-    .raw()
+  return sharp(await inkOf(data, width), { raw: { width, height, channels: 1 } })
+    .toColourspace('b-w')
+    .png({ compressionLevel: 1 })
     .toBuffer();
-  for (let at = 0; at < data.length; at++)
-    data[at] = 255 - Math.min(255, CONTRAST * Math.abs((data[at] ?? 0) - (background[at] ?? 0)));
-  return grey(data, info).png({ compressionLevel: 1 }).toBuffer();
 }
 
 async function startWorker(): Promise<Worker> {

@@ -121,7 +121,8 @@ export async function approach(
     }
     if (element?.touchAt && !element.disabled) {
       const isStill =
-        !action.restless.has(element.key) || (earlier?.key === element.key && !hasMoved(earlier, element));
+        !(action.restless.has(element.key) || action.fresh.has(element.key)) ||
+        (earlier?.key === element.key && !hasMoved(earlier, element));
       // One that never stops, such as a pulsing button, can be touched where it stays.
       const staysPut = waitedMs > MOVING_PATIENCE_MS && earlier && contains(earlier.frame, element.touchAt);
       if ((isStill && !(element.approximate && action.before.stirring && waitedMs < PATIENCE_MS)) || staysPut)

@@ -22,21 +22,27 @@ const contentOf = ({ label, value, checked, disabled, selected, source, scroll }
 export const hasMoved = (a: Element, b: Element): boolean =>
   (['x', 'y', 'width', 'height'] as const).some((side) => Math.abs(a.frame[side] - b.frame[side]) > STILL_POINTS);
 
-/** The keys of the elements that came, went, moved or changed. */
-export function changedKeys(before: Screen, after: Screen): string[] {
+/** The keys of the elements that came, that went, and that moved or changed. */
+export function compare(before: Screen, after: Screen): Record<'came' | 'went' | 'altered', string[]> {
   const [old, now] = [byKey(before.elements), byKey(after.elements)];
   const differs = (element: Element, was?: Element) =>
-    !was || hasMoved(was, element) || contentOf(was) !== contentOf(element) || was.focused !== element.focused;
-  return [
-    ...after.elements.filter((element) => differs(element, old.get(element.key))),
-    ...before.elements.filter(({ key }) => !now.has(key)),
-  ].map(({ key }) => key);
+    was && (hasMoved(was, element) || contentOf(was) !== contentOf(element) || was.focused !== element.focused);
+  return {
+    came: [...now.keys()].filter((key) => !old.has(key)),
+    went: [...old.keys()].filter((key) => !now.has(key)),
+    altered: after.elements.filter((element) => differs(element, old.get(element.key))).map(({ key }) => key),
+  };
 }
 
-export const hasChanged = (before: Screen, after: Screen, restless: ReadonlySet<string>): boolean =>
-  JSON.stringify(before.route) !== JSON.stringify(after.route) ||
-  Boolean(before.keyboard) !== Boolean(after.keyboard) ||
-  changedKeys(before, after).some((key) => !restless.has(key));
+export function hasChanged(before: Screen, after: Screen, restless: ReadonlySet<string>): boolean {
+  const { came, went, altered } = compare(before, after);
+  return (
+    came.length + went.length > 0 ||
+    altered.some((key) => !restless.has(key)) ||
+    JSON.stringify(before.route) !== JSON.stringify(after.route) ||
+    Boolean(before.keyboard) !== Boolean(after.keyboard)
+  );
+}
 
 /** What an agent that knew `before` must read to know `after`. Only the element that gains the focus is mentioned. */
 export function changeLines(

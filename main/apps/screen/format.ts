@@ -59,7 +59,7 @@ export function describeElement(element: Element, format: ScreenFormat): string 
     : 'empty';
   const parts = [
     nameElement(element, format),
-    testID ? `#${word(testID)}` : component && `<${word(component)}>`,
+    testID ? `#${word(testID)}` : component && !(element.label && component === 'Button') && `<${word(component)}>`,
     source && word(cut(format.vault.redact(source), MAX_LABEL_CHARS)),
     value !== undefined && content,
     checked !== undefined && (checked ? 'on' : 'off'),
@@ -121,8 +121,9 @@ export function screenLines(screen: Screen, format: ScreenFormat, maxListed = MA
   ];
 }
 
-export const noteLines = (screen: Screen): string[] =>
-  [...screen.notes, ...screen.app.notices].map((note) => `note ${note}`);
+/** Leaves out the screen's notes that are `known`. An app's notices are repeated for as long as they hold. */
+export const noteLines = (screen: Screen, known: string[] = []): string[] =>
+  [...screen.notes.filter((note) => !known.includes(note)), ...screen.app.notices].map((note) => `note ${note}`);
 
 export function formatScreen(screen: Screen, format: ScreenFormat): string {
   const { route, app, space, overlay, keyboard, source } = screen;

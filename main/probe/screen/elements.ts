@@ -6,6 +6,7 @@ import {
   fromOwners,
   handlersOf,
   hasWords,
+  iconOf,
   imageSource,
   isControl,
   isGestureButton,
@@ -145,7 +146,13 @@ export function describeElements(tree: HostTree, inputs: InputState, unsized: Ho
     if (shown < 1) element.shown = shown;
     if (inputs.isUncertain?.(node.fiber)) element.approximate = true;
     if (scope.losesTap && kind === 'button') element.losesTapToKeyboard = true;
-    return Object.assign(element, reach(node), stateOf(node, kind, inputs));
+    Object.assign(element, reach(node), stateOf(node, kind, inputs));
+    if (kind === 'button' && !label && !isBackdrop(node)) {
+      const icon = iconOf(node);
+      if (icon.name) element.label = `${icon.name} icon`;
+      else element.component ??= icon.component;
+    }
+    return element;
   }
 
   for (const node of tree.all) {

@@ -1,6 +1,6 @@
 // What a native view is to a user, and what it is called.
 import type { ElementKind, PressHandler } from '../../../shared/screen.ts';
-import { TAG, type Fiber, type Props } from '../react/fiber.ts';
+import { componentOf, TAG, type Fiber, type Props } from '../react/fiber.ts';
 import { isScroller, type HostNode } from './host-tree.ts';
 
 const HANDLERS: PressHandler[] = ['onPress', 'onLongPress', 'onPressIn', 'onPressOut'];
@@ -81,6 +81,17 @@ export const handlersOf = ({ fiber }: HostNode): PressHandler[] =>
     const own = HANDLERS.filter((name) => typeof props[name] === 'function');
     return own.length ? own : undefined;
   }) ?? [];
+
+/** What a button with no words shows: an icon's `name`, and the component that draws it. */
+export function iconOf({ children }: HostNode): { name?: string; component?: string } {
+  for (const child of children) {
+    const inner = iconOf(child);
+    const name = fromOwners(child.fiber, (props) => text(props.name)) ?? inner.name;
+    const component = componentOf(child.fiber) ?? inner.component;
+    if (name ?? component) return { name, component };
+  }
+  return {};
+}
 
 /** The end of an address tells images apart; its query is long, and often signed. */
 export function imageSource({ props }: HostNode): string | undefined {

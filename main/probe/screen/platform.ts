@@ -1,5 +1,6 @@
 import type { Awaitable } from '../../../shared/probe/screen.ts';
 import type { ProbeContext } from '../context.ts';
+import { webPlatform } from '../web/platform.ts';
 import { corrected } from './corrections.ts';
 import { readHostTree, type HostPlatform, type HostTree } from './host-tree.ts';
 import { fabricPlatform, isAndroid, paperPlatform } from './renderers.ts';
@@ -9,6 +10,7 @@ export function withPlatform<Result>(
   context: ProbeContext,
   use: (platform: HostPlatform) => Result,
 ): Awaitable<Result> {
+  if (typeof document !== 'undefined') return use(webPlatform());
   const sheets = !isAndroid(context.modules);
   const fabric = fabricPlatform(context.modules);
   if (fabric) return use(corrected(fabric, { sheets, animations: true }));

@@ -22,6 +22,8 @@ interface TextInputState {
 
 const MAX_REACTIONS = 100;
 const STIRRING_MS = 35;
+/** Commits that follow each other this closely, with no action to explain them, are taken to go on. */
+const LOOP_GAP_MS = 400;
 
 function notesOn(tree: HostTree, platform: HostPlatform, unsized: HostNode[]): string[] {
   const notes = [...(platform.notes ?? [])];
@@ -45,15 +47,13 @@ export function createScreen(context: ProbeContext): ScreenApi {
   let lastTree: HostTree | undefined;
   let seen: Reaction[] = [];
   let stirredAt = 0;
+  let commitsInARow = 0;
 
   const inputState = () => modules.defaultOf<TextInputState>('Libraries/Components/TextInput/TextInputState.js');
   const focusedKey = () => tagOf(inputState()?.currentlyFocusedInput());
 
-  /** A page has no native views; its own versions of these methods take their place. */
-  const withTree = <Result>(otherwise: Result, use: (tree: HostTree) => Result) =>
-    typeof document === 'undefined' ? withHostTree(context, use) : otherwise;
   const withNode = (key: string, use: (node: HostNode, tree: HostTree) => boolean) =>
-    withTree(false, (tree) => {
+    withHostTree(context, (tree) => {
       const node = tree.all.find((other) => other.key === key);
       return node !== undefined && use(node, tree);
     });
@@ -70,7 +70,10 @@ export function createScreen(context: ProbeContext): ScreenApi {
     return keys[0] === key ? keys : [key, ...keys];
   }
 
-  react.commits.add(() => (stirredAt = Date.now()));
+  react.commits.add(() => {
+    commitsInARow = Date.now() - stirredAt < LOOP_GAP_MS ? commitsInARow + 1 : 0;
+    stirredAt = Date.now();
+  });
   reactions.events.add(({ event, key }) => {
     stirredAt = Date.now();
     if (event === 'touch') system.confirmInFront();
@@ -78,7 +81,13 @@ export function createScreen(context: ProbeContext): ScreenApi {
       seen.push({ event, keys: keysAround(key) });
   });
 
-  const read = () =>
+  /** Reanimated moves views with no sign that the probe could see. */
+  const isStirring = () =>
+    Date.now() - stirredAt < (commitsInARow >= 2 ? LOOP_GAP_MS : STIRRING_MS) ||
+    reactions.isAnimating ||
+    '__reanimatedModuleProxy' in appGlobal;
+
+  const read = (stirring = isStirring()) =>
     withHostTree(context, (tree, platform): ScreenSnapshot => {
       lastTree = tree;
       reactions.watch();
@@ -103,13 +112,12 @@ export function createScreen(context: ProbeContext): ScreenApi {
         keyboard,
         overlay: top === ROOT_WINDOW ? undefined : top,
         obscured: system.obscured(tree.windows.length > 1),
-        stirring:
-          Date.now() - stirredAt < STIRRING_MS || reactions.isAnimating || '__reanimatedModuleProxy' in appGlobal,
+        stirring,
       };
     });
 
   return {
-    readScreen: read,
+    readScreen: () => read(),
     beginAction() {
       activity.reset();
       seen = [];
@@ -124,6 +132,7 @@ export function createScreen(context: ProbeContext): ScreenApi {
         options,
       ).then((settled) => {
         activity.endAction();
+        if (!settled.busyWith && !options.ignore?.length) commitsInARow = 0;
         return { ...settled, reactions: seen };
       });
     },
@@ -162,8 +171,8 @@ export function createScreen(context: ProbeContext): ScreenApi {
     reveal: (key) =>
       withNode(key, (node, { screen }) => reveal(modules, node, system.keyboard(screen)?.y ?? screen.height)),
     scrollTo: (key, offset) => withNode(key, (node) => scrollTo(modules, node, offset)),
-    seekRow: (wanted) => withTree<ReturnType<typeof seekRow>>(undefined, (tree) => seekRow(tree, wanted)),
-    findControls: (component, maxDepth) => withTree([], (tree) => findControls(tree, component, maxDepth)),
+    seekRow: (wanted) => withHostTree(context, (tree) => seekRow(tree, wanted)),
+    findControls: (component, maxDepth) => withHostTree(context, (tree) => findControls(tree, component, maxDepth)),
     confirmInFront: () => system.confirmInFront(),
   };
 }

@@ -1,6 +1,6 @@
 import type { ScrollState } from '../../../shared/screen.ts';
 import type { Modules } from '../modules.ts';
-import type { Fiber } from '../react/fiber.ts';
+import type { Fiber, Props } from '../react/fiber.ts';
 import { isScroller, type HostNode, type HostTree } from './host-tree.ts';
 import { fromOwners } from './kinds.ts';
 import { dispatchCommand } from './renderers.ts';
@@ -27,35 +27,33 @@ const MAX_SEARCHED_ROWS = 20_000;
 const MAX_ITEM_DEPTH = 3;
 const MAX_ITEM_FIELDS = 40;
 
-export function rowsOf({ fiber }: { fiber: Fiber }): Rows | undefined {
-  // A refresh control wraps the scroll view on Android, and recycling lists add a container.
-  return fromOwners<Rows>(
-    fiber,
-    ({ data, renderItem, getItemCount }, { stateNode }) => {
-      const list = stateNode as VirtualList | null;
-      if (typeof getItemCount === 'function' && list?.state?.renderMask)
-        return {
-          count: list.props.getItemCount(data),
-          unmounted: list.state.renderMask
-            .enumerateRegions()
-            .reduce((sum, { first, last, isSpacer }) => sum + (isSpacer ? last - first + 1 : 0), 0),
-          item: (index) => list.props.getItem(data, index),
-          offsetOf: (index) =>
-            (
-              list._listMetrics?.getCellMetricsApprox(index, list.props) ??
-              list.__getFrameMetricsApprox?.(index, list.props)
-            )?.offset ?? 0,
-        };
-      if (!Array.isArray(data) || typeof renderItem !== 'function') return undefined;
-      return {
-        count: data.length,
-        item: (index): unknown => data[index],
-        offsetOf: (index, { max }) => (max * index) / Math.max(1, data.length - 1),
-      };
-    },
-    2,
-  );
+function virtualRows({ data, getItemCount }: Props, { stateNode }: Fiber): Rows | undefined {
+  const list = stateNode as VirtualList | null;
+  if (typeof getItemCount !== 'function' || !list?.state?.renderMask) return undefined;
+  const spacers = list.state.renderMask.enumerateRegions().filter(({ isSpacer }) => isSpacer);
+  return {
+    count: list.props.getItemCount(data),
+    unmounted: spacers.reduce((sum, { first, last }) => sum + last - first + 1, 0),
+    item: (index) => list.props.getItem(data, index),
+    offsetOf: (index) =>
+      (list._listMetrics?.getCellMetricsApprox(index, list.props) ?? list.__getFrameMetricsApprox?.(index, list.props))
+        ?.offset ?? 0,
+  };
 }
+
+/** Lists such as FlashList keep their metrics to themselves, so rows are taken to be of one size. */
+function recycledRows({ data, renderItem }: Props): Rows | undefined {
+  if (!Array.isArray(data) || typeof renderItem !== 'function') return undefined;
+  return {
+    count: data.length,
+    item: (index): unknown => data[index],
+    offsetOf: (index, { max }) => (max * index) / Math.max(1, data.length - 1),
+  };
+}
+
+/** A refresh control wraps the scroll view on Android, and recycling lists add a container. */
+export const rowsOf = ({ fiber }: { fiber: Fiber }): Rows | undefined =>
+  fromOwners(fiber, virtualRows, 1) ?? fromOwners(fiber, recycledRows, 2);
 
 function isFlipped({ style: { transform } }: HostNode): boolean {
   return (

@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import { centreOf, type Rect } from '../../../shared/geometry.ts';
 import { Action, type Receipt } from '../../apps/receipt.ts';
-import { isNativeKey, readScreen, type Look } from '../../apps/screen/screen.ts';
+import { isNativeKey, readScreen, type Look, type Screen } from '../../apps/screen/screen.ts';
+import type { Call } from '../../base/call.ts';
 import type { ToolContext, ToolResult } from '../../calls/tool.ts';
 import type { Device } from '../../devices/device.ts';
 import { diffThumbnails, toThumbnail, type Difference, type Thumbnail } from '../../imaging/diff.ts';
@@ -37,7 +38,11 @@ const BURST_FRAMES = 5;
 const MAX_REGIONS = 3;
 
 /** A ref from the system's tree is looked up there, even when the app's own is in front. */
-export async function beginAction({ app, vault, call, apps }: ToolContext, ref: string | undefined, look: Look = {}): Promise<Action> {
+export async function beginAction(
+  { app, vault, call, apps }: ToolContext,
+  ref: string | undefined,
+  look: Look = {},
+): Promise<Action> {
   const action = await Action.begin(app(), { vault }, call, look);
   if (ref !== undefined && isNativeKey(apps.refs.lookup(ref).key) && action.before.source === 'runtime')
     action.turnNative(await readScreen(app(), call, { ...look, native: true }));
@@ -54,21 +59,27 @@ function describePixels({ share, regions }: Difference): string {
   return `pixels ${share < 0.001 ? '<0.1' : (share * 100).toFixed(1)}% changed: ${boxes.join(', ')}${more}`;
 }
 
-/** The screen before a gesture, and the parts of it that move by themselves. */
-async function baseline(device: Device, action: Action): Promise<{ thumbnail: Thumbnail; loops: Rect[] }> {
-  const { before, restless, call } = action;
+/** The screen before a gesture, and the parts of it that were seen to change by themselves. */
+async function baseline(device: Device, call: Call): Promise<{ thumbnail: Thumbnail; loops: Rect[] }> {
   const first = await toThumbnail(await device.screenshot(call));
   const thumbnail = await toThumbnail(await device.screenshot(call));
-  const known = before.elements.filter(
-    ({ key, role, focused, value }) => restless.has(key) || role === 'spinner' || (focused && value !== undefined),
-  );
-  return {
-    thumbnail,
-    loops: [
-      ...(await diffThumbnails(first, thumbnail)).regions,
-      ...known.map(({ frame }) => before.space.rectToPixels(frame)),
-    ],
-  };
+  return { thumbnail, loops: (await diffThumbnails(first, thumbnail)).regions };
+}
+
+/** Where the tree says that something loops: a spinner, a caret, or the whole lane of an element that travels. */
+function knownLoops({ before, restless }: Action, after?: Screen): Rect[] {
+  const { space } = before;
+  const { width, height } = space.sizeInPoints;
+  return before.elements
+    .filter(({ key, role, focused, kind }) => restless.has(key) || role === 'spinner' || (focused && kind === 'input'))
+    .map(({ key, frame }) => {
+      const later = (restless.has(key) && after?.elements.find((element) => element.key === key)?.frame) || frame;
+      return space.rectToPixels({
+        ...frame,
+        ...(later.x !== frame.x && { x: 0, width }),
+        ...(later.y !== frame.y && { y: 0, height }),
+      });
+    });
 }
 
 export async function runGesture(action: Action, gesture: Gesture, { images, call }: ToolContext): Promise<ToolResult> {
@@ -77,7 +88,7 @@ export async function runGesture(action: Action, gesture: Gesture, { images, cal
   const device = await app.needDevice(call);
   space.needUpright();
   const comparesPixels = burst === true || (verify ?? (gesture.needsPixels === true || source !== 'runtime'));
-  const start = comparesPixels ? await baseline(device, action) : undefined;
+  const start = comparesPixels ? await baseline(device, call) : undefined;
   const frames: Capture[] = [];
   const film = async () => {
     while (frames.length < BURST_FRAMES) frames.push(await device.screenshot(call));
@@ -93,9 +104,14 @@ export async function runGesture(action: Action, gesture: Gesture, { images, cal
   if (!receipt) return { text: `sent ${gesture.sent}, not verified.`, images: shown };
 
   const compare = async (frame: Capture) =>
-    start && diffThumbnails(start.thumbnail, await toThumbnail(frame), start.loops);
+    start &&
+    diffThumbnails(start.thumbnail, await toThumbnail(frame), [...start.loops, ...knownLoops(action, receipt.after)]);
   const difference = capture && (await compare(capture));
-  const lines = [...receipt.lines, ...(difference ? [describePixels(difference)] : [])];
+  // Unasked, pixels are only mentioned where the tree has nothing to say.
+  const lines = [
+    ...receipt.lines,
+    ...(difference && (verify ?? burst ?? !receipt.changed) ? [describePixels(difference)] : []),
+  ];
   let repainted = difference && difference.regions.length > 0;
   if (burst) {
     const differing = (await Promise.all(frames.map(compare))).flatMap((frame, index) =>

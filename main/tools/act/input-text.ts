@@ -29,6 +29,7 @@ const MAX_TEXT_CHARS = 10_000;
 /** Keystrokes take some milliseconds each on a device. */
 const MAX_KEYSTROKES = 200;
 const MIN_SECRET_CHARS = 4;
+const MAX_CODE_CHARS = 12;
 const NUMERIC_KEYBOARD = /^(numeric|number-pad|decimal-pad|phone-pad)$/;
 
 const lengthOf = (text: string) => Array.from(text).length;
@@ -67,7 +68,12 @@ async function typeInApp(
   const usesKeys = fitsKeys && keyboard?.canType(text) === true;
   if (usesKeys) {
     if (old) await keyboard.erase(replace ? lengthOf(old) : 0, call);
-    if (text) await keyboard.type(text, call);
+    // The boxes of a one-time code need a moment to pass the focus on.
+    const parts = field.maxLength === 1 && text.length <= MAX_CODE_CHARS ? Array.from(text) : [text].filter(Boolean);
+    for (const [at, part] of parts.entries()) {
+      if (at > 0) await action.absorb();
+      await keyboard.type(part, call);
+    }
   } else await write();
 
   const check = async (): Promise<Typed> => {

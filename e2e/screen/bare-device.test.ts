@@ -1,0 +1,128 @@
+import { randomBytes } from 'node:crypto';
+import sharp from 'sharp';
+import { expect, test as base } from 'vitest';
+import { startAdbServer, stubDevice } from '../stand-ins/adb-server.ts';
+import { startEngine } from '../support/engine.ts';
+import { refOf, textOf } from '../support/mcp.ts';
+import { failure } from './scenes.ts';
+
+const plainPng = (width, height, background = 'white') =>
+  sharp({ create: { width, height, channels: 3, background } })
+    .png()
+    .toBuffer();
+const node = (attributes) =>
+  `<node ${Object.entries({ class: 'android.view.View', package: 'com.example.shop', enabled: true, ...attributes })
+    .map(([name, value]) => `${name}="${String(value)}"`)
+    .join(' ')} />`;
+const hierarchy = (...nodes) =>
+  `<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation="0">${nodes.map(node).join('')}</hierarchy>`;
+const focusOn = (name) => `  mCurrentFocus=Window{2785a60 u0 ${name}/.Main}\n`;
+
+/** `plug` gives the engine a 1200x3000 Android device on which no debuggable app runs, as under Flutter or a system screen. */
+const test = base.extend({
+  plug: async ({}, use) => {
+    await using adb = await startAdbServer();
+    await using engine = await startEngine({ APPGLASS_DEVICES: 'android', ANDROID_ADB_SERVER_PORT: String(adb.port) });
+    await use(async (answers, options = {}) => {
+      const device = stubDevice({ ...options, answers: { screencap: await plainPng(1200, 3000), ...answers } });
+      adb.set('stub-1', device);
+      await expect.poll(() => engine.services.devices.list()).toHaveLength(1);
+      return { mcp: engine.mcp, device, adb };
+    });
+  },
+});
+
+test('a screen with no runtime is read, tapped and reported through the accessibility tree, with a picture', async ({
+  plug,
+}) => {
+  let count = 0;
+  const { mcp, device } = await plug({
+    cat: () =>
+      hierarchy(
+        { 'content-desc': `Count ${count}`, bounds: '[0,300][1200,450]' },
+        { 'content-desc': 'Increment', clickable: true, bounds: '[300,900][900,1200]' },
+        { 'content-desc': 'Dead', clickable: true, bounds: '[300,1800][900,2100]' },
+      ),
+    'input tap 600 1050': () => void count++,
+  });
+  const screen = await mcp.call('get_screen_state');
+  expect(screen).toMatch(/800x2000 {2}accessibility tree\ne\d+ \w+ "Count 0".*\ne\d+ button "Increment" \(400,700\)/);
+  const result = await mcp.raw('tap', { ref: refOf(screen, 'Increment') });
+  expect(textOf(result)).toMatch(/^tapped e\d+ button "Increment": the screen changed[^]*"Count 1"/);
+  expect(result.content[1].type).toBe('image');
+  await expect(mcp.call('tap', { text: 'Dead' })).rejects.toMatchObject(failure('no_effect', 'nothing changed'));
+  expect(device.calls('input')).toHaveLength(2);
+});
+
+test('with no tree either, a point is scaled to the device, and only pixels are evidence', async ({ plug }) => {
+  const { mcp, device } = await plug({ uiautomator: { stderr: 'ERROR: could not get idle state.' } });
+  expect(await mcp.call('tap', { x: 400, y: 900 })).toMatch(/no effect was seen[^]*Only pixels were compared/);
+  expect(device.calls('input')).toEqual([['tap', '600', '1350']]);
+  const black = await plainPng(1200, 3000, 'black');
+  device.answers['input tap'] = () => void (device.answers.screencap = black);
+  expect(await mcp.call('tap', { x: 1, y: 1 })).toMatch(/pixels changed[^]*pixels 100.0% changed: 800x2000/);
+  await expect(mcp.call('swipe')).rejects.toMatchObject(failure('no_effect', 'the reason is unknown'));
+});
+
+test('a swipe that leaves another app in front says so', async ({ plug }) => {
+  let front = 'com.example.shop';
+  const { mcp } = await plug({
+    cat: () => hierarchy({ text: front, bounds: '[0,300][1200,450]' }),
+    'dumpsys window': () => focusOn(front),
+    'input swipe': () => void (front = 'com.android.launcher'),
+  });
+  await expect(mcp.call('swipe', { startX: 400, startY: 1995, endX: 400, endY: 900 })).rejects.toMatchObject(
+    failure('foreground_lost', 'foregroundLost, com.android.launcher is now in front'),
+  );
+});
+
+test('a keyboard layout that turns the keys into another script is named, and nothing is typed twice', async ({
+  plug,
+}) => {
+  let text = '';
+  const { mcp, device } = await plug({
+    cat: () =>
+      hierarchy({
+        class: 'android.widget.EditText',
+        text,
+        focused: true,
+        focusable: true,
+        clickable: true,
+        bounds: '[0,300][1200,450]',
+      }),
+    'input text': () => void (text = 'руддщ'),
+  });
+  await expect(mcp.call('input_text', { text: 'hello' })).rejects.toMatchObject(
+    failure('text_differs', 'keyboard layout'),
+  );
+  await expect(mcp.call('input_text', { text: 'Grüße' })).rejects.toMatchObject(
+    failure('unsupported', 'Nothing was typed'),
+  );
+  expect(device.calls('input')).toEqual([['text', 'hello']]);
+});
+
+test('a device lost in the middle of a gesture is an error', async ({ plug }) => {
+  const { mcp, device, adb } = await plug({ cat: hierarchy({ text: 'Hello', bounds: '[0,300][1200,450]' }) });
+  device.answers['input swipe'] = (_words, socket) => {
+    adb.set('stub-1');
+    socket.destroy();
+  };
+  await expect(mcp.call('swipe')).rejects.toMatchObject({ code: expect.stringMatching(/^device_/) });
+});
+
+test('a noisy screen fits the limits every time, and a truncated one is an error', async ({ plug }) => {
+  const noise = await sharp(randomBytes(1344 * 2992 * 3), { raw: { width: 1344, height: 2992, channels: 3 } })
+    .png({ compressionLevel: 0 })
+    .toBuffer();
+  const { mcp, device } = await plug({ screencap: noise }, { size: '1344x2992' });
+  for (let shot = 0; shot < 25; shot++) {
+    const result = await mcp.raw('android_screenshot');
+    expect(JSON.stringify(result).length).toBeLessThan(1_000_000);
+    expect(await sharp(Buffer.from(result.content[1].data, 'base64')).metadata()).toMatchObject({
+      width: 898,
+      height: 2000,
+    });
+  }
+  device.answers.screencap = noise.subarray(0, 100_000);
+  await expect(mcp.call('screenshot')).rejects.toMatchObject(failure('bad_image'));
+});

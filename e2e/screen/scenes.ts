@@ -1,0 +1,42 @@
+import { expect, vi } from 'vitest';
+import { startApp } from '../support/app.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { perFile, test as base } from '../support/test.ts';
+
+/** Puts a scene of the fixture on screen, and returns the screen. */
+export async function showScene(mcp, name, props = {}) {
+  const key = await mcp.call('execute_in_app', {
+    expression: `show(${JSON.stringify(name)}, ${JSON.stringify(props)})`,
+  });
+  await mcp.call('dismiss_keyboard');
+  // A modal covers the scene's own view.
+  await mcp.call('wait_for', { ...(props.modal ? { text: 'Close' } : { testID: `scene-${key}` }), timeoutMs: 60_000 });
+  return mcp.call('get_screen_state');
+}
+
+/** Tests that share one run of the `scenes` app. `pressed` gives the handlers that ran since the scene was shown. */
+export const sceneTest = (options = {}) =>
+  base.extend({
+    // The phone announces its gRPC port here, as an emulator does, and the engine looks for it here.
+    runtimeFolder: perFile(scratchFolder),
+    app: [
+      async ({ runtimeFolder }, use) => {
+        vi.stubEnv('XDG_RUNTIME_DIR', runtimeFolder.path);
+        await using app = await startApp({ fixture: 'scenes', ...options });
+        await app.mcp.call('wait_for', { testID: 'scene-0', timeoutMs: 60_000 });
+        await use(app);
+      },
+      { scope: 'file' },
+    ],
+    mcp: ({ app }, use) => use(app.mcp),
+    show: ({ mcp }, use) => use((name, props) => showScene(mcp, name, props)),
+    pressed: ({ mcp }, use) => use(() => mcp.json('execute_in_app', { expression: 'pressed' })),
+  });
+
+export const failure = (code, text = '') => ({ code, text: expect.stringMatching(text) });
+
+/** The coordinates on the first line that holds `text`. */
+export function pointOf(screen, text) {
+  const [, x, y] = /\((\d+),(\d+)\)/.exec(screen.split('\n').find((line) => line.includes(text)));
+  return { x: Number(x), y: Number(y) };
+}
