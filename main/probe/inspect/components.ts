@@ -14,6 +14,7 @@ import { nameOf, placedAs, TAG, type Fiber } from '../react/fiber.ts';
 import { hitTest } from '../screen/hit-test.ts';
 import type { HostNode, HostTree } from '../screen/host-tree.ts';
 import { withHostTree } from '../screen/platform.ts';
+import { elementAt } from '../web/dom.ts';
 import { Authorship, outputOf } from './authorship.ts';
 import { indexComponents, instancesOf, isShown, lineageOf, type Component } from './component-index.ts';
 import { BRIEF, ComponentView, FiberIds, FULL } from './component-view.ts';
@@ -24,8 +25,17 @@ const MAX_ANCESTORS = 25;
 const MAX_CHILDREN = 200;
 const MAX_HOOKS = 100;
 
+/** A page hides a screen with CSS, which leaves its elements mounted and measuring zero. */
+const isLaidOut = ({ fiber }: HostNode) =>
+  typeof document === 'undefined' || (fiber.stateNode as Element).getClientRects().length > 0;
+
 /** A touch stops at a view that takes touches, but the eye sees what is drawn inside it. */
 function drawnAt(tree: HostTree, point: Point): HostNode | undefined {
+  if (typeof document !== 'undefined') {
+    // Only the browser knows how CSS stacks things.
+    const element = elementAt(point.x, point.y);
+    return tree.all.filter(({ fiber }) => element && (fiber.stateNode as Element).contains(element)).pop();
+  }
   const topmost = (nodes: HostNode[]) => nodes.filter(({ visible }) => visible && contains(visible, point)).pop();
   const isTransparent = ({ props, style }: HostNode) => (props.pointerEvents ?? style.pointerEvents) === 'box-none';
   let node = hitTest(tree, point) ?? topmost(tree.all);
@@ -56,7 +66,7 @@ export function createComponents(context: ProbeContext, sites: Sites): Component
 
   const withView = <Result>(use: (view: ComponentView, tree: HostTree) => Result) =>
     withHostTree(context, (tree) =>
-      use(new ComponentView(indexComponents(react.roots(), authorship, tree.all), ids), tree),
+      use(new ComponentView(indexComponents(react.roots(), authorship, tree.all.filter(isLaidOut)), ids), tree),
     );
 
   function place(view: ComponentView, component: Component, options: NodeOptions, limits = BRIEF): PlacedComponent {

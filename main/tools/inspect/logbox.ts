@@ -23,7 +23,7 @@ async function entryLines(entries: LogBoxEntry[], { app, vault, call }: ToolCont
     entries.slice(-MAX_SHOWN_ENTRIES).map(async ({ level, message, count, stack, codeFrame }) => {
       const place = ownFrame(await app().needRuntime().mapStack(stack, call));
       const text = cut(
-        vault.redact(stripVTControlCharacters(codeFrame ? `${message}\n${codeFrame}` : message)),
+        vault.redact(stripVTControlCharacters(codeFrame && !place ? `${message}\n${codeFrame}` : message)),
         MAX_MESSAGE_CHARS,
       );
       return `${level} ${hang(text)}${count > 1 ? ` (x${count})` : ''}${place ? `  ${place.file}:${place.line}` : ''}`;

@@ -1,3 +1,6 @@
 import type { Panel } from '../panel.ts';
+import './inspect.css';
+import { inspectorPanel } from './inspector.tsx';
+import { statePanel } from './state.tsx';
 
-export const inspectPanels: Panel[] = [];
+export const inspectPanels: Panel[] = [inspectorPanel, statePanel];

@@ -1,0 +1,258 @@
+import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { afterAll, describe, expect } from 'vitest';
+import { CHROMIUM, openDashboard, openPanel } from '../support/browser.ts';
+import { refOf } from '../support/mcp.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { appTest } from '../support/test.ts';
+import { filesOf, middleOf } from './project.ts';
+
+const scratch = scratchFolder();
+const [editor, opened] = ['code', 'opened'].map((name) => path.join(scratch.path, name));
+writeFileSync(editor, `#!/bin/sh\necho "$@" > '${opened}'\n`);
+chmodSync(editor, 0o755);
+afterAll(() => scratch[Symbol.dispose]());
+
+const test = appTest({ fixture: 'workbench', env: { LAUNCH_EDITOR: editor } });
+
+describe('components', () => {
+  test('the tree holds what the app wrote, and internals only when asked', async ({ mcp }) => {
+    const tree = await mcp.call('get_component_tree');
+    expect(tree).toMatch(/^Workbench\n Provider\n/);
+    expect(tree).toMatch(/\n( +)Action\n\1 Pressable #press\n\1 {2}Text\n/);
+    expect(tree).not.toMatch(/RCT|SceneView|LogBox/);
+    expect(await mcp.call('get_component_tree', { hideInternals: false, maxDepth: 200 })).toContain('SceneView');
+    expect(await mcp.call('get_component_tree', { maxDepth: 1 })).toMatch(
+      /^note \d+ more components not shown.*\nWorkbench$/,
+    );
+    expect((await mcp.json('get_component_tree', { format: 'json', includeStyles: true })).nodes).toContainEqual(
+      expect.objectContaining({ name: 'Pressable', style: { padding: 16 } }),
+    );
+    expect(await mcp.call('get_screen_layout', { extended: true })).toMatch(
+      /e\d+ Pressable #fill \[\d+,\d+ \d+x\d+\] style \{"padding":16\}/,
+    );
+    expect(await mcp.call('get_screen_layout', { summary: true })).toContain('\nAction 4\n');
+  });
+
+  test('a search gives indexes, paths and source lines, and cannot be made slow', async ({ mcp, app }) => {
+    const files = filesOf(app.project);
+    const found = await mcp.call('find_components', { pattern: '^badge$' });
+    expect(found).toContain('2 found');
+    expect(found).toContain(`Badge[1] in Workbench > Home  ${files.placeOf('src/Home.js', 'label="two"')}`);
+    expect(await mcp.call('find_components', { pattern: 'SceneView' })).toContain('all inside libraries');
+    expect(await mcp.call('find_components', { pattern: '(.*.*.*.*)*\\d{9}' })).toContain('No mounted component');
+    expect(await mcp.call('find_components', { pattern: 'Bagde' })).toContain('Nearest: Badge');
+    await expect(mcp.call('find_components', { pattern: '(' })).rejects.toMatchObject({ code: 'bad_arguments' });
+    expect(await mcp.json('find_components', { pattern: 'Action', format: 'json', maxResults: 1 })).toMatchObject({
+      omitted: 3,
+      matches: [{ name: 'Action', usedAt: { file: 'src/Home.js' } }],
+    });
+  });
+
+  test('hooks keep their values apart, and a password stays hidden', async ({ mcp }) => {
+    await mcp.call('tap', { testID: 'press' });
+    const home = await mcp.call('inspect_component', { componentName: 'Home' });
+    for (const hook of [
+      'useContext(Theme) "dusk"',
+      'useTransition false',
+      'useSyncExternalStore 0',
+      'useState 1',
+      'useMemo 2',
+      'useRef "[view]"',
+      'useState "[hidden password]"',
+    ])
+      expect(home).toContain(hook);
+    expect(home).not.toMatch(/useEffect|open-sesame/);
+    expect(await mcp.call('inspect_component', { componentName: 'Home', simplifyHooks: false })).toContain(
+      'useEffect {"deps"',
+    );
+    expect(await mcp.call('inspect_component', { componentName: 'Clock' })).toContain('state {"hour":9}');
+    expect((await mcp.call('inspect_component', { componentName: 'Badge', index: 1 })).length).toBeLessThan(4000);
+    await expect(mcp.call('inspect_component', { componentName: 'Clok' })).rejects.toThrow('Nearest: Clock');
+    await expect(mcp.call('inspect_component', { componentName: 'Badge', index: 2 })).rejects.toThrow('only 2');
+  });
+
+  test.for(['Fabric', 'Paper'])('on %s every tool agrees on refs and coordinates', async (renderer, { mcp, app }) => {
+    if (renderer === 'Paper') await mcp.call('execute_in_app', { expression: 'presentAsPaper()' });
+    const screen = await mcp.call('get_screen_state');
+    const ref = refOf(screen, '#press');
+    const [centre] = /(?<=#press )\(\d+,\d+\)/.exec(screen);
+    const measured = await mcp.call('measure', { componentName: 'Action' });
+    expect(measured).toContain(`${ref} Action[0] [`);
+    expect(measured).toContain(`centre ${centre}`);
+    expect(await mcp.call('get_screen_layout')).toContain(/\[\d+,\d+ \d+x\d+\]/.exec(measured)[0]);
+    expect(await mcp.call('inspect_component', { ref })).toContain('"title":"press"');
+    expect(await mcp.call('inspect_component', { ref, componentName: 'Home' })).toContain('useMemo 0');
+    const atPoint = await mcp.call('inspect_at_point', middleOf(measured));
+    expect(atPoint.split('\n')[0]).toContain(filesOf(app.project).placeOf('src/Home.js', '<Text>{title}'));
+    expect(atPoint).toContain('owners Action < Home');
+    const [inner] = /e\d+(?= Pressable\[0\])/.exec(atPoint);
+    expect(await mcp.call('tap', { ref: inner })).toContain('dusk 0 marbles 2');
+    expect(await mcp.call('execute_in_app', { expression: 'globalThis.paperMeasures > 0' })).toBe(
+      String(renderer === 'Paper'),
+    );
+  });
+
+  test('what is under the keyboard or on a hidden screen is said to be', async ({ mcp }) => {
+    await mcp.call('tap', { testID: 'pin' });
+    const footer = /e\d+(?= Text #footer)/.exec(await mcp.call('get_screen_layout'))[0];
+    await expect.poll(() => mcp.call('measure', { ref: footer })).toContain('covers this');
+    await mcp.call('navigate', { to: 'Details' });
+    await expect(mcp.call('measure', { componentName: 'Clock' })).rejects.toMatchObject({ code: 'not_shown' });
+    expect(await mcp.call('find_components', { pattern: 'Clock', visibleOnly: true })).toContain('not shown');
+    expect(await mcp.call('get_screen_layout')).not.toContain('Clock');
+  });
+});
+
+describe('state', () => {
+  test("a receipt names a thunk's actions, and watching them runs no effect again", async ({ mcp }) => {
+    expect(await mcp.call('tap', { testID: 'fill' })).toMatch(/^redux jar\/fill\/pending, jar\/fill\/fulfilled$/m);
+    expect(await mcp.call('get_logs')).not.toContain('dispatch effect ran');
+    expect(await mcp.json('redux_get_state', { path: 'jar', query: '$.marbles[*].type' })).toEqual([
+      'shapes/round',
+      'FLAT',
+    ]);
+    await expect(mcp.call('redux_get_state', { path: 'jar.marbels' })).rejects.toMatchObject({
+      hint: 'Try jar.marbles.',
+    });
+  });
+
+  test('a batch runs in order, and stops where it throws', async ({ mcp }) => {
+    const lid = (payload) => ({ type: 'jar/lidSet', payload });
+    const receipt = await mcp.call('redux_dispatch', {
+      action: [lid('ajar'), { type: 'noop' }, lid('off')],
+      returnPath: 'jar.lid',
+    });
+    expect(receipt).toContain('dispatched 3 actions: jar changed');
+    expect(receipt).toContain('redux jar/lidSet (x2), noop\n');
+    expect(receipt).toContain('jar.lid = "off"');
+    await expect(mcp.call('redux_dispatch', { action: [lid('a'), { type: 'jar/cracked' }, lid('b')] })).rejects.toThrow(
+      'the jar cracked',
+    );
+    await expect(mcp.call('redux_dispatch', { action: [lid('c'), {}] })).rejects.toThrow('none was dispatched');
+    expect(await mcp.json('redux_get_state', { path: 'jar.lid' })).toBe('a');
+  });
+
+  test('MMKV is read and written with its types', async ({ mcp }) => {
+    await mcp.call('write_storage', { key: 'user.prefs', value: { dark: true } });
+    expect(await mcp.json('redux_get_state', { store: 'mmkv' })).toEqual({ launches: 3, 'user.prefs': { dark: true } });
+    await mcp.call('write_storage', { key: 'launches', remove: true });
+    expect(await mcp.json('redux_get_state', { store: 'settings', path: '["user.prefs"].dark' })).toBe(true);
+    await expect(mcp.call('redux_get_state', { store: 'mmkv', path: 'launches' })).rejects.toMatchObject({
+      code: 'unknown_path',
+    });
+  });
+
+  test('huge, cyclic and throwing values give bounded JSON and run no getter', async ({ mcp }) => {
+    expect(await mcp.call('list_debug_globals')).toMatch(/0 store \(redux\) from src\/store.js[^]*awkward \{…4 keys\}/);
+    const whole = await mcp.call('inspect_global', { objectName: 'awkward', maxResultLength: 3000 });
+    expect(JSON.parse(whole.split('\n')[0])).toMatchObject({ revoked: '[Unreadable]', last: 'still listed' });
+    expect(whole).toMatch(/…\d+ more/);
+    expect(await mcp.json('inspect_global', { objectName: 'globalThis.awkward.ring' })).toMatchObject({
+      big: '12n',
+      self: '[Circular]',
+      trap: '[Getter]',
+    });
+    expect(await mcp.json('inspect_global', { objectName: 'awkward', query: 'ring.tags["a.b"].id' })).toBe(7);
+    await expect(mcp.call('inspect_global', { objectName: 'trapRuns' })).rejects.toMatchObject({
+      code: 'unknown_path',
+    });
+    await expect(mcp.call('inspect_global', { objectName: 'akward' })).rejects.toMatchObject({ hint: 'Try awkward.' });
+  });
+});
+
+describe('navigate', () => {
+  test('moves through stacks and nested navigators', async ({ mcp }) => {
+    expect(await mcp.call('navigate', { routeTable: true })).toContain(
+      'at Home. Routes:\nHome\nDetails\nDraft\nAccount',
+    );
+    expect(await mcp.call('navigate', { to: 'Details', params: { id: 4 } })).toContain('Details 4');
+    expect(await mcp.call('navigate', { to: 'Details', action: 'push', params: { id: 5 } })).toContain('Details 5');
+    expect(await mcp.call('navigate', { action: 'back' })).toContain('Details 4');
+    expect(await mcp.call('navigate', { to: 'Account > Billing', action: 'replace' })).toContain(
+      'navigated to Account > Billing',
+    );
+    expect(await mcp.call('navigate', { to: 'Profile' })).toContain('navigated to Account > Profile');
+    expect(await mcp.call('navigate', { action: 'reset' })).toContain('navigated to Home');
+    expect(await mcp.call('navigate', { to: 'Home' })).toContain('already at Home');
+    expect(await mcp.call('get_logs', { level: 'error' })).toBe('0 log lines');
+  });
+
+  test('never calls staying put a success', async ({ mcp }) => {
+    await expect(mcp.call('navigate', { to: '/detail' })).rejects.toThrow(/Did you mean Details\? Routes: Home, /);
+    await expect(mcp.call('navigate', { action: 'back' })).rejects.toMatchObject({ code: 'no_history' });
+    await mcp.call('navigate', { to: 'Draft' });
+    await expect(mcp.call('navigate', { action: 'back' })).rejects.toMatchObject({ code: 'not_moved' });
+  });
+});
+
+test('LogBox is detected, dismissed with its content, pushed to and told to ignore', async ({ mcp, app }) => {
+  await mcp.call('tap', { testID: 'fail' });
+  expect(await mcp.call('logbox', { action: 'detect' })).toContain('1 message, shown as a banner');
+  expect(await mcp.call('logbox', { action: 'push', message: 'look', level: 'warning', expanded: true })).toContain(
+    'full screen',
+  );
+  const dismissed = await mcp.call('logbox', { action: 'dismiss' });
+  expect(dismissed).toContain(
+    `error it failed  ${filesOf(app.project).placeOf('src/Home.js', 'it failed')}\nwarn look`,
+  );
+  await mcp.call('logbox', { action: 'ignore', patterns: ['it fail'] });
+  await expect(mcp.call('logbox', { action: 'push', message: 'it failed' })).rejects.toMatchObject({
+    code: 'not_shown',
+  });
+});
+
+test('a released app stays released until it is asked for, and keeps its state', async ({ mcp }) => {
+  await mcp.call('tap', { testID: 'press' });
+  expect(await mcp.call('disconnect_metro')).toContain('Released a1');
+  await expect(mcp.call('get_screen_layout')).rejects.toThrow('released');
+  expect(await mcp.call('ensure_connection')).toMatch(/connected.*\n {2}answered in/);
+  await mcp.call('ensure_connection', { forceRefresh: true });
+  expect(await mcp.call('inspect_component', { componentName: 'Home' })).toContain('useState 1');
+  expect(await mcp.call('get_connection_status', { events: true })).toMatch(
+    /2 gaps[^]*a1 released: disconnected on request/,
+  );
+  expect(await mcp.call('get_bundle_status')).toContain('runs what is on disk');
+});
+
+test.skipIf(!CHROMIUM)(
+  'the dashboard inspects a click, opens its source, and searches state',
+  async ({ mcp, app, browser }) => {
+    const page = await openDashboard(browser, app.engine);
+    await openPanel(page, 'Inspector');
+    const { x, y } = middleOf(await mcp.call('measure', { componentName: 'Clock' }));
+    const picture = await page.locator('.inspector-screen image').boundingBox();
+    await page.mouse.click(picture.x + (x * picture.width) / 900, picture.y + (y * picture.height) / 2000);
+    const place = filesOf(app.project).placeOf('src/Home.js', '<Text>Hour');
+    await page.getByRole('button', { name: place }).click();
+    await expect.poll(() => existsSync(opened) && readFileSync(opened, 'utf8')).toContain(`${place}:12`);
+    expect(await page.locator('.inspector-outline').count()).toBe(1);
+    await page.getByRole('region', { name: 'Components' }).getByRole('button', { name: 'Home' }).click();
+    await page.getByRole('region', { name: 'Component', exact: true }).getByText('useMemo').waitFor();
+
+    await mcp.call('tap', { testID: 'fill' });
+    await openPanel(page, 'State');
+    await page
+      .getByRole('button', { name: /jar\/fill\/fulfilled/ })
+      .last()
+      .click();
+    await page.getByRole('region', { name: 'Action', exact: true }).getByText('"FLAT"').waitFor();
+    await page.getByRole('searchbox').fill('round');
+    const state = page.getByRole('region', { name: 'State', exact: true });
+    await state.getByText('"shapes/round"').waitFor();
+    expect(await state.innerText()).not.toContain('lid');
+    expect(page.errors).toEqual([]);
+    await page.close();
+  },
+);
+
+test('an action that crashes the app says so, and the report is one event', async ({ mcp }) => {
+  const receipt = await mcp.call('tap', { testID: 'crash' }).catch(({ text }) => text);
+  expect(receipt).toMatch(/crash AndroidRuntime: .*JavascriptException: out of marbles/);
+  const [, id] = /the app crashed; get_log_details \{id: "(l\d+)"\}/.exec(receipt);
+  expect(await mcp.call('get_logs', { source: 'native', kind: 'crash' })).toMatch(new RegExp(`^${id} \\S+ crash .*$`));
+  expect(await mcp.call('get_log_details', { id })).toMatch(/FATAL EXCEPTION[^]*\tat /);
+  expect(await mcp.call('get_apps')).toContain('disconnected: crash');
+  await mcp.call('clear_logs');
+  expect(await mcp.call('get_logs', { source: 'native', kind: 'crash' })).toBe('0 log lines');
+});
