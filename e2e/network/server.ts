@@ -18,17 +18,33 @@ export async function startServer() {
     const { method, url, headers } = request;
     received.push({ method, url, headers, body });
     response.setHeader('access-control-allow-origin', '*').setHeader('access-control-allow-headers', '*');
-    const send = (content, type = 'application/json', status = 200, more = {}) => void response.writeHead(status, { 'content-type': type, 'content-length': Buffer.byteLength(content), ...more }).end(content);
+    const send = (content, type = 'application/json', status = 200, more = {}) =>
+      void response
+        .writeHead(status, { 'content-type': type, 'content-length': Buffer.byteLength(content), ...more })
+        .end(content);
     if (pathname === '/never') return;
     if (pathname === '/drop') return void request.socket.destroy();
-    if (pathname === '/echo') return send(JSON.stringify({ method, authorization: headers.authorization, base64: body.length < 1000 ? body.toString('base64') : undefined }));
-    if (pathname === '/reflect') return send(body, query.type, 200, query.cookie && { 'set-cookie': query.cookie });
+    if (pathname === '/echo')
+      return send(
+        JSON.stringify({
+          method,
+          authorization: headers.authorization,
+          base64: body.length < 1000 ? body.toString('base64') : undefined,
+        }),
+      );
+    if (pathname === '/reflect') return send(body, query.type, 200, query.keep && { 'set-cookie': query.keep });
     if (pathname === '/bytes') return send(noise(Number(query.count)), 'application/octet-stream');
-    if (pathname === '/status') return send('{}', undefined, Number(query.code));
+    if (pathname === '/status') return send('{}', undefined, Number(query.code ?? 404));
     if (pathname === '/redirect') return send('', 'text/plain', Number(query.code ?? 302), { location: query.to });
-    if (pathname === '/packed') return send((query.as === 'br' ? zlib.brotliCompressSync : zlib.gzipSync)(WORDS), undefined, 200, { 'content-encoding': query.as });
+    if (pathname === '/packed')
+      return send((query.as === 'br' ? zlib.brotliCompressSync : zlib.gzipSync)(WORDS), undefined, 200, {
+        'content-encoding': query.as,
+      });
     if (pathname === '/page') return send('<!doctype html><title>Page</title><p>Page</p>', 'text/html');
-    if (pathname !== '/ticks') return send('{"items":[{"id":9007199254740993,"price":5},{"id":2,"price":7}],"user":{"name":"Ada"},"token_count":12}');
+    if (pathname !== '/ticks')
+      return send(
+        '{"items":[{"id":9007199254740993,"price":5},{"id":2,"price":7}],"user":{"name":"Ada"},"token_count":12}',
+      );
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     const timer = setInterval(() => response.write(`data: tick${' '.repeat(Number(query.pad ?? 0))}\n\n`), 150);
     response.on('close', () => {
@@ -36,7 +52,9 @@ export async function startServer() {
       received.push({ url: 'ticks closed' });
     });
   });
-  const sockets = new WebSocketServer({ server }).on('connection', (socket) => socket.on('message', (data, binary) => socket.send(data, { binary })));
+  const sockets = new WebSocketServer({ server }).on('connection', (socket) =>
+    socket.on('message', (data, binary) => socket.send(data, { binary })),
+  );
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     origin: `http://127.0.0.1:${server.address().port}`,
@@ -52,9 +70,17 @@ export async function startServer() {
 
 /** Runs a function in the app with JSON arguments, and gives its result. */
 export const inApp = async (mcp, work, ...args) =>
-  JSON.parse(await mcp.call('execute_in_app', { expression: `(${String(work)})(...${JSON.stringify(args)})`, maxResultLength: 100_000, timeoutMs: 60_000 }));
+  JSON.parse(
+    await mcp.call('execute_in_app', {
+      expression: `JSON.parse(JSON.stringify((await (${String(work)})(...${JSON.stringify(args)})) ?? null))`,
+      maxResultLength: 100_000,
+      timeoutMs: 60_000,
+    }),
+  );
 
 /** The id of the newest request that holds `urlPattern`. */
-export const idOf = async (mcp, urlPattern) => (await mcp.call('get_network_requests', { urlPattern })).match(/^r\d+/gm).at(-1);
+export const idOf = async (mcp, urlPattern) =>
+  (await mcp.call('get_network_requests', { urlPattern })).match(/^r\d+/gm).at(-1);
 
-export const detailsOf = async (mcp, urlPattern, args = {}) => mcp.call('get_request_details', { requestId: await idOf(mcp, urlPattern), ...args });
+export const detailsOf = async (mcp, urlPattern, args = {}) =>
+  mcp.call('get_request_details', { requestId: await idOf(mcp, urlPattern), ...args });

@@ -100,12 +100,19 @@ function findNamed(text: string, setting: Setting): Finding[] {
   for (const { 0: tail, index } of text.matchAll(NAME_END)) {
     let nameStart = index;
     while (nameStart > Math.max(0, index - MAX_NAME_CHARS) && /[\w-]/.test(text.charAt(nameStart - 1))) nameStart--;
-    const name = text.slice(nameStart, index) + (/^[\w-]+/.exec(tail)?.[0] ?? '');
+    if (text.startsWith('[secret:', index - 1)) continue;
+    const name = text.slice(nameStart, index).replace(/^5B/i, '') + (/^[\w-]+/.exec(tail)?.[0] ?? '');
     const sensitivity = sensitivityOf(name);
     if (!sensitivity) continue;
     valuePattern.lastIndex = index + tail.length;
     const [whole, double, nested, single, bare] = valuePattern.exec(text) ?? [];
     if (!whole) continue;
+    // A header line that is masked already: what stands before the marker is its scheme or a cookie's name.
+    if (
+      bare &&
+      (/cookie: $/i.test(tail) || /^ ?\[secret:/.test(text.slice(valuePattern.lastIndex, valuePattern.lastIndex + 9)))
+    )
+      continue;
     const isParameter = tail.endsWith('=');
     const isNumber = !isParameter && /":\s*$/.test(tail) && /^\d+$/.test(bare ?? '');
     // Unquoted after a colon it is prose or code, unless it looks generated.

@@ -34,7 +34,7 @@ export function isCredentialHeader(name: string): boolean {
     !HARMLESS_HEADER.test(lower) &&
     !HARMLESS.test(wordsOf(name)) &&
     (sensitivityOf(lower) !== undefined ||
-      /(^|[-_])(auth|authentication|token|secret|apikey|jwt)([-_]|$)|[-_]key$/.test(lower))
+      /(^|[-_])(auth|authentication|token|secret|apikey|jwt|appcheck)([-_]|$)|[-_]key$/.test(lower))
   );
 }
 

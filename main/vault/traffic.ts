@@ -49,11 +49,11 @@ function admitPart(vault: Vault, part: FormPart, sighting: Sighting): FormPart {
   };
 }
 
-function admitBody(vault: Vault, body: Body, sighting: Sighting): Body {
+function admitBody(vault: Vault, body: Body, sighting: Sighting, isOpen = false): Body {
   const { text, parts, truncated } = body;
   return {
     ...body,
-    ...(text && { text: admitText(vault, text, sighting, truncated) }),
+    ...(text && { text: admitText(vault, text, sighting, truncated || isOpen) }),
     ...(parts && { parts: parts.map((part) => admitPart(vault, part, sighting)) }),
   };
 }
@@ -87,7 +87,14 @@ export function admitRequest<Part extends Partial<RequestEvent>>(
     ...(part.url && { url: vault.admit(part.url, { ...sent, place: 'URL *' }) }),
     ...(requestBody && { requestBody: admitBody(vault, requestBody, { ...sent, place: 'request body *' }) }),
     ...(responseHeaders && { responseHeaders: admitHeaders(vault, responseHeaders, received) }),
-    ...(responseBody && { responseBody: admitBody(vault, responseBody, { ...received, place: 'response body *' }) }),
+    ...(responseBody && {
+      responseBody: admitBody(
+        vault,
+        responseBody,
+        { ...received, place: 'response body *' },
+        part.state === 'streaming',
+      ),
+    }),
     ...(part.finalUrl && { finalUrl: admitHop(part.finalUrl) }),
     ...(redirects && { redirects: redirects.map((hop) => ({ ...hop, url: admitHop(hop.url) })) }),
   };

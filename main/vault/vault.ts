@@ -28,6 +28,7 @@ const MIN_SCANNED_CHARS = 3;
 const MIN_UNFINISHED_CHARS = 4;
 const ENVIRONMENT_PREFIX = 'APPGLASS_SECRET_';
 const MARKER = /\[secret:[\w.-]+\]/g;
+const SUSPECT_FIELD = /token|secret|pass|pwd|key|jwt|auth|credential/i;
 const IN_TEXT: Sighting = { setting: 'text' };
 
 const handleIn = (marker: string) => marker.replace(/^\[secret:(.*)\]$/, '$1');
@@ -200,7 +201,7 @@ export class Vault extends EventEmitter<{ changed: [] }> {
     return this.enabled && (found.length || known.length) ? mask(text, [...found, ...known]) : text;
   }
 
-  /** A copy of JSON data with every string redacted, and headers masked by their names. */
+  /** A copy of JSON data with every string redacted, and fields and headers masked by their names. */
   redactData<T>(data: T): T {
     if (typeof data === 'string') return this.redact(data) as T;
     if (Array.isArray(data)) return data.map((item: unknown) => this.redactData(item)) as T;
@@ -208,9 +209,22 @@ export class Vault extends EventEmitter<{ changed: [] }> {
     return Object.fromEntries(
       Object.entries(data).map(([key, value]) => [
         key.length < 16 ? key : this.redact(key),
-        /^(request|response)?headers$/i.test(key) ? this.#redactHeaders(value) : this.redactData(value),
+        this.#redactField(key, value),
       ]),
     ) as T;
+  }
+
+  #redactField(name: string, value: unknown): unknown {
+    if (/^(request|response)?headers$/i.test(name)) return this.#redactHeaders(value);
+    // A tool's `secret` argument holds a handle.
+    const verdict =
+      typeof value === 'string' &&
+      name !== 'secret' &&
+      SUSPECT_FIELD.test(name) &&
+      judge(sensitivityOf(name), value, 'text');
+    return verdict
+      ? this.admit(value, IN_TEXT, [{ start: 0, end: value.length, name, value, ...verdict }])
+      : this.redactData(value);
   }
 
   #redactHeaders(headers: unknown): unknown {

@@ -5,14 +5,23 @@ const pairs = (entries: Iterable<[string, string]>) => Array.from(entries, ([nam
 const commentOf = (body?: Body) => body?.note ?? (body?.truncated ? 'Only the start was kept.' : undefined);
 
 function toHarEntry(request: Entry<'request'>) {
-  const { url, time, durationMs = 0, waitMs = durationMs, requestBody: sent, responseBody: received, responseHeaders = {} } = request;
+  const {
+    url,
+    time,
+    durationMs = 0,
+    waitMs = durationMs,
+    requestBody: sent,
+    responseBody: received,
+    responseHeaders = {},
+  } = request;
   const common = { httpVersion: '', cookies: [], headersSize: -1 };
   const wait = Math.min(waitMs, durationMs);
   return {
     startedDateTime: new Date(time).toISOString(),
     time: durationMs,
     request: {
-      ...common, url,
+      ...common,
+      url,
       method: request.method === 'WS' ? 'GET' : request.method,
       headers: pairs(Object.entries(request.requestHeaders)),
       queryString: pairs(new URLSearchParams(/\?([^#]*)/.exec(url)?.[1])),
@@ -28,18 +37,34 @@ function toHarEntry(request: Entry<'request'>) {
       status: request.status ?? 0,
       statusText: '',
       headers: pairs(Object.entries(responseHeaders)),
-      content: { size: received?.bytes ?? 0, mimeType: received?.contentType ?? '', text: received?.text, comment: commentOf(received) },
+      content: {
+        size: received?.bytes ?? 0,
+        mimeType: received?.contentType ?? '',
+        text: received?.text,
+        comment: commentOf(received),
+      },
       redirectURL: request.finalUrl ?? '',
       bodySize: received?.bytes ?? -1,
       _error: request.error,
     },
     cache: {},
     timings: { send: 0, wait, receive: durationMs - wait },
-    comment: request.mockedBy ? `Mocked by ${request.mockedBy}.` : request.condition && `Simulated as ${request.condition}.`,
-    _webSocketMessages: request.frames?.map((frame) => ({ type: frame.sent ? 'send' : 'receive', time: (time + frame.atMs) / 1000, opcode: frame.text === undefined ? 2 : 1, data: frame.text ?? '' })),
+    comment: request.mockedBy
+      ? `Mocked by ${request.mockedBy}.`
+      : request.condition && `Simulated as ${request.condition}.`,
+    _webSocketMessages: request.frames?.map((frame) => ({
+      type: frame.sent ? 'send' : 'receive',
+      time: (time + frame.atMs) / 1000,
+      opcode: frame.text === undefined ? 2 : 1,
+      data: frame.text ?? '',
+    })),
   };
 }
 
 /** HTTP Archive 1.2, with Chrome's fields for errors and WebSocket frames. */
 export const toHar = (requests: Entry<'request'>[], version: string): string =>
-  JSON.stringify({ log: { version: '1.2', creator: { name: 'Appglass', version }, entries: requests.map(toHarEntry) } }, null, 2);
+  JSON.stringify(
+    { log: { version: '1.2', creator: { name: 'Appglass', version }, entries: requests.map(toHarEntry) } },
+    null,
+    2,
+  );

@@ -50,8 +50,6 @@ export interface ArmedRule {
 export interface NetworkSettings {
   rules: ArmedRule[];
   condition?: NetworkCondition;
-  /** The settings lapse unless they are sent again within this time, so that a dead engine leaves no mock behind. */
-  leaseMs: number;
   devPorts: string[];
 }
 
@@ -77,6 +75,7 @@ export interface SdkBuffers {
 }
 
 export type NetworkApi = {
+  /** The settings lapse unless they are sent again every few seconds, so that a dead engine leaves no mock behind. */
   setNetwork(settings: NetworkSettings): void;
   /** Starts the reports, beginning with those held so far. */
   watchNetwork(): CaptureState;

@@ -7,6 +7,7 @@ import {
   type NetworkSettings,
   type RequestNews,
 } from '../../../shared/probe/network.ts';
+import { PROBE_GLOBAL } from '../../../shared/probe/wire.ts';
 import { Call } from '../../base/call.ts';
 import { repeat } from '../../base/repeat.ts';
 import type { Cdp } from '../../runtimes/js/cdp.ts';
@@ -19,16 +20,15 @@ import type { RequestRecord, Stores } from './record.ts';
 import { Recorder, type Source } from './recorder.ts';
 import { importSdkLogs } from './sdk-logs.ts';
 
-const LEASE_MS = 10_000;
 const RENEW_MS = 2000;
-/** Start-up can hold the JS thread for long, and no renewal gets through meanwhile. */
-const START_LEASE_MS = 60_000;
 const TIMEOUT_MS = 120_000;
 
 /** How complete the current run's record is, and what its mocks missed. */
 export interface Coverage extends CaptureState {
   /** The debugger's Network domain saw the run from its start. */
   isWitnessed: boolean;
+  /** Where the timeline stood when capture began. */
+  sinceSeq: number;
   hasSdk?: boolean;
   hadGap?: boolean;
   /** Rules were waiting for this run, and reached it after it began. */
@@ -68,12 +68,18 @@ export class NetworkLink {
   /** Resolves when the app has the current rules, and will have them at its next start where the runtime allows. */
   async deliver(call: Call): Promise<void> {
     const { probe, state } = this.runtime;
-    const settings = this.#settings(LEASE_MS);
+    const settings = this.#settings();
     this.#delivered = this.#fingerprint();
     const sending = probe?.call('setNetwork', [settings], call);
     // A starting app takes them when its thread is free.
     if (state !== 'connected') sending?.catch(() => {});
     await call.race(Promise.all([state === 'connected' && sending, this.#updatePreload()]));
+  }
+
+  /** Takes the rules back at once, without waiting for them to lapse. */
+  async withdraw(call: Call): Promise<void> {
+    if (this.mocks.banner(this.app))
+      await this.runtime.probe?.call('setNetwork', [{ rules: [], devPorts: this.#devPorts }], call);
   }
 
   /** Delivers what has changed without a call: a pairing, or a rule's remaining hits. */
@@ -104,17 +110,16 @@ export class NetworkLink {
     return [...new Set(urls.flatMap((url) => /:(\d+)(\/|$)/.exec(url ?? '')?.[1] ?? []))];
   }
 
-  #settings(leaseMs: number): NetworkSettings {
+  #settings(): NetworkSettings {
     return {
       rules: this.mocks.armed(this.app),
       condition: this.mocks.of(this.app).condition,
-      leaseMs,
       devPorts: this.#devPorts,
     };
   }
 
   #fingerprint(): string {
-    const { rules, condition, devPorts } = this.#settings(0);
+    const { rules, condition, devPorts } = this.#settings();
     return JSON.stringify([rules.map(({ key, spec, hits }) => [key, spec.times && hits]), condition, devPorts]);
   }
 
@@ -180,6 +185,7 @@ export class NetworkLink {
     if (this.#watched === probe) return;
     this.#watched = probe;
     const recorder = this.#recorder;
+    const sinceSeq = this.stores.timeline.seq;
     const hadMocks = this.mocks.banner(this.app) !== undefined;
     probe.reports.on(NETWORK_TOPIC, ({ id, ...news }: NetworkReport) => {
       if (news.url && !news.sentBy && isDevTraffic(news.url, this.#devPorts)) return;
@@ -189,17 +195,17 @@ export class NetworkLink {
     this.#watching = this.#quietly(async (call) => {
       this.#delivered = this.#fingerprint();
       const [, state] = await Promise.all([
-        probe.call('setNetwork', [this.#settings(START_LEASE_MS)], call, TIMEOUT_MS),
+        probe.call('setNetwork', [this.#settings()], call, TIMEOUT_MS),
         probe.call('watchNetwork', [], call, TIMEOUT_MS),
       ]);
-      this.coverage = { ...state, isWitnessed, missed: [], lateMocks: hadMocks && !state.mockedFromStart };
+      this.coverage = { ...state, sinceSeq, isWitnessed, missed: [], lateMocks: hadMocks && !state.mockedFromStart };
       if (hadMocks) this.app.apps.emit('changed');
       if (!state.capturedFromStart) await this.#readSdk(probe, call);
     });
     repeat(RENEW_MS, probe.signal, async () => {
       if (this.runtime.state !== 'connected' || !this.mocks.banner(this.app)) return;
       using call = new Call(TIMEOUT_MS, probe.signal);
-      await probe.call('setNetwork', [this.#settings(LEASE_MS)], call);
+      await probe.call('setNetwork', [this.#settings()], call);
     });
   }
 
@@ -226,7 +232,9 @@ export class NetworkLink {
       const json = this.#fingerprint();
       const current = last?.cdp === cdp ? last : undefined;
       if (!cdp || (current && (current.json === json || !current.identifier))) return current;
-      const source = `${readProbeSource()}${callExpression('preload', 'setNetwork', [this.#settings(START_LEASE_MS)])}`;
+      // A page loads the probe by itself, and not into its frames.
+      const before = this.runtime.identity.kind === 'web' ? `self.${PROBE_GLOBAL}&&` : readProbeSource();
+      const source = before + callExpression('preload', 'setNetwork', [this.#settings()]);
       const [{ identifier }] = await Promise.all([
         cdp
           .send<{ identifier?: string }>('Page.addScriptToEvaluateOnNewDocument', { source })

@@ -1,6 +1,6 @@
 import type { Entry } from '../../../shared/timeline/entry.ts';
 import type { StackFrame } from '../../../shared/timeline/log.ts';
-import type { Call } from '../../base/call.ts';
+import { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import { plural } from '../../base/text.ts';
 import { JsRuntime } from '../../runtimes/js/js-runtime.ts';
@@ -16,12 +16,13 @@ import type { Original, Stores } from './record.ts';
 
 const ORIGINALS = { count: 2000, bytes: 16 * 1024 * 1024 };
 const FLUSH_TIMEOUT_MS = 2000;
+const WITHDRAW_TIMEOUT_MS = 500;
 const MAP_TIMEOUT_MS = 10_000;
 const MAX_RECEIPT_REQUESTS = 6;
 const MAX_RECEIPT_URL_CHARS = 100;
 
 /** Captures the requests of every JavaScript app, and keeps each supplied with its device's mocks. */
-export class Network {
+export class Network implements AsyncDisposable {
   readonly mocks: Mocks;
   readonly stores: Stores;
   readonly #links = new WeakMap<Runtime, NetworkLink>();
@@ -66,11 +67,12 @@ export class Network {
     return lateMocks && !isWitnessed ? `${banner}; start-up requests of this run may have got past unchanged` : banner;
   }
 
-  /** Why the record of an app's current run may be incomplete. */
-  gapOf(app: App): string | undefined {
+  /** Why the record of an app's current run may be incomplete, for a reader whose view begins at `afterSeq`. */
+  gapOf(app: App, afterSeq: number): string | undefined {
     const coverage = this.#linkOf(app)?.coverage;
-    if (coverage?.hadGap) return 'requests made while Appglass was disconnected are missing';
-    return coverage && !coverage.capturedFromStart && !coverage.isWitnessed && !coverage.hasSdk
+    if (!coverage || coverage.sinceSeq < afterSeq) return undefined;
+    if (coverage.hadGap) return 'requests made while Appglass was disconnected are missing';
+    return !coverage.capturedFromStart && !coverage.isWitnessed && !coverage.hasSdk
       ? 'capture began after this run did, so start-up requests may be missing'
       : undefined;
   }
@@ -90,6 +92,11 @@ export class Network {
     const mapped = (await call.within(MAP_TIMEOUT_MS, runtime.mapStack(stack, call))) ?? stack;
     this.apps.timeline.update('request', id, { stack: mapped });
     return mapped;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    using call = new Call(WITHDRAW_TIMEOUT_MS);
+    await Promise.allSettled(this.apps.list().map(async (app) => this.#linkOf(app)?.withdraw(call)));
   }
 
   #linkOf({ runtime }: App): NetworkLink | undefined {

@@ -23,6 +23,7 @@ const MAX_FRAMES = 200;
 const MAX_FRAMES_CHARS = 256 * 1024;
 const MAX_URL_CHARS = 16_384;
 const STREAM_WRITE_MS = 200;
+const STREAM_BYTES_PER_MS = 300;
 
 const defined = <Fields extends object>(fields: Fields) =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
@@ -67,33 +68,42 @@ export class RequestRecord {
     if (news.chunk || news.frame) {
       if (news.chunk) this.#addChunk(news.chunk);
       if (news.frame) this.#addFrame(news.frame);
-      this.#timer ??= setTimeout(() => this.flush(), STREAM_WRITE_MS).unref();
+      // Each write masks and sends the whole body again, so a longer one is written less often.
+      this.#timer ??= setTimeout(
+        () => this.flush(),
+        STREAM_WRITE_MS + (this.#stream?.kept ?? 0) / STREAM_BYTES_PER_MS,
+      ).unref();
       return;
     }
     this.flush();
     const sent = this.#sent;
-    this.stores.timeline.update('request', this.id, this.#toPatch(news));
+    const hasEnded = news.state === 'done' || news.state === 'failed';
+    this.stores.timeline.update('request', this.id, {
+      ...(hasEnded && this.#streamed(news.state)),
+      ...this.#toPatch(news),
+    });
     if (sent !== this.#sent) this.#keepOriginal();
-    if (news.state === 'done' || news.state === 'failed') this.#stream = undefined;
+    if (hasEnded) this.#stream = undefined;
   }
 
   flush(): void {
     if (!this.#timer) return;
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const stream = this.#stream;
-    const patch = stream
-      ? this.#admit({
-          responseBody: decodeBytes(
-            Buffer.concat(stream.chunks),
-            { bytes: stream.bytes, truncated: stream.kept >= MAX_BODY_BYTES },
-            this.#responseHeaders,
-            true,
-          ),
-        })
-      : { frames: this.#frames, frameCount: this.#frameCount };
-    if (stream && !stream.kept) Object.assign(patch, { responseBody: { bytes: stream.bytes, note: 'binary' } });
-    this.stores.timeline.update('request', this.id, patch);
+    this.stores.timeline.update(
+      'request',
+      this.id,
+      this.#streamed(this.entry?.state) ?? { frames: this.#frames, frameCount: this.#frameCount },
+    );
+  }
+
+  #streamed(state: RequestNews['state']): Partial<RequestEvent> | undefined {
+    if (!this.#stream) return undefined;
+    const { chunks, kept, bytes } = this.#stream;
+    const responseBody = kept
+      ? decodeBytes(Buffer.concat(chunks), { bytes, truncated: kept >= MAX_BODY_BYTES }, this.#responseHeaders, true)
+      : { bytes, note: 'binary' };
+    return this.#admit({ state, responseBody });
   }
 
   #addChunk({ text, base64 = '', bytes = 0 }: RawBody): void {

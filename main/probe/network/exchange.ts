@@ -3,7 +3,7 @@ import { isDevTraffic, operationOf } from '../../../shared/network/match.ts';
 import { NETWORK_TOPIC, type NetworkReport, type RawBody, type RequestNews } from '../../../shared/probe/network.ts';
 import type { ProbeContext } from '../context.ts';
 import { readBody } from './bodies.ts';
-import { Rules, type Plan } from './rules.ts';
+import type { Plan, Rules } from './rules.ts';
 
 export interface Outgoing {
   method: string;
@@ -91,6 +91,7 @@ export class Exchange {
 
 /** A `fetch` call that may yet turn out to run on a lower layer that we also watch. */
 export interface Handover {
+  /** Only a layer below this may take it. */
   layer: number;
   request: Outgoing;
   exchange: Exchange;
@@ -99,7 +100,6 @@ export interface Handover {
 
 /** What the XHR, fetch and WebSocket hooks share. */
 export class Traffic {
-  readonly rules = new Rules();
   readonly open = new Set<number>();
   handovers: Handover[] = [];
   /** Set while a tool, and not the app, sends a request. */
@@ -107,7 +107,10 @@ export class Traffic {
   private held: NetworkReport[] | undefined = [];
   private count = 0;
 
-  constructor(private readonly context: ProbeContext) {}
+  constructor(
+    private readonly context: ProbeContext,
+    readonly rules: Rules,
+  ) {}
 
   report(report: NetworkReport): void {
     if (!this.held) quietly(() => this.context.report(NETWORK_TOPIC, report));
@@ -133,9 +136,9 @@ export class Traffic {
   begin(request: Outgoing, layer: number): Exchange | undefined {
     const { method, url, headers, body } = request;
     const upper = this.handovers.find(
-      (one) => !one.isTaken && one.layer > layer && one.request.method === method && url.includes(one.request.url),
+      (one) => one.layer > layer && one.request.method === method && url.includes(one.request.url),
     );
-    if (upper) return this.takeOver(upper, request);
+    if (upper) return this.takeOver(upper, request, layer);
     const exchange = this.create(url);
     if (!exchange) return undefined;
     const operation = operationOf(url, typeof body === 'string' ? body : undefined);
@@ -161,10 +164,12 @@ export class Traffic {
   }
 
   /** The lower layer sees what really leaves, so it reports from here on, unless the upper one tampers with the answer. */
-  private takeOver(upper: Handover, request: Outgoing): Exchange | undefined {
+  private takeOver(upper: Handover, request: Outgoing, layer: number): Exchange | undefined {
     const { exchange } = upper;
     upper.isTaken = true;
     this.describe(exchange, request, { url: request.url, requestHeaders: request.headers });
+    // While it tampers, every layer below must stay silent in turn.
+    upper.layer = exchange.plan?.tamper ? layer : 0;
     if (exchange.plan?.tamper) return undefined;
     exchange.plan = undefined;
     return exchange;

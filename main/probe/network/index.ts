@@ -3,13 +3,14 @@ import { appGlobal, type ProbeContext } from '../context.ts';
 import { quietly, Traffic } from './exchange.ts';
 import { fetchHook } from './fetch.ts';
 import { createNetInfo } from './net-info.ts';
+import { Rules } from './rules.ts';
 import { readSdkBuffers } from './sdk.ts';
 import { hookSockets } from './sockets.ts';
 import { findStoredToken } from './stored-token.ts';
 import { hookXhr } from './xhr.ts';
 
 export function createNetwork(context: ProbeContext): NetworkApi {
-  const traffic = new Traffic(context);
+  const traffic = new Traffic(context, new Rules());
   const netInfo = createNetInfo(context.modules, traffic.rules);
   const hookFetch = fetchHook(traffic);
   const capturedFromStart = context.isBeforeApp();
@@ -27,16 +28,19 @@ export function createNetwork(context: ProbeContext): NetworkApi {
   }
   context.whileBooting(hook);
   context.whenBooted(() => {
-    hook();
-    netInfo.update();
+    const follow = () => {
+      hook();
+      traffic.rules.keepLease();
+      netInfo.update();
+    };
+    traffic.rules.changes.add(follow);
+    follow();
   });
 
   return {
     setNetwork(settings) {
       mockedFromStart = mockedFromStart || context.isBeforeApp();
       traffic.rules.set(settings);
-      if (hookedAt !== undefined) hook();
-      netInfo.update();
     },
     watchNetwork() {
       traffic.release();

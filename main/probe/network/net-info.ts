@@ -15,7 +15,6 @@ interface NativeInterface {
 const PACKAGE = '@react-native-community/netinfo';
 const CHANGE_EVENT = 'netInfo.networkStatusDidChange';
 const OFFLINE = { type: 'none', isConnected: false, isInternetReachable: false, details: null };
-const LEASE_CHECK_MS = 1000;
 
 /** Makes NetInfo follow the offline condition, by standing in for its native module. */
 export function createNetInfo(modules: Modules, rules: Rules): { update(): void; read: NetworkApi['readNetInfo'] } {
@@ -37,10 +36,10 @@ export function createNetInfo(modules: Modules, rules: Rules): { update(): void;
       configurable: true,
       writable: true,
     });
-    const timer = setInterval(update, LEASE_CHECK_MS);
+
     restore = () => {
       restore = undefined;
-      clearInterval(timer);
+
       if (own) Object.defineProperty(native, 'getCurrentState', own);
       else delete (native as Partial<NativeInterface>).getCurrentState;
       void native.getCurrentState().then((state) => restore || native.eventEmitter.emit(CHANGE_EVENT, state));
@@ -50,7 +49,7 @@ export function createNetInfo(modules: Modules, rules: Rules): { update(): void;
 
   function update(): void {
     quietly(() => {
-      if (!rules.isInForce || rules.settings.condition?.mode !== 'offline') return restore?.();
+      if (rules.settings.condition?.mode !== 'offline') return restore?.();
       const native = restore ? undefined : findNative();
       if (native) goOffline(native);
     });

@@ -3,6 +3,7 @@ import type { MockSpec } from '../../../shared/network/mock.ts';
 import { isContainer, keysAt } from '../../../shared/network/path.ts';
 import type { ArmedRule, NetworkSettings } from '../../../shared/probe/network.ts';
 import type { PathStep } from '../../../shared/probe/state.ts';
+import { Listeners } from '../listeners.ts';
 
 /** A response that a mock made or changed. The body is the real one's own value where the mock left it alone. */
 export interface Answer {
@@ -32,10 +33,16 @@ function answerOf({ status = 200, headers, body = '' }: MockSpec): Answer {
   };
 }
 
+/** The settings lapse when the engine has not sent them for this many ticks. */
+const LEASE_TICKS = 8;
+const TICK_MS = 1000;
+
 export class Rules {
-  settings: NetworkSettings = { rules: [], leaseMs: 0, devPorts: [] };
-  private expiresAt = 0;
+  readonly changes = new Listeners();
+  settings: NetworkSettings = { rules: [], devPorts: [] };
   private hits: Record<string, number> = {};
+  private ticks = 0;
+  private ticker?: number;
 
   set(settings: NetworkSettings): void {
     const hits: Record<string, number> = {};
@@ -43,16 +50,23 @@ export class Rules {
     for (const rule of settings.rules) hits[rule.key] = Math.max(rule.hits, this.hits[rule.key] ?? 0);
     this.hits = hits;
     this.settings = settings;
-    this.expiresAt = Date.now() + settings.leaseMs;
+    this.ticks = 0;
+    this.changes.emit();
   }
 
-  get isInForce(): boolean {
-    return Date.now() < this.expiresAt;
+  /** Counts ticks and not time, so that a pause at a breakpoint does not let a mocked request through to the real server. */
+  keepLease(): void {
+    const { rules, condition, devPorts } = this.settings;
+    if (rules.length || condition)
+      this.ticker ??= setInterval(() => ++this.ticks >= LEASE_TICKS && this.set({ rules: [], devPorts }), TICK_MS);
+    else if (this.ticker !== undefined) {
+      clearInterval(this.ticker);
+      this.ticker = undefined;
+    }
   }
 
   /** Counts as a hit of the rule that it uses. */
   plan(request: RequestLine): Plan | undefined {
-    if (!this.isInForce) return undefined;
     const { rules, condition } = this.settings;
     const rule = rules.find(
       ({ key, spec }) => (this.hits[key] ?? 0) < (spec.times ?? Infinity) && matches(spec, request),

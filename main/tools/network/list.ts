@@ -103,7 +103,7 @@ export const getNetworkRequests = defineTool({
         (!wanted || `${vault.redact(url)}\n${operation}`.toLowerCase().includes(wanted)),
     );
     const gaps = chosen.flatMap((app) => {
-      const gap = app.isLive && !timeline.cursor(caller, 'request', app.id) && network.gapOf(app);
+      const gap = app.isLive && network.gapOf(app, timeline.cursor(caller, 'request', app.id));
       return gap ? `note ${app.id}: ${gap}` : [];
     });
     const notes = [...bannerLines(input.device, context), ...historyNotes('request', input.device, context), ...gaps];

@@ -22,7 +22,18 @@ interface Given {
 const APP_METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'] as const;
 const headers = z.looseObject({}).optional();
 /** Any JSON. Some clients refuse a schema that leaves a type open. */
-const body = z.unknown().meta({ anyOf: [{ type: 'string' }, { type: 'number' }, { type: 'boolean' }, { type: 'array', items: { type: 'object' } }, { type: 'object' }] }).optional();
+const body = z
+  .unknown()
+  .meta({
+    anyOf: [
+      { type: 'string' },
+      { type: 'number' },
+      { type: 'boolean' },
+      { type: 'array', items: { type: 'object' } },
+      { type: 'object' },
+    ],
+  })
+  .optional();
 const maxResultLength = size.default(2000);
 const appAuth = z.enum(['auto', 'none']);
 

@@ -11,7 +11,12 @@ function DeviceBanner({ device: { rules, condition, deviceName, apps } }: { devi
   const { problem, attempt, callTool, link } = useAttempt();
   const active = rules.filter(isActive);
   if (!active.length && !condition) return null;
-  const what = [active.length && `${plural(active.length, 'mock')} active`, condition && `network simulated as ${describeCondition(condition)}`].filter(Boolean).join(', ');
+  const what = [
+    active.length && `${plural(active.length, 'mock')} active`,
+    condition && `network simulated as ${describeCondition(condition)}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
   async function switchOff(): Promise<void> {
     for (const { id } of active) await link.request('mocks.edit', { id, enabled: false });
     if (condition) await callTool('network_condition', { mode: 'normal', device: apps[0] });
@@ -20,8 +25,12 @@ function DeviceBanner({ device: { rules, condition, deviceName, apps } }: { devi
     <div className="banner warning" role="status">
       <FlaskConical size={15} aria-hidden />
       <span className="grow">{problem ?? `${deviceName}: ${what}`}</span>
-      <button type="button" className="button" onClick={() => store.setState({ panel: 'mocks', selectedApp: apps[0] })}>Show mocks</button>
-      <button type="button" className="button" onClick={() => attempt(switchOff)}>Switch all off</button>
+      <button type="button" className="button" onClick={() => store.setState({ panel: 'mocks', selectedApp: apps[0] })}>
+        Show mocks
+      </button>
+      <button type="button" className="button" onClick={() => attempt(switchOff)}>
+        Switch all off
+      </button>
     </div>
   );
 }

@@ -8,10 +8,19 @@ export const isFailure = ({ state, status = 0 }: Request): boolean => state === 
 export function Status({ request }: { request: Request }) {
   const { state, status } = request;
   const tone = isFailure(request) ? 'danger' : state === 'done' ? 'success' : 'info';
-  return <span className={`badge ${tone}`}>{state === 'done' ? (status ?? state) : state === 'streaming' ? 'open' : state}</span>;
+  return (
+    <span className={`badge ${tone}`}>
+      {state === 'done' ? (status ?? state) : state === 'streaming' ? 'open' : state}
+    </span>
+  );
 }
 
-export const Problem = ({ text }: { text?: string }) => text && <p className="problem" role="alert">{text}</p>;
+export const Problem = ({ text }: { text?: string }) =>
+  text && (
+    <p className="problem" role="alert">
+      {text}
+    </p>
+  );
 
 export function Field({ label, ...input }: { label: string } & InputHTMLAttributes<HTMLInputElement>) {
   return (

@@ -30,13 +30,26 @@ function download(name: string, text: string): void {
   URL.revokeObjectURL(href);
 }
 
-function Row({ request, bar, isSelected, onSelect }: { request: Request; bar?: Bar; isSelected: boolean; onSelect: () => void }) {
-  const { id, method, url, operation, mockedBy, condition, mockNote, durationMs, responseBody, frameCount, app } = request;
+function Row({
+  request,
+  bar,
+  isSelected,
+  onSelect,
+}: {
+  request: Request;
+  bar?: Bar;
+  isSelected: boolean;
+  onSelect: () => void;
+}) {
+  const { id, method, url, operation, mockedBy, condition, mockNote, durationMs, responseBody, frameCount, app } =
+    request;
   const [, host, path = url] = /^\w+:\/\/([^/?]*)(.*)$/s.exec(url) ?? [];
   return (
     <button type="button" className="row request-row" aria-current={isSelected} tabIndex={-1} onClick={onSelect}>
       <span className="muted mono">{id}</span>
-      <span><Status request={request} /></span>
+      <span>
+        <Status request={request} />
+      </span>
       <span className="mono">{method}</span>
       <span className="request-name" title={url}>
         <span className="mono">{path || '/'}</span>
@@ -46,11 +59,18 @@ function Row({ request, bar, isSelected, onSelect }: { request: Request; bar?: B
         {!app && <span className="badge">from host</span>}
         <span className="muted small">{host}</span>
       </span>
-      <span className="number muted request-size">{frameCount ? plural(frameCount, 'frame') : responseBody?.bytes !== undefined && formatBytes(responseBody.bytes)}</span>
+      <span className="number muted request-size">
+        {frameCount
+          ? plural(frameCount, 'frame')
+          : responseBody?.bytes !== undefined && formatBytes(responseBody.bytes)}
+      </span>
       <span className="number muted">{durationMs !== undefined && formatDuration(durationMs)}</span>
       <span className="waterfall" aria-hidden>
         {bar && (
-          <span className={isFailure(request) ? 'failed' : request.state} style={{ marginLeft: `${bar.start}%`, width: `${bar.width}%` }}>
+          <span
+            className={isFailure(request) ? 'failed' : request.state}
+            style={{ marginLeft: `${bar.start}%`, width: `${bar.width}%` }}
+          >
             <span style={{ width: `${bar.waiting}%` }} />
           </span>
         )}
@@ -80,7 +100,12 @@ export function Requests() {
   const selected = all.find(({ id }) => id === selectedId);
   const select = (request?: Request) => store.setState({ selectedEntry: request?.id });
 
-  if (!all.length) return <EmptyState icon={ArrowDownUp} title="No requests yet">An attached app's fetch, XHR and WebSocket traffic appears here.</EmptyState>;
+  if (!all.length)
+    return (
+      <EmptyState icon={ArrowDownUp} title="No requests yet">
+        An attached app's fetch, XHR and WebSocket traffic appears here.
+      </EmptyState>
+    );
   return (
     <>
       <div className="toolbar">
@@ -89,11 +114,23 @@ export function Requests() {
         {apps.length > 1 && (
           <select className="field" aria-label="App" value={appId} onChange={({ target }) => setAppId(target.value)}>
             <option value="">All apps</option>
-            {apps.map(({ id, name, deviceName }) => <option key={id} value={id}>{name} on {deviceName}</option>)}
+            {apps.map(({ id, name, deviceName }) => (
+              <option key={id} value={id}>
+                {name} on {deviceName}
+              </option>
+            ))}
           </select>
         )}
-        <span className="grow muted small">{shown.length < all.length && `${shown.length} of `}{plural(all.length, 'request')}</span>
-        <button type="button" className="button" disabled={!shown.length} onClick={() => attempt(async () => download('appglass.har', toHar(await exportable(shown), version)))}>
+        <span className="grow muted small">
+          {shown.length < all.length && `${shown.length} of `}
+          {plural(all.length, 'request')}
+        </span>
+        <button
+          type="button"
+          className="button"
+          disabled={!shown.length}
+          onClick={() => attempt(async () => download('appglass.har', toHar(await exportable(shown), version)))}
+        >
           <Download size={14} aria-hidden /> Export HAR
         </button>
       </div>
@@ -101,11 +138,30 @@ export function Requests() {
       <Split id="network" sizes={[56, 44]}>
         <div className="pane request-table">
           <div className="row request-row eyebrow" aria-hidden>
-            <span>Id</span><span>Status</span><span>Method</span><span>Path</span><span className="number request-size">Size</span><span className="number">Time</span><span className="waterfall">Waterfall</span>
+            <span>Id</span>
+            <span>Status</span>
+            <span>Method</span>
+            <span>Path</span>
+            <span className="number request-size">Size</span>
+            <span className="number">Time</span>
+            <span className="waterfall">Waterfall</span>
           </div>
           {shown.length ? (
-            <VirtualList label="Requests" items={shown} rowHeight={28} selectedId={selectedId} onSelect={select}
-              renderRow={(request) => <Row request={request} bar={bars.get(request.id)} isSelected={request.id === selectedId} onSelect={() => select(request)} />} />
+            <VirtualList
+              label="Requests"
+              items={shown}
+              rowHeight={28}
+              selectedId={selectedId}
+              onSelect={select}
+              renderRow={(request) => (
+                <Row
+                  request={request}
+                  bar={bars.get(request.id)}
+                  isSelected={request.id === selectedId}
+                  onSelect={() => select(request)}
+                />
+              )}
+            />
           ) : (
             <EmptyState title="No request matches">Change the filter to see more.</EmptyState>
           )}

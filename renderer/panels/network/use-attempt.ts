@@ -7,7 +7,9 @@ export function useAttempt() {
   const [problem, setProblem] = useState<string>();
   function attempt(change: () => Promise<unknown>, onDone?: () => void): void {
     setProblem(undefined);
-    Promise.resolve().then(change).then(onDone, ({ message }: Error) => setProblem(message));
+    Promise.resolve()
+      .then(change)
+      .then(onDone, ({ message }: Error) => setProblem(message));
   }
   async function callTool(tool: string, args: Record<string, unknown>): Promise<string> {
     const { text, errorCode } = await link.request('tools.call', { tool, args });

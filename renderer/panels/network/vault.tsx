@@ -11,7 +11,13 @@ import { Field, Problem } from './parts.tsx';
 import { useAttempt } from './use-attempt.ts';
 import { useLive } from './use-live.ts';
 
-const SOURCES: Record<SecretSource, string | undefined> = { developer: 'added by you', environment: 'environment', typed: undefined, captured: undefined, found: undefined };
+const SOURCES: Record<SecretSource, string | undefined> = {
+  developer: 'added by you',
+  environment: 'environment',
+  typed: undefined,
+  captured: undefined,
+  found: undefined,
+};
 const MAX_ROWS = 300;
 const DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
 
@@ -19,17 +25,30 @@ function AddSecret({ onClose }: { onClose: () => void }) {
   const { problem, attempt, link } = useAttempt();
   return (
     <Dialog title="Add a secret" onClose={onClose}>
-      <form className="stack" onSubmit={(event) => {
-        event.preventDefault();
-        const secret = Object.fromEntries(new FormData(event.currentTarget)) as { name: string; value: string; origin: string };
-        attempt(() => link.request('vault.add', secret), onClose);
-      }}>
-        <p className="muted">An agent can type it by name, and never reads it. It is kept in memory until Appglass stops.</p>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          const secret = Object.fromEntries(new FormData(event.currentTarget)) as {
+            name: string;
+            value: string;
+            origin: string;
+          };
+          attempt(() => link.request('vault.add', secret), onClose);
+        }}
+      >
+        <p className="muted">
+          An agent can type it by name, and never reads it. It is kept in memory until Appglass stops.
+        </p>
         <Field label="Name" name="name" required placeholder="staging-password" />
         <Field label="Value" name="value" required type="password" autoComplete="new-password" />
         <Field label="Origin that it may be sent to (optional)" name="origin" placeholder="https://api.example.com" />
         <Problem text={problem} />
-        <div className="actions"><button type="submit" className="button primary">Add to vault</button></div>
+        <div className="actions">
+          <button type="submit" className="button primary">
+            Add to vault
+          </button>
+        </div>
       </form>
     </Dialog>
   );
@@ -38,7 +57,11 @@ function AddSecret({ onClose }: { onClose: () => void }) {
 function Expiry({ secret: { expiresAt } }: { secret: SecretSummary }) {
   const [now] = useState(Date.now);
   if (!expiresAt) return <span className="muted">unknown</span>;
-  return <>{DATE.format(expiresAt)} {expiresAt < now && <span className="badge danger">expired</span>}</>;
+  return (
+    <>
+      {DATE.format(expiresAt)} {expiresAt < now && <span className="badge danger">expired</span>}
+    </>
+  );
 }
 
 export function Vault() {
@@ -50,27 +73,58 @@ export function Vault() {
   return (
     <>
       <div className="toolbar">
-        <span className="grow muted">{isRedacting ? 'Agents see these handles in place of the values.' : 'Redaction is off (APPGLASS_REDACT=off): agents can read these values.'}</span>
-        <button type="button" className="button primary" onClick={() => setAdding(true)}><Plus size={14} aria-hidden /> Add secret</button>
+        <span className="grow muted">
+          {isRedacting
+            ? 'Agents see these handles in place of the values.'
+            : 'Redaction is off (APPGLASS_REDACT=off): agents can read these values.'}
+        </span>
+        <button type="button" className="button primary" onClick={() => setAdding(true)}>
+          <Plus size={14} aria-hidden /> Add secret
+        </button>
       </div>
       <Problem text={problem} />
       <div className="pane">
         {secrets.length ? (
           <table className="table network-list">
-            <thead><tr><th>Handle</th><th>May be sent to</th><th>Seen in</th><th>Last seen</th><th>Expires</th><td /></tr></thead>
+            <thead>
+              <tr>
+                <th>Handle</th>
+                <th>May be sent to</th>
+                <th>Seen in</th>
+                <th>Last seen</th>
+                <th>Expires</th>
+                <td />
+              </tr>
+            </thead>
             <tbody>
               {shown.map((secret) => {
                 const { handle, origins, places, source, lastSeen } = secret;
                 return (
                   <tr key={handle}>
-                    <th scope="row" className="mono">{handle} {SOURCES[source] && <span className="badge accent">{SOURCES[source]}</span>}</th>
+                    <th scope="row" className="mono">
+                      {handle} {SOURCES[source] && <span className="badge accent">{SOURCES[source]}</span>}
+                    </th>
                     <td className={origins.length ? 'mono' : 'muted'}>{origins.join(', ') || 'nowhere'}</td>
                     <td>{places.join(', ') || (source === 'found' && 'logs or results')}</td>
                     <td>{formatTime(lastSeen)}</td>
-                    <td><Expiry secret={secret} /></td>
+                    <td>
+                      <Expiry secret={secret} />
+                    </td>
                     <td className="row-actions">
-                      {desktop?.revealSecret && <IconButton icon={Eye} label={`Reveal ${handle}`} onClick={() => attempt(async () => setRevealed({ handle, value: await desktop?.revealSecret?.(handle) }))} />}
-                      <IconButton icon={Trash2} label={`Forget ${handle}`} onClick={() => attempt(() => link.request('vault.forget', { handle }))} />
+                      {desktop?.revealSecret && (
+                        <IconButton
+                          icon={Eye}
+                          label={`Reveal ${handle}`}
+                          onClick={() =>
+                            attempt(async () => setRevealed({ handle, value: await desktop?.revealSecret?.(handle) }))
+                          }
+                        />
+                      )}
+                      <IconButton
+                        icon={Trash2}
+                        label={`Forget ${handle}`}
+                        onClick={() => attempt(() => link.request('vault.forget', { handle }))}
+                      />
                     </td>
                   </tr>
                 );
@@ -78,15 +132,22 @@ export function Vault() {
             </tbody>
           </table>
         ) : (
-          <EmptyState icon={KeyRound} title="No secrets yet">Tokens, cookies and passwords that pass through an app land here, and show everywhere else as <code>{markerOf('handle')}</code>.</EmptyState>
+          <EmptyState icon={KeyRound} title="No secrets yet">
+            Tokens, cookies and passwords that pass through an app land here, and show everywhere else as{' '}
+            <code>{markerOf('handle')}</code>.
+          </EmptyState>
         )}
-        {shown.length < secrets.length && <p className="padded muted">{secrets.length - shown.length} older secrets are masked but not listed.</p>}
+        {shown.length < secrets.length && (
+          <p className="padded muted">{secrets.length - shown.length} older secrets are masked but not listed.</p>
+        )}
       </div>
       {isAdding && <AddSecret onClose={() => setAdding(false)} />}
       {revealed?.value !== undefined && (
         <Dialog title={revealed.handle} onClose={() => setRevealed(undefined)}>
           <pre className="code boxed">{revealed.value}</pre>
-          <div className="actions"><CopyButton text={revealed.value} showLabel /></div>
+          <div className="actions">
+            <CopyButton text={revealed.value} showLabel />
+          </div>
         </Dialog>
       )}
     </>

@@ -10,7 +10,8 @@ export interface Bar {
 const MAX_GAP_MS = 1000;
 const MIN_SPAN_MS = 100;
 
-const endOf = ({ time, durationMs = 0, waitMs = 0, method }: Request) => time + (method === 'WS' ? waitMs : Math.max(durationMs, waitMs));
+const endOf = ({ time, durationMs = 0, waitMs = 0, method }: Request) =>
+  time + (method === 'WS' ? waitMs : Math.max(durationMs, waitMs));
 
 /** Each burst of requests fills the column by itself. On one scale for a whole session, every bar would be a dot. */
 export function layOut(requests: Request[]): Map<string, Bar> {
@@ -28,7 +29,14 @@ export function layOut(requests: Request[]): Map<string, Bar> {
       return burst.requests.map((request): [string, Bar] => {
         const { id, time, state, waitMs = Infinity, durationMs } = request;
         const end = state === 'pending' || state === 'streaming' ? 100 : percentOf(endOf(request));
-        return [id, { start: percentOf(time), width: end - percentOf(time), waiting: durationMs ? Math.min(100, (100 * waitMs) / durationMs) : 0 }];
+        return [
+          id,
+          {
+            start: percentOf(time),
+            width: end - percentOf(time),
+            waiting: durationMs ? Math.min(100, (100 * waitMs) / durationMs) : 0,
+          },
+        ];
       });
     }),
   );

@@ -1,0 +1,90 @@
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect } from 'vitest';
+import { packagePath } from '../../main/base/package.ts';
+import { trafficTest } from './app.ts';
+import { detailsOf, inApp } from './server.ts';
+
+const test = trafficTest({ fixture: 'traffic', phoneArgs: ['--start-scripts'] });
+const VERSION_1 = packagePath('e2e', 'fixtures', 'mocks', 'version-1.json');
+const listed = async (mcp) => (await mcp.call('network_mock', { action: 'list' })).replace(/^m\d+ /gm, '');
+
+test("where a script can run first, a rule covers the app's first line, and only as often as it says", async ({
+  mcp,
+}) => {
+  await mcp.call('network_mock', { action: 'add', url: '/start-up', status: 204, times: 2 });
+  const statuses = [];
+  for (let run = 0; run < 3; run++) {
+    await mcp.call('reload_app');
+    statuses.push(await inApp(mcp, () => traffic.startUp));
+  }
+  expect(statuses).toEqual([204, 204, 401]);
+  await expect
+    .poll(() => mcp.call('get_network_requests'), { timeout: 30_000 })
+    .toMatch(
+      /^paths.*(\nr\d+ GET \/start-up 204.*mocked by m\d+\)\n-- app restarted.*){2}\nr\d+ GET \/start-up 401 [^\n(]*$/,
+    );
+  expect(await detailsOf(mcp, 'start-up')).toMatch(/from index\.js:\d+/);
+});
+
+test('a bad rule gets a clear error and changes nothing', async ({ mcp }) => {
+  await mcp.call('network_mock', { action: 'add', url: '/kept' });
+  for (const [args, says] of [
+    [{ url: '/(a+)+$/' }, 'could freeze'],
+    [{ url: '/(open/' }, 'Unterminated group'],
+    [{ url: ' ' }, 'needs `url`'],
+    [{ url: 'x'.repeat(501) }, 'longer than 500'],
+    [{ set: { 'items[0': 1 } }, 'cannot be read'],
+    [{ remove: ['__proto__.x'] }, 'not a path'],
+    [{ headers: { 'a b': '1' } }, 'not a valid header name'],
+    [{ headers: { a: '1\n2' } }, 'not one line'],
+    [{ status: 99 }, 'from 200 to 599'],
+    [{ times: 0 }, 'times is 0'],
+    [{ mode: 'replace', set: { a: 1 } }, 'never fetches'],
+    [{ mode: 'tamper', body: '{}' }, 'is for mode'],
+    [{ body: 'x'.repeat(1_100_000) }, 'larger than 1 MB'],
+    [{ action: 'remove', id: 'm999' }, 'no mock m999'],
+    [{ action: 'remove' }, 'needs its `id`'],
+  ])
+    await expect(mcp.call('network_mock', { action: 'add', url: '/x', ...args })).rejects.toThrow(says);
+  expect(await listed(mcp)).toBe('/kept -> 200  0 hits');
+});
+
+test('rules are saved to the project and loaded again, and version 1 still opens', async ({ app, mcp }) => {
+  await mcp.call('network_mock', { action: 'load', path: VERSION_1 });
+  const rules = await listed(mcp);
+  expect(rules).toBe(
+    'POST /orders -> 500  0 of 1 hit\noperation LoadBasket -> real answer with set data.items[0].price; remove data.coupon  0 hits\n*/avatar.png -> network error after 300 ms  0 hits, switched off',
+  );
+  await mcp.call('network_mock', { action: 'save' });
+  expect(JSON.parse(readFileSync(path.join(app.project.folder, '.appglass', 'mocks.json'), 'utf8'))).toEqual(
+    JSON.parse(readFileSync(VERSION_1, 'utf8')),
+  );
+  await mcp.call('network_mock', { action: 'load' });
+  expect(await listed(mcp)).toBe(rules);
+  copyFileSync(packagePath('package.json'), path.join(app.project.folder, 'other.json'));
+  await expect(mcp.call('network_mock', { action: 'save', path: 'other.json' })).rejects.toThrow('left alone');
+});
+
+test('a file as editors save it loads the same, and a broken one loads nothing', async ({ app, mcp }) => {
+  const clean = readFileSync(VERSION_1, 'utf8');
+  const load = async (content) => {
+    writeFileSync(path.join(app.project.folder, 'edited.json'), content);
+    await mcp.call('network_mock', { action: 'clear' });
+    await mcp.call('network_mock', { action: 'load', path: 'edited.json' });
+    return listed(mcp);
+  };
+  expect(
+    await load(`\ufeff// Checkout faults\r\n${clean.replaceAll('\n', '\r\n').replace(/\]\s*\}\s*$/, '],}')}`),
+  ).toBe(await load(clean));
+  for (const [content, says] of [
+    [Buffer.from(`\ufeff${clean}`, 'utf16le'), 'not UTF-8'],
+    [clean.slice(0, 60), 'on line'],
+    [clean.replace('"version": 1', '"version": 2'), 'reads version 1'],
+    [clean.replace('"times"', '"tmies"'), 'tmies'],
+    [clean.replace('*/avatar.png', '/(a*)*/'), 'mock 3'],
+  ]) {
+    await expect(load(content)).rejects.toThrow(says);
+    expect(await listed(mcp)).toBe('No mocks.');
+  }
+});
