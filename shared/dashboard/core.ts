@@ -2,6 +2,7 @@ import type { AppSummary } from '../apps.ts';
 import type { Still } from '../film.ts';
 import type { Size } from '../geometry.ts';
 import type { Entry, EventKind } from '../timeline/entry.ts';
+import type { StackFrame } from '../timeline/log.ts';
 import type { CallOutcome, ResultImage, ToolSummary } from '../tools.ts';
 import type { Trace } from '../trace.ts';
 
@@ -35,6 +36,8 @@ export type CoreMethods = {
   'frames.record'(params: { on: boolean }): void;
   /** A still or a picture from a result; undefined once it has been dropped. */
   'film.image'(params: { id: string }): ResultImage | undefined;
+  /** A log's stack, in source positions where they can be had. */
+  'logs.stack'(params: { id: string }): StackFrame[] | undefined;
   'trace.export'(params: undefined): Trace;
   'trace.read'(params: { file: string }): Trace;
 };

@@ -30,23 +30,18 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
   readonly #subjects = new WeakMap<App, Subject>();
   readonly #pending = new Set<Promise<unknown>>();
   readonly #closed = new AbortController();
-  #recorders = 0;
+  readonly #recorders = new Set<{ isKeen: () => boolean }>();
 
   constructor(private readonly film: Film) {
     super();
     this.setMaxListeners(0);
   }
 
-  /** Has the screen taken after every action, until the result is disposed. */
-  record(): Disposable {
-    this.#recorders++;
-    let isOn = true;
-    return {
-      [Symbol.dispose]: () => {
-        if (isOn) this.#recorders--;
-        isOn = false;
-      },
-    };
+  /** Has the screen taken after every action, until the result is disposed. A recorder that falls behind says so with `isKeen`. */
+  record(isKeen = () => true): Disposable {
+    const recorder = { isKeen };
+    this.#recorders.add(recorder);
+    return { [Symbol.dispose]: () => void this.#recorders.delete(recorder) };
   }
 
   /** Brackets one action. */
@@ -60,7 +55,7 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
     return {
       [Symbol.dispose]: () => {
         subject.actingSince = subject.current = undefined;
-        if (this.#recorders && subject.pending < MAX_PENDING) void this.#capture(app).then(keep('after'));
+        if ([...this.#recorders].some(({ isKeen }) => isKeen()) && subject.pending < MAX_PENDING) void this.#capture(app).then(keep('after'));
       },
     };
   }

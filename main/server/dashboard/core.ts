@@ -2,7 +2,9 @@ import { z } from 'zod';
 import type { Evictions } from '../../../shared/dashboard/core.ts';
 import { ID_LETTERS, type Entry, type EventKind } from '../../../shared/timeline/entry.ts';
 import { agentConfig } from '../../base/agent-config.ts';
+import { Call } from '../../base/call.ts';
 import { VERSION } from '../../base/package.ts';
+import { mappedStack } from '../../calls/control/mapped-stack.ts';
 import type { Services } from '../../calls/services.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { readTraceFile } from '../../timeline/trace-file.ts';
@@ -12,6 +14,7 @@ const BATCH_MS = 20;
 const MAX_BATCH = 500;
 /** Redacting a batch shares the thread with the agent's calls. */
 const BATCH_BUDGET_MS = 4;
+const STACK_TIMEOUT_MS = 10_000;
 const EVICTIONS_INTERVAL_MS = 1000;
 
 function streamEntries(viewer: Viewer, { timeline, vault }: Services): void {
@@ -60,7 +63,7 @@ const evictionsOf = (timeline: Timeline): Evictions =>
 
 /** The timeline, the apps, the tools and traces. */
 export const coreChannel: Channel = (viewer, services, pipeline) => {
-  const { timeline, apps, vault, traces, config } = services;
+  const { timeline, apps, vault, traces, config, runtimes } = services;
   viewer.push('hello', {
     version: VERSION,
     url: viewer.endpointUrl,
@@ -77,6 +80,11 @@ export const coreChannel: Channel = (viewer, services, pipeline) => {
     z.object({ tool: z.string(), args: z.record(z.string(), z.unknown()) }),
     ({ tool, args }) => pipeline.call({ tool, args, caller: DEVELOPER, signal: viewer.signal }),
   );
+  viewer.handle('logs.stack', z.object({ id: z.string() }), async ({ id }) => {
+    const log = timeline.get('log', id);
+    using call = new Call(STACK_TIMEOUT_MS, viewer.signal);
+    return log && vault.redactData(await mappedStack(log, runtimes, call));
+  });
   viewer.handle('trace.export', z.undefined(), () => traces.create());
   viewer.handle('trace.read', z.object({ file: z.string() }), ({ file }) => readTraceFile(file));
 };

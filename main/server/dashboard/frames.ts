@@ -18,7 +18,7 @@ export const framesChannel: Channel = (viewer, { apps, camera, film }) => {
 
   viewer.handle('frames.record', z.object({ on: z.boolean() }), ({ on }) => {
     recording?.[Symbol.dispose]();
-    recording = on ? camera.record() : undefined;
+    recording = on ? camera.record(() => !viewer.isCongested) : undefined;
   });
 
   viewer.handle('frames.watch', z.object({ app: z.string().optional() }), ({ app: id }) => {

@@ -28,6 +28,7 @@ export class Viewer {
     readonly endpointUrl: string,
     readonly runId: string,
   ) {
+    socket.setMaxListeners(0);
     socket.on('message', (data: Buffer) => void this.#answer(data.toString()));
     // `close` follows every error.
     socket.on('error', () => {});

@@ -9,6 +9,7 @@ import { IconButton } from '../../components/icon-button.tsx';
 import { NoteButton } from '../../components/note-button.tsx';
 import { Facts, Section } from '../../components/section.tsx';
 import { useAttempt, useEngine, useEngineState, useEntries } from '../../engine/context.tsx';
+import { useRequest } from '../../engine/use-request.ts';
 
 const LOOKS = {
   error: [CircleX, 'danger'],
@@ -28,7 +29,7 @@ function Stack({ stack, app }: { stack: StackFrame[]; app?: string }) {
   const attempt = useAttempt();
   const isTrace = useEngineState(({ trace }) => trace !== undefined);
   const own = stack.filter(({ library }) => !library);
-  const [isWhole, setWhole] = useState(!own.length);
+  const [isWhole, setWhole] = useState(false);
   return (
     <Section title="Stack">
       <div className="stack-frames mono">
@@ -40,14 +41,12 @@ function Stack({ stack, app }: { stack: StackFrame[]; app?: string }) {
                 type="button"
                 className="link"
                 title="Open in your editor"
-                onClick={() => attempt(link.request('editor.open' as never, { app, file, line, column } as never))}
+                onClick={() => attempt(link.request('editor.open', { app, file, line, column: column + 1 }))}
               >
                 {file}:{line}
               </button>
             ) : (
-              <span className="muted">
-                {file}:{line}
-              </span>
+              <span className="muted">{mapped ? file : file.replace(/^https?:.*/, 'bundle')}:{line}</span>
             )}
           </div>
         ))}
@@ -63,7 +62,10 @@ function Stack({ stack, app }: { stack: StackFrame[]; app?: string }) {
 
 export function LogDetails({ log, onClose }: { log: Entry<'log'>; onClose: () => void }) {
   const { store } = useEngine();
-  const { id, level, message, details = message, stack = [], count, app, epoch } = log;
+  const { id, level, message, details = message, count, app, epoch } = log;
+const isTrace = useEngineState(({ trace }) => trace !== undefined);
+const { data: mapped } = useRequest('logs.stack', { id });
+const stack = (isTrace ? undefined : mapped) ?? log.stack ?? [];
   const cause = useEntries('call').findLast((call) => call.seq < log.seq && call.effect !== 'read' && call.app === app);
   const whole = [details, ...stack.map(({ name, file, line }) => `    at ${name} (${file}:${line})`)].join('\n');
   return (
@@ -77,7 +79,7 @@ export function LogDetails({ log, onClose }: { log: Entry<'log'>; onClose: () =>
         <CopyButton text={whole} label="Copy the log" />
         <IconButton icon={X} label="Close the details" onClick={onClose} />
       </div>
-      <div key={id} className="pane" role="region" aria-label="Log details" tabIndex={0}>
+      <div className="pane" role="region" aria-label="Log details" tabIndex={0}>
         <div className="section">
           <pre className={`code boxed ${level === 'error' ? 'failed' : ''}`}>{details}</pre>
         </div>

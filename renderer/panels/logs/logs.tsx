@@ -91,7 +91,7 @@ function Logs() {
   if (!logs.length)
     return (
       <EmptyState icon={ScrollText} title="No logs yet">
-        Start your app. Whatever it writes to the console appears here, with its source line.
+        Start your app. Whatever it writes to the console appears here.
       </EmptyState>
     );
   const options = (Object.keys(LEVELS) as (keyof typeof LEVELS)[]).map((name) => {
@@ -173,7 +173,7 @@ function Logs() {
             {plural(logs.length, 'line')} hidden by the filters or cleared. New ones appear here.
           </EmptyState>
         )}
-        {selected && <LogDetails log={selected} onClose={() => select()} />}
+        {selected && <LogDetails key={selected.id} log={selected} onClose={() => select()} />}
       </Split>
     </>
   );
