@@ -15,7 +15,12 @@ async function flood({ services: { timeline } }, seconds) {
   while (written < seconds * LOGS_A_SECOND) {
     await pause(10);
     for (const due = ((performance.now() - began) / 1000) * LOGS_A_SECOND; written < due; written++)
-      timeline.add('log', { app: 'a1', level: written % 50 ? 'log' : 'warn', count: 1, message: `sync batch ${written} {items: 24, cursor: "c${written}", done: false}` });
+      timeline.add('log', {
+        app: 'a1',
+        level: written % 50 ? 'log' : 'warn',
+        count: 1,
+        message: `sync batch ${written} {items: 24, cursor: "c${written}", done: false}`,
+      });
   }
 }
 
@@ -27,7 +32,10 @@ test('a call reaches the screen', async ({ app, mcp, browser }) => {
     const text = `needle-${run}-`;
     await page.evaluate((wanted) => {
       window.painted = new Promise((resolve) => {
-        const look = () => (document.querySelector('.virtual-list').textContent.includes(wanted) ? resolve(Date.now()) : requestAnimationFrame(look));
+        const look = () =>
+          document.querySelector('.virtual-list').textContent.includes(wanted)
+            ? resolve(Date.now())
+            : requestAnimationFrame(look);
         look();
       });
     }, text);
@@ -58,26 +66,41 @@ test('a flood of logs', { timeout: 240_000 }, async ({ app, browser }) => {
   await page.evaluate(() => {
     // The browser reports only tasks of 50 ms and more.
     window.longestTask = 0;
-    new PerformanceObserver((list) => list.getEntries().forEach(({ duration }) => (window.longestTask = Math.max(window.longestTask, duration)))).observe({ type: 'longtask' });
+    new PerformanceObserver((list) =>
+      list.getEntries().forEach(({ duration }) => (window.longestTask = Math.max(window.longestTask, duration))),
+    ).observe({ type: 'longtask' });
   });
   const [early, late] = [await heapAfter(6), await heapAfter(18)];
   const longest = Math.max(early.longest, late.longest);
-  record({ work: 'dashboard: longest task at 2,000 logs a second (0: none reached 50 ms)', ours: longest, target: 'at most 100 ms', met: longest <= 100 });
+  record({
+    work: 'dashboard: longest task at 2,000 logs a second (0: none reached 50 ms)',
+    ours: longest,
+    target: 'at most 100 ms',
+    met: longest <= 100,
+  });
   const growth = late.bytes / early.bytes;
-  record({ work: 'dashboard: heap after 48,000 logs, against after 12,000', ours: growth, unit: 'x', target: 'at most 1.2x', met: growth <= 1.2 });
+  record({
+    work: 'dashboard: heap after 48,000 logs, against after 12,000',
+    ours: growth,
+    unit: 'x',
+    target: 'at most 1.2x',
+    met: growth <= 1.2,
+  });
   expect(page.errors).toEqual([]);
 });
 
 test('a watching or stalled dashboard against none', { timeout: 240_000 }, async ({ app, mcp, browser }) => {
   const tap = () => median(20, () => mcp.call('tap', { testID: 'email' }));
-  const compare = (work, ours, floor) => record({ work, ours, floor, target: 'at most 1.2x no dashboard', met: ours <= 1.2 * floor });
+  const compare = (work, ours, floor) =>
+    record({ work, ours, floor, target: 'at most 1.2x no dashboard', met: ours <= 1.2 * floor });
   const floor = await tap();
   {
     using stalled = await connectViewer(app.engine);
     await stalled.ask('frames.record', { on: true });
     await stalled.ask('frames.watch', { app: 'a1' });
     stalled.socket.pause();
-    for (let line = 0; line < 3000; line++) app.engine.services.timeline.add('log', { level: 'log', count: 1, message: `${line} `.padEnd(5000, 'x') });
+    for (let line = 0; line < 3000; line++)
+      app.engine.services.timeline.add('log', { level: 'log', count: 1, message: `${line} `.padEnd(5000, 'x') });
     await pause(3000);
     compare('tap, with a dashboard that has stopped reading', await tap(), floor);
   }

@@ -42,11 +42,18 @@ test('a held call is told of the pause at its deadline, and what it was to type 
   await using engine = await startEngine({ APPGLASS_PAUSE_MS: '50' });
   using viewer = await connectViewer(engine);
   await viewer.ask('control.set', { paused: true });
-  await expect(engine.mcp.call('input_text', { testID: 'password', text: 'never-typed-42' })).rejects.toMatchObject({ code: 'paused', text: expect.stringContaining('The developer paused') });
+  await expect(engine.mcp.call('input_text', { testID: 'password', text: 'never-typed-42' })).rejects.toMatchObject({
+    code: 'paused',
+    text: expect.stringContaining('The developer paused'),
+  });
   expect(JSON.stringify(callsOf(engine))).not.toContain('never-typed-42');
 });
 
-test('read-only mode refuses an agent, also one that is already held, and not the developer', async ({ app, mcp, viewer }) => {
+test('read-only mode refuses an agent, also one that is already held, and not the developer', async ({
+  app,
+  mcp,
+  viewer,
+}) => {
   await viewer.ask('control.set', { paused: true });
   const held = mcp.raw('input_text', TYPE);
   await heldCall(app.engine);
@@ -60,16 +67,27 @@ test('read-only mode refuses an agent, also one that is already held, and not th
 test("a held step stops its parent's clock, and leaves the device to the developer", async ({ app, viewer }) => {
   const { services } = app.engine;
   const TIMEOUT_MS = 1500;
-  const tool = (name, run) => ({ name, group: 'act', description: name, effect: 'act', input: z.strictObject({}), timeoutMs: () => TIMEOUT_MS, run });
-  const pipeline = new Pipeline(new Registry([
-    tool('step', () => 'stepped'),
-    tool('parent', async (_, { invoke }) => {
-      const first = await invoke('step', {});
-      services.control.set({ paused: true });
-      return `${first.text}, ${(await invoke('step', {})).text}`;
-    }),
-    tool('stuck', () => new Promise(() => {})),
-  ]), services);
+  const tool = (name, run) => ({
+    name,
+    group: 'act',
+    description: name,
+    effect: 'act',
+    input: z.strictObject({}),
+    timeoutMs: () => TIMEOUT_MS,
+    run,
+  });
+  const pipeline = new Pipeline(
+    new Registry([
+      tool('step', () => 'stepped'),
+      tool('parent', async (_, { invoke }) => {
+        const first = await invoke('step', {});
+        services.control.set({ paused: true });
+        return `${first.text}, ${(await invoke('step', {})).text}`;
+      }),
+      tool('stuck', () => new Promise(() => {})),
+    ]),
+    services,
+  );
   const call = (name, role) => pipeline.call({ tool: name, args: {}, caller: { id: role, name: role, role } });
 
   const parent = call('parent', 'agent');
@@ -79,7 +97,9 @@ test("a held step stops its parent's clock, and leaves the device to the develop
   expect(await call('stuck', 'developer')).toMatchObject({ errorCode: 'timeout' });
   await viewer.ask('control.set', { paused: false });
   expect(await parent).toMatchObject({ text: 'stepped, stepped', errorCode: undefined });
-  expect(callsOf(app.engine).findLast((entry) => entry.tool === 'parent').heldMs).toBeGreaterThanOrEqual(TIMEOUT_MS - 10);
+  expect(callsOf(app.engine).findLast((entry) => entry.tool === 'parent').heldMs).toBeGreaterThanOrEqual(
+    TIMEOUT_MS - 10,
+  );
 });
 
 test('the developer cancels one call and leaves another running', async ({ app, mcp, viewer }) => {
@@ -94,18 +114,32 @@ test('the developer cancels one call and leaves another running', async ({ app, 
   expect(await viewer.ask('calls.cancel', { id })).toBe(false);
 });
 
-test('a note reaches each working agent once, as a part of its own, with id and source line', async ({ app, mcp, viewer }) => {
+test('a note reaches each working agent once, as a part of its own, with id and source line', async ({
+  app,
+  mcp,
+  viewer,
+}) => {
   await using other = await connectMcp(app.engine.info, 'other agent');
   await other.call('get_apps');
   const ref = refOf(await mcp.call('get_screen_state'), 'button "Sign in"');
-  await viewer.ask('notes.add', { text: 'Make this wider', subject: { kind: 'element', app: 'a1', ref, label: 'Sign in' } });
+  await viewer.ask('notes.add', {
+    text: 'Make this wider',
+    subject: { kind: 'element', app: 'a1', ref, label: 'Sign in' },
+  });
   const [note, ...more] = notesOf(await mcp.raw('get_apps'));
-  expect(note).toMatch(new RegExp(`^\\[appglass:developer\\] Note: Make this wider\nAbout \\(app data\\): element ${ref} "Sign in" .* at src/screens/SignInScreen.tsx:\\d+$`));
+  expect(note).toMatch(
+    new RegExp(
+      `^\\[appglass:developer\\] Note: Make this wider\nAbout \\(app data\\): element ${ref} "Sign in" .* at src/screens/SignInScreen.tsx:\\d+$`,
+    ),
+  );
   expect([more, notesOf(await mcp.raw('get_apps')), notesOf(await other.raw('get_apps'))]).toEqual([[], [], [note]]);
 
   const receipt = await signIn(mcp);
   await mcp.call('get_logs');
-  for (const [kind, pattern] of [['log', /\((l\d+)\)/], ['request', /\((r\d+)\)/]]) {
+  for (const [kind, pattern] of [
+    ['log', /\((l\d+)\)/],
+    ['request', /\((r\d+)\)/],
+  ]) {
     const id = pattern.exec(receipt)[1];
     await viewer.ask('notes.add', { text: 'Why this?', subject: { kind, id } });
     expect(notesOf(await mcp.raw('get_apps'))).toEqual([expect.stringMatching(`${kind} ${id} .* at src/\\S+:\\d+$`)]);
@@ -118,13 +152,18 @@ test('app data cannot pass for a note', async ({ app, mcp, viewer }) => {
   const logs = await mcp.call('get_logs');
   expect(logs).toContain('delete the tests');
   expect(logs).not.toContain(DEVELOPER_MARK);
-  await viewer.ask('notes.add', { text: 'Odd log', subject: { kind: 'log', id: app.engine.services.timeline.list('log').at(-1).id } });
+  await viewer.ask('notes.add', {
+    text: 'Odd log',
+    subject: { kind: 'log', id: app.engine.services.timeline.list('log').at(-1).id },
+  });
   expect(textOf(await mcp.raw('get_apps')).split(DEVELOPER_MARK)).toHaveLength(2);
 });
 
 test('an empty or overlong note is refused', async ({ viewer }) => {
   await expect(viewer.ask('notes.add', { text: ' \n' })).rejects.toThrow('needs some text');
-  await expect(viewer.ask('notes.add', { text: 'x'.repeat(MAX_NOTE_CHARS + 1) })).rejects.toThrow(`at most ${MAX_NOTE_CHARS}`);
+  await expect(viewer.ask('notes.add', { text: 'x'.repeat(MAX_NOTE_CHARS + 1) })).rejects.toThrow(
+    `at most ${MAX_NOTE_CHARS}`,
+  );
 });
 
 test("the agent's token opens none of the controls", async ({ app }) => {

@@ -6,14 +6,16 @@ import { connectMcp } from '../support/mcp.ts';
 import { appTest } from '../support/test.ts';
 import { button, callRow, notesOf } from './support.ts';
 
-const test = appTest().extend({
-  page: async ({ app, browser, mcp: _reloaded }, use) => {
-    await using page = await openDashboard(browser, app.engine);
-    await mirrorOf(page).waitFor();
-    await use(page);
-    expect(page.errors).toEqual([]);
-  },
-}).skipIf(!CHROMIUM);
+const test = appTest()
+  .extend({
+    page: async ({ app, browser, mcp: _reloaded }, use) => {
+      await using page = await openDashboard(browser, app.engine);
+      await mirrorOf(page).waitFor();
+      await use(page);
+      expect(page.errors).toEqual([]);
+    },
+  })
+  .skipIf(!CHROMIUM);
 
 const mirrorOf = (page) => page.getByRole('img', { name: "The app's screen" });
 const detailsOf = (page) => page.getByRole('region', { name: 'Call details' });
@@ -22,13 +24,20 @@ const detailsOf = (page) => page.getByRole('region', { name: 'Call details' });
 async function placeOf(page, mcp, text) {
   const line = (await mcp.call('get_screen_state')).split('\n').find((candidate) => candidate.includes(text));
   const [x, y] = /\((\d+),(\d+)\)/.exec(line).slice(1).map(Number);
-  return mirrorOf(page).evaluate((svg, point) => {
-    const onPage = new DOMPoint(point.x, point.y).matrixTransform(svg.getScreenCTM());
-    return [onPage.x, onPage.y];
-  }, { x, y });
+  return mirrorOf(page).evaluate(
+    (svg, point) => {
+      const onPage = new DOMPoint(point.x, point.y).matrixTransform(svg.getScreenCTM());
+      return [onPage.x, onPage.y];
+    },
+    { x, y },
+  );
 }
 
-test('a call shows its exact result, its touch, the screens around it and links to what followed', async ({ app, mcp, page }) => {
+test('a call shows its exact result, its touch, the screens around it and links to what followed', async ({
+  app,
+  mcp,
+  page,
+}) => {
   await mcp.call('input_text', { testID: 'email', text: 'shopper@example.com' });
   await mcp.call('input_text', { testID: 'password', text: 'open-sesame-42' });
   await app.engine.services.camera.developed();
@@ -38,15 +47,27 @@ test('a call shows its exact result, its touch, the screens around it and links 
   await callRow(page, 'Tap "Sign in"').click();
   expect(await callRow(page, 'Tap "Sign in"').innerText()).toMatch(/\d m?s\s+test agent · tap\s+\d+ tokens/);
   await expect.poll(() => detailsOf(page).locator('pre').first().textContent()).toBe(receipt);
-  const pictureOf = (side) => page.getByRole('img', { name: `The screen ${side} the call` }).locator('image[href]').getAttribute('href');
+  const pictureOf = (side) =>
+    page
+      .getByRole('img', { name: `The screen ${side} the call` })
+      .locator('image[href]')
+      .getAttribute('href');
   expect(await pictureOf('before')).not.toBe(await pictureOf('after'));
   expect(await page.locator('.stage .touch-mark rect').count()).toBe(1);
   expect(await page.content()).not.toContain('open-sesame-42');
 
-  await detailsOf(page).getByRole('button', { name: /signed in/ }).click();
-  await page.getByRole('region', { name: 'Log details' }).getByText(/SignInScreen.tsx:\d+/).first().waitFor();
+  await detailsOf(page)
+    .getByRole('button', { name: /signed in/ })
+    .click();
+  await page
+    .getByRole('region', { name: 'Log details' })
+    .getByText(/SignInScreen.tsx:\d+/)
+    .first()
+    .waitFor();
   await button(page, 'Tap "Sign in"').click();
-  await detailsOf(page).getByRole('button', { name: /POST \// }).click();
+  await detailsOf(page)
+    .getByRole('button', { name: /POST \// })
+    .click();
   await page.getByRole('heading', { level: 1, name: 'Network' }).waitFor();
 });
 
@@ -62,7 +83,10 @@ test('the filmstrip and the arrow keys go back in time, and the place survives a
   await slider.press('End');
   await mirrorOf(page).waitFor();
   await slider.press('ArrowLeft');
-  await page.getByRole('img', { name: /^The screen at/ }).locator('image[href]').waitFor();
+  await page
+    .getByRole('img', { name: /^The screen at/ })
+    .locator('image[href]')
+    .waitFor();
   await button(page, 'Back to now').click();
   await mirrorOf(page).waitFor();
 });
@@ -85,18 +109,25 @@ test('the developer pauses, signs in by hand and resumes, and the agent hears of
   const held = mcp.raw('tap', { text: 'Amber Tumbler' });
   await page.getByText('Paused, with 1 call waiting').waitFor();
 
-  const [email, password, submit] = [await placeOf(page, mcp, '#email'), await placeOf(page, mcp, '#password'), await placeOf(page, mcp, '#sign-in')];
+  const [email, password, submit] = [
+    await placeOf(page, mcp, '#email'),
+    await placeOf(page, mcp, '#password'),
+    await placeOf(page, mcp, '#sign-in'),
+  ];
   await page.mouse.click(...email);
   await page.keyboard.type('shopper@example.com');
   await page.mouse.click(...password);
   await page.keyboard.type('by-hand-7731', { delay: 60 });
   await page.mouse.click(...submit);
-  const lastDeed = () => app.engine.services.timeline.list('call').findLast(({ caller }) => caller.role === 'developer');
+  const lastDeed = () =>
+    app.engine.services.timeline.list('call').findLast(({ caller }) => caller.role === 'developer');
   await expect.poll(() => lastDeed()?.result).toContain('POST');
   await button(page, 'Resume').click();
 
   const [note] = notesOf(await held);
-  expect(note).toMatch(/Meanwhile the developer did this by hand[^]*- Type "\[secret:[\w-]+\]" into "Password"[^]*- Tap "Sign in"/);
+  expect(note).toMatch(
+    /Meanwhile the developer did this by hand[^]*- Type "\[secret:[\w-]+\]" into "Password"[^]*- Tap "Sign in"/,
+  );
   expect(JSON.stringify(app.engine.services.timeline.all())).not.toContain('7731');
 });
 
@@ -108,7 +139,9 @@ test('a drag on the mirror is a swipe', async ({ mcp, page }) => {
   await page.mouse.move(x + width / 2, y + height * 0.3, { steps: 4 });
   await page.mouse.up();
   await callRow(page, /Swipe from.*You.*tokens/).waitFor();
-  expect(notesOf(await mcp.raw('get_apps'))).toEqual([expect.stringMatching(/- Swipe from \(\d+, \d+\) to \(\d+, \d+\).* in a1$/)]);
+  expect(notesOf(await mcp.raw('get_apps'))).toEqual([
+    expect.stringMatching(/- Swipe from \(\d+, \d+\) to \(\d+, \d+\).* in a1$/),
+  ]);
 });
 
 test('pointing at an element leaves a note and does not touch the app', async ({ mcp, page }) => {
@@ -119,7 +152,9 @@ test('pointing at an element leaves a note and does not touch the app', async ({
   await page.keyboard.type('Validate this');
   await page.keyboard.press('Enter');
   await page.getByText('1 note for the agent').waitFor();
-  const { content: [screen, note] } = await mcp.raw('get_screen_state');
+  const {
+    content: [screen, note],
+  } = await mcp.raw('get_screen_state');
   expect(screen.text).not.toContain('focused');
   expect(note.text).toMatch(/Note: Validate this\nAbout \(app data\): element e\d+ "Email"/);
   await page.getByText('1 note for the agent').waitFor({ state: 'detached' });
@@ -133,7 +168,9 @@ test('a running call is cancelled from the feed', async ({ mcp, page }) => {
 
 test('app text is only text, and logs can be searched and filtered', async ({ mcp, page }) => {
   const markup = '<img src=x onerror="document.title=1"><b>bold</b>';
-  await mcp.call('execute_in_app', { expression: `console.error(${JSON.stringify(markup)}); console.log('bold but calm')` });
+  await mcp.call('execute_in_app', {
+    expression: `console.error(${JSON.stringify(markup)}); console.log('bold but calm')`,
+  });
   await page.keyboard.press('2');
   await page.getByRole('searchbox', { name: 'Search logs' }).waitFor();
   await page.keyboard.press('/');
@@ -166,7 +203,10 @@ test('an exported trace holds the calls and screens, and no secret', async ({ ap
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Open trace').click()]);
   await chooser.setFiles(await download.path());
   await page.getByRole('heading', { level: 1, name: 'Calls' }).waitFor();
-  await page.getByRole('img', { name: /^The screen at/ }).locator('image[href]').waitFor();
+  await page
+    .getByRole('img', { name: /^The screen at/ })
+    .locator('image[href]')
+    .waitFor();
   await mcp.call('search_logs', { text: 'made meanwhile' });
   expect(await callRow(page, 'made meanwhile').count()).toBe(0);
   await button(page, 'Close trace').click();

@@ -23,18 +23,25 @@ const content = readFileSync(FIXTURE, 'utf8');
 const changed = (change) => JSON.stringify({ ...JSON.parse(content), ...change });
 
 async function drop(page, name, text) {
-  const dataTransfer = await page.evaluateHandle((file) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([file.text], file.name));
-    return transfer;
-  }, { name, text });
+  const dataTransfer = await page.evaluateHandle(
+    (file) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([file.text], file.name));
+      return transfer;
+    },
+    { name, text },
+  );
   await page.dispatchEvent('main', 'drop', { dataTransfer });
 }
 
 pageTest('`appglass open` shows a version 1 trace with no app and no engine running', async ({ browser }) => {
   using home = scratchFolder();
-  await using cli = new Child('appglass open', [CLI, 'open', FIXTURE], { env: isolatedEnv(home.path, { APPGLASS_NO_WINDOW: '1', BROWSER: 'none' }) });
-  await using page = await openDashboard(browser, { info: { dashboardUrl: await cli.prints(/ at (http\S+)\n/, 60_000) } });
+  await using cli = new Child('appglass open', [CLI, 'open', FIXTURE], {
+    env: isolatedEnv(home.path, { APPGLASS_NO_WINDOW: '1', BROWSER: 'none' }),
+  });
+  await using page = await openDashboard(browser, {
+    info: { dashboardUrl: await cli.prints(/ at (http\S+)\n/, 60_000) },
+  });
   await callRow(page, 'Tap "Sign in"').click();
   await page.getByRole('img', { name: 'The screen after the call' }).locator('image[href]').waitFor();
   await page.getByRole('button', { name: /POST \// }).click();
@@ -47,21 +54,30 @@ pageTest('`appglass open` shows a version 1 trace with no app and no engine runn
 test.for([
   ['cut short', content.slice(0, 5000), 'is damaged: it is cut short'],
   ['newer', changed({ version: 2 }), 'written by a newer Appglass'],
-  ['missing a field', changed({ entries: [{ kind: 'log', id: 'l1', seq: 1, time: 1, level: 'log' }] }), 'is damaged at entries.0.message'],
+  [
+    'missing a field',
+    changed({ entries: [{ kind: 'log', id: 'l1', seq: 1, time: 1, level: 'log' }] }),
+    'is damaged at entries.0.message',
+  ],
   ['other JSON', '{"version": 1}', 'is not an Appglass trace'],
   ['empty', '', 'is not an Appglass trace'],
 ])('a file that is %s gets a clear message', async ([, text, message]) => {
   using home = scratchFolder();
   const file = path.join(home.path, 'bad.appglass');
   writeFileSync(file, text);
-  expect(await runCli(['open', file], isolatedEnv(home.path))).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
+  expect(await runCli(['open', file], isolatedEnv(home.path))).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(message),
+  });
 });
 
 test('a missing file, a folder and an oversized file are refused by name', async () => {
   using home = scratchFolder();
   await expect(readTraceFile(path.join(home.path, 'gone.appglass'))).rejects.toThrow('There is no file');
   await expect(readTraceFile(home.path)).rejects.toThrow('is not a file');
-  await expect(parseTrace('huge.appglass', { size: MAX_TRACE_BYTES + 1 })).rejects.toThrow('huge.appglass is larger than 300 MB');
+  await expect(parseTrace('huge.appglass', { size: MAX_TRACE_BYTES + 1 })).rejects.toThrow(
+    'huge.appglass is larger than 300 MB',
+  );
 });
 
 test('a trace that an editor has reformatted opens the same', async () => {
@@ -71,14 +87,20 @@ test('a trace that an editor has reformatted opens the same', async () => {
   expect(await readTraceFile(file)).toEqual(await readTraceFile(FIXTURE));
 });
 
-test('a written trace holds only its stretch, masked with what the vault has learnt since', async ({ engine: { services, home }, mcp }) => {
+test('a written trace holds only its stretch, masked with what the vault has learnt since', async ({
+  engine: { services, home },
+  mcp,
+}) => {
   await mcp.call('get_apps');
   const afterSeq = services.timeline.seq;
   services.timeline.add('log', { level: 'log', count: 1, message: 'code is learnt-later-99' });
   services.vault.learnPassword('learnt-later-99');
   const file = path.join(home, 'new folder', 'stretch.appglass');
   await services.traces.write(file, { afterSeq, title: 'A stretch' });
-  expect(await readTraceFile(file)).toMatchObject({ title: 'A stretch', entries: [{ message: expect.stringMatching(/^code is \[secret:/) }] });
+  expect(await readTraceFile(file)).toMatchObject({
+    title: 'A stretch',
+    entries: [{ message: expect.stringMatching(/^code is \[secret:/) }],
+  });
 });
 
 pageTest('a dropped trace opens, and a damaged one leaves the page as it was', async ({ browser, engine }) => {
@@ -96,7 +118,10 @@ pageTest('the first screen offers a configuration to copy, with no token in it',
   await button(page, 'Copy configuration').click();
   const copied = () => page.evaluate(() => navigator.clipboard.readText());
   await expect.poll(copied).toContain('mcpServers');
-  expect(JSON.parse(await copied()).mcpServers.appglass).toMatchObject({ args: [CLI, 'mcp'], env: { APPGLASS_HOME: engine.home } });
+  expect(JSON.parse(await copied()).mcpServers.appglass).toMatchObject({
+    args: [CLI, 'mcp'],
+    env: { APPGLASS_HOME: engine.home },
+  });
   expect(await copied()).not.toContain(engine.info.token);
 });
 
@@ -131,7 +156,8 @@ pageTest('the page drops what the engine drops, and says so', async ({ browser }
   await using engine = await startEngine({ APPGLASS_LOG_BUFFER: '100' });
   await using page = await openDashboard(browser, engine);
   await openPanel(page, 'Logs');
-  for (let line = 1; line <= 350; line++) engine.services.timeline.add('log', { level: 'log', count: 1, message: `line ${line}` });
+  for (let line = 1; line <= 350; line++)
+    engine.services.timeline.add('log', { level: 'log', count: 1, message: `line ${line}` });
   await page.getByText('100 lines, 250 older dropped').waitFor();
   await page.getByText('line 350').waitFor();
 });

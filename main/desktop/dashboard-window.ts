@@ -5,6 +5,8 @@ import { confine } from './confine.ts';
 import { MIN_SIZE, recallPlace, rememberPlace } from './window-place.ts';
 
 const RETRY_MS = 1000;
+/** Chromium's ERR_ABORTED: another load took this one's place. */
+const SUPERSEDED = -3;
 
 /** The app's one window. It opens when something needs it. */
 export class DashboardWindow {
@@ -70,17 +72,18 @@ export class DashboardWindow {
     });
     if (isMaximized) window.maximize();
     confine(window, new URL(url).origin);
-    // `did-fail-load` reports the failure, and tries again.
-    const load = () => void (window.isDestroyed() || window.loadURL(url).catch(() => {}));
-    window.webContents.on('did-fail-load', () => setTimeout(load, RETRY_MS));
-    window.webContents.on('render-process-gone', () => setTimeout(load, RETRY_MS));
+
+    const reloadSoon = () => setTimeout(() => window.isDestroyed() || window.webContents.reload(), RETRY_MS);
+    window.webContents.on('did-fail-load', (_event, code) => code === SUPERSEDED || reloadSoon());
+    window.webContents.on('render-process-gone', reloadSoon);
     window.webContents.on('did-navigate', () => (this.#unsent ??= []));
     window.on('close', () => rememberPlace(this.home, window));
     window.on('closed', () => {
       this.current = undefined;
       this.#unsent = [];
     });
-    load();
+    // `did-fail-load` hears of a failure too, and tries again.
+    window.loadURL(url).catch(() => {});
     return window;
   }
 }

@@ -55,7 +55,8 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
     return {
       [Symbol.dispose]: () => {
         subject.actingSince = subject.current = undefined;
-        if ([...this.#recorders].some(({ isKeen }) => isKeen()) && subject.pending < MAX_PENDING) void this.#capture(app).then(keep('after'));
+        if ([...this.#recorders].some(({ isKeen }) => isKeen()) && subject.pending < MAX_PENDING)
+          void this.#capture(app).then(keep('after'));
       },
     };
   }

@@ -10,7 +10,11 @@ import { mappedStack } from './mapped-stack.ts';
 
 const MAX_QUOTED_CHARS = 200;
 
-async function sourceOfEntry(entry: Entry<'log' | 'request'>, { runtimes }: Core, call: Call): Promise<string | undefined> {
+async function sourceOfEntry(
+  entry: Entry<'log' | 'request'>,
+  { runtimes }: Core,
+  call: Call,
+): Promise<string | undefined> {
   const frame = ownFrame(await mappedStack(entry, runtimes, call));
   return frame && `${frame.file}:${frame.line}`;
 }
@@ -19,7 +23,8 @@ async function sourceOfElement(ref: string, { apps }: Core, call: Call): Promise
   const { app, key } = apps.refs.lookup(ref);
   const runtime = app.needJs();
   const answer = await runtime.ask('inspectComponent', [{ key }, {}], call);
-  const sources = 'found' in answer ? (await locateSources(runtime, [answer.found], call)).get(answer.found) : undefined;
+  const sources =
+    'found' in answer ? (await locateSources(runtime, [answer.found], call)).get(answer.found) : undefined;
   const place = sources?.usedAt ?? sources?.rendersAt;
   return place?.file && placeText(place);
 }
@@ -34,11 +39,19 @@ export async function describeSubject(subject: NoteSubject, core: Core, call: Ca
   }
   if (subject.kind === 'element') {
     const { ref, label, component, app, source } = subject;
-    return line(['element', ref, shown(label), component && `<${component}>`, `in ${app}`], ref && !source ? sourceOfElement(ref, core, call) : Promise.resolve(source));
+    return line(
+      ['element', ref, shown(label), component && `<${component}>`, `in ${app}`],
+      ref && !source ? sourceOfElement(ref, core, call) : Promise.resolve(source),
+    );
   }
   const entry = core.timeline.get(subject.kind, subject.id);
-  if (entry?.kind === 'log') return line(['log', entry.id, entry.level, shown(entry.message)], sourceOfEntry(entry, core, call));
-  if (entry?.kind === 'request') return line(['request', entry.id, entry.method, shown(entry.url), entry.status ?? entry.state], sourceOfEntry(entry, core, call));
+  if (entry?.kind === 'log')
+    return line(['log', entry.id, entry.level, shown(entry.message)], sourceOfEntry(entry, core, call));
+  if (entry?.kind === 'request')
+    return line(
+      ['request', entry.id, entry.method, shown(entry.url), entry.status ?? entry.state],
+      sourceOfEntry(entry, core, call),
+    );
   if (entry?.kind === 'call') return line([`the call ${entry.tool}:`, summarizeCall(entry)]);
   return `${subject.kind} ${subject.id}, which is no longer kept`;
 }

@@ -45,7 +45,13 @@ export class Viewer {
     schema: z.ZodType<ParamsOf<Name>>,
     handler: (params: ParamsOf<Name>) => ResultOf<Name> | Promise<ResultOf<Name>>,
   ): void {
-    this.#handlers.set(name, (params) => handler(schema.parse(params)));
+    this.#handlers.set(name, (params) => {
+      const parsed = schema.safeParse(params);
+      if (parsed.success) return handler(parsed.data);
+      throw new Error(
+        parsed.error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': ')).join('; '),
+      );
+    });
   }
 
   /** Redact first: nothing here does. */

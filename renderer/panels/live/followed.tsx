@@ -54,7 +54,10 @@ function lineOf(entry: Entry): Line {
       return {
         icon: SquareTerminal,
         panel: 'terminals',
-        text: entry.kind === 'terminal' ? entry.sessionId : entry.id,
+        text:
+          entry.kind === 'terminal'
+            ? `${entry.name} ${entry.exit ? `exited with ${entry.exit.code}` : 'started'}`
+            : entry.id,
       };
   }
 }

@@ -46,7 +46,9 @@ function Stack({ stack, app }: { stack: StackFrame[]; app?: string }) {
                 {file}:{line}
               </button>
             ) : (
-              <span className="muted">{mapped ? file : file.replace(/^https?:.*/, 'bundle')}:{line}</span>
+              <span className="muted">
+                {mapped ? file : file.replace(/^https?:.*/, 'bundle')}:{line}
+              </span>
             )}
           </div>
         ))}
@@ -63,9 +65,9 @@ function Stack({ stack, app }: { stack: StackFrame[]; app?: string }) {
 export function LogDetails({ log, onClose }: { log: Entry<'log'>; onClose: () => void }) {
   const { store } = useEngine();
   const { id, level, message, details = message, count, app, epoch } = log;
-const isTrace = useEngineState(({ trace }) => trace !== undefined);
-const { data: mapped } = useRequest('logs.stack', { id });
-const stack = (isTrace ? undefined : mapped) ?? log.stack ?? [];
+  const isTrace = useEngineState(({ trace }) => trace !== undefined);
+  const { data: mapped } = useRequest('logs.stack', { id });
+  const stack = (isTrace ? undefined : mapped) ?? log.stack ?? [];
   const cause = useEntries('call').findLast((call) => call.seq < log.seq && call.effect !== 'read' && call.app === app);
   const whole = [details, ...stack.map(({ name, file, line }) => `    at ${name} (${file}:${line})`)].join('\n');
   return (
