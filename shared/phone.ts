@@ -27,3 +27,11 @@ export function parseScreen(text: string): { panelPx: Size; densityDpi: number }
 }
 
 export const SCREEN_HINT = `Use ${Object.keys(SCREENS).join(', ')}, or WIDTHxHEIGHT@DPI with sides of ${SCREEN_LIMITS.sidePx.join(' to ')} px and ${SCREEN_LIMITS.densityDpi.join(' to ')} dpi.`;
+
+/** What `appglass phone` prints before its address, once the app has had its first run. */
+export const READY_LINE = 'The virtual phone answers adb at';
+
+export const DEFAULT_PACKAGE = 'dev.appglass.app';
+
+/** The key that tells a virtual phone's discovery file from an emulator's. */
+export const DISCOVERY_MARK = 'appglass.phone';

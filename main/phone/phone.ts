@@ -58,7 +58,9 @@ export async function startPhone(options: PhoneOptions): Promise<{ address: stri
   linkToMetro(system.app);
   const started = system.app.start();
   registerSystemFonts();
-  await serveEmulatorGrpc(system, port, options.discoveryFolder);
+  await serveEmulatorGrpc(system, port, options.discoveryFolder).catch((error: Error) =>
+    system.app.log('W', 'VirtualPhone', `No multi-touch: ${error.message}`),
+  );
   await started;
   return { address, trouble: system.app.trouble };
 }

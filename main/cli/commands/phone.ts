@@ -1,27 +1,43 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import { isWithin, parseScreen, SCREEN_HINT, SCREEN_LIMITS, SCREENS } from '../../../shared/phone.ts';
-import { parseInteger } from '../../base/config.ts';
-import { hasCode, ToolError } from '../../base/errors.ts';
+import {
+  DEFAULT_PACKAGE,
+  isWithin,
+  parseScreen,
+  READY_LINE,
+  SCREEN_HINT,
+  SCREEN_LIMITS,
+  SCREENS,
+} from '../../../shared/phone.ts';
+import { Call } from '../../base/call.ts';
+import { homeOf, parseInteger, readConfig } from '../../base/config.ts';
+import { hasCode, messageOf, ToolError } from '../../base/errors.ts';
 import { packagePath } from '../../base/package.ts';
-import { discoveryFolder } from '../../devices/virtual/discovery.ts';
+import { isListening } from '../../base/ports.ts';
+import { findEngine } from '../../base/running-engine.ts';
+import { discoveryFolder, removeStaleAnnouncements } from '../../devices/virtual/discovery.ts';
+import { EngineClient } from '../engine-client.ts';
 import { interruptSignal } from '../interrupt.ts';
 
 interface Options {
-  metro: string;
+  metro?: string;
   project?: string;
-  adbPort: number;
+  adbPort?: number;
   entry: string;
-  package: string;
+  package?: string;
   component?: string;
   screen: string;
   dark: boolean;
   fontScale: string;
   dataDir?: string;
   edgeToEdge: boolean;
+  attach: boolean;
   startScripts: boolean;
   verbose: boolean;
 }
+
+const ADB_PORT = 5655;
+const SERVER_TIMEOUT_MS = 120_000;
 
 function refuse(message: string, hint: string): never {
   throw new ToolError('bad_arguments', message, { hint });
@@ -38,50 +54,101 @@ function hardwareOf({ screen, fontScale, dark, edgeToEdge }: Options) {
   };
 }
 
+/** The dev server that was named, or else the project's own, which is started if need be and stops with this process. */
+async function appSource({ metro, project: folder, package: packageName }: Options) {
+  if (metro !== undefined) {
+    if (!/^http:\/\/./.test(metro) || !URL.canParse(metro))
+      refuse(`--metro ${metro} is not an http URL.`, 'Give it as http://127.0.0.1:8081.');
+    return {
+      metro: new URL(metro),
+      project: folder && path.resolve(folder),
+      packageName: packageName ?? DEFAULT_PACKAGE,
+    };
+  }
+  const [{ findProject }, { findOrStartDevServer }] = await Promise.all([
+    import('../../devices/virtual/project.ts'),
+    import('../../devices/virtual/dev-server.ts'),
+  ]);
+  const project = findProject(folder ?? '.', process.cwd());
+  using call = new Call(SERVER_TIMEOUT_MS);
+  const { port, child } = await findOrStartDevServer(project, readConfig(process.env).metroPorts, process.env, call);
+  console.log(
+    `${child ? 'Started' : 'Found'} the dev server of ${project.folder} on port ${port}. A first bundle can take a minute.`,
+  );
+  return {
+    metro: new URL(`http://127.0.0.1:${port}`),
+    project: project.folder,
+    packageName: packageName ?? project.packageName,
+  };
+}
+
+/** Hands the phone to the engine. With a named dev server, an engine is never started for it. */
+async function attach(address: string, metro: URL, mayStartEngine: boolean): Promise<void> {
+  const home = homeOf(process.env);
+  if (!mayStartEngine && !(await findEngine(home))) return;
+  const params = { name: 'connect_app', arguments: { adb: address, port: Number(metro.port) || undefined } };
+  const { body } = await new EngineClient(home).post(
+    JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params }),
+  );
+  const { result } = JSON.parse(body) as { result: { isError?: boolean; content: { text: string }[] } };
+  console.log(
+    `${result.isError ? 'Appglass has the phone, but not its app yet' : 'Attached to Appglass'}: ${result.content[0]?.text}`,
+  );
+}
+
+async function runPhone(options: Options): Promise<void> {
+  const hardware = hardwareOf(options);
+  interruptSignal().addEventListener('abort', () => process.exit());
+  const source = await appSource(options);
+  const adbPort = options.adbPort ?? ((await isListening(ADB_PORT)) ? 0 : ADB_PORT);
+  removeStaleAnnouncements(discoveryFolder());
+  const { startPhone } = await import('../../phone/phone.ts');
+  const { address, trouble } = await startPhone({
+    ...options,
+    ...source,
+    hardware,
+    adbPort,
+    dataDir: options.dataDir && path.resolve(options.dataDir),
+    discoveryFolder: discoveryFolder(),
+    workerFile: packagePath('dist', 'phone-app.worker.js'),
+  }).catch((cause: unknown) => {
+    throw hasCode(cause, 'EADDRINUSE')
+      ? new ToolError('port_taken', `Port ${adbPort} is taken.`, {
+          hint: 'Choose another with --adb-port, or 0 for a free one.',
+          cause,
+        })
+      : cause;
+  });
+  console.log(
+    `${trouble ? `The app is not running. ${trouble.title}: ${trouble.message}\n` : ''}${READY_LINE} ${address}`,
+  );
+  if (options.attach)
+    await attach(address, source.metro, options.metro === undefined).catch((error: unknown) =>
+      console.error(`Not attached to Appglass: ${messageOf(error)}`),
+    );
+}
+
 export function addPhoneCommand(program: Command): void {
   program
     .command('phone')
     .description('run a React Native or Expo app on the virtual phone, with no emulator')
-    .option('--metro <url>', 'the dev server', 'http://127.0.0.1:8081')
-    .option('--project <folder>', "the app's folder")
+    .option('--project <folder>', "the app's folder; this one by default")
+    .option('--metro <url>', "a dev server to use; by default the project's is found or started")
     .option(
       '--adb-port <number>',
-      'where the phone answers adb; 0 picks a free port',
+      `where the phone answers adb; 0 picks a free port (default: ${ADB_PORT} if free)`,
       (text) => parseInteger('--adb-port', text),
-      5655,
     )
-    .option('--entry <file>', "the bundle's entry file", 'index')
-    .option('--package <name>', 'the Android package name', 'dev.appglass.app')
+    .option('--entry <file>', "the bundle's entry file; Expo names its own", 'index')
+    .option('--package <name>', "the Android package name; the project's by default")
     .option('--component <name>', 'the AppRegistry key to run; the first one by default')
     .option('--screen <size>', `${Object.keys(SCREENS).join(', ')}, or WIDTHxHEIGHT@DPI`, 'phone')
     .option('--dark', 'start in dark mode', false)
     .option('--font-scale <factor>', "the user's font size setting", '1')
     .option('--data-dir <folder>', "keep the app's storage and files here; by default they end with the phone")
     .option('--no-edge-to-edge', 'start window coordinates below the status bar')
+    .option('--no-attach', 'do not hand the phone to the Appglass engine')
     .option('--start-scripts', 'let debuggers run a script before the bundle, as React Native 0.87 does', false)
     .option('--verbose', 'print the whole device log', false)
-    .action(async (options: Options) => {
-      if (!/^http:\/\/./.test(options.metro) || !URL.canParse(options.metro))
-        refuse(`--metro ${options.metro} is not an http URL.`, 'Give it as http://127.0.0.1:8081.');
-      const hardware = hardwareOf(options);
-      interruptSignal().addEventListener('abort', () => process.exit());
-      const { startPhone } = await import('../../phone/phone.ts');
-      const { address } = await startPhone({
-        ...options,
-        hardware,
-        metro: new URL(options.metro),
-        packageName: options.package,
-        dataDir: options.dataDir && path.resolve(options.dataDir),
-        discoveryFolder: discoveryFolder(),
-        workerFile: packagePath('dist', 'phone-app.worker.js'),
-      }).catch((cause: unknown) => {
-        throw hasCode(cause, 'EADDRINUSE')
-          ? new ToolError('port_taken', `Port ${options.adbPort} is taken.`, {
-              hint: 'Choose another with --adb-port, or 0 for a free one.',
-              cause,
-            })
-          : cause;
-      });
-      console.log(`The virtual phone answers adb at ${address}`);
-    });
+    .action(runPhone);
 }

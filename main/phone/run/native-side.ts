@@ -1,3 +1,4 @@
+import { installExpo } from '../expo/install.ts';
 import { LIBRARIES } from '../libraries/index.ts';
 import { animatedModules } from '../animated/module.ts';
 import { coreModules } from '../modules/core.ts';
@@ -17,14 +18,14 @@ const VIEW_PROPS = {
   onLayout: 'boolean',
 };
 
-/** The `nativeModuleProxy` global. A module that the phone lacks is null, as on a device. */
+/** The `nativeModuleProxy` global. */
 function moduleProxy(modules: NativeModules, run: Run): object {
   for (const module of Object.values(modules))
     if (!('addListener' in module)) Object.assign(module, noops('addListener', 'removeListeners'));
   return new Proxy(modules, {
     get(_, name) {
       if (typeof name !== 'string') return undefined;
-      return Object.hasOwn(modules, name) ? modules[name] : run.missing.module(name);
+      return Object.hasOwn(modules, name) ? modules[name] : (run.missing.module(name, 'turbo') ?? null);
     },
   });
 }
@@ -42,6 +43,7 @@ export function installNativeSide(run: Run, standIns: StandIns): void {
     NativeDOMCxx: dom,
   };
   for (const library of LIBRARIES) Object.assign(modules, library.modules?.(run));
+  if (run.plan.manifest || run.bundle?.source.includes('expo-modules-core')) installExpo(run, standIns.expoModules);
   Object.assign(js.global, {
     nativeFabricUIManager: uiManager,
     nativeModuleProxy: moduleProxy({ ...modules, ...standIns.modules }, run),

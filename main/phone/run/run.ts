@@ -40,7 +40,7 @@ export class Run extends EventEmitter<{ url: [url: string] }> {
     this.missing = new Missing(this.js);
     this.ui = new Ui(this.js, handset, WIDGETS, new Images((uri) => this.network.read(uri)));
     this.ui.on('keyboard', (shown) => system.tell('keyboardChanged', shown));
-    this.ui.on('placeholder', (name) => this.missing.view(name));
+    this.ui.on('placeholder', (name) => this.missing.note(name));
   }
 
   log: Log = (...entry) => this.system.tell('log', ...entry);

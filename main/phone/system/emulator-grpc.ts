@@ -6,6 +6,7 @@ import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { Point } from '../../../shared/geometry.ts';
+import { DISCOVERY_MARK } from '../../../shared/phone.ts';
 import type { System } from './system.ts';
 
 const SEND_TOUCH = '/android.emulation.control.EmulatorController/sendTouch';
@@ -83,7 +84,12 @@ export async function serveEmulatorGrpc(system: System, adbPort: number, discove
 
   const file = path.join(discoveryFolder, `pid_${process.pid}.ini`);
   mkdirSync(discoveryFolder, { recursive: true });
-  const settings = { 'port.adb': adbPort, 'grpc.port': (server.address() as AddressInfo).port, 'grpc.token': token };
+  const settings = {
+    'port.adb': adbPort,
+    'grpc.port': (server.address() as AddressInfo).port,
+    'grpc.token': token,
+    [DISCOVERY_MARK]: true,
+  };
   writeFileSync(
     file,
     Object.entries(settings)

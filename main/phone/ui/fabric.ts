@@ -9,6 +9,8 @@ type Reference = ShadowNode | number;
 type Measured = (...values: number[]) => void;
 
 const POSITION = { disconnected: 1, preceding: 2, following: 4, contains: 8, containedBy: 16 };
+/** How react-native-worklets tells a native object, which it passes on as it is instead of copying it. */
+const HOST_OBJECT = { REANIMATED_MAGIC_KEY: true };
 const TAG_NAMES: Record<string, string> = { RCTText: 'Paragraph', RCTVirtualText: 'Text', RCTImageView: 'Image' };
 
 /** React sends prop changes as a diff in which null removes a prop. */
@@ -19,7 +21,7 @@ const patch = (props: Props, diff?: Props): Props =>
 
 function clone(node: ShadowNode, children: ShadowNode[], diff?: Props): ShadowNode {
   for (const key of Object.keys(diff ?? {})) delete node.family.state.nativeProps?.[key];
-  return { family: node.family, props: diff ? patch(node.props, diff) : node.props, children: [...children] };
+  return { ...node, props: diff ? patch(node.props, diff) : node.props, children: [...children] };
 }
 
 /** The two interfaces that React renders and measures through: `nativeFabricUIManager` and the NativeDOMCxx module. */
@@ -71,6 +73,7 @@ export function createFabric(ui: Ui): { uiManager: NativeModule; dom: NativeModu
   const uiManager = {
     ...shared,
     createNode: (tag: number, name: string, rootTag: number, props: Props, handle: object): ShadowNode => ({
+      ...HOST_OBJECT,
       family: { tag, name, rootTag, handle, state: {} },
       props: patch(props),
       children: [],

@@ -34,6 +34,8 @@ interface UiEvents {
   configuration: [];
   /** A native component that the phone lacks was mounted. */
   placeholder: [name: string];
+  /** A worklet has set the state of a gesture. */
+  gestureState: [handlerTag: number, state: number];
   backKey: [];
   menuKey: [];
 }

@@ -1,0 +1,92 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect } from 'vitest';
+import { Child } from '../../main/base/child.ts';
+import { packagePath } from '../../main/base/package.ts';
+import { isListening } from '../../main/base/ports.ts';
+import { stageSample } from '../../main/cli/demo/sample.ts';
+import { findProject } from '../../main/devices/virtual/project.ts';
+import { isolatedEnv, startEngine } from '../support/engine.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { test } from '../support/test.ts';
+
+const START = { timeout: 300_000 };
+
+function writeFiles(folder, files) {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    writeFileSync(path.join(folder, name), content);
+  }
+}
+
+test(
+  'start_virtual_phone starts Metro once, `appglass phone` finds it, and all of it stops with the engine',
+  START,
+  async () => {
+    using folder = scratchFolder();
+    await stageSample(folder.path, new AbortController().signal);
+    writeFiles(folder.path, { 'android/app/build.gradle': 'defaultConfig {\n  applicationId "com.acme.shop"\n}' });
+    let ports;
+    {
+      await using engine = await startEngine({ XDG_RUNTIME_DIR: folder.path });
+      const start = (args) => engine.mcp.call('start_virtual_phone', { cwd: path.join(folder.path, 'src'), ...args });
+      const portsIn = (text) =>
+        /^Running com.acme.shop on the virtual phone 127.0.0.1:(\d+), from Metro on port (\d+)/
+          .exec(text)
+          .slice(1)
+          .map(Number);
+      ports = portsIn(await start());
+      expect(await engine.mcp.call('get_screen_state')).toContain('Glass Shop');
+      expect(portsIn(await start())).toEqual(ports);
+
+      const [tablet, metro] = portsIn(await start({ screen: 'tablet' }));
+      expect(metro).toBe(ports[1]);
+      expect(await engine.mcp.call('get_screen_state', { device: `127.0.0.1:${tablet}` })).toContain('1250x2000');
+      await expect(engine.mcp.call('stop_virtual_phone')).rejects.toMatchObject({ code: 'bad_arguments' });
+      await engine.mcp.call('stop_virtual_phone', { address: `127.0.0.1:${tablet}` });
+      expect([await isListening(tablet), await isListening(metro)]).toEqual([false, true]);
+
+      const env = isolatedEnv(engine.home, { APPGLASS_METRO_PORTS: String(metro), XDG_RUNTIME_DIR: folder.path });
+      await using cli = new Child('appglass phone', [packagePath('dist', 'cli.js'), 'phone', '--adb-port', '0'], {
+        cwd: folder.path,
+        env,
+      });
+      expect(await cli.prints(/(.*) Appglass|Appglass has/, START.timeout)).toBe('Attached to');
+      expect(cli.output).toContain(`on port ${metro}`);
+      expect(cli.output).toMatch(/^Found the dev server/);
+    }
+    for (const port of ports) expect(await isListening(port)).toBe(false);
+  },
+);
+
+test('a folder that cannot run is refused with the cause', async ({ mcp }) => {
+  using folder = scratchFolder();
+  const start = (args) => mcp.call('start_virtual_phone', { cwd: folder.path, ...args });
+  await expect(start()).rejects.toMatchObject({ code: 'no_project' });
+  await expect(start({ screen: '9000x9000' })).rejects.toMatchObject({
+    code: 'bad_arguments',
+    hint: expect.stringContaining('tablet'),
+  });
+  writeFiles(folder.path, { 'package.json': '{ "dependencies": ' });
+  await expect(start()).rejects.toMatchObject({ code: 'bad_project' });
+  writeFiles(folder.path, { 'package.json': '{ "dependencies": { "react-native": "*" } }' });
+  await expect(start()).rejects.toMatchObject({ code: 'not_installed' });
+  writeFiles(folder.path, {
+    'node_modules/react-native/package.json': '{}',
+    'node_modules/react-native/cli.js': 'throw new Error("metro.config.js is broken")',
+  });
+  await expect(start()).rejects.toMatchObject({
+    code: 'start_failed',
+    text: expect.stringContaining('metro.config.js is broken'),
+  });
+});
+
+test('project files are read as editors save them', () => {
+  using folder = scratchFolder();
+  writeFiles(folder.path, {
+    'package.json': '\ufeff{\r\n"dependencies": { "expo": "*", },\r\n}',
+    'app.json': '{ // mine\n"expo": { "android": { "package": "com.acme.one" } } }',
+    'node_modules/expo/package.json': '{}',
+  });
+  expect(findProject(` ${folder.path} `, '/')).toMatchObject({ kind: 'expo', packageName: 'com.acme.one' });
+});

@@ -1,0 +1,53 @@
+import type { Library } from '../libraries/library.ts';
+import { outline } from '../paint/box.ts';
+import { css } from '../paint/shapes.ts';
+import type { Widget } from '../ui/view.ts';
+import { imageWidget } from '../ui/widgets/image.ts';
+
+/** JS learns a view's props from the native side, and drops any that is not listed. */
+const VIEWS: Record<string, { props: string[]; events?: string[] }> = {
+  ExpoImage: {
+    props: ['source', 'contentFit', 'tintColor', 'blurRadius'],
+    events: ['LoadStart', 'Load', 'Error', 'Progress', 'Display'],
+  },
+  ExpoLinearGradient: { props: ['colors', 'locations', 'startPoint', 'endPoint'] },
+};
+
+export function viewConfig(name: string): object {
+  const { props = [], events = [] } = VIEWS[name] ?? {};
+  return {
+    validAttributes: Object.fromEntries(props.map((prop) => [prop, true])),
+    directEventTypes: Object.fromEntries(events.map((event) => [`top${event}`, { registrationName: `on${event}` }])),
+  };
+}
+
+const image = imageWidget({
+  fit: (view) => view.props.contentFit,
+  loaded(ui, view, url, size) {
+    ui.send(view, 'topLoad', { cacheType: 'none', source: { url, ...size, mediaType: null, isAnimated: false } });
+    ui.send(view, 'topDisplay');
+  },
+  failed: (ui, view, error) => ui.send(view, 'topError', { error }),
+});
+
+const linearGradient: Widget = {
+  draw(pen, view) {
+    const { width, height } = view.frame;
+    const {
+      colors = [],
+      locations,
+      startPoint: [x0 = 0.5, y0 = 0] = [],
+      endPoint: [x1 = 0.5, y1 = 1] = [],
+    } = view.props as Partial<Record<string, number[]>>;
+    const fill = pen.createLinearGradient(x0 * width, y0 * height, x1 * width, y1 * height);
+    colors.forEach((colour, index) =>
+      fill.addColorStop(locations?.[index] ?? (index / (colors.length - 1) || 0), css(colour)),
+    );
+    pen.fillStyle = fill;
+    pen.fill(outline(view));
+  },
+};
+
+export const expoViews: Library = {
+  widgets: { ViewManagerAdapter_ExpoImage: image, ViewManagerAdapter_ExpoLinearGradient: linearGradient },
+};

@@ -1,0 +1,100 @@
+import type { Library } from '../libraries/library.ts';
+import { noops } from '../modules/host.ts';
+import type { Run } from '../run/run.ts';
+import { screenRect } from '../ui/geometry.ts';
+import type { Ui } from '../ui/ui.ts';
+import type { Props, ShadowNode } from '../ui/view.ts';
+import { layoutAnimations } from './layout-animations.ts';
+import type { UiRuntime } from './ui-runtime.ts';
+
+const ANY_VIEW = -1;
+const UNAVAILABLE = -1;
+const KEYBOARD = { open: 2, closed: 4 };
+
+/** Events that go to worklets: those of views, and the keyboard's. */
+function subscriptions(ui: Ui, runtime: UiRuntime): object {
+  const handlers = new Map<number, { worklet: object; name: string; tag: number }>();
+  const keyboardHandlers = new Map<number, object>();
+  let lastId = 0;
+  ui.on('event', (family, type, payload) => {
+    const eventName = type.replace(/^top/, 'on');
+    for (const { worklet, name, tag } of handlers.values())
+      if (name === eventName && (tag === ANY_VIEW || tag === family.tag))
+        runtime.post(() => runtime.unpack(worklet)(performance.now(), runtime.copy({ ...payload, eventName })));
+  });
+  ui.on('keyboard', (shown) => {
+    for (const worklet of keyboardHandlers.values())
+      runtime.post(() =>
+        runtime.unpack(worklet)(shown ? KEYBOARD.open : KEYBOARD.closed, shown ? ui.handset.keyboard.height : 0),
+      );
+  });
+  return {
+    registerEventHandler(worklet: object, name: string, tag: number) {
+      handlers.set(++lastId, { worklet, name, tag });
+      return lastId;
+    },
+    subscribeForKeyboardEvents(worklet: object) {
+      keyboardHandlers.set(++lastId, worklet);
+      return lastId;
+    },
+    unregisterEventHandler: (id: number) => void handlers.delete(id),
+    unsubscribeFromKeyboardEvents: (id: number) => void keyboardHandlers.delete(id),
+  };
+}
+
+function install({ js, ui, missing }: Run): true {
+  const runtime = js.global.__UI_WORKLET_RUNTIME_HOLDER as UiRuntime;
+  Object.assign(runtime.global, {
+    ...noops('_maybeFlushUIUpdatesQueue'),
+    _getAnimationTimestamp: () => performance.now(),
+    _updateProps: (operations: { shadowNodeWrapper: ShadowNode; updates: Props }[]) =>
+      operations.forEach(({ shadowNodeWrapper, updates }) => ui.animate(shadowNodeWrapper.family, updates)),
+    _dispatchCommand: ({ family: { view } }: ShadowNode, name: string, args: never[]) =>
+      view?.widget.commands?.[name]?.(ui, view, ...args),
+    _obtainProp: ({ family }: ShadowNode, name: string) => family.view?.props[name],
+    _setGestureState: (handlerTag: number, state: number) => ui.emit('gestureState', handlerTag, state),
+    _measure({ family: { view } }: ShadowNode) {
+      if (!view?.laidOut) return null;
+      const { x, y, width, height } = screenRect(view);
+      return runtime.copy({ x: view.frame.x, y: view.frame.y, width, height, pageX: x, pageY: y });
+    },
+  });
+  Object.assign(js.global, {
+    _REANIMATED_VERSION_CPP: js.global._REANIMATED_VERSION_JS,
+    _REANIMATED_IS_REDUCED_MOTION: false,
+    __reanimatedModuleProxy: {
+      ...subscriptions(ui, runtime),
+      ...layoutAnimations(ui, runtime),
+      // With FORCE_REACT_RENDER_FOR_SETTLED_ANIMATIONS off, animated props stay on the view and never return to React.
+      getStaticFeatureFlag: (name: string) => name === 'USE_SYNCHRONIZABLE_FOR_MUTABLES',
+      getSettledUpdates: () => js.copy([]),
+      getViewProp: ({ family }: ShadowNode, name: string, callback: (value: unknown) => void) =>
+        js.post(() => callback(family.view?.props[name])),
+      registerSensor() {
+        missing.note('sensors');
+        return UNAVAILABLE;
+      },
+      applyCSSAnimations: () => missing.note('Reanimated CSS animations'),
+      ...noops(
+        'setDynamicFeatureFlag',
+        'unregisterSensor',
+        'setViewStyle',
+        'markNodeAsRemovable',
+        'unmarkNodeAsRemovable',
+        'registerCSSKeyframes',
+        'unregisterCSSKeyframes',
+        'unregisterCSSAnimations',
+        'runCSSTransition',
+        'unregisterCSSTransition',
+        'registerPseudoStyles',
+        'unregisterPseudoStyles',
+      ),
+    },
+  });
+  return true;
+}
+
+/** Reanimated 4: animated props, measuring, and events delivered to worklets. */
+export const reanimated: Library = {
+  modules: (run) => ({ ReanimatedModule: { installTurboModule: () => install(run) } }),
+};

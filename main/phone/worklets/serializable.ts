@@ -1,0 +1,90 @@
+/** The global of a runtime that worklets can run in, with the unpackers that the library installs there. */
+export type Realm = Pick<
+  typeof globalThis,
+  'Array' | 'Object' | 'Set' | 'Map' | 'RegExp' | 'Error' | 'Uint8Array' | 'JSON'
+> &
+  Record<`__${string}Unpacker`, ((...args: unknown[]) => object) | undefined> &
+  Record<string, unknown>;
+
+/** Rebuilds a value in a runtime. */
+type Recipe = (realm: Realm) => unknown;
+type Fields = Record<string, object>;
+export type Worklet = (...args: unknown[]) => unknown;
+
+/** Builds once for each runtime, so that the value keeps its identity there. */
+export function retained(recipe: Recipe): Recipe {
+  const built = new WeakMap<Realm, unknown>();
+  return (realm) => (built.has(realm) ? built : built.set(realm, recipe(realm))).get(realm);
+}
+
+/** Values in transit between JS runtimes. A ref is an opaque object that stands for a recipe. */
+export class Transit {
+  readonly #recipes = new WeakMap<object, Recipe>();
+
+  attach = <T extends object | undefined>(object: T, recipe: Recipe): T => {
+    if (object) this.#recipes.set(object, recipe);
+    return object;
+  };
+
+  ref = (recipe: Recipe): object => this.attach({ __serializableRef: true }, recipe);
+
+  unpack = <T = Worklet>(value: object | undefined, realm: Realm): T =>
+    (value && this.#recipes.get(value)?.(realm)) as T;
+
+  /** The `createSerializable*` functions of the runtime whose global is `origin`. */
+  serializers(prefix: string, origin: Realm): Record<string, unknown> {
+    const { ref, unpack, attach } = this;
+    const same = (value: unknown) => ref(() => value);
+    const alias = (value: object) => ref((realm) => unpack(value, realm));
+    const kept = (retain: boolean | undefined, recipe: Recipe) => ref(retain ? retained(recipe) : recipe);
+    const list = (items: (object | undefined)[], realm: Realm) =>
+      realm.Array.from(items, (item) => unpack<unknown>(item, realm));
+    const record = (fields: Fields, realm: Realm) =>
+      realm.Object.fromEntries(Object.entries(fields).map(([key, field]) => [key, unpack<unknown>(field, realm)]));
+    const object = (fields: Fields, retain?: boolean) => kept(retain, (realm) => record(fields, realm));
+    const worklet = (fields: Fields) => kept(true, (realm) => realm.__valueUnpacker?.(record(fields, realm)));
+    const buffer = (source: ArrayBuffer) => {
+      const bytes = new Uint8Array(source).slice();
+      return (realm: Realm) => new realm.Uint8Array(bytes).buffer;
+    };
+    const kinds = {
+      String: same,
+      Number: same,
+      Boolean: same,
+      BigInt: same,
+      HostObject: same,
+      Undefined: () => same(undefined),
+      Null: () => same(null),
+      Object: object,
+      TurboModuleLike: (fields: Fields, prototype: object) =>
+        ref((realm) => Object.setPrototypeOf(record(fields, realm), prototype)),
+      Array: (items: object[], retain?: boolean) => kept(retain, (realm) => list(items, realm)),
+      Set: (items: object[]) => ref((realm) => new realm.Set(list(items, realm))),
+      Map: (keys: object[], values: object[]) =>
+        ref(
+          (realm) => new realm.Map(keys.map((key, index) => list([key, values[index]], realm) as [unknown, unknown])),
+        ),
+      RegExp: (source: string, flags: string) => ref((realm) => new realm.RegExp(source, flags)),
+      Error: (name: string, message: string, stack: string) =>
+        ref((realm) => Object.assign(new realm.Error(message), { name, stack })),
+      ArrayBuffer: (source: ArrayBuffer) => ref(buffer(source)),
+      ArrayBufferView(type: string, source: ArrayBuffer, offset: number, length: number) {
+        const copy = buffer(source);
+        return ref((realm) => new (realm[type] as Uint8ArrayConstructor)(copy(realm), offset, length));
+      },
+      Worklet: worklet,
+      Initializer: worklet,
+      Synchronizable: alias,
+      NonWorkletFunction(original: Worklet, name: string) {
+        const recipe: Recipe = retained((realm) =>
+          realm === origin ? original : attach(realm.__remoteFunctionUnpacker?.(name), recipe),
+        );
+        return ref(recipe);
+      },
+      // What the UI runtime calls for any object; `source` is the object before its fields were serialized.
+      LEGACY: (fields: Fields, source: object) =>
+        this.#recipes.has(source) ? alias(source) : fields.__workletHash ? worklet(fields) : object(fields),
+    };
+    return Object.fromEntries(Object.entries(kinds).map(([kind, create]) => [prefix + kind, create]));
+  }
+}
