@@ -93,6 +93,39 @@ describe('components', () => {
     );
   });
 
+  test('each option adds or removes its part', async ({ mcp }) => {
+    const device = 'a1';
+    const home = await mcp.call('inspect_component', {
+      componentName: 'Home',
+      includeState: false,
+      includeStyle: true,
+      includeChildren: true,
+      childrenDepth: 2,
+      device,
+    });
+    expect(home).toMatch(/style \{"flex":1.*\nchildren\n e\d+ View .*\n {2}e\d+ Text #summary/);
+    expect(home).not.toMatch(/hook|Badge one/);
+    expect(await mcp.call('get_component_tree', { structureOnly: false, includeProps: true, device })).toMatch(
+      /e\d+ Badge \[.*\] props \{"label":"one"\}/,
+    );
+    expect(await mcp.call('find_components', { pattern: 'Pressable', includeLayout: true, device })).toMatch(
+      /#press \[.* style \{"padding":16\}/,
+    );
+    expect(await mcp.call('find_components', { pattern: 'Badge|Clock', summary: true })).toBe(
+      '3 found\nBadge 2\nClock 1',
+    );
+    const bare = await mcp.call('inspect_at_point', {
+      ...middleOf(await mcp.call('measure', { componentName: 'Badge', index: 1, device })),
+      includeProps: false,
+      includeFrame: false,
+      source: false,
+      device,
+    });
+    expect(bare).toContain('"Badge two"');
+    expect(bare).not.toMatch(/props|\d+x\d+|src\//);
+    await expect(mcp.call('get_screen_layout', { timeoutMs: 1 })).rejects.toMatchObject({ code: 'timeout' });
+  });
+
   test('what is under the keyboard or on a hidden screen is said to be', async ({ mcp }) => {
     await mcp.call('tap', { testID: 'pin' });
     const footer = /e\d+(?= Text #footer)/.exec(await mcp.call('get_screen_layout'))[0];
@@ -136,6 +169,13 @@ describe('state', () => {
   test('MMKV is read and written with its types', async ({ mcp }) => {
     await mcp.call('write_storage', { key: 'user.prefs', value: { dark: true } });
     expect(await mcp.json('redux_get_state', { store: 'mmkv' })).toEqual({ launches: 3, 'user.prefs': { dark: true } });
+    expect(await mcp.json('redux_get_state', { storeIndex: 1, path: 'launches' })).toBe(3);
+    expect(await mcp.call('redux_get_state', { storeIndex: 1, maxResultLength: 20 })).toContain(
+      'raise maxResultLength',
+    );
+    await expect(mcp.call('redux_dispatch', { storeIndex: 1, action: { type: 'x' } })).rejects.toMatchObject({
+      code: 'no_store',
+    });
     await mcp.call('write_storage', { key: 'launches', remove: true });
     expect(await mcp.json('redux_get_state', { store: 'settings', path: '["user.prefs"].dark' })).toBe(true);
     await expect(mcp.call('redux_get_state', { store: 'mmkv', path: 'launches' })).rejects.toMatchObject({
@@ -196,6 +236,11 @@ test('LogBox is detected, dismissed with its content, pushed to and told to igno
   expect(dismissed).toContain(
     `error it failed  ${filesOf(app.project).placeOf('src/Home.js', 'it failed')}\nwarn look`,
   );
+  await mcp.call('logbox', { action: 'push', message: 'title', subtitle: 'below' });
+  expect(await mcp.call('logbox', { action: 'push', message: 'elsewhere', target: 'metro' })).toContain(
+    'Sent to Metro',
+  );
+  expect(await mcp.call('logbox', { action: 'detect' })).toMatch(/1 message.*\nerror title\n +below$/);
   await mcp.call('logbox', { action: 'ignore', patterns: ['it fail'] });
   await expect(mcp.call('logbox', { action: 'push', message: 'it failed' })).rejects.toMatchObject({
     code: 'not_shown',
@@ -247,6 +292,13 @@ test.skipIf(!CHROMIUM)(
 );
 
 test('an action that crashes the app says so, and the report is one event', async ({ mcp }) => {
+  await mcp.call('execute_in_app', { expression: "console.info('a quiet line')" });
+  expect(await mcp.call('get_logs', { source: 'native' })).not.toContain('a quiet line');
+  expect(await mcp.call('get_logs', { source: 'native', minLevel: 'debug', since: '5m' })).toContain(
+    'ReactNativeJS: a quiet line',
+  );
+  expect(await mcp.call('get_logs', { source: 'native', minLevel: 'debug', since: '2999-01-01' })).toBe('0 log lines');
+  expect((await mcp.call('get_logs', { source: 'all', minLevel: 'debug' })).match(/a quiet line/g)).toHaveLength(1);
   const receipt = await mcp.call('tap', { testID: 'crash' }).catch(({ text }) => text);
   expect(receipt).toMatch(/crash AndroidRuntime: .*JavascriptException: out of marbles/);
   const [, id] = /the app crashed; get_log_details \{id: "(l\d+)"\}/.exec(receipt);

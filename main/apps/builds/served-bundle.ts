@@ -41,7 +41,7 @@ export class ServedBundle {
     let lastSave = run.lastSave();
     const isCalm = () =>
       (lastSave = run.lastSave()) <= run.loadedAt ||
-      run.updatesAfter(lastSave).some(({ outcome }) => outcome !== 'compiling');
+      run.updatesAfter(lastSave).some(({ files, error }) => files.length > 0 || error !== undefined);
     const graceMs = Math.min(lastSave + NOTICE_GRACE_MS - Date.now(), NOTICE_GRACE_MS);
     if (graceMs > 0 && !run.isCutOff) await call.until(this.build, 'changed', isCalm, graceMs);
     const version = `${run.url} ${lastSave} ${this.#changes}`;

@@ -73,10 +73,8 @@ function judge(file: string, savedAt: number, evidence: Evidence): Verdict {
   if (isReloading) return ['pending', 'the app is reloading'];
   if (run.isCutOff) return ['missed', 'not picked up: Metro restarted after the app loaded; reload_app loads it'];
   if (silence) return ['unknown', `not known: ${silence}`];
-  // An update that began long enough after the save, and left the file out, found nothing new in it.
-  const isSame = later.some(
-    ({ isInitial, outcome, files }) => !isInitial && outcome === 'applied' && (!files.length || !isFresh),
-  );
+  // An update that leaves the file out may be for another save. Only when no second one follows did Metro find nothing new.
+  const isSame = !isFresh && later.some(({ isInitial, outcome }) => !isInitial && outcome === 'applied');
   if (isSame) return ['applied', 'saved with the code that the app already runs'];
   if (run.watchedSince === undefined || savedAt < run.watchedSince - NOTICE_GRACE_MS)
     return ['unknown', 'saved before Appglass could follow updates; reload_app makes sure'];

@@ -138,7 +138,13 @@ export const writeStorage = defineTool({
   input: z.strictObject({
     key: z.string().min(1),
     value: z
-      .union([z.string(), z.number(), z.boolean(), z.record(z.string(), z.unknown()), z.array(z.unknown())])
+      .union([
+        z.string(),
+        z.number(),
+        z.boolean(),
+        z.record(z.string(), z.unknown()),
+        z.array(z.record(z.string(), z.unknown())),
+      ])
       .optional()
       .describe('An object or list is stored as JSON'),
     remove: z.boolean().default(false),
