@@ -5,6 +5,7 @@ import type { Call } from '../../base/call.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
 import type { Capture } from '../../imaging/picture.ts';
 import type { Appearance, Device, Display, Orientation, Place, Stroke } from '../device.ts';
+import { poll } from '../poll.ts';
 import { lookUp } from '../refusal.ts';
 import { playStrokes } from '../strokes.ts';
 import { checkPageUrl } from './addresses.ts';
@@ -149,7 +150,21 @@ export class WebDevice implements Device {
   readonly location = {
     set: (place: Place | undefined, call: Call) => this.#do(this.page.context().setGeolocation(place ?? null), call),
   };
-  readonly power = { shutDown: (call: Call) => call.race(this.page.close()) };
+  readonly power = {
+    // Chromium forgets a request to close a page that is between two documents.
+    shutDown: async (call: Call) => {
+      const context = this.page.context();
+      if (context.pages().length === 1) return call.race(context.close());
+      await poll(
+        () =>
+          this.session.send('Page.close').then(
+            () => this.page.isClosed(),
+            () => this.page.isClosed(),
+          ),
+        call,
+      );
+    },
+  };
 
   readonly orientation = {
     set: (orientation: Orientation, call: Call) => {

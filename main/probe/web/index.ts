@@ -1,10 +1,12 @@
 import type { Reaction, ScreenApi } from '../../../shared/probe/screen.ts';
 import type { ScreenSnapshot } from '../../../shared/screen.ts';
 import type { ProbeContext } from '../context.ts';
+import type { Fiber } from '../react/fiber.ts';
 import { currentRoute } from '../react/route.ts';
+import { seekIn } from '../screen/scrolling.ts';
 import { nextSign, settle } from '../screen/settle.ts';
 import { findControls, writeText } from './controls.ts';
-import { focusedElement, keyOf, viewport, watchDocument } from './dom.ts';
+import { fiberOf, focusedElement, keyOf, viewport, watchDocument } from './dom.ts';
 import { readPage } from './page.ts';
 import { watchReactions } from './reactions.ts';
 import { reveal, scrollTo } from './scrolling.ts';
@@ -102,7 +104,14 @@ export function createWebScreen({ react, activity }: ProbeContext): ScreenApi {
     },
     reveal: (key) => withElement(key, reveal),
     scrollTo: (key, offset) => withElement(key, (element) => scrollTo(element, offset)),
-    seekRow: () => undefined,
+    seekRow(wanted) {
+      const lists: Parameters<typeof seekIn>[0] = [];
+      for (const { key, scroll, touchAt } of read().elements) {
+        const fiber: Fiber | undefined = scroll && touchAt && fiberOf(byKey.get(key) as Element);
+        if (fiber && scroll) lists.push({ key, fiber, scroll });
+      }
+      return seekIn(lists, wanted);
+    },
     findControls: (component, maxDepth) => findControls(react, component, maxDepth),
     confirmInFront() {},
   };

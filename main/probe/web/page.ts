@@ -88,7 +88,10 @@ export function readPage(): PageReading {
     const [label = '', ...aliases] = [shownText]
       .concat(spokenNames(element), pictured)
       .filter((name, at, all) => name && all.indexOf(name) === at);
-    if (kind === 'text' && !label && !testID) return undefined;
+    // A field is listed under its label's text.
+    const namesField =
+      element instanceof HTMLLabelElement && element.control?.checkVisibility({ opacityProperty: true });
+    if (kind === 'text' && (!label || namesField) && !testID) return undefined;
     const visible = scope.clip && intersect(frame, scope.clip);
     const shown = visible ? Math.round((100 * area(visible)) / area(frame)) / 100 : 0;
     const fiber = kind === 'button' ? fiberOf(element) : undefined;

@@ -1,5 +1,6 @@
 import type { ScrollState } from '../../../shared/screen.ts';
-import { frameOf } from './dom.ts';
+import { rowsOf } from '../screen/scrolling.ts';
+import { fiberOf, frameOf } from './dom.ts';
 
 const scrolls = (overflow: string) => overflow === 'auto' || overflow === 'scroll';
 
@@ -14,11 +15,13 @@ export function scrollStateOf(element: Element, style = getComputedStyle(element
   const axis = !alongY || (alongX && maxX > 1 && maxY <= 1) ? 'x' : 'y';
   const max = axis === 'x' ? maxX : maxY;
   if (max <= 1 && (isPage || alongX === alongY)) return undefined;
+  const fiber = fiberOf(element);
   return {
     axis,
     offset: Math.abs(Math.round(axis === 'x' ? element.scrollLeft : element.scrollTop)),
     max,
     inverted: /^matrix\((-1, 0, 0, 1|1, 0, 0, -1)/.test(style.transform) || undefined,
+    unmounted: (fiber && rowsOf({ fiber })?.unmounted) || undefined,
   };
 }
 

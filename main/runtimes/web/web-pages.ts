@@ -54,7 +54,7 @@ export class WebPages implements Driver, AsyncDisposable {
     let device = known && this.#deviceOf(known);
     // A page's density is fixed when it is made.
     if (viewport && JSON.stringify(device?.page.viewportSize()) !== JSON.stringify(viewport)) {
-      await device?.page.close();
+      await device?.power.shutDown(call);
       device = undefined;
     }
     const page = device?.page ?? (await call.race(this.#newPage(viewport ?? PHONE_VIEWPORT)));
@@ -63,11 +63,11 @@ export class WebPages implements Driver, AsyncDisposable {
     runtime.symbolicator = symbolicator;
     const isNew = !device;
     device ??= await this.#adopt(page, runtime, call);
-    if (!runtime.cdp) await runtime.attach(await PageCdp.open(page), call);
+    if (!runtime.cdp) await runtime.attach(await call.race(PageCdp.open(page)), call);
     try {
       await device.links.open(url.href, call);
     } catch (error) {
-      if (isNew) await page.close();
+      if (isNew) await device.power.shutDown(call);
       throw error;
     }
     await call.until(runtime, 'changed', () => runtime.state !== 'connecting');

@@ -1,58 +1,22 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import type { App } from '../../apps/app.ts';
+import type { Caller } from '../../../shared/timeline/call.ts';
 import { plural } from '../../base/text.ts';
 import { badArguments } from '../../calls/arguments.ts';
-import type { ToolContext } from '../../calls/tool.ts';
-import { need, type Device } from '../../devices/device.ts';
-import { firstScreenLine } from '../connect/apps.ts';
+import { need } from '../../devices/device.ts';
+import { untilAttached, untilDetached } from './attaching.ts';
 import { appIdOf, required, type DeviceAction } from './request.ts';
 
-const ATTACH_WAIT_MS = 45_000;
-const DETACH_WAIT_MS = 3000;
-
-const appsOf = ({ apps }: ToolContext, device: Device, appId: string): App[] =>
-  apps.list().filter(({ runtime, deviceId }) => runtime?.identity.appName === appId && deviceId === device.id);
-
-const isAttached = ({ runtime }: App) => runtime?.state === 'connected';
-
-/** So that the next call does not talk to a process that has gone. */
-async function untilDetached(context: ToolContext, device: Device, appId: string): Promise<void> {
-  await context.call.until(
-    context.apps,
-    'changed',
-    () => !appsOf(context, device, appId).some(isAttached),
-    DETACH_WAIT_MS,
-  );
-}
-
-/** Waits for an app that has been attached before; any other may well be a release build, which never attaches. */
-export async function untilAttached(context: ToolContext, device: Device, appId: string): Promise<string[]> {
-  const { apps, call, metros } = context;
-  const isExpected = appsOf(context, device, appId).some(
-    ({ runtime }) => runtime?.state !== 'released' && runtime?.state !== 'yielded',
-  );
-  if (!isExpected) return [];
-  if (!metros.list().length) return ['No Metro is running, so it cannot attach.'];
-  const attached = () => appsOf(context, device, appId).find((app) => isAttached(app) && !app.pairing);
-  const app = await call.until(apps, 'changed', attached, ATTACH_WAIT_MS);
-  return [
-    app
-      ? await firstScreenLine(app, call)
-      : `It has not attached after ${ATTACH_WAIT_MS / 1000} s: see get_bundle_status and get_screen_state.`,
-  ];
-}
-
-export function existingPath(given: string): string {
-  const file = path.resolve(given.replace(/^~(?=$|[/\\])/, homedir()));
+export function existingPath(given: string, { cwd = '' }: Caller): string {
+  const file = path.resolve(cwd, given.replace(/^~(?=$|[/\\])/, homedir()));
   if (existsSync(file)) return file;
   throw badArguments(`${file} does not exist.`, 'Give an absolute path.');
 }
 
 export const appActions = {
-  async install(input, { device }, { call }) {
-    const file = existingPath(required(input, 'path', '/project/app-debug.apk'));
+  async install(input, { device }, { call, caller }) {
+    const file = existingPath(required(input, 'path', '/project/app-debug.apk'), caller);
     await need(device, 'packages').install(file, call);
     return `installed ${path.basename(file)} on ${device.name}`;
   },
@@ -68,7 +32,8 @@ export const appActions = {
   async launch(input, target, context) {
     const { device } = target;
     const appId = appIdOf(input, target);
-    const activity = (input.value ?? input.appId)?.trim().split('/')[input.value?.includes('/') === false ? 0 : 1];
+    // An activity comes alone, or as in `am start`: package/activity.
+    const activity = input.value?.trim().split('/').at(-1) ?? input.appId?.trim().split('/')[1];
     await need(device, 'packages').launch(appId, context.call, activity);
     return [`launched ${appId} on ${device.name}`, ...(await untilAttached(context, device, appId))].join('\n');
   },

@@ -1,12 +1,13 @@
 import { defineTool, type ToolContext } from '../../calls/tool.ts';
 import { appActions, existingPath } from './app-actions.ts';
+import { linkActions } from './link-actions.ts';
 import { manageInput, required, type ManageInput } from './request.ts';
 import { systemActions } from './system-actions.ts';
 import { notReady, pickListing, pickTarget, surveyDevices } from './target.ts';
 
 const SLOW_ACTIONS = ['boot', 'install', 'start_virtual_phone'];
 const SLOW_TIMEOUT_MS = 300_000;
-const TIMEOUT_MS = 90_000;
+const TIMEOUT_MS = 120_000;
 
 async function boot(input: ManageInput, context: ToolContext): Promise<string> {
   const listing = pickListing(await surveyDevices(context, { ...input, refresh: true }), input);
@@ -32,10 +33,14 @@ export const manageDevice = defineTool({
     if (action === 'boot') return boot(input, context);
     if (action === 'start_virtual_phone') {
       const { text, errorCode } = await context.invoke(action, {
-        cwd: existingPath(required(input, 'path', '/project')),
+        cwd: existingPath(required(input, 'path', '/project'), context.caller),
       });
       return { text, errorCode };
     }
-    return { ...appActions, ...systemActions }[action](input, await pickTarget(context, input), context);
+    return { ...appActions, ...linkActions, ...systemActions }[action](
+      input,
+      await pickTarget(context, input),
+      context,
+    );
   },
 });

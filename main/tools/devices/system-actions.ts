@@ -1,11 +1,10 @@
-import { parseInteger } from '../../base/config.ts';
 import { quote } from '../../base/text.ts';
 import { badArguments } from '../../calls/arguments.ts';
 import { need, ORIENTATIONS, type Place } from '../../devices/device.ts';
-import { withReceipt } from './receipt.ts';
+import { port as portSchema } from '../arguments.ts';
 import { appIdOf, oneOf, required, type DeviceAction } from './request.ts';
 
-const DETACH_WAIT_MS = 20_000;
+const SHUTDOWN_WAIT_MS = 20_000;
 
 function parsePlace(text: string): Place | undefined {
   if (/^(none|clear|off)$/i.test(text)) return undefined;
@@ -17,13 +16,6 @@ function parsePlace(text: string): Place | undefined {
     `${quote(text)} is not a place.`,
     'Give "latitude,longitude" in degrees, such as "52.52,13.405", or "none".',
   );
-}
-
-/** The port of this computer that an Expo Go or dev-client link sends the app to. */
-function devServerPort(link: URL): number | undefined {
-  const inner = link.host === 'expo-development-client' ? link.searchParams.get('url') : undefined;
-  const server = inner ? URL.parse(inner) : link.protocol === 'exp:' ? link : undefined;
-  return server?.port && ['localhost', '127.0.0.1'].includes(server.hostname) ? Number(server.port) : undefined;
 }
 
 const setPermission: DeviceAction = async (input, target, { call }) => {
@@ -40,34 +32,9 @@ export const systemActions = {
 
   async shutdown(_input, { device }, { call, devices }) {
     await need(device, 'power').shutDown(call);
-    const isGone = await call.until(devices, 'changed', () => !devices.get(device.id), DETACH_WAIT_MS);
+    const isGone = await call.until(devices, 'changed', () => !devices.get(device.id), SHUTDOWN_WAIT_MS);
     return isGone ? `shut down ${device.name}` : `${device.name} was told to shut down, and is still running`;
   },
-
-  async open_url(input, target, context) {
-    const { device } = target;
-    const url = required(input, 'url', 'myapp://cart');
-    const link = URL.parse(url);
-    if (!link)
-      throw badArguments(
-        `${quote(url)} is not a URL.`,
-        'Include its scheme, as in myapp://cart or exp://127.0.0.1:8081.',
-      );
-    const links = need(device, 'links');
-    const port = devServerPort(link);
-    // The device may reach the port without a tunnel, as it does when something on it listens there already.
-    if (port) await device.ports?.reverse(port, context.call).catch(() => {});
-    return withReceipt(target, context, async () => {
-      const taker = await links.open(url, context.call, input.appId && appIdOf(input, target));
-      return `opened ${url} on ${device.name}${taker ? ` in ${taker}` : ''}`;
-    });
-  },
-
-  dev_menu: (_input, target, context) =>
-    withReceipt(target, context, async () => {
-      await need(target.device, 'devMenu').open(context.call);
-      return `sent the dev menu key to ${target.device.name}; the menu is native, so get_screen_state or screenshot shows it`;
-    }),
 
   async appearance(input, { device }, { call }) {
     const appearance = oneOf(input, ['light', 'dark']);
@@ -90,7 +57,8 @@ export const systemActions = {
   },
 
   async reverse_port(input, { device }, { call }) {
-    const port = parseInteger('value', required(input, 'value', '8081'), 1);
+    const { data: port } = portSchema.safeParse(Number(required(input, 'value', '8081')));
+    if (!port) throw badArguments(`${quote(input.value ?? '')} is not a port.`, 'Give a number from 1 to 65535.');
     await need(device, 'ports').reverse(port, call);
     return `localhost:${port} on ${device.name} reaches this computer`;
   },

@@ -56,8 +56,10 @@ const ambiguous = (name: string | undefined, labels: string[]) =>
 
 /** The one listing that a name stands for. An exact name beats a part of one, and a running device one that is off. */
 export function pickListing({ listings, notes }: Survey, { device: name, platform }: Named): Listing {
-  const wanted = name?.trim().toLowerCase() ?? '';
-  const namesOf = ({ id, name: own }: Listing) => [id.toLowerCase(), own.toLowerCase()];
+  // An AVD's name has underscores where Android Studio shows spaces.
+  const fold = (text: string) => text.trim().toLowerCase().replaceAll('_', ' ');
+  const wanted = fold(name ?? '');
+  const namesOf = ({ id, name: own }: Listing) => [fold(id), fold(own)];
   const exact = listings.filter((listing) => namesOf(listing).includes(wanted));
   const matches = exact.length
     ? exact
@@ -113,6 +115,11 @@ export async function pickTarget(context: ToolContext, named: Named): Promise<Ta
   await context.call.race(Promise.all(context.apps.list().map(async (app) => app.pairing)));
   const known = pickLive(context, named);
   if (known) return known;
+  // An app whose device has gone, or that never had one, explains that itself.
+  await context.apps
+    .list()
+    .find(({ id, runtime }) => runtime && id === named.device)
+    ?.needDevice(context.call);
   const survey = await surveyDevices(context, named);
   const arrived = pickLive(context, named);
   if (arrived) return arrived;
