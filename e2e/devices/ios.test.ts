@@ -1,0 +1,231 @@
+import sharp from 'sharp';
+import { expect, test } from 'vitest';
+import { Call } from '../../main/base/call.ts';
+import { axNode, imageOf, markedScreen, OFF_UDID, startMac, UDID } from './stand-ins.ts';
+
+const LANDSCAPE = [axNode('Application', 'Shop', [0, 0, 1000, 400])];
+
+test('simulators are listed, booted and shut down', async () => {
+  await using mac = await startMac();
+  const { mcp, listed } = mac;
+  expect(listed).toContain(`${UDID}  iPhone 16  iOS 18.6 simulator  ready`);
+  expect(listed).toContain(`off, iOS 18.6 simulators: iPad Air ${OFF_UDID}`);
+  expect(listed).not.toMatch(/Apple TV|iPhone 14/);
+  await expect(mcp.call('ios_launch_app', { bundleId: 'com.example.shop', udid: OFF_UDID })).rejects.toMatchObject({
+    code: 'device_not_ready',
+    hint: expect.stringContaining('boot'),
+  });
+  expect(await mcp.call('ios_boot_simulator', { udid: OFF_UDID })).toBe(`booted iPad Air (${OFF_UDID})`);
+  expect(await mcp.call('ios_boot_simulator', { udid: OFF_UDID })).toContain('running already');
+  await expect(mcp.call('ios_launch_app', { bundleId: 'com.example.shop' })).rejects.toMatchObject({
+    code: 'ambiguous_device',
+  });
+  expect(await mcp.call('manage_device', { action: 'shutdown', device: 'ipad' })).toBe('shut down iPad Air');
+  expect(await mcp.call('get_apps')).not.toContain('iPad');
+  expect(mac.ran(/launch/)).toEqual([]);
+});
+
+test('apps and settings of a simulator', async () => {
+  await using mac = await startMac();
+  const { mcp } = mac;
+  const bundleId = 'com.example.shop';
+  const manage = (action, more = {}) => mcp.call('manage_device', { action, appId: bundleId, ...more });
+  expect(await manage('list_packages')).toMatch(
+    /^1 package on iPhone 16 \(and 1 system package.*\ncom\.example\.shop$/,
+  );
+  expect(await mcp.call('ios_launch_app', { bundleId })).toBe('launched com.example.shop on iPhone 16');
+  expect(await mcp.call('ios_terminate_app', { bundleId })).toMatch(/^terminated/);
+  expect(await mcp.call('ios_terminate_app', { bundleId })).toContain('it was not running');
+  for (const tool of ['ios_launch_app', 'ios_terminate_app'])
+    await expect(mcp.call(tool, { bundleId: 'com.example.shpo' })).rejects.toMatchObject({
+      code: 'not_installed',
+      hint: expect.stringContaining(bundleId),
+    });
+
+  const url = "demo://find?q=l'eau&n=$(echo MARK)";
+  await expect(mcp.call('ios_open_url', { url, udid: OFF_UDID })).rejects.toMatchObject({ code: 'device_not_ready' });
+  await mcp.call('ios_open_url', { url, udid: UDID });
+  await expect(mcp.call('ios_open_url', { url: 'other://x' })).rejects.toMatchObject({
+    hint: expect.stringContaining('No installed app'),
+  });
+  await manage('appearance', { value: 'Dark' });
+  await manage('grant', { value: 'photos' });
+  await manage('location', { value: '-33.86, 151.2' });
+  await manage('clear_data');
+  await manage('install', { path: mac.file('Shop.app') });
+  expect(mac.ran(/ (openurl demo|ui|privacy|location|uninstall)/)).toEqual([
+    `xcrun simctl openurl ${url}`,
+    'xcrun simctl ui appearance dark',
+    'xcrun simctl privacy grant photos com.example.shop',
+    'xcrun simctl location set -33.86,151.2',
+    'xcrun simctl uninstall com.example.shop',
+  ]);
+  expect(mac.ran(/simctl install .*Shop\.app$/)).toHaveLength(2);
+  await expect(manage('grant', { value: 'camera' })).rejects.toMatchObject({ hint: expect.stringContaining('prompt') });
+  await expect(manage('install', { path: mac.file('mac.json') })).rejects.toMatchObject({ code: 'bad_arguments' });
+  await expect(manage('rotate', { value: 'landscape' })).rejects.toMatchObject({ code: 'unsupported' });
+  await expect(manage('dev_menu')).rejects.toMatchObject({ code: 'no_effect' });
+  expect(mac.ran(/SimulatorShake/)).toHaveLength(1);
+});
+
+test('AXe reads the screen, and gets points where tools take screenshot pixels', async () => {
+  const children = [
+    axNode('Button', 'Pay', [150, 800, 100, 50], { AXUniqueId: 'pay' }),
+    axNode('Switch', 'Gift wrap', [10, 100, 50, 30], { AXValue: '1' }),
+    axNode('SecureTextField', 'Password', [10, 200, 300, 40]),
+    axNode('StaticText', 'アカウント', [10, 50, 100, 20]),
+  ];
+  await using mac = await startMac({ tree: [axNode('Application', 'Shop', [0, 0, 400, 1000], { children })] });
+  const { mcp, device } = mac;
+  expect(await imageOf(await mcp.raw('ios_screenshot'))).toMatchObject({ width: 800, height: 2000, isUpright: true });
+  const screen = await mcp.call('get_screen_state');
+  expect(screen).toMatch(
+    /text "アカウント"[^]*switch "Gift wrap" on[^]*input "Password"[^]*button "Pay" #pay \(400,1650\)/,
+  );
+  await mcp.call('tap', { x: 400, y: 900, verify: false });
+  await mcp.call('tap', { testID: 'pay', duration: 800, verify: false });
+  await mcp.call('ios_button', { button: 'SIDE_BUTTON', duration: 2 });
+  using call = new Call(60_000);
+  await device.touch.drag({ x: 200, y: 700 }, { x: 200, y: 300 }, 250, call, { stepPoints: 10 });
+  await device.keyboard.erase(2, call);
+  await device.keyboard.type('--help $x', call);
+  await device.keys.press('enter', call);
+  expect(mac.ran(/^axe (?!describe|tap --help)/)).toEqual([
+    'axe tap -x 200 -y 450 --tap-style physical',
+    'axe touch -x 200 -y 825 --down --up --delay 0.8',
+    'axe button side-button --duration 2',
+    'axe swipe --start-x 200 --start-y 700 --end-x 200 --end-y 300 --duration 0.25 --delta 10',
+    'axe key-combo --modifiers 227 --key 81',
+    'axe key-sequence --keycodes 42,42 --delay 0.01',
+    'axe type --stdin',
+    'axe key 40',
+  ]);
+  expect(mac.calls().find(({ stdin }) => stdin).stdin).toBe('--help $x');
+  await expect(mcp.call('press_key', { key: 'BACK' })).rejects.toMatchObject({
+    code: 'unknown_key',
+    hint: expect.stringContaining('SIRI'),
+  });
+});
+
+test('a turned simulator gives an upright picture in both landscapes, or a refusal', async () => {
+  await using mac = await startMac({ tree: LANDSCAPE });
+  const picture = await markedScreen(3000, 1200).png().toBuffer();
+  await expect(mac.mcp.call('screenshot')).rejects.toMatchObject({ code: 'unknown_orientation' });
+  for (const [orientation, degrees] of [
+    [3, 90],
+    [4, 270],
+    [3, 0],
+  ]) {
+    mac.set({ orientation });
+    await sharp(picture).rotate(degrees).toFile(mac.file('screen.png'));
+    expect(await imageOf(await mac.mcp.raw('screenshot'))).toMatchObject({ width: 2000, height: 800, isUpright: true });
+  }
+  await mac.mcp.call('tap', { x: 1900, y: 100, verify: false });
+  expect(mac.ran(/^axe tap -x/)).toEqual(['axe tap -x 950 -y 50 --tap-style physical']);
+});
+
+test.for([{ programs: ['axe'], isOldAxe: true }, { programs: ['idb'] }])(
+  '$programs that cannot follow rotation sends no touch in landscape',
+  async (options) => {
+    await using mac = await startMac({ ...options, tree: LANDSCAPE });
+    await expect(mac.mcp.call('tap', { x: 100, y: 100, verify: false })).rejects.toMatchObject({
+      code: 'unknown_orientation',
+    });
+    expect(mac.ran(/ tap (?!--help)/)).toEqual([]);
+  },
+);
+
+test('without a helper only input is off, and installing idb needs no restart', async () => {
+  await using mac = await startMac({ programs: [] });
+  const { mcp } = mac;
+  expect(mac.listed).toContain('brew install cameroncooke/axe/axe');
+  expect(await imageOf(await mcp.raw('screenshot'))).toMatchObject({ width: 800, height: 2000 });
+  await expect(mcp.call('tap', { x: 400, y: 900 })).rejects.toMatchObject({
+    code: 'unsupported',
+    hint: expect.stringContaining('brew install'),
+  });
+  await expect(mcp.call('pinch')).rejects.toMatchObject({ hint: expect.stringContaining('idb') });
+
+  mac.install('idb');
+  await mcp.call('list_devices');
+  await mcp.call('tap', { x: 400, y: 900, verify: false });
+  await mcp.call('pinch', { scale: 2, x: 400, y: 1000, verify: false });
+  using call = new Call(60_000);
+  await mac.engine.services.devices.get(UDID).keyboard.type('-x', call);
+  expect(mac.ran(/^idb ui (tap|pinch|text)/)).toEqual([
+    'idb ui tap 200 450',
+    expect.stringMatching(/^idb ui pinch 200 500 2\.000 --duration 0\.4 --radius \d+$/),
+    'idb ui text -- -x',
+  ]);
+});
+
+test("the native log is narrowed to the app's executable, and a mark is not found in the echoed predicate", async () => {
+  const log = [{ eventMessage: 'low memory', processID: 4321, processImagePath: '/Containers/Shop.app/Shop' }];
+  await using mac = await startMac({
+    devices: { 'iOS 18.6': [{ udid: UDID, name: 'iPhone 16', state: 'Booted', log }] },
+  });
+  using call = new Call(60_000);
+  const sinceMs = new Date(2026, 0, 5, 9, 30).getTime();
+  expect(await mac.device.nativeLog.read({ sinceMs, appId: 'com.example.shop' }, call)).toEqual({
+    text: expect.stringContaining('low memory'),
+    pids: [4321],
+  });
+  expect(mac.ran(/log show/)[0]).toContain('--start 2026-01-05 09:30:00 --predicate process == "Shop"');
+  expect([await mac.device.hasLogged('low memory', call), await mac.device.hasLogged('mark', call)]).toEqual([
+    true,
+    false,
+  ]);
+});
+
+const usbPhone = (Identifier, DeviceName, ProductVersion) => ({
+  Identifier,
+  DeviceName,
+  ProductVersion,
+  DeviceClass: 'iPhone',
+  ConnectionType: 'USB',
+});
+const corePhone = (udid, name, tunnelState) => ({
+  identifier: 'not-the-udid',
+  hardwareProperties: { udid, platform: 'iOS', deviceType: 'iPhone' },
+  deviceProperties: { name, osVersionNumber: '18.1' },
+  connectionProperties: { tunnelState },
+});
+
+test('a physical phone does what its system allows', async () => {
+  await using mac = await startMac({
+    devices: {},
+    usbDevices: [usbPhone('NEW', 'Work phone', '18.1'), usbPhone('OLD', 'Old phone', '15.8')],
+    coreDevices: [corePhone('NEW', 'Work phone', 'connected'), corePhone('AWAY', 'Lent phone', 'unavailable')],
+  });
+  const { mcp, listed } = mac;
+  expect(listed).toMatch(/^NEW {2}Work phone {2}iOS 18.1 physical {2}ready.*taps.*\nOLD .*Screenshots and apps only/);
+  expect(listed).not.toContain('Lent');
+  expect(await imageOf(await mcp.raw('ios_screenshot', { udid: 'Old phone' }))).toMatchObject({
+    width: 800,
+    height: 2000,
+  });
+  await expect(mcp.call('tap', { device: 'OLD', x: 1, y: 1 })).rejects.toThrow('iOS 15.8 takes no input');
+  await mcp.call('tap', { device: 'NEW', x: 400, y: 500, verify: false });
+  for (const udid of ['NEW', 'OLD']) {
+    await mcp.call('ios_launch_app', { udid, bundleId: 'com.example.shop' });
+    expect(await mcp.call('ios_terminate_app', { udid, bundleId: 'com.example.shop' })).toMatch(/^terminated/);
+  }
+  await mcp.call('manage_device', { action: 'open_url', device: 'NEW', url: 'demo://cart', appId: 'com.example.shop' });
+  expect(mac.ran(/ (tap|terminate|kill|--payload-url) /)).toEqual([
+    'pymobiledevice3 developer core-device universal-hid-service tap --udid NEW -- 32768 16384',
+    expect.stringMatching(/process terminate .* --device NEW --pid 701$/),
+    'pymobiledevice3 developer dvt kill 512 --udid OLD',
+    expect.stringMatching(/--device NEW --payload-url demo:\/\/cart com.example.shop$/),
+  ]);
+  mac.set({ lacksDiskImage: true });
+  await expect(mcp.call('screenshot', { device: 'OLD' })).rejects.toMatchObject({
+    hint: expect.stringContaining('auto-mount'),
+  });
+  mac.set({ usbDevices: [], coreDevices: [] });
+  expect(await mcp.call('list_devices')).toContain('No device was found');
+});
+
+test('a Mac without Xcode is told how to get it, and its phones still work', async () => {
+  await using mac = await startMac({ lacksXcode: true, usbDevices: [usbPhone('OLD', 'Old phone', '15.8')] });
+  expect(mac.listed).toMatch(/Old phone[^]*xcode-select/);
+});

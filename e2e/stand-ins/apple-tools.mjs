@@ -1,0 +1,179 @@
+// Stands in for xcrun, axe, idb and pymobiledevice3, by the name that it is called with. It accepts only exact
+// command lines, and answers in those programs' formats from the mac.json beside it.
+import { appendFileSync, copyFileSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+
+const [, , folder, program, ...args] = process.argv;
+const stateFile = path.join(folder, 'mac.json');
+const mac = JSON.parse(readFileSync(stateFile, 'utf8'));
+const stdin = args.includes('--stdin') ? readFileSync(0, 'utf8') : undefined;
+const USAGE_ERROR = 64;
+
+function save() {
+  writeFileSync(`${stateFile}.${process.pid}`, JSON.stringify(mac));
+  renameSync(`${stateFile}.${process.pid}`, stateFile);
+}
+
+function fail(message, code = 1) {
+  console.error(message);
+  process.exit(code);
+}
+
+const simctlError = (domain, code, message) =>
+  fail(`An error was encountered processing the command (domain=${domain}, code=${code}):\n${message}`);
+const simulatorOf = (udid) =>
+  Object.values(mac.devices)
+    .flat()
+    .find((device) => device.udid === udid) ?? fail(`Invalid device: ${udid}`);
+function setState(udid, state) {
+  simulatorOf(udid).state = state;
+  save();
+}
+const plistOf = (id, indent) =>
+  [
+    `ApplicationType = ${mac.apps[id].type};`,
+    `CFBundleExecutable = ${mac.apps[id].executable};`,
+    `CFBundleIdentifier = "${id}";`,
+  ]
+    .map((line) => indent + line)
+    .join('\n');
+const result = (file, value) => writeFileSync(file, JSON.stringify({ info: { outcome: 'success' }, result: value }));
+const screenshot = (file) => copyFileSync(path.join(folder, 'screen.png'), file);
+const done = () => {};
+
+const COMMANDS = {
+  'xcrun simctl list devices -j': () => JSON.stringify({ devices: mac.devices }, null, 2).replaceAll('/', '\\/'),
+  'xcrun simctl bootstatus UDID -b': (udid) => setState(udid, 'Booted'),
+  'xcrun simctl shutdown BOOTED': (udid) => setState(udid, 'Shutdown'),
+  'xcrun simctl io BOOTED screenshot --type=png ANY'(_udid, file) {
+    console.error('Note: No display specified. Defaulting to display: 1 (screenID: 1, name: LCD)');
+    screenshot(file);
+  },
+  'xcrun simctl listapps BOOTED': () =>
+    `{\n${Object.keys(mac.apps)
+      .map((id) => `    "${id}" =     {\n${plistOf(id, '        ')}\n    };\n`)
+      .join('')}}`,
+  'xcrun simctl appinfo BOOTED ANY': (_udid, id) => `{\n${plistOf(id, '    ')}\n}`,
+  'xcrun simctl get_app_container BOOTED ANY app': () => path.join(folder, 'Shop.app'),
+  'xcrun simctl install BOOTED ANY': (_udid, bundle) =>
+    existsSync(path.join(bundle, 'Info.plist')) ? undefined : simctlError('IXErrorDomain', 13, 'Missing bundle ID.'),
+  'xcrun simctl uninstall BOOTED ANY': done,
+  'xcrun simctl launch BOOTED ANY'(_udid, id) {
+    if (!mac.apps[id]) simctlError('FBSOpenApplicationServiceErrorDomain', 4, `The request to open "${id}" failed.`);
+    mac.apps[id].isRunning = true;
+    save();
+    return `${id}: 4321`;
+  },
+  'xcrun simctl terminate BOOTED ANY'(_udid, id) {
+    if (!mac.apps[id]?.isRunning)
+      simctlError('NSPOSIXErrorDomain', 3, 'Application termination failed.\n\tfound nothing to terminate');
+    mac.apps[id].isRunning = false;
+    save();
+  },
+  'xcrun simctl openurl BOOTED ANY': (_udid, url) =>
+    /^(demo|https):/.test(url)
+      ? undefined
+      : simctlError('NSOSStatusErrorDomain', -10814, `Simulator device failed to open ${url}.`),
+  'xcrun simctl ui BOOTED appearance light|dark': done,
+  'xcrun simctl privacy BOOTED grant|revoke contacts|location|photos|microphone ANY': done,
+  'xcrun simctl location BOOTED set -?[\\d.]+,-?[\\d.]+': done,
+  'xcrun simctl location BOOTED clear': done,
+  'xcrun simctl spawn BOOTED notifyutil -p com.apple.UIKit.SimulatorShake': done,
+  'xcrun simctl spawn BOOTED defaults read com.apple.backboardd BKDigitizerPersistentServiceProperties': () =>
+    mac.orientation
+      ? `(\n  {\n    props = {\n      GraphicsOrientation = ${mac.orientation};\n    };\n  }\n)`
+      : fail('The domain/default pair does not exist'),
+  'xcrun simctl spawn BOOTED log show --style ndjson --info --start|--last ANY --predicate ANY': (
+    udid,
+    _since,
+    predicate,
+  ) =>
+    [
+      `Filtering the log data using "${predicate}"`,
+      ...(simulatorOf(udid).log ?? []).map((entry) => JSON.stringify(entry)),
+      '{"count":0,"finished":1}',
+    ].join('\n'),
+
+  'xcrun devicectl list devices --json-output ANY': (file) => result(file, { devices: mac.coreDevices }),
+  'xcrun devicectl device info apps --json-output ANY --device ANY --include-all-apps': (file) =>
+    result(file, {
+      apps: [
+        {
+          bundleIdentifier: 'com.example.shop',
+          url: 'file:///private/var/containers/Bundle/Application/1/Shop.app/',
+          defaultApp: false,
+        },
+      ],
+    }),
+  'xcrun devicectl device info processes --json-output ANY --device ANY': (file) =>
+    result(file, {
+      runningProcesses: ['PlugIns/Widget.appex/Widget', 'Shop'].map((name, at) => ({
+        executable: `file:///private/var/containers/Bundle/Application/1/Shop.app/${name}`,
+        processIdentifier: 700 + at,
+      })),
+    }),
+  'xcrun devicectl device install|uninstall app --json-output ANY --device ANY ANY': (file) => result(file, {}),
+  'xcrun devicectl device process launch --json-output ANY --device ANY ANY': (file) =>
+    result(file, { process: { processIdentifier: 701 } }),
+  'xcrun devicectl device process launch --json-output ANY --device ANY --payload-url ANY ANY': (file) =>
+    result(file, { process: { processIdentifier: 701 } }),
+  'xcrun devicectl device process terminate --json-output ANY --device ANY --pid INT': (file) => result(file, {}),
+
+  'axe tap --help': () =>
+    `USAGE: axe tap [-x <x>] [-y <y>] ${mac.isOldAxe ? '' : '[--tap-style <tap-style>] '}--udid <udid>`,
+  'axe describe-ui --udid BOOTED': () =>
+    `objc[77]: Class FBProcess is implemented in both\n${JSON.stringify(mac.tree, null, 2)}`,
+  [`axe tap -x INT -y INT ${mac.isOldAxe ? '' : '--tap-style physical '}--udid BOOTED`]: () =>
+    '✓ Tap completed successfully',
+  'axe touch -x INT -y INT --down --up --delay NUMBER --udid BOOTED': done,
+  'axe swipe --start-x INT --start-y INT --end-x INT --end-y INT --duration NUMBER --udid BOOTED': done,
+  'axe swipe --start-x INT --start-y INT --end-x INT --end-y INT --duration NUMBER --delta INT --udid BOOTED': done,
+  'axe type --stdin --udid BOOTED': () =>
+    /^[ -~]*$/.test(stdin) ? undefined : fail('Error: Unsupported characters found'),
+  'axe key INT --udid BOOTED': done,
+  'axe key-sequence --keycodes [\\d,]+ --delay NUMBER --udid BOOTED': done,
+  'axe key-combo --modifiers [\\d,]+ --key INT --udid BOOTED': done,
+  'axe button home|lock|side-button|siri|apple-pay --udid BOOTED': done,
+  'axe button home|lock|side-button|siri|apple-pay --duration NUMBER --udid BOOTED': done,
+
+  'idb ui --help': () =>
+    `usage: idb ui {describe-all,tap,button,text,key,key-sequence,swipe${mac.isOldIdb ? '' : ',pinch'}}`,
+  'idb ui describe-all --nested --udid BOOTED': () => JSON.stringify(mac.tree),
+  'idb ui tap INT INT --udid BOOTED': done,
+  'idb ui tap INT INT --duration NUMBER --udid BOOTED': done,
+  'idb ui swipe INT INT INT INT --duration NUMBER --udid BOOTED': done,
+  'idb ui pinch INT INT NUMBER --duration NUMBER --radius INT --udid BOOTED': done,
+  'idb ui text --udid BOOTED -- ANY': done,
+  'idb ui key INT --udid BOOTED': done,
+  'idb ui button APPLE_PAY|HOME|LOCK|SIDE_BUTTON|SIRI --udid BOOTED': done,
+
+  'pymobiledevice3 usbmux list': () => JSON.stringify(mac.usbDevices, null, 4),
+  'pymobiledevice3 developer dvt screenshot ANY --udid ANY': (file) =>
+    mac.lacksDiskImage
+      ? console.error(
+          '2026-01-05 10:00:00 mac pymobiledevice3.__main__[90] ERROR Failed to start service. Make sure the DeveloperDiskImage is mounted',
+        )
+      : screenshot(file),
+  'pymobiledevice3 developer core-device universal-hid-service tap --udid ANY -- INT INT': done,
+  'pymobiledevice3 developer core-device universal-hid-service drag --udid ANY -- INT INT INT INT': done,
+  'pymobiledevice3 developer core-device hid button home press --udid ANY': done,
+  'pymobiledevice3 apps list --udid ANY': () => JSON.stringify({ 'com.example.shop': { ApplicationType: 'User' } }),
+  'pymobiledevice3 developer dvt launch ANY --udid ANY': () => 'Process launched with pid 512',
+  'pymobiledevice3 developer dvt process-id-for-bundle-id ANY --udid ANY': () => '512',
+  'pymobiledevice3 developer dvt kill INT --udid ANY': done,
+};
+const HOLES = { ANY: '.+', UDID: '[\\w-]+', BOOTED: '[\\w-]+', INT: '\\d+', NUMBER: '\\d+(\\.\\d+)?' };
+
+const words = [program, ...args];
+const fits = (parts) =>
+  parts.length === words.length &&
+  parts.every((part, at) => new RegExp(`^(${HOLES[part] ?? part})$`, 's').test(words[at]));
+const usage = Object.keys(COMMANDS).find((line) => fits(line.split(' ')));
+appendFileSync(path.join(folder, 'calls.jsonl'), `${JSON.stringify({ words, stdin })}\n`);
+if (mac.lacksXcode && program === 'xcrun')
+  fail('xcrun: error: unable to find utility "simctl", not a developer tool or in PATH', 72);
+if (!usage) fail(`Error: unexpected arguments ${JSON.stringify(args)}`, USAGE_ERROR);
+const parts = usage.split(' ');
+if (parts.includes('BOOTED') && simulatorOf(words[parts.indexOf('BOOTED')]).state !== 'Booted')
+  simctlError('com.apple.CoreSimulator.SimError', 405, 'Unable to lookup in current state: Shutdown');
+console.log(COMMANDS[usage](...words.filter((_, at) => parts[at] in HOLES)) ?? '');
