@@ -33,10 +33,10 @@ function Stack({ stack, app }: { stack: StackFrame[]; app?: string }) {
   return (
     <Section title="Stack">
       <div className="stack-frames mono">
-        {(isWhole ? stack : own).map(({ name, file, line, column, mapped, library }, index) => (
+        {(isWhole ? stack : own).map(({ name, file, line, column, mapped, library, stale }, index) => (
           <div key={index} className={library ? 'muted' : undefined}>
             {name || '(anonymous)'}{' '}
-            {mapped && app && !library && !isTrace ? (
+            {mapped && !stale && app && !library && !isTrace ? (
               <button
                 type="button"
                 className="link"
@@ -47,7 +47,7 @@ function Stack({ stack, app }: { stack: StackFrame[]; app?: string }) {
               </button>
             ) : (
               <span className="muted">
-                {mapped ? file : file.replace(/^https?:.*/, 'bundle')}:{line}
+                {mapped ? file : file.replace(/^https?:.*/, 'bundle')}{stale ? ' (edited since)' : `:${line}`}
               </span>
             )}
           </div>

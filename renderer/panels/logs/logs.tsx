@@ -43,7 +43,7 @@ function LogRow({
 }) {
   const { level, message, count, time, stack, native } = log;
   if (log.divider) return <div className="row log-divider small muted">{message}</div>;
-  const source = stack?.find(({ mapped, library }) => mapped && !library);
+  const source = stack?.find(({ mapped, library, stale }) => mapped && !library && !stale);
   return (
     <button
       type="button"
