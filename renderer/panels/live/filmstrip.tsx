@@ -36,13 +36,14 @@ export function Filmstrip({ moment }: { moment: Moment }) {
     useFlushSync: false,
   });
   const position = moment.still ? stills.indexOf(moment.still) : stills.length;
+  const stripWidth = strip.scrollRect?.width;
   useEffect(() => strip.measure(), [strip, stepPx]);
   useEffect(() => {
     const element = scroller.current;
     element?.scrollTo({
       left: Math.min(position * stepPx, Math.max(element.scrollLeft, (position + 1) * stepPx - element.clientWidth)),
     });
-  }, [position, stepPx]);
+  }, [position, stepPx, stripWidth]);
   const select = (index: number) => store.setState({ selectedEntry: stills[index]?.id });
 
   const [first] = stills;
