@@ -20,7 +20,9 @@ const now = () => performance.timeOrigin + performance.now();
 /** An engine in a process of its own, so that its memory and its event loop are measured alone. */
 async function serve() {
   const home = scratchFolder();
-  const child = spawnProcess(process.execPath, [packagePath('dist', 'cli.js'), 'serve'], { env: isolatedEnv(home.path) });
+  const child = spawnProcess(process.execPath, [packagePath('dist', 'cli.js'), 'serve'], {
+    env: isolatedEnv(home.path),
+  });
   await once(child.stdout, 'data');
   const mcp = await connectMcp(JSON.parse(readFileSync(path.join(home.path, 'engine.json'), 'utf8')));
   return {
@@ -66,7 +68,13 @@ test('a flood of output', { timeout: 300_000 }, async () => {
     floors.push(await timed(() => bareFlood(file)));
     ours.push(await timed(flood));
   }
-  record({ work: '50 MB through a terminal, with a wait', ours: middleOf(ours), floor: middleOf(floors), target: 'within 1.3x of the floor', met: middleOf(ours) <= 1.3 * middleOf(floors) });
+  record({
+    work: '50 MB through a terminal, with a wait',
+    ours: middleOf(ours),
+    floor: middleOf(floors),
+    target: 'within 1.3x of the floor',
+    met: middleOf(ours) <= 1.3 * middleOf(floors),
+  });
 
   const flooding = { isOver: false };
   const done = flood().finally(() => (flooding.isOver = true));
@@ -77,8 +85,19 @@ test('a flood of output', { timeout: 300_000 }, async () => {
   }
   await done;
   const slow = answers.toSorted((a, b) => a - b)[Math.floor(answers.length * 0.95)];
-  record({ work: 'another call during that flood, 95th percentile', ours: slow, target: 'under 50 ms', met: slow < 50 });
-  record({ work: 'engine memory during that flood', ours: Math.max(...memory), unit: 'MB', target: 'under 200 MB', met: Math.max(...memory) < 200 });
+  record({
+    work: 'another call during that flood, 95th percentile',
+    ours: slow,
+    target: 'under 50 ms',
+    met: slow < 50,
+  });
+  record({
+    work: 'engine memory during that flood',
+    ours: Math.max(...memory),
+    unit: 'MB',
+    target: 'under 200 MB',
+    met: Math.max(...memory) < 200,
+  });
 });
 
 test('a wait', async () => {
@@ -90,11 +109,19 @@ test('a wait', async () => {
     const { match } = await program.send('<Enter>', { wait_for: '/at [\\d.]+ ms/' });
     delays.push(now() - Number(match.split(' ')[1]));
   }
-  record({ work: 'text printed to rc_wait_for answered', ours: middleOf(delays), target: 'under 10 ms', met: middleOf(delays) < 10 });
+  record({
+    work: 'text printed to rc_wait_for answered',
+    ours: middleOf(delays),
+    target: 'under 10 ms',
+    met: middleOf(delays) < 10,
+  });
 });
 
 test.skipIf(!DART)('a Dart evaluation', async () => {
   await using dart = await startDart('plain', 'dart', ['--enable-vm-service=0/127.0.0.1', 'main.dart']);
   await dart.program.call('rc_flutter_connect');
-  record({ work: 'evaluate Dart', ours: await median(15, async () => expect(await dart.evaluate('6 * 7')).toBe('42')) });
+  record({
+    work: 'evaluate Dart',
+    ours: await median(15, async () => expect(await dart.evaluate('6 * 7')).toBe('42')),
+  });
 });

@@ -43,8 +43,23 @@ describe('a VM service address', () => {
     expect((await program.call('rc_flutter_endpoints')).found).toBe(false);
   });
 
+  test('is waited for, and flutter reloads even when its VM is out of reach', async ({ sh }) => {
+    const line = `A Dart VM Service on macOS is available at: http://127.0.0.1:${await freePort()}/abc=/`;
+    const program = await sh(
+      `stty -icanon -echo; sleep 0.3; echo "${line}"; head -c 1 >/dev/null; echo "Reloaded 0 libraries in 87ms."; cat`,
+    );
+    expect((await program.call('rc_flutter_endpoints', { wait_ms: 60_000 })).found).toBe(true);
+    expect(await program.call('rc_flutter_hot_reload')).toEqual({
+      success: true,
+      libraries_reloaded: 0,
+      duration_ms: 87,
+    });
+    await expect(program.call('rc_flutter_hot_reload', { timeout_ms: 100 })).rejects.toThrow('no verdict in 100 ms');
+  });
+
   test('no reload key is typed into another program', async ({ sh }) => {
     const program = await sh('cat');
+    await expect(program.call('rc_flutter_connect', { wait_ms: 50 })).rejects.toMatchObject({ code: 'no_vm' });
     await expect(program.call('rc_flutter_hot_reload')).rejects.toMatchObject({ code: 'no_vm' });
     expect((await program.call('rc_status')).bytes_written).toBe(0);
   });

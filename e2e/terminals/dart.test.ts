@@ -27,6 +27,7 @@ describe.skipIf(!DART)('a plain Dart program on a real VM', () => {
 
   test.for([
     ['6 * 7', '42'],
+    ['int square(int x) { return x * x; }\nsquare(4)', '16'],
     ["'ż' * 300", 'ż'.repeat(300)],
     ["{'a': [1, 2], 'b': null}", '{a: [1, 2], b: null}'],
     ['Cart()', 'Cart {owner: "Ada", items: <List of 2>}'],
@@ -47,7 +48,7 @@ describe.skipIf(!DART)('a plain Dart program on a real VM', () => {
   }) => {
     await expect(evaluate('count++; nope')).rejects.toMatchObject({
       code: 'compile_error',
-      text: expect.stringContaining("Undefined name 'nope'"),
+      text: expect.stringContaining("nothing ran: Undefined name 'nope'.\n"),
     });
     for (const code of ['fail()', 'Future(fail)', 'await null; fail()'])
       await expect(evaluate(code)).rejects.toMatchObject({

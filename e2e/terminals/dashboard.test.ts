@@ -17,12 +17,14 @@ test.skipIf(!CHROMIUM)('a late page shows the history, follows, and takes typing
   await page.keyboard.type('Ada\n');
   await expect.poll(rowsOf(page)).toContain('Hello, Ada [secret:canary]\nasked');
   await page.keyboard.press('Enter');
-  expect((await program.wait('/^R*\\.$/')).match).toBe('R.');
+  const { content } = await mcp.raw('rc_wait_for', { session_id: program.session_id, pattern: '/^R*\\.$/' });
+  expect(JSON.parse(content[0].text).match).toBe('R.');
+  expect(content[1].text).toContain('Typed in terminal t1');
 
   await page.locator('.xterm-screen').hover();
   await expect.poll(async () => (await page.mouse.wheel(0, -2000), rowsOf(page)())).toMatch(/^1\n2\n/);
   await page.getByRole('button', { name: 'Fit' }).click();
-  await expect.poll(async () => (await program.call('rc_status')).rows).not.toBe(40);
+  await expect.poll(() => engine.services.terminals.get('t1').summary().rows).not.toBe(40);
   await page.getByRole('button', { name: 'Stop', exact: true }).click();
   await page.getByRole('button', { name: 'Remove' }).click();
   await page.getByText('No terminals yet').waitFor();

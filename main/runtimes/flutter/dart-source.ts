@@ -5,7 +5,9 @@ const RAW_STRING = /\br(?:'''[^]*?'''|"""[^]*?"""|'[^'\n]*'|"[^"\n]*")/;
 const STRING = /('''|"""|'|")(?:\\[^]|\$\{[^{}]*\}|\$(?!\{[^{}]*\})|(?!\1)[^\\$])*\1/;
 const COMMENT = /\/\/.*|\/\*[^]*?\*\//;
 const TOKEN = new RegExp([STRING, RAW_STRING, COMMENT, /\s+|\w+|[^]/].map(({ source }) => source).join('|'), 'g');
-const BLOCK_STATEMENT = /^(if|for|while|do|try|await for)\b/;
+/** Control flow, or the declaration of a function. */
+const BLOCK_STATEMENT =
+  /^(if|for|while|do|try|await for)\b|^(?!(?:await|const|new|return|throw)\b)[\w<>?]+ \w+\([^()]*\) (async )?\{/;
 const OTHER_STATEMENT = /^(return|var|final|late|assert)\b|^(?!await\b|throw\b)\w[\w<>?, ]*[\w>?] \w+ ?=(?!=)/;
 
 /** The tokens of `code` without comments or line breaks, because Flutter's compiler reads an expression as one line. */

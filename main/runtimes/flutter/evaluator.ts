@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
+import { plainText } from '../../terminals/plain-text.ts';
 import { ownFrame } from '../../timeline/logs.ts';
 import type { EvaluateOptions } from '../runtime.ts';
 import { applySnippet, toClosure } from './dart-source.ts';
@@ -40,7 +41,7 @@ function compileError({ message }: VmError): ToolError {
       hint: 'Run `flutter attach` in the project with rc_start, or start the app with `flutter run`.',
     });
   // The rest of the compiler's text points into our wrapper.
-  const reasons = new Set([...message.matchAll(/Error: (.*)/g)].map(([, reason]) => reason));
+  const reasons = new Set([...plainText(message).matchAll(/(?:^|:\d+: )Error: (.*)/gm)].map(([, reason]) => reason));
   return new ToolError(
     'compile_error',
     `The code does not compile, and nothing ran: ${[...reasons].slice(0, 3).join(' ') || message}`,

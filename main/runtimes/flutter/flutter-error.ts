@@ -34,7 +34,9 @@ export function readFlutterError({ description, properties = [] }: DiagnosticsNo
   const created = widget ? [paths.frame(`${widget} (created here)`, uri, Number(line), Number(column))] : [];
   const { stack = [] } = paths.splitStack(inside('DiagnosticsStackTrace').join('\n'));
   const culprit = created.map(({ file, line: row }) => `widget ${widget} ${file}:${row}`);
-  const explanation = descriptions(properties.filter(({ type = '' }) => EXPLAINING.has(type)));
+  const explanation = descriptions(properties.filter(({ type = '' }) => EXPLAINING.has(type))).map((text) =>
+    text.replace(/:$/, '.'),
+  );
   // A layout error has no frame in the app, and the widget's place then stands in for one.
   return { summary, widget, message: [summary, ...culprit, ...explanation].join('\n'), stack: [...stack, ...created] };
 }

@@ -41,5 +41,10 @@ export function openEmulator(element: HTMLElement): { xterm: Terminal; fit: FitA
     return !leaves;
   });
   xterm.open(element);
+  // The pane may be shorter than the terminal, whose size is the agent's choice.
+  xterm.onCursorMove(() => {
+    const rowPx = (xterm.element?.offsetHeight ?? 0) / xterm.rows;
+    element.scrollTop = (xterm.buffer.active.cursorY + 2) * rowPx - element.clientHeight;
+  });
   return { xterm, fit };
 }

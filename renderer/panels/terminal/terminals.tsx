@@ -49,7 +49,7 @@ export function Terminals() {
                 aria-current={terminal === shown}
                 onClick={() => setChosenId(terminal.id)}
               >
-                <span className="muted mono">{terminal.id}</span>
+                <span className="muted">{terminal.id}</span>
                 <span className="grow">{terminal.name}</span>
                 <State {...terminal} />
               </button>
