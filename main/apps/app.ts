@@ -74,7 +74,7 @@ export class App {
         hint: 'Reconnect or restart it; get_apps shows when it is back.',
       });
     throw new ToolError('no_device', `${this.label} is not paired with a device that Appglass can drive.`, {
-      hint: 'Make sure that the device shows in `adb devices`, or give its address: connect_app {adb: "host:port"}.',
+      hint: 'Check its device with list_devices. For an adbd that no adb server lists: connect_app {adb: "host:port"}.',
     });
   }
 
