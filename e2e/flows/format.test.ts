@@ -37,6 +37,8 @@ describe('a flow is checked whole before any step runs', () => {
       '- tapOn': /yaml:1: tapOn needs text, id or another selector/,
       '- tapOn: [a]': /takes options by name, not a list/,
       '- tapOn: {point: "50%, 120%"}': /tapOn\.point must be/,
+      '- tapOn:\n    index: 1\n    id: #pay': /yaml:3: tapOn\.id has no value/,
+      '```yaml\n- back\n```': /Remove the Markdown fence/,
       '- inputText: #1': /inputText\.text is missing/,
       '- inputText: !secret': /yaml:1: This is not valid YAML/,
       '- assertVisible: "(?!x).*"': /yaml:1: .*lookaround/,
@@ -45,7 +47,7 @@ describe('a flow is checked whole before any step runs', () => {
       '- back\n- runScript: a.js': /yaml:2: Maestro's runScript is not supported/,
       '- inputText: ${Date.now()}': /yaml:1: \$\{Date\.now\(\)\} is a script/,
       '- back\n- inputText: ${EMAIL}': /yaml:2: \$\{EMAIL\} has no value/,
-      '- back\n- inputSecret: pin': /yaml:2: The secret pin has no value\.\nNext: .*APPGLASS_SECRET_PIN/,
+      '- back\n- inputFromVault: pin': /yaml:2: The secret pin has no value\.\nNext: .*APPGLASS_SECRET_PIN/,
       '- back\n- tap: {txt: Pay}': /yaml:2: Unknown argument "txt"/,
       '- run_flow: {path: a.yaml}': /cannot call run_flow/,
       '- mock: {status: 500}': /yaml:1: A mock needs/,
@@ -101,6 +103,7 @@ describe('files as people save them', () => {
   const saved = {
     'with a BOM': `\uFEFF${clean}`,
     'with CRLF': clean.replaceAll('\n', '\r\n'),
+    'with CR alone': clean.replaceAll('\n', '\r'),
     'with comments': `# Checkout\n${clean.replaceAll('\n', ' # why\n\n')}`,
     'with nothing quoted': clean.replaceAll('"', ''),
     'with document marks around it': `---\n${clean}---\n`,
@@ -205,6 +208,7 @@ test("text is matched by Maestro's rules", () => {
     ['Cart (1)', 'Cart (1)', true],
     ['$5.00', '$5.00', true],
     ['+ add', '+ Add', true],
+    ['5 €', '5\u00a0€', true],
     ['Yes|No', 'no', true],
     ['(a+)+$', `${'a'.repeat(5000)}!`, false],
   ];

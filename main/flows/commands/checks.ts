@@ -110,8 +110,15 @@ const assertState = defineCommand({
   ),
   async run({ path, equals, contains, matches, store, timeout: timeoutMs }, run) {
     let actual: unknown;
+    let missing: string | undefined;
     const isMet = await run.target.until(async () => {
-      actual = parsed(await run.target.invoke('redux_get_state', { path, store, maxResultLength: MAX_STATE_CHARS }));
+      // A path that is not there yet may be about to be.
+      const text = await run.target.invoke('redux_get_state', { path, store, maxResultLength: MAX_STATE_CHARS }, [
+        'unknown_path',
+      ]);
+      missing = text.startsWith('unknown_path: ') ? text.split('\n')[0] : undefined;
+      if (missing) return false;
+      actual = parsed(text);
       return (
         (equals === undefined || isSame(actual, equals, false)) &&
         (contains === undefined ||
@@ -123,7 +130,7 @@ const assertState = defineCommand({
     }, timeoutMs);
     if (!isMet)
       throw failed(
-        `${path} is ${cut(JSON.stringify(actual), MAX_SHOWN_CHARS)}.`,
+        missing ?? `${path} is ${cut(JSON.stringify(actual), MAX_SHOWN_CHARS)}.`,
         'redux_get_state shows the rest of the store.',
       );
   },

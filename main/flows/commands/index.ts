@@ -8,7 +8,7 @@ import { PICTURE_COMMANDS } from './pictures.ts';
 import { SIGHT_COMMANDS } from './sight.ts';
 import { TYPING_COMMANDS } from './typing.ts';
 
-const { inputSecret, ...maestroTyping } = TYPING_COMMANDS;
+const { inputFromVault, ...maestroTyping } = TYPING_COMMANDS;
 
 export const MAESTRO_COMMANDS: ReadonlyMap<string, Command> = new Map(
   Object.entries({
@@ -23,7 +23,7 @@ export const MAESTRO_COMMANDS: ReadonlyMap<string, Command> = new Map(
 
 export const COMMANDS: ReadonlyMap<string, Command> = new Map([
   ...MAESTRO_COMMANDS,
-  ...Object.entries({ inputSecret, ...CALL_COMMANDS, ...CHECK_COMMANDS }),
+  ...Object.entries({ inputFromVault, ...CALL_COMMANDS, ...CHECK_COMMANDS }),
 ]);
 
 const group = (names: string, instead: string) => names.split(' ').map((name) => [name, instead] as const);

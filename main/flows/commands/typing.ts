@@ -7,7 +7,7 @@ import { NEEDS_SELECTOR, selectorFields, selects } from '../format/selector.ts';
 import { matcherOf } from '../format/pattern.ts';
 import { textsOf } from '../run/match.ts';
 import type { FlowRun } from '../run/run.ts';
-import { givenSecret, prepareSecret } from '../run/secrets.ts';
+import { givenSecret, prepareSecret, secretIn } from '../run/secrets.ts';
 import { defineCommand, options } from './command.ts';
 
 const COPIED = 'maestro.copiedText';
@@ -54,9 +54,11 @@ async function focusedField({ target }: FlowRun): Promise<Partial<Element>> {
 
 async function type(run: FlowRun, what: { text: string } | { secret: string }): Promise<void> {
   const { ref } = await focusedField(run);
+  // A saved flow holds a secret of its `env` as a marker.
+  const secret = 'text' in what ? secretIn(what.text) : what.secret;
   // A field may rewrite or cap what is typed, and the flow's next assertion is the judge of that.
   const [headline = ''] = (
-    await run.target.invoke('input_text', { ref, ...what }, ['text_differs', 'text_truncated'])
+    await run.target.invoke('input_text', { ref, ...(secret ? { secret } : what) }, ['text_differs', 'text_truncated'])
   ).split('\n');
   if (/ instead|maxLength|keyboard layout|no field changed/.test(headline)) run.outputs.push(`note ${headline}`);
 }
@@ -77,7 +79,8 @@ export const TYPING_COMMANDS = {
     input: options({ text }),
     run: (input, run) => type(run, { text: input.text }),
   }),
-  inputSecret: defineCommand({
+  // With "secret" in this name, the vault would take what follows it for a credential.
+  inputFromVault: defineCommand({
     short: 'name',
     input: options({ name }),
     run({ name: secret }, run) {

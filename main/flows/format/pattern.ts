@@ -1,5 +1,8 @@
 import { RE2JS } from 're2js';
 
+/** Formatted prices and times hold no-break spaces, which nobody can see or would type. */
+const plain = (text: string) => text.normalize('NFC').replace(/[\u00a0\u202f]/g, ' ');
+
 /** Undefined for what is not a regular expression. RE2 runs in linear time, so no pattern can hang the engine. */
 function compile(pattern: string): RE2JS | undefined {
   try {
@@ -18,9 +21,8 @@ export const needsJava = (pattern: string): boolean =>
  * Text that equals the pattern matches too, which is how "Cart (1)" finds itself.
  */
 export function matcherOf(pattern: string): (text: string) => boolean {
-  const wanted = pattern.normalize('NFC');
+  const wanted = plain(pattern);
   const regex = compile(wanted);
   const matches = (text: string) => text.toLowerCase() === wanted.toLowerCase() || regex?.matches(text) === true;
-  return (text) =>
-    matches(text.normalize('NFC')) || (text.includes('\n') && matches(text.normalize('NFC').replaceAll('\n', ' ')));
+  return (text) => matches(plain(text)) || (text.includes('\n') && matches(plain(text).replaceAll('\n', ' ')));
 }

@@ -31,10 +31,26 @@ export function describeIssue(subject: string, schema: z.ZodObject, issue: z.cor
   };
 }
 
+/** Where nothing may stand for an empty text or a value left out. */
+const FREE_FORM = ['env', 'args', 'body', 'set'];
+
+/** An option with nothing after it must not be taken for one that was left out: `id: #pay` is a comment. */
+function findEmpty(data: unknown, path: string[] = []): string[] | undefined {
+  if (data === undefined) return path;
+  if (!isRecord(data)) return undefined;
+  return Object.entries(data)
+    .map(([key, value]) => (FREE_FORM.includes(key) ? undefined : findEmpty(value, [...path, key])))
+    .find(Boolean);
+}
+
 /** The first thing wrong with `data`. A value that holds `${…}` is judged once it is filled in. */
 export function findProblem(subject: string, schema: z.ZodObject, data: unknown): Problem | undefined {
   const issues = schema.safeParse(data).error?.issues.filter(({ path }) => !hasPlaceholder(valueAt(data, path))) ?? [];
   // A misspelled option is the cause of the missing one.
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
-  return issue && describeIssue(subject, schema, issue);
+  if (issue) return describeIssue(subject, schema, issue);
+  const path = findEmpty(data);
+  return (
+    path && { path, message: `${[subject, ...path].join('.')} has no value. Text that starts with # needs quotes.` }
+  );
 }

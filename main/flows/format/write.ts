@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
 import type { Vault } from '../../vault/vault.ts';
 import { COMMANDS, MAESTRO_COMMANDS } from '../commands/index.ts';
-import { variableOf } from '../run/secrets.ts';
+import { secretIn, variableOf } from '../run/secrets.ts';
 import { FORMAT_VERSION, type Body, type Data, type Step } from './flow.ts';
 
 /** A step that need not come from a file. */
@@ -15,17 +15,14 @@ export interface FlowDraft extends Partial<Pick<Body, 'appId' | 'env'>> {
   onComplete?: Draft[];
 }
 
-/** The name in a text that is one masked secret and nothing else. */
-export const secretIn = (text: unknown): string | undefined => /^\[secret:([^\]\s]+)[^\]]*\]$/.exec(String(text))?.[1];
-
 /** A flow as YAML, with secrets by name only. `isPlain` leaves out what Maestro itself cannot run. */
 export function writeFlow(flow: FlowDraft, vault: Vault, isPlain = false): string {
   function writeStep({ command, input: given, inner }: Draft): unknown[] {
     const input: Data = Object.fromEntries(
       Object.entries(vault.redactData(given)).filter(([, value]) => value !== undefined),
     );
-    const secret = command === 'inputSecret' ? String(input.name) : command === 'inputText' && secretIn(input.text);
-    if (secret) return [isPlain ? { inputText: `\${${variableOf(secret)}}` } : { inputSecret: secret }];
+    const secret = command === 'inputFromVault' ? String(input.name) : command === 'inputText' && secretIn(input.text);
+    if (secret) return [isPlain ? { inputText: `\${${variableOf(secret)}}` } : { inputFromVault: secret }];
     if (isPlain && !MAESTRO_COMMANDS.has(command)) return [];
     if (inner && !input.file) input.commands = inner.steps.flatMap(writeStep);
     const [only, ...others] = Object.keys(input);

@@ -17,6 +17,13 @@ export type IsTyped = (path: string[]) => boolean;
 
 const SYNTAX_HINT = 'Indent with spaces, and put quotes around text that holds ": " or " #" or starts with a symbol.';
 
+function hintFor(text: string): string {
+  if (/^```/m.test(text)) return 'Remove the Markdown fence around it.';
+  return /:\u00a0|^ *-?\u00a0/m.test(text)
+    ? 'It holds no-break spaces, as copied text does. Type ordinary ones.'
+    : SYNTAX_HINT;
+}
+
 /** One YAML file, read within our limits, that can say where each of its values is. */
 export class YamlSource {
   readonly documents: Node[];
@@ -29,7 +36,7 @@ export class YamlSource {
     readonly file: string,
   ) {
     // Duplicate keys are found in `entries`: the library's own search is quadratic.
-    const documents = parseAllDocuments(text, {
+    const documents = parseAllDocuments(text.replace(/\r\n?/g, '\n'), {
       lineCounter: this.#lines,
       prettyErrors: false,
       uniqueKeys: false,
@@ -37,7 +44,7 @@ export class YamlSource {
     });
     for (const document of documents) {
       const error = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
-      if (error) throw badFlow(this.#placeAt(error.pos[0]), `This is not valid YAML: ${error.message}.`, SYNTAX_HINT);
+      if (error) throw badFlow(this.#placeAt(error.pos[0]), `This is not valid YAML: ${error.message}.`, hintFor(text));
       const anchors = new Map<string, Node>();
       visit(document, {
         Node: (_key, node, ancestors) => {

@@ -90,7 +90,7 @@ function rowLine({ name, place, renders, selfMs, causes, previous }: ComponentRo
   const because =
     why
       .slice(0, MAX_CAUSES)
-      .map(([cause, times]) => `${cause} ${times}`)
+      .map(([cause, times]) => (times === renders ? cause : `${cause} ${times}x`))
       .join(', ') + (why.length > MAX_CAUSES ? ', …' : '');
   return `${name} ${renders}x${renders ? ms(selfMs) : ''}${was}${because && `: ${because}`}${place ? `  ${place}` : ''}`;
 }

@@ -12,7 +12,7 @@ import { errorsSince, isIdle, nameRequest, requestsOf, settled, spinnersOn } fro
 import { keepMocks } from '../run/mocks.ts';
 import { describeRun } from '../run/result.ts';
 import { FlowRun } from '../run/run.ts';
-import { errorKind, runTrial, withMocks, type Baseline, type TrialOptions } from './trial.ts';
+import { errorKind, PICTURE_STEPS, runTrial, withMocks, type Baseline, type TrialOptions } from './trial.ts';
 
 export interface SweepOptions extends TrialOptions {
   faults: Fault[];
@@ -22,6 +22,7 @@ export interface SweepOptions extends TrialOptions {
 }
 
 const MAX_REQUESTS = 30;
+const MAX_TRIES = 3;
 const WRITE_METHODS = ['POST', 'PUT', 'PATCH', 'DELETE'];
 const WORDS = { crashed: 'crashed', error: 'logged an error', spinner: 'stayed on a spinner', untested: 'not tested' };
 
@@ -35,6 +36,7 @@ async function learn(flow: Flow, rules: MockRule[], context: ToolContext, option
   const run: FlowRun = new FlowRun(withMocks(flow, rules), context, {
     ...options,
     watchesStart: true,
+    skips: PICTURE_STEPS,
     async afterStep() {
       if (!run.target.app.js || !requestsOf(run).length || !isIdle(run)) return;
       let lasting: string[] = [];
@@ -149,6 +151,7 @@ async function sweep(flow: Flow, report: SweepReport, context: ToolContext, opti
     );
   }
   const rules = options.writes === 'recorded' ? standIns(requests) : [];
+  const trialsBegan = context.timeline.seq;
   const baseline: Baseline = {
     ...(rules.length ? await learn(flow, rules, context, { ...options, device }) : usual),
     rules,
@@ -157,10 +160,12 @@ async function sweep(flow: Flow, report: SweepReport, context: ToolContext, opti
   for (const name of report.requests)
     for (const fault of options.faults) {
       context.flowReports.put(report);
-      const { yaml, ...trial } = await runTrial(flow, chosen.get(name) as Entry<'request'>, fault, baseline, context, {
-        ...options,
-        device,
-      });
+      const attempt = () =>
+        runTrial(flow, chosen.get(name) as Entry<'request'>, fault, baseline, context, { ...options, device });
+      let outcome = await attempt();
+      // Before React Native 0.87, mocks race the requests that an app makes as it starts.
+      for (let tries = 1; outcome.cameTooEarly && tries < MAX_TRIES; tries++) outcome = await attempt();
+      const { yaml, cameTooEarly: _cameTooEarly, ...trial } = outcome;
       const file = path.join(
         options.outputDir,
         `${report.requests.indexOf(name) + 1}-${name.slice(0, 80)}-${fault}`.toLowerCase().replace(/[^a-z\d]+/g, '-') +
@@ -171,7 +176,11 @@ async function sweep(flow: Flow, report: SweepReport, context: ToolContext, opti
     }
   // The last trial may have left the app broken.
   await context.invoke('reload_app', { device });
-  return describeSweep(report, writes, options);
+  const escaped = context.timeline
+    .list('request', { after: trialsBegan, app: device })
+    .filter((request) => rules.length && isWrite(request) && !request.mockedBy && !request.sentBy);
+  const warning = `\nnote ${plural(escaped.length, 'write')} went out before the mocks were in place, and reached the server: ${[...new Set(escaped.map(nameRequest))].join(', ')}.`;
+  return describeSweep(report, writes, options) + (escaped.length ? warning : '');
 }
 
 export async function sweepFaults(flow: Flow, context: ToolContext, options: SweepOptions): Promise<string> {

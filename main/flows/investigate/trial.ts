@@ -3,11 +3,12 @@ import type { Entry } from '../../../shared/timeline/entry.ts';
 import { logText } from '../../apps/log-lines.ts';
 import { ToolError } from '../../base/errors.ts';
 import type { ToolContext } from '../../calls/tool.ts';
+import { ownFrame } from '../../timeline/logs.ts';
 import type { MockRule } from '../commands/calls.ts';
 import { allSteps, type Data, type Flow, type Step } from '../format/flow.ts';
 import { writeFlow } from '../format/write.ts';
 import { mockTarget } from '../record/responses.ts';
-import { errorsSince, hasEnded, nameRequest, settled, spinnersOn } from '../run/evidence.ts';
+import { errorsSince, hasEnded, nameRequest, requestsOf, settled, spinnersOn } from '../run/evidence.ts';
 import { keepMocks } from '../run/mocks.ts';
 import { failureHeadline } from '../run/result.ts';
 import { FlowRun, type RunOptions } from '../run/run.ts';
@@ -36,6 +37,8 @@ const GRACE_MS = 500;
 const REJECTION_DELAY_MS = 2200;
 const SETTLE_MS = 2500;
 const MAX_DETAIL_CHARS = 200;
+/** Pictures of a broken app must not replace the flow's own. */
+export const PICTURE_STEPS = ['takeScreenshot', 'assertScreenshot'];
 const JSON_TYPE = { 'content-type': 'application/json' };
 
 /** Errors that differ only in their numbers are the same error. */
@@ -96,10 +99,10 @@ export function withMocks(flow: Flow, rules: MockRule[]): Flow {
     0,
     steps.findIndex(({ command }) => command !== 'mock'),
   );
-  const launches =
-    allSteps({ ...flow, onComplete: [] }).find(
-      ({ command, inner }) => !inner && !['mock', 'clearState', 'stopApp'].includes(command),
-    )?.command === 'launchApp';
+  const first = allSteps(flow).find(
+    ({ command, inner }) => !inner && !['mock', 'clearState', 'stopApp'].includes(command),
+  );
+  const launches = first?.command === 'launchApp' && first.input.stopApp === undefined;
   const added = [...rules.map((rule) => mockStep(flow, rule)), ...(launches ? [] : [madeStep(flow, 'launchApp')])];
   return { ...flow, onStart: [], steps: steps.toSpliced(opening, 0, ...added) };
 }
@@ -112,7 +115,7 @@ export async function runTrial(
   baseline: Baseline,
   context: ToolContext,
   options: TrialOptions,
-): Promise<Omit<Trial, 'reproduction'> & { yaml?: string }> {
+): Promise<Omit<Trial, 'reproduction'> & { yaml?: string; cameTooEarly?: boolean }> {
   const { timeline, vault, call } = context;
   const name = nameRequest(request);
   const rule = faultRule(fault, request, baseline, options.slowMs);
@@ -135,7 +138,15 @@ export async function runTrial(
       const errors = (await errorsSince(run, hits()[0]?.seq ?? 0)).filter(
         (error) => !baseline.errors.has(errorKind(error)),
       );
-      const logged = errors[0] && logText(errors[0], vault, MAX_DETAIL_CHARS).replace(/^err /, '');
+      const [error] = errors;
+      const sender =
+        error && !ownFrame(error.stack)
+          ? ownFrame(await target.app.runtime?.mapStack(hits()[0]?.stack ?? [], call))
+          : undefined;
+      const logged =
+        error &&
+        logText(error, vault, MAX_DETAIL_CHARS).replace(/^err\s+/, '') +
+          (sender ? `  sent from ${sender.file}:${sender.line}` : '');
       if (crash) return { verdict: 'crashed', detail: logged ? `${logged} (${crash})` : crash };
       return logged ? { verdict: 'error', detail: logged } : undefined;
     };
@@ -163,6 +174,7 @@ export async function runTrial(
   await using run = new FlowRun(faulty, context, {
     ...options,
     watchesStart: true,
+    skips: PICTURE_STEPS,
     giveUpAt() {
       if (hits().some(hasEnded)) arrivedAt ??= performance.now();
       return arrivedAt && Math.max(arrivedAt, run.target.lastActionAt) + GRACE_MS;
@@ -179,12 +191,14 @@ export async function runTrial(
   const failure = await run.play();
   call.signal.throwIfAborted();
   const stopped = failure && `the flow stopped at ${failureHeadline(failure)}`;
+  const missed = requestsOf(run).find(({ mockNote, mockedBy }) => mockNote && !mockedBy);
   if (!hits().length)
     return {
+      cameTooEarly: missed !== undefined,
       request: name,
       fault,
       verdict: 'untested',
-      detail: stopped ?? 'the request was not made again, or a later mock of the flow answered it',
+      detail: missed?.mockNote ?? stopped ?? 'the request was not made again, or a later mock of the flow answered it',
     };
   finding ??= await judge();
   if (!finding) return { request: name, fault, verdict: 'coped', detail: stopped };
@@ -205,6 +219,14 @@ export async function runTrial(
     request: name,
     fault,
     ...finding,
-    yaml: writeFlow({ ...faulty, name: `${name} ${fault}`, steps: [...ran, ...checks] }, vault),
+    yaml: writeFlow(
+      {
+        ...faulty,
+        name: `${name} ${fault}`,
+        env: { ...mapStrings(options.env, escapePlaceholders), ...flow.env },
+        steps: [...ran.filter(({ command }) => !PICTURE_STEPS.includes(command)), ...checks],
+      },
+      vault,
+    ),
   };
 }

@@ -9,7 +9,7 @@ import { escapePlaceholders, mapStrings } from '../format/expressions.ts';
 import { writeFlow, type Draft } from '../format/write.ts';
 import { variableOf } from '../run/secrets.ts';
 import { recordedMocks } from './responses.ts';
-import { isReplayable, literal, step, toSteps, type Surroundings } from './steps.ts';
+import { isReplayable, joinTyping, literal, step, toSteps, type Surroundings } from './steps.ts';
 
 export interface Stretch {
   from?: string;
@@ -25,12 +25,21 @@ type Sources = Pick<ToolContext, 'timeline' | 'registry' | 'vault' | 'call'>;
 
 const MAX_ASSERTED_CHARS = 60;
 
-/** The first text that an action brought to the screen, with its numbers left open. */
-function appearedText({ result = '' }: Entry<'call'>): Draft[] {
-  const quoted = /^\+ e\d+ text ("(?:[^"\\]|\\.)*")/m.exec(result)?.[1];
-  const text = quoted && (JSON.parse(quoted) as string);
-  if (!text || text.length > MAX_ASSERTED_CHARS || text.includes('[secret:') || !/\p{L}/u.test(text)) return [];
-  return [step('assertVisible', { text: literal(text).replace(/\d+/g, '\\d+') })];
+/** The first text that the last action brought to the screen and no earlier call showed, with its numbers left open. */
+function appearedText(calls: Entry<'call'>[]): Draft[] {
+  const earlier = calls
+    .slice(0, -1)
+    .map(({ result }) => result)
+    .join();
+  const quoted = Array.from(
+    calls.at(-1)?.result?.matchAll(/^(?:[+~] )?\s*e\d+ text ("(?:[^"\\]|\\.)*")/gm) ?? [],
+    ([, text = '']) => text,
+  );
+  const text = quoted
+    .filter((each) => !earlier.includes(each))
+    .map((each) => JSON.parse(each) as string)
+    .find((each) => each.length <= MAX_ASSERTED_CHARS && !each.includes('[secret:') && /\p{L}/u.test(each));
+  return text ? [step('assertVisible', { text: literal(text).replace(/\d+/g, '\\d+') })] : [];
 }
 
 function chooseCalls(
@@ -90,7 +99,7 @@ export async function recordFlow(
     until = untilSeq,
   ) => timeline.list(kind, { after, app: app.id }).filter(({ seq }) => seq < until);
 
-  const steps = calls.flatMap((call, index) => {
+  const recorded = calls.flatMap((call, index) => {
     const drafts = toSteps(call, registry, around);
     if (!drafts) notes.push(`${call.tool} (${call.id}) is left out: it names its element only by ref.`);
     if (call.effect !== 'act' || !drafts?.length) return drafts ?? [];
@@ -101,9 +110,10 @@ export async function recordFlow(
     return [
       ...drafts,
       ...(route ? [step('assertRoute', { name: route.join(' > ') })] : []),
-      ...(isLastAction ? appearedText(call) : []),
+      ...(isLastAction ? appearedText(calls.slice(0, index + 1)) : []),
     ];
   });
+  const steps = joinTyping(recorded);
   if (steps[0]?.command !== 'launchApp') {
     if (beginsAtLaunch) steps.unshift(step('launchApp'));
     else notes.push('It begins on the screen that the app showed then, and not with a launch.');
@@ -117,18 +127,19 @@ export async function recordFlow(
 
   const isPlain = stretch.format === 'maestro';
   const leftOut = isPlain
-    ? steps.filter(({ command }) => !MAESTRO_COMMANDS.has(command) && command !== 'inputSecret')
+    ? steps.filter(({ command }) => !MAESTRO_COMMANDS.has(command) && command !== 'inputFromVault')
     : [];
   if (leftOut.length)
     notes.push(
       `Left out for Maestro: ${plural(leftOut.length, 'step')} (${[...new Set(leftOut.map(({ command }) => command))].join(', ')}).`,
     );
   const secrets = new Set(
-    steps.flatMap(({ command, input }) => (command === 'inputSecret' ? variableOf(String(input.name)) : [])),
+    steps.flatMap(({ command, input }) => (command === 'inputFromVault' ? variableOf(String(input.name)) : [])),
   );
-  if (secrets.size)
+  const variables = [...secrets].map((name) => (isPlain ? name : `APPGLASS_SECRET_${name}`)).join(', ');
+  if (variables)
     notes.push(
-      `Secrets are stored by name. ${isPlain ? 'Give Maestro' : 'After a restart or in CI, set'} ${[...secrets].map((name) => (isPlain ? `-e ${name}=…` : `APPGLASS_SECRET_${name}`)).join(' ')}.`,
+      `Secrets are stored by name. ${isPlain ? `Give Maestro ${variables} with -e` : `After a restart or in CI, set ${variables}`}.`,
     );
   const { appName, origin } = app.runtime?.identity ?? {};
   const where = app.device?.platform === 'web' ? { url: origin } : { appId: appName };

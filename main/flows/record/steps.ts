@@ -6,7 +6,8 @@ import type { Registry } from '../../calls/registry.ts';
 import type { Tool } from '../../calls/tool.ts';
 import { KEYS } from '../commands/typing.ts';
 import type { Data } from '../format/flow.ts';
-import { secretIn, type Draft } from '../format/write.ts';
+import type { Draft } from '../format/write.ts';
+import { secretIn } from '../run/secrets.ts';
 
 export interface Surroundings {
   /** The size of a screenshot, which the calls' coordinates refer to. */
@@ -22,7 +23,7 @@ const ERASE_ALL = 1000;
 /** What only shapes a call's result, or ties it to this session. */
 const PASSING_ARGUMENTS = ['device', 'screenshot', 'verify', 'burst', 'returnPath'];
 /** Tools that change the app though they do not act on its device. */
-const REPLAYED_CHANGES = ['manage_device', 'network_mock', 'network_condition', 'write_storage', 'wait_for'];
+const REPLAYED_CHANGES = ['manage_device', 'network_mock', 'network_condition', 'write_storage'];
 
 export const step = (command: string, input: Data = {}): Draft => ({ command, input });
 
@@ -59,7 +60,7 @@ const TRANSLATORS: Record<string, Translate | undefined> = {
     return [
       ...(needsFocus ? [step('tapOn', selector)] : []),
       ...(replace ? [step('eraseText', { charactersToErase: ERASE_ALL })] : []),
-      ...(name ? [step('inputSecret', { name })] : text ? [step('inputText', { text })] : []),
+      ...(name ? [step('inputFromVault', { name })] : text ? [step('inputText', { text })] : []),
       ...(submit ? [step('pressKey', { key: 'enter' })] : []),
     ];
   },
@@ -106,14 +107,8 @@ function resolve(registry: Registry, tool: Tool, args: unknown): { tool: Tool; a
 export function isReplayable(call: Entry<'call'>, registry: Registry): boolean {
   const known = registry.find(call.tool);
   if (!known || call.status !== 'ok' || !isRecord(call.args)) return false;
-  return (
-    call.effect === 'act' ||
-    (REPLAYED_CHANGES.includes(call.tool) && (call.effect !== 'read' || call.tool === 'wait_for')) ||
-    (known.forward !== undefined &&
-      known.group === 'connect' &&
-      call.effect === 'change' &&
-      /launch|terminate/.test(call.tool))
-  );
+  const { name } = known.forward ? resolve(registry, known, call.args).tool : known;
+  return call.effect === 'act' || name === 'wait_for' || (call.effect === 'change' && REPLAYED_CHANGES.includes(name));
 }
 
 /** The steps that do a call again, or undefined when it depends on a ref and so cannot be stored. */
@@ -124,4 +119,17 @@ export function toSteps(call: Entry<'call'>, registry: Registry, around: Surroun
   if (steps || 'ref' in args) return steps;
   const kept = Object.entries(call.args as Data).filter(([name]) => !PASSING_ARGUMENTS.includes(name));
   return [step('call', { tool: call.tool, args: Object.fromEntries(kept) })];
+}
+
+/** A developer types a few keys to a call. The pieces of a password are no secrets by themselves, so the whole gets one name. */
+export function joinTyping(steps: Draft[]): Draft[] {
+  const joined: Draft[] = [];
+  for (const next of steps) {
+    const last = joined.at(-1);
+    if (last?.command !== next.command || !['inputText', 'inputFromVault'].includes(next.command)) joined.push(next);
+    else
+      last.input =
+        next.command === 'inputText' ? { text: [last.input.text, next.input.text].join('') } : { name: 'password' };
+  }
+  return joined;
 }

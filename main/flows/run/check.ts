@@ -26,7 +26,7 @@ export function checkVariables(flow: Flow, env: Record<string, string>, vault?: 
       need(input, step);
       const secret = String(input.name);
       const isDefinedInFlow = known.has(variableOf(secret)) && !Object.hasOwn(env, variableOf(secret));
-      if (vault && step.command === 'inputSecret' && !hasPlaceholder(secret) && !isDefinedInFlow)
+      if (vault && step.command === 'inputFromVault' && !hasPlaceholder(secret) && !isDefinedInFlow)
         at(step, () => prepareSecret(secret, new Map(Object.entries(env)), vault));
       if (step.inner) checkBody(step.inner, new Set([...known, ...Object.keys(input.env ?? {})]), step);
     }

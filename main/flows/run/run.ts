@@ -16,6 +16,8 @@ export interface RunOptions {
   /** How long a step waits for its element or condition. */
   waitMs?: number;
   updateBaselines?: boolean;
+  /** Commands to pass over. */
+  skips?: readonly string[];
   /** Shortens every wait that is under way or to come, once it gives a time. */
   giveUpAt?(): number | undefined;
   /** Runs after each step that holds no others. Returning true ends the flow there. */
@@ -171,7 +173,7 @@ export class FlowRun implements AsyncDisposable {
       const input = this.#fill(step, command);
       isOptional = input.optional === true;
       this.target.isOptional = isOptional;
-      const note = await command.run(input, this, step);
+      const note = this.options.skips?.includes(step.command) ? SKIPPED : await command.run(input, this, step);
       Object.assign(entry, note === SKIPPED ? { status: 'skipped' } : { status: 'passed', note });
     } catch (error) {
       entry.status = error instanceof Stopped ? 'passed' : 'failed';

@@ -11,9 +11,9 @@ export const givenSecret = (secret: string, variables: Variables): string | unde
 /** Makes sure that the secret has a value, and that it is masked from here on. */
 export function prepareSecret(secret: string, variables: Variables, vault: Vault): void {
   const given = givenSecret(secret, variables);
-  if (given) return void vault.learnPassword(given);
+  if (given && !secretIn(given)) return void vault.learnPassword(given);
   try {
-    vault.valueToType(secret);
+    vault.valueToType(secretIn(given) ?? secret);
   } catch (cause) {
     const name = variableOf(secret);
     throw new ToolError('bad_flow', `The secret ${secret} has no value.`, {
@@ -22,3 +22,6 @@ export function prepareSecret(secret: string, variables: Variables, vault: Vault
     });
   }
 }
+
+/** The name in a text that is one masked secret and nothing else. */
+export const secretIn = (text: unknown): string | undefined => /^\[secret:([^\]\s]+)[^\]]*\]$/.exec(String(text))?.[1];

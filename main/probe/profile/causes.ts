@@ -42,7 +42,7 @@ function stateCauses(before: DebugFiber, after: DebugFiber): string[] {
   ) {
     // Only state, reducer and store hooks have a queue.
     if (!is.queue) continue;
-    const cause = is.queue.getSnapshot ? 'store' : `state ${++states}`;
+    const cause = is.queue.getSnapshot ? 'store' : `state #${++states}`;
     if (!Object.is(was.memoizedState, is.memoizedState) && !causes.includes(cause)) causes.push(cause);
   }
   return causes;

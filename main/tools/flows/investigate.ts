@@ -51,6 +51,7 @@ export const profileRenders = defineTool({
   description:
     'Run one action ("- tapOn: Pay") or a flow, and report which components rendered, how often, for how long and why. The same steps again are set against the previous run.',
   effect: 'change',
+  destructive: true,
   input: z.strictObject({
     ...flowArguments,
     includeLibraries: z.boolean().default(false),

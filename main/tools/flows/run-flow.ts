@@ -20,6 +20,7 @@ export const runFlow = defineTool({
   // Each step queues for the device by itself.
   effect: 'change',
   listed: true,
+  destructive: true,
   input: z.strictObject({ ...flowArguments, updateBaselines: z.boolean().optional() }),
   withheld: ['yaml'],
   neverRecorded: ['env'],

@@ -1,0 +1,19 @@
+# Signs in to the sample shop and places an order. It names no app, because the id differs between builds.
+- extendedWaitUntil: { visible: Glass Shop, timeout: 300000 }
+- tapOn: { id: email }
+- inputText: shopper@example.com
+- tapOn: { id: password }
+- inputText: open-sesame-42
+- hideKeyboard
+- tapOn: Sign in
+- extendedWaitUntil: { visible: Amber Tumbler, timeout: 30000 }
+- tapOn: Amber Tumbler
+- tapOn: Add to cart
+- tapOn: Cart (1)
+- tapOn: { id: gift-wrap }
+- assertVisible: Total $21.00
+- tapOn: Check out
+- tapOn: Place order
+- assertVisible: Order \d+ placed
+- assertRequest: { url: /orders, method: POST, status: 201, body: { giftWrap: true } }
+- assertNoErrors
