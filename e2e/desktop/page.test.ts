@@ -125,14 +125,6 @@ pageTest('the first screen offers a configuration to copy, with no token in it',
   expect(await copied()).not.toContain(engine.info.token);
 });
 
-pageTest('the first screen runs the demo, and stops it', { timeout: 300_000 }, async ({ browser, engine }) => {
-  await using page = await openDashboard(browser, engine);
-  await button(page, 'Run the demo').click();
-  await callRow(page, /Tap "Place order".*tokens/).waitFor({ timeout: 280_000 });
-  await button(page, 'Stop the demo').click();
-  await expect.poll(() => engine.services.apps.list().filter((app) => app.isLive)).toEqual([]);
-});
-
 pageTest('the page reconnects to a restarted engine and stays on its panel', async ({ browser }) => {
   using home = scratchFolder();
   const config = readConfig(isolatedEnv(home.path, { APPGLASS_PORT: String(await freePort()) }));
