@@ -22,7 +22,7 @@ export function useHands(device: string | undefined): Hands {
     queue.current = queue.current.then(async () => {
       const { errorCode, text } = await run(tool, { ...args, device });
       // The developer sees for themselves that a touch changed nothing.
-setProblem(errorCode && errorCode !== 'no_effect' ? text.split('\n')[0] : undefined);
+      setProblem(errorCode && errorCode !== 'no_effect' ? text.split('\n')[0] : undefined);
     });
   }
   return {

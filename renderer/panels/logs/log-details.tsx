@@ -47,7 +47,8 @@ function Stack({ stack, app }: { stack: StackFrame[]; app?: string }) {
               </button>
             ) : (
               <span className="muted">
-                {mapped ? file : file.replace(/^https?:.*/, 'bundle')}{stale ? ' (edited since)' : `:${line}`}
+                {mapped ? file : file.replace(/^https?:.*/, 'bundle')}
+                {stale ? ' (edited since)' : `:${line}`}
               </span>
             )}
           </div>
