@@ -101,7 +101,7 @@ describe('the keyboard', () => {
   test('a key has a receipt, and an unknown one is refused', async ({ mcp, show }) => {
     await show('Typing');
     await mcp.call('tap', { testID: 'name' });
-    expect(await mcp.call('android_key_event', { key: 'ENTER' })).toMatch(/^pressed ENTER[^]*log submitted/);
+    expect(await mcp.call('android_key_event', { key: 'ENTER' })).toMatch(/^pressed ENTER[^]*log +submitted/);
     await expect(mcp.call('press_key', { key: 'WARP' })).rejects.toMatchObject(failure('unknown_key', 'BACK'));
     await expect(mcp.call('ios_button', { button: 'HOME' })).rejects.toMatchObject(failure('unknown_device'));
   });
@@ -149,6 +149,12 @@ describe('swipe and pinch', () => {
     expect(await mcp.call('pinch', { scale: 20, durationMs: 100 })).toMatch(
       /^pinched out x20 .* in 2 strokes: the screen changed[^]*pixels [\d.]+% changed/,
     );
+    await mcp.call('pinch', { x: 450, y: 600, angle: 90, span: 0.5, scale: 2, durationMs: 100 });
+    const [[leftX, firstY], [rightX, secondY]] = await mcp.json('execute_in_app', { expression: 'fingers' });
+    expect(Math.abs(leftX - rightX)).toBeLessThan(1);
+    // The focus is 274 dp down, with 210 dp of room above it.
+    expect((firstY + secondY) / 2).toBeCloseTo(274, -1);
+    expect(Math.abs(firstY - secondY)).toBeCloseTo(210, -1.3);
     await expect(mcp.call('pinch', { x: 20 })).rejects.toMatchObject(failure('bad_arguments', 'no room'));
     await show('Corner');
     await expect(mcp.call('pinch', { direction: 'in', durationMs: 100 })).rejects.toMatchObject(failure('no_effect'));
@@ -186,6 +192,9 @@ describe('pictures', () => {
     expect((await mcp.raw('get_images', { groupId, frameIndex: 4 })).content[1].mimeType).toBe('image/jpeg');
     expect(await mcp.call('get_images', { source: 'tap', last: 1 })).toMatch(/^i\d+ tap .*frame 4$/);
     await expect(mcp.call('get_images', { groupId, frameIndex: 5 })).rejects.toMatchObject(failure('not_found'));
+    const [id] = /^i\d+/.exec(await mcp.call('get_images', { last: 1 }));
+    expect((await mcp.raw('get_images', { id })).content).toHaveLength(2);
+    expect((await mcp.raw('get_images', { id, list: true })).content).toHaveLength(1);
     await mcp.call('get_images', { clear: true });
     expect(await mcp.call('get_images')).toBe('No images.');
   });

@@ -22,6 +22,12 @@ describe('reading', () => {
     expect(screen).not.toContain('Invisible');
   });
 
+  test('pressablesOnly leaves texts out, and fullText keeps them whole', async ({ mcp, show }) => {
+    expect(await show('Essay')).toContain('… [+73 chars]');
+    expect(await mcp.call('get_screen_state', { fullText: true })).toContain('word end"');
+    expect(await mcp.call('get_screen_state', { pressablesOnly: true })).toContain('nothing to press');
+  });
+
   test('under a modal no row is reachable, not even one that runs off the screen', async ({ mcp, show, pressed }) => {
     const screen = await show('Rows', { modal: true });
     expect(screen).toContain('a modal is open');
@@ -65,6 +71,7 @@ describe('finding the target', () => {
       [{ text: "don't ask" }, 'Don’t ask'],
       [{ text: 'Remove', index: 1 }, 'second remove'],
       [{ component: 'TrashIcon' }, 'trash'],
+      [{ component: 'Dot', maxTraversalDepth: 3 }, 'trash'],
       [{ testID: 'wrapper' }, 'Wrapped'],
       [{ testID: 'card' }, 'card'],
       [{ ref: refOf(screen, '"Inner"') }, 'Inner'],
@@ -82,7 +89,8 @@ describe('finding the target', () => {
       [{ text: 'Remove' }, 'ambiguous', '2 elements match'],
       [{ text: 'Remove', index: 2 }, 'ambiguous', 'no index 2'],
       [{ text: 'Sav drft', strategy: 'fiber' }, 'not_found', 'Nearest:\ne\\d+ button "Save draft"'],
-      [{ component: 'TrashIcon', maxTraversalDepth: 1, index: 3 }, 'ambiguous', ''],
+      [{ text: 'Save', strategy: 'coordinate' }, 'bad_arguments', 'needs x and y'],
+      [{ component: 'Dot', maxTraversalDepth: 1 }, 'not_found', ''],
       [{ text: 'Locked' }, 'disabled', ''],
       [{ text: 'Covered' }, 'blocked', 'covered by #veil'],
       [{ testID: 'hold' }, 'no_effect', 'only answers a long press'],
@@ -168,6 +176,7 @@ describe('the evidence', () => {
   test('a touch that does nothing is a failure', async ({ mcp, show }) => {
     await show('Targets');
     expect(await mcp.call('tap', { testID: 'free' })).toContain('now on');
+    expect(await mcp.call('tap', { testID: 'free', native: true })).toContain('now off');
     await expect(mcp.call('tap', { testID: 'stuck' })).rejects.toMatchObject(failure('no_effect', 'still off'));
     await expect(mcp.call('tap', { text: 'Stolen' })).rejects.toMatchObject(
       failure('missed', 'its onPress did not run'),
