@@ -49,7 +49,12 @@ function timeRequests(url, count) {
     request.setRequestHeader('authorization', 'Bearer bench-token-12345');
     request.send('{"operationName":"Load","query":"query Load { items { id name } }"}');
     request.__didCreateRequest(-id);
-    request.__didReceiveResponse(-id, 200, { 'content-type': 'application/json' }, url);
+    request.__didReceiveResponse(
+      -id,
+      200,
+      { 'content-type': 'application/json', 'content-length': answer.length },
+      url,
+    );
     request.__didReceiveData(-id, answer);
     request.__didCompleteResponse(-id, '', false);
   }

@@ -116,13 +116,11 @@ test.skipIf(!CHROMIUM)(
 
     await button('Mock this').click();
     await page.getByRole('dialog').getByLabel('Status').fill('503');
-    await page.screenshot({ path: '/tmp/network-1.png' });
     await button('Save mock').click();
     await page.getByText('1 mock active').waitFor();
     await button('Replay').click();
     await page.getByRole('searchbox').fill('');
     await page.getByRole('button', { name: /503 GET \/products mock m\d+/ }).waitFor();
-    await page.screenshot({ path: '/tmp/network-2.png' });
 
     await button('Show mocks').click();
     await page.getByRole('row', { name: /GET \*\/products 503 1 developer/ }).waitFor();
@@ -135,7 +133,6 @@ test.skipIf(!CHROMIUM)(
     await page.getByRole('row', { name: /GET \/orders 503 0/ }).waitFor();
     await button('Offline').click();
     await page.getByText('network simulated as offline').waitFor();
-    await page.screenshot({ path: '/tmp/network-3.png' });
     await button('Switch all off').click();
     await button('Switch all off').waitFor({ state: 'detached' });
     expect(await mcp.call('network_mock', { action: 'list' })).toMatch(
@@ -148,7 +145,6 @@ test.skipIf(!CHROMIUM)(
     await page.getByRole('dialog').getByLabel('Value').fill('typed-by-a-person-5');
     await button('Add to vault').click();
     await button('Forget staging').waitFor();
-    await page.screenshot({ path: '/tmp/network-4.png' });
     expect(await page.getByRole('button', { name: /^Reveal/ }).count()).toBe(0);
     expect(await mcp.call('list_secrets')).toContain('staging  no origin  named');
     await button('Forget staging').click();

@@ -16,9 +16,10 @@ export interface Finding {
 
 export const MAX_SECRET_CHARS = 16_384;
 const MAX_NAME_CHARS = 60;
+const MAX_REREAD_CHARS = 512;
 
 const SHAPES =
-  /eyJ[\w-]{8,4000}\.[\w-]{2,12000}\.[\w-]{0,2000}|\b[sr]k_(?:live|test)_\w{16,200}|\bsk-[\w-]{32,200}|\bgh[pousr]_\w{30,200}|\bxox[abps]-[\w-]{20,200}|\bAKIA[A-Z\d]{16}\b|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]{40,8000}-----END [A-Z ]{0,20}PRIVATE KEY-----|Bearer [\w.~+/-]{8,8000}=*|:\/\/[^\s/:@"\\]{0,100}:[^\s/@"\\]{1,200}@/g;
+  /eyJ(?<!eyJ[\w-]{0,64}eyJ)[\w-]{8,4000}\.[\w-]{2,12000}\.[\w-]{0,2000}|\b[sr]k_(?:live|test)_\w{16,200}|\bsk-[\w-]{32,200}|\bgh[pousr]_\w{30,200}|\bxox[abps]-[\w-]{20,200}|\bAKIA[A-Z\d]{16}\b|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]{40,8000}-----END [A-Z ]{0,20}PRIVATE KEY-----|Bearer [\w.~+/-]{8,8000}=*|:\/\/[^\s/:@"\\]{0,100}:[^\s/@"\\]{1,200}@/g;
 /** The end of a name that may be sensitive, and the sign that gives it a value. */
 const NAME_END =
   /(?:token|secret|pass(?:word|wd|phrase|code)?|pwd|key|jwt|auth(?:orization)?|credentials?|cookie|session|sess(?:ion)?[_-]?id|sid|sig(?:nature)?|[cx]srf|pin|otp|cv[vc]|code|verifier|assertion|confirm(?:ation)?)\d?(?:\]|%5D)?(?:\\{0,3}["'])? ?[:=]\s{0,8}/gi;
@@ -97,16 +98,23 @@ function findShapes(text: string): Finding[] {
 function findNamed(text: string, setting: Setting): Finding[] {
   const findings: Finding[] = [];
   const valuePattern = new RegExp(VALUE);
+  let readUpTo = 0;
+  const sensitivities = new Map<string, Sensitivity | undefined>();
   for (const { 0: tail, index } of text.matchAll(NAME_END)) {
+    if (index < readUpTo) continue;
     let nameStart = index;
     while (nameStart > Math.max(0, index - MAX_NAME_CHARS) && /[\w-]/.test(text.charAt(nameStart - 1))) nameStart--;
     if (text.startsWith('[secret:', index - 1)) continue;
     const name = text.slice(nameStart, index).replace(/^5B/i, '') + (/^[\w-]+/.exec(tail)?.[0] ?? '');
-    const sensitivity = sensitivityOf(name);
-    if (!sensitivity) continue;
+    // Lists repeat a few names many times.
+    if (!sensitivities.has(name)) sensitivities.set(name, sensitivityOf(name));
+    const sensitivity = sensitivities.get(name);
+    if (!sensitivity || (sensitivity === 'weak' && setting === 'text')) continue;
     valuePattern.lastIndex = index + tail.length;
     const [whole, double, nested, single, bare] = valuePattern.exec(text) ?? [];
     if (!whole) continue;
+    // Reading a long word again for each name inside it would take quadratic time.
+    if (bare && bare.length > MAX_REREAD_CHARS) readUpTo = valuePattern.lastIndex;
     // A header line that is masked already: what stands before the marker is its scheme or a cookie's name.
     if (
       bare &&

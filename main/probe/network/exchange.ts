@@ -13,6 +13,7 @@ export interface Outgoing {
 }
 
 const MAX_HELD_REPORTS = 1000;
+const SHORT_BODY_BYTES = 64 * 1024;
 
 /** Runs our part of a hook. A fault in it costs a record, and must never reach the app. */
 export function quietly<Value>(work: () => Value): Value | undefined {
@@ -31,6 +32,7 @@ export class Exchange {
   isOver = false;
   isStreaming = false;
   private streamedBytes = 0;
+  private untold?: RequestNews;
   private endActivity?: () => void;
 
   constructor(
@@ -39,7 +41,8 @@ export class Exchange {
   ) {}
 
   tell(news: RequestNews): void {
-    this.traffic.report({ id: this.id, ...news });
+    this.traffic.report({ id: this.id, ...this.untold, ...news });
+    this.untold = undefined;
   }
 
   /** Makes the receipt of the action that caused this wait for it. */
@@ -49,7 +52,9 @@ export class Exchange {
 
   respond(status: number, responseHeaders: Record<string, string>, finalUrl?: string): void {
     this.contentType = responseHeaders['content-type'];
-    this.tell({ status, responseHeaders, finalUrl, waitMs: Date.now() - this.startedAt });
+    this.untold = { status, responseHeaders, finalUrl, waitMs: Date.now() - this.startedAt };
+    // A short body follows at once, and one report costs the app less than two.
+    if (!(Number(responseHeaders['content-length']) < SHORT_BODY_BYTES)) this.tell({});
     if (isStreamType(this.contentType)) this.stream();
   }
 
