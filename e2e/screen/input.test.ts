@@ -92,7 +92,7 @@ describe('the keyboard', () => {
 
   test('a point under it is refused, and dismissing it twice is no error', async ({ mcp, show }) => {
     const point = pointOf(await show('Typing'), 'Continue');
-    await mcp.call('tap', { testID: 'name' });
+    expect(await mcp.call('tap', { testID: 'name' })).toContain('it has the focus');
     await expect(mcp.call('tap', point)).rejects.toMatchObject(failure('blocked', 'covered by the keyboard'));
     expect(await mcp.call('dismiss_keyboard')).toMatch(/^closed the keyboard/);
     expect(await mcp.call('dismiss_keyboard')).toBe('The keyboard is down already.');

@@ -41,7 +41,8 @@ export function judgeTap(
     return now.checked === element.checked
       ? noEffect(`it is still ${onOff(now.checked)}`)
       : { evidence: `now ${onOff(now.checked)}` };
-  if (press) {
+  // A text input has a press handler of React Native's own, which only asks for the focus.
+  if (press && element?.kind !== 'input') {
     const whose = owner === element || !owner ? '' : ` of ${ownerName}`;
     const why =
       held && press.event === 'onPress'
