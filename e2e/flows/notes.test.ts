@@ -134,7 +134,8 @@ describe('a failure', () => {
     expect(text).toMatch(/^failed flow: assertVisible "Newest" at yaml:4, after 3 passed steps/);
     expect(text).toMatch(/Nearest: e\d+ text "Newest: Buy milk"/);
     expect(text).toMatch(/net POST \/notes 500 \(r\d+, mocked by m\d+\)/);
-    expect(text).toContain(`err Saving failed  ${lineOf('planted.js', 'planted: logs')}`);
+    expect(text).toContain(`Saving failed  ${lineOf('planted.js', 'planted: logs')}`);
+    expect(text).not.toContain('mocks active');
     expect(text).toMatch(/screen: .*button "DONE"/is);
     expect(await mcp.call('network_mock', { action: 'list' })).toBe('No mocks.');
   });

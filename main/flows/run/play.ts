@@ -40,6 +40,8 @@ export async function playFlow(
   try {
     const failure = await run.play();
     report.durationMs = Math.round(performance.now() - began);
+    // The result must not name mocks that are about to go.
+    await run[Symbol.asyncDispose]();
     // An agent goes on from a batch, and so needs to know where it ended.
     const text = await describeRun(run, failure, !flow.path && run.target.lastActionSeq > report.afterSeq);
     report.status = failure ? 'failed' : 'passed';
