@@ -15,5 +15,5 @@ export function logText(
   const place = level === 'error' || level === 'warn' ? ownFrame(stack) : undefined;
   const source = native ? ` ${native.tag}:` : '';
   const word = native && native.kind !== 'message' ? native.kind : LEVEL_WORDS[level];
-  return `${word}${source}  ${hang(cut(vault.redact(message), maxChars))}${count > 1 ? ` (x${count})` : ''}${place ? `  ${place.file}:${place.line}` : ''}`;
+  return `${word}${source} ${hang(cut(vault.redact(message), maxChars))}${count > 1 ? ` (x${count})` : ''}${place ? `  ${place.file}:${place.line}` : ''}`;
 }

@@ -66,7 +66,7 @@ export const getBundleStatus = defineTool({
   input: z.strictObject({ device }),
   timeoutMs: () => 60_000,
   async run(input, context) {
-    const { builds } = context;
+    const { apps, builds } = context;
     const assessed = await assessAll(context, input.device);
     const servers = builds
       .metros()
@@ -74,12 +74,19 @@ export const getBundleStatus = defineTool({
         ({ metro, building }) =>
           `Metro is up at ${metro.origin}${building.size ? `, building (${[...building.values()].join('; ')})` : ''}`,
       );
-    const hasOtherServer = assessed.some(({ app }) => app.isLive);
+    const unbundled = (input.device ? apps.match(input.device) : apps.list()).filter(
+      (app) => app.isLive && app.runtime && !builds.of(app.runtime)?.runtime.symbolicator,
+    );
+    const hasOtherServer = unbundled.length > 0 || assessed.some(({ app }) => app.isLive);
     return [
       ...(servers.length || hasOtherServer
         ? servers
         : ['Metro is down: none answers on the watched ports. Start it, or name its port with connect_app.']),
       ...metroErrors(context).map(errorText),
+      ...unbundled.map(
+        ({ label }) =>
+          `${label} is not bundled by Metro: reload_app applies edits (Flutter: hot reload) and reports errors.`,
+      ),
       ...assessed.flatMap(({ app, freshness }) => [
         `${app.label} ${answerOf(app, freshness)}`,
         ...(freshness.error ? [errorText(freshness.error)] : []),
