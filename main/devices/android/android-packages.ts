@@ -113,7 +113,9 @@ export class AndroidPackages implements Packages {
       call,
     );
     const dump = await this.shell.output([['dumpsys', 'package', appId]], call);
-    const changed = names.filter((each) => dump.includes(`${each}: granted=${granted}`));
+    // A permission that is not held may have no line at all.
+    const isUnlisted = (each: string) => !granted && !said.trim() && !dump.includes(`${each}: granted=`);
+    const changed = names.filter((each) => dump.includes(`${each}: granted=${granted}`) || isUnlisted(each));
     if (changed.length) return changed;
     throw refusal(
       `${names.join(', ')} did not change for ${appId}`,

@@ -171,7 +171,8 @@ export function readPage(): PageReading {
     for (const child of childrenOf(element)) visit(child, inside);
   }
 
-  visit(document.documentElement, { clip: screen, positionedClip: screen });
+  // A document that has only begun to load has no root yet.
+  if (document.documentElement) visit(document.documentElement, { clip: screen, positionedClip: screen });
   if (visited > MAX_ELEMENTS) page.notes.push('The page is too large to read whole; its end is missing.');
   page.notes = Array.from(new Set(page.notes));
   return page;

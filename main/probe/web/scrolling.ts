@@ -27,7 +27,8 @@ export function scrollStateOf(element: Element, style = getComputedStyle(element
 
 export function scrollTo(element: Element, offset: number): boolean {
   const before = scrollStateOf(element);
-  element.scrollTo({ [before?.axis === 'x' ? 'left' : 'top']: offset, behavior: 'instant' });
+  // React Native for Web replaces `scrollTo` on its nodes with one that takes other arguments.
+  element.scroll({ [before?.axis === 'x' ? 'left' : 'top']: offset, behavior: 'instant' });
   return scrollStateOf(element)?.offset !== before?.offset;
 }
 

@@ -171,6 +171,8 @@ export class WebPages implements Driver, AsyncDisposable {
       message: `the page opened ${url.href} in a new window, which is app ${runtime.identity.id}`,
     });
     await this.#adopt(popup, runtime, call);
+    // Its first document keeps the blank one's context, so no event would say that it has loaded.
+    await call.race(popup.waitForLoadState('domcontentloaded'));
     return runtime.attach(await PageCdp.open(popup), call);
   }
 }
