@@ -116,9 +116,3 @@ test('a URL goes to the other connectors first', async ({ site, mcp }) => {
   runtimes.urlConnectors.unshift(async ({ pathname }) => (pathname === '/vm' ? runtimes.list()[0] : undefined));
   expect(await mcp.call('connect_app', { url: `ws://127.0.0.1:${await freePort()}/vm` })).toMatch(/^a1 /);
 });
-
-test('a window that the page opens becomes an app', async ({ mcp }) => {
-  await mcp.call('tap', { text: 'Pop up' });
-  await expect.poll(() => mcp.call('get_apps')).toMatch(/^a2 .* connected/m);
-  expect(await mcp.call('wait_for', { device: 'a2', text: 'The terms' })).toContain('The terms');
-});

@@ -10,7 +10,7 @@ import {
   type AdbSocket,
 } from '@yume-chan/adb';
 import { AdbServerNodeTcpConnector } from '@yume-chan/adb-server-node-tcp';
-import { Consumable, pipeFrom, StructDeserializeStream, WrapWritableStream } from '@yume-chan/stream-extra';
+import { Consumable, pipeFrom, StructDeserializeStream } from '@yume-chan/stream-extra';
 import type { Call } from '../../base/call.ts';
 import { writePrivate } from '../../base/home.ts';
 import { LOOPBACK } from '../../base/ports.ts';
@@ -44,9 +44,14 @@ export async function connectAdbd(address: string, home: string, call: Call): Pr
   const socket = await call.race(
     new AdbServerNodeTcpConnector({ host: hostname, port: Number(port), noDelay: true }).connect(),
   );
+  const writer = socket.writable.getWriter();
+  // Nothing awaits the library's pipe, so a write to a device that has just gone must end the socket and not reject.
+  const sink = new Consumable.WritableStream<Uint8Array>({
+    write: (bytes) => writer.write(bytes).catch(() => socket.close()),
+  });
   const connection = {
     readable: socket.readable.pipeThrough(new StructDeserializeStream(AdbPacket)),
-    writable: pipeFrom(new WrapWritableStream<Consumable<Uint8Array>>(socket.writable), new AdbPacketSerializeStream()),
+    writable: pipeFrom(sink, new AdbPacketSerializeStream()),
   };
   try {
     const transport = await call.race(

@@ -156,7 +156,7 @@ export class WebPages implements Driver, AsyncDisposable {
   }
 
   async #adoptPopup(popup: Page, opener: JsRuntime): Promise<void> {
-    const url = new URL(popup.url());
+    const url = new URL(popup.url() || 'about:blank');
     if (isEngine(url, this.parts.config.home) || this.#pages().length >= MAX_PAGES) {
       opener.log({
         level: 'warn',
