@@ -32,10 +32,10 @@ export const callExpression = <Name extends keyof ProbeApi>(
   args: Parameters<ProbeApi[Name]>,
 ): string => `${PROBE_GLOBAL}.call(${literal(id)},${literal(method)},${literal(args)})`;
 
-const unresponsive = () =>
+const unresponsive = (timeoutMs: number) =>
   new ToolError(
     'app_unresponsive',
-    `The app's JS thread did not answer within ${ANSWER_TIMEOUT_MS / 1000} s: it is busy, in an endless loop, or paused in a debugger.`,
+    `The app's JS thread did not answer within ${timeoutMs / 1000} s: it is busy, in an endless loop, or paused in a debugger.`,
     {
       hint: 'Resume it in the debugger, or restart the app.',
     },
@@ -93,7 +93,7 @@ export class Probe {
 
   /** Evaluates ES5 that yields a string. Hermes rounds bare numbers and cannot return cycles, so all results are strings. */
   async evaluate(expression: string, call: Call, timeoutMs = ANSWER_TIMEOUT_MS): Promise<string> {
-    using step = call.step(timeoutMs, unresponsive);
+    using step = call.step(timeoutMs, () => unresponsive(timeoutMs));
     step.signal.throwIfAborted();
     const { result, exceptionDetails } = await this.#whileAlive(
       this.cdp.send<Protocol.EvaluateReturnType>('Runtime.evaluate', { expression, returnByValue: true, silent: true }),
