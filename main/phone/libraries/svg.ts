@@ -54,9 +54,7 @@ function inkOf({ pen, named, size }: Scene, brush: Brush, paint: Props, path: Pa
   if (!gradient) return 'transparent';
   const { props } = gradient;
   const inUserSpace = props.gradientUnits === USER_SPACE;
-  const [left, top, right, bottom] = inUserSpace
-    ? [0, 0, size.width, size.height]
-    : path.computeTightBounds();
+  const [left, top, right, bottom] = inUserSpace ? [0, 0, size.width, size.height] : path.computeTightBounds();
   const scaled = (key: string, whole: number) =>
     inUserSpace ? lengthOf(props[key], whole) : lengthOf(props[key], 1) * whole;
   const [x, y] = [(key: string) => left + scaled(key, right - left), (key: string) => top + scaled(key, bottom - top)];

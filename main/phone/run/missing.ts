@@ -4,7 +4,7 @@ import type { JsContext } from './js-context.ts';
 
 /** Modules that libraries merely look for, and that a development build for Android often lacks as well. */
 const OPTIONAL =
-  /^(RedBox|ReactDevTools\w+|LinkingManager|ModalManager|FrameRateLogger|KeyboardObserver|SettingsManager|AccessibilityManager|ActionSheetManager|AlertManager|PushNotificationManager|NativeAnimatedTurboModule|Native\w+Cxx|HeadlessJsTaskSupport|DevSplitBundleLoader|SegmentFetcher|JSCHeapCapture|Timing|UIManager|BugReporting|PlatformLocalStorage|RNC_AsyncSQLiteDBStoragePolyfill|RNEdgeToEdge|ExpoGo|ExpoUpdates|ExpoFontUtils|ExpoObserve|ExpoModulesCore\w*|NativeModulesProxy|NativeUnimoduleProxy|EXDevLauncher|ExpoDevLauncher|ExpoDevMenu|ExponentConstants|ExponentKernel|ExpoDomWebViewModule|RNVectorIcons\w*|VectorIcons|ExpoAppMetrics|\$\$typeof|__\w+|then|toJSON)$/;
+  /^(RedBox|ReactDevTools\w+|LinkingManager|ModalManager|FrameRateLogger|KeyboardObserver|SettingsManager|AccessibilityManager|ActionSheetManager|AlertManager|PushNotificationManager|NativeAnimatedTurboModule|Native\w+Cxx|HeadlessJsTaskSupport|DevSplitBundleLoader|SegmentFetcher|JSCHeapCapture|Timing|UIManager|BugReporting|PlatformLocalStorage|RNC_AsyncSQLiteDBStorage|RNEdgeToEdge|ExpoGo|ExpoUpdates|ExpoFontUtils|ExpoObserve|ExpoModulesCore\w*|NativeModulesProxy|NativeUnimoduleProxy|EXDevLauncher|ExpoDevLauncher|ExpoDevMenu|ExponentConstants|ExponentKernel|ExpoDomWebViewModule|RNVectorIcons\w*|VectorIcons|ExpoAppMetrics|\$\$typeof|__\w+|then|toJSON)$/;
 /** The callers that throw when a module is absent, which would stop the app at an import. */
 const INSISTS = /^\s*at (getEnforcing|requireNativeModule) /m;
 /** An Expo module's constants are members too. Those must be undefined, not a function that passes for true. */
@@ -23,9 +23,11 @@ export class Missing {
 
   /** Absent, as on a device. Only a caller that cannot do without it gets a module, in which every call fails. */
   module(name: string, kind: 'turbo' | 'expo'): NativeModule | undefined {
+    // Expo asks for ExpoGo insistently, and catches the failure to learn that it is not in Expo Go.
+    if (OPTIONAL.test(name)) return undefined;
     const isRequired = INSISTS.test(new Error().stack ?? '');
     // A name in lower case is some tool feeling the registry for a method.
-    if (!isRequired && (OPTIONAL.test(name) || !/^[A-Z]/.test(name))) return undefined;
+    if (!isRequired && !/^[A-Z]/.test(name)) return undefined;
     if (!isRequired) return void this.note(name);
     const module = this.#hollow.get(name) ?? this.hollow(name, kind);
     this.#hollow.set(name, module);

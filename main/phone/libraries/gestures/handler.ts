@@ -6,7 +6,7 @@ import type { View } from '../../ui/view.ts';
 
 export const STATE = { undetermined: 0, failed: 1, began: 2, cancelled: 3, active: 4, end: 5 };
 const TOUCH_TYPE = { down: 1, move: 2, up: 3, cancel: 4 };
-const ACTION = { worklet: 1, animatedEvent: 2, viewEvent: 3 };
+const ACTION = { worklet: 1, animatedEvent: 2 };
 /** Velocity is measured over this much of the latest movement. */
 const VELOCITY_WINDOW_MS = 100;
 
@@ -185,7 +185,6 @@ export class Handler {
     if (!view) return;
     if (actionType === ACTION.worklet || (actionType === ACTION.animatedEvent && kind === 'Event'))
       ui.emit('event', view.family, `topGestureHandler${kind}`, event);
-    else if (actionType <= ACTION.viewEvent) ui.send(view, `topGestureHandler${kind}`, event);
     else ui.js.emit(`onGestureHandler${kind}`, event);
   }
 }
