@@ -51,7 +51,7 @@ test(
         cwd: folder.path,
         env,
       });
-      expect(await cli.prints(/(.*) Appglass|Appglass has/, START.timeout)).toBe('Attached to');
+      expect(await cli.prints(/Attached to|Appglass has|Not attached/, START.timeout)).toBe('Attached to');
       expect(cli.output).toContain(`on port ${metro}`);
       expect(cli.output).toMatch(/^Found the dev server/);
     }
@@ -84,7 +84,7 @@ test('a folder that cannot run is refused with the cause', async ({ mcp }) => {
 test('project files are read as editors save them', () => {
   using folder = scratchFolder();
   writeFiles(folder.path, {
-    'package.json': '\ufeff{\r\n"dependencies": { "expo": "*", },\r\n}',
+    'package.json': '\ufeff{\r\n"dependencies": { "expo": "*" }\r\n}',
     'app.json': '{ // mine\n"expo": { "android": { "package": "com.acme.one" } } }',
     'node_modules/expo/package.json': '{}',
   });

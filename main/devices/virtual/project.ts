@@ -28,8 +28,13 @@ const textOf = (file: string) => (existsSync(file) ? new TextDecoder().decode(re
 
 function readJson<T>(file: string): T | undefined {
   const errors: ParseError[] = [];
-  const value = parse(textOf(file), errors, { allowTrailingComma: true, allowEmptyContent: true }) as
-    T | null | undefined;
+  // Expo forgives comments and trailing commas in app.json. Node forgives neither in package.json.
+  const isStrict = path.basename(file) === 'package.json';
+  const value = parse(textOf(file), errors, {
+    allowTrailingComma: !isStrict,
+    disallowComments: isStrict,
+    allowEmptyContent: true,
+  }) as T | null | undefined;
   if (errors.length)
     throw new ToolError('bad_project', `${file} is not valid JSON.`, { hint: 'Correct it, or save it as UTF-8.' });
   return value ?? undefined;
