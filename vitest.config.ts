@@ -1,3 +1,5 @@
+import { tmpdir } from 'node:os';
+import path from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -7,6 +9,8 @@ export default defineConfig({
     // SUITE is bench, soak or compat: work that is too slow or too timed for every run.
     include: [process.env.SUITE ? `e2e/**/*.${process.env.SUITE}.ts` : 'e2e/**/*.test.ts'],
     globalSetup: 'e2e/support/global-setup.ts',
+    // Virtual phones announce themselves here, and not among the developer's emulators.
+    env: { XDG_RUNTIME_DIR: path.join(tmpdir(), 'appglass-test-runtime') },
     // Each file runs real servers and browsers, which leaves little for a third.
     maxWorkers: 2,
     testTimeout: 90_000,

@@ -14,7 +14,9 @@ const { buildEngine } = await import('./bundles.js');
 
 /** @param {string[]} args */
 async function startEngine(args) {
-  const child = spawn(process.execPath, [path.join(ROOT, 'dist', 'cli.js'), 'serve', ...args], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, [path.join(ROOT, 'dist', 'cli.js'), 'serve', ...args], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   const exited = once(child, 'exit');
   const [output] = await Promise.race([once(child.stdout, 'data'), exited]);
   const stop = () => (child.kill(), exited);
@@ -24,13 +26,24 @@ async function startEngine(args) {
 let engine = await startEngine([]);
 if (!engine.dashboard) process.exit(1);
 const { origin, port, hash } = new URL(engine.dashboard);
-const page = await createServer({ server: { host: '127.0.0.1', proxy: { '/ws': { target: origin, ws: true, changeOrigin: true, rewriteWsOrigin: true } } } });
+const page = await createServer({
+  server: {
+    host: '127.0.0.1',
+    proxy: { '/ws': { target: origin, ws: true, changeOrigin: true, rewriteWsOrigin: true } },
+  },
+});
 await page.listen();
 console.log(`${engine.banner}\nDashboard with hot reload  ${page.resolvedUrls?.local[0]}${hash}`);
 
 async function restart() {
   // A build that fails has printed why, and leaves the running engine alone.
-  if (!(await buildEngine().then(() => true, () => false))) return;
+  if (
+    !(await buildEngine().then(
+      () => true,
+      () => false,
+    ))
+  )
+    return;
   await engine.stop();
   engine = await startEngine(['--port', port]);
   console.log(engine.dashboard ? 'Engine restarted.' : 'The engine did not start; save again to retry.');

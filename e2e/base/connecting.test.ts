@@ -12,7 +12,10 @@ async function twoMoreListings(metro) {
 
 test.for([
   ['needs an Origin', (origin) => (origin ? 'accept' : 'refuse')],
-  ['drops any Origin but its own address', (origin, port) => (origin === `http://127.0.0.1:${port}` ? 'accept' : 'drop')],
+  [
+    'drops any Origin but its own address',
+    (origin, port) => (origin === `http://127.0.0.1:${port}` ? 'accept' : 'drop'),
+  ],
   ['accepts only localhost', (origin, port) => (origin === `http://localhost:${port}` ? 'accept' : 'drop')],
 ])('a Metro that %s is attached', async ([, checkOrigin], { mcp }) => {
   await using metro = await startFakeMetro({ checkOrigin });
@@ -56,8 +59,12 @@ test('a device that was named is never swapped for another', async ({ mcp }) => 
   metro.remove(left);
   await expect.poll(() => mcp.call('get_apps')).toContain('disconnected');
 
-  await expect(mcp.call('execute_in_app', { device: 'left', expression: 'globalThis.mark = 7' })).rejects.toThrow(/left is disconnected.*Live now:.*right/s);
-  await expect(mcp.call('execute_in_app', { device: 'middle', expression: 'globalThis.mark = 7' })).rejects.toMatchObject({ code: 'unknown_device' });
+  await expect(mcp.call('execute_in_app', { device: 'left', expression: 'globalThis.mark = 7' })).rejects.toThrow(
+    /left is disconnected.*Live now:.*right/s,
+  );
+  await expect(
+    mcp.call('execute_in_app', { device: 'middle', expression: 'globalThis.mark = 7' }),
+  ).rejects.toMatchObject({ code: 'unknown_device' });
   expect(right.context.mark).toBeUndefined();
 });
 
@@ -98,7 +105,10 @@ test('a frozen JS thread and a dead Metro are named, and the history stays', asy
   await mcp.call('connect_app', { port: metro.port });
   app.log('still here');
   app.isFrozen = true;
-  await expect(mcp.call('execute_in_app', { expression: '1', timeoutMs: 100 })).rejects.toMatchObject({ code: 'app_unresponsive', message: expect.stringContaining('JS thread') });
+  await expect(mcp.call('execute_in_app', { expression: '1', timeoutMs: 100 })).rejects.toMatchObject({
+    code: 'app_unresponsive',
+    message: expect.stringContaining('JS thread'),
+  });
 
   await metro[Symbol.asyncDispose]();
   await expect.poll(() => mcp.call('get_apps')).toMatch(/Metro on port \d+ has stopped/);
@@ -108,7 +118,12 @@ test('a frozen JS thread and a dead Metro are named, and the history stays', asy
 
 test('an address where nothing answers gets a clear error', async ({ mcp }) => {
   const port = await freePort();
-  await expect(mcp.call('connect_app', { port })).rejects.toMatchObject({ code: 'no_metro', hint: expect.stringContaining('expo start') });
-  await expect(mcp.call('connect_app', { adb: `127.0.0.1:${port}` })).rejects.toMatchObject({ code: 'device_unreachable' });
+  await expect(mcp.call('connect_app', { port })).rejects.toMatchObject({
+    code: 'no_metro',
+    hint: expect.stringContaining('expo start'),
+  });
+  await expect(mcp.call('connect_app', { adb: `127.0.0.1:${port}` })).rejects.toMatchObject({
+    code: 'device_unreachable',
+  });
   await expect(mcp.call('scan_metro')).rejects.toThrow(/APPGLASS_METRO_PORTS/);
 });

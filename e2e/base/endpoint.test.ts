@@ -14,17 +14,34 @@ import { test } from '../support/test.ts';
 const GET_APPS = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'get_apps' } });
 
 const post = ({ url, token }, body = GET_APPS, headers = {}) =>
-  requestLocal(url, { body, headers: { authorization: `Bearer ${token}`, accept: 'application/json, text/event-stream', 'content-type': 'application/json', ...headers } });
+  requestLocal(url, {
+    body,
+    headers: {
+      authorization: `Bearer ${token}`,
+      accept: 'application/json, text/event-stream',
+      'content-type': 'application/json',
+      ...headers,
+    },
+  });
 
 const upgradeStatus = (info, token, options = {}) =>
   new Promise((resolve) => {
-    const socket = new WebSocket(info.url.replace('http', 'ws').replace('/mcp', '/ws'), token ? [`appglass.${token}`] : [], options);
+    const socket = new WebSocket(
+      info.url.replace('http', 'ws').replace('/mcp', '/ws'),
+      token ? [`appglass.${token}`] : [],
+      options,
+    );
     socket.on('unexpected-response', (_request, response) => resolve(response.statusCode));
     socket.on('open', () => (socket.close(), resolve(101)));
   });
 
 test('a foreign Origin or Host is refused before any tool runs', async ({ engine }) => {
-  for (const headers of [{ origin: 'http://other.test' }, { origin: 'null' }, { host: 'other.test' }, { origin: 'http://127.0.0.1:1' }]) {
+  for (const headers of [
+    { origin: 'http://other.test' },
+    { origin: 'null' },
+    { host: 'other.test' },
+    { origin: 'http://127.0.0.1:1' },
+  ]) {
     const response = await post(engine.info, GET_APPS, headers);
     expect([response.status, response.headers['access-control-allow-origin']]).toEqual([403, undefined]);
   }
@@ -33,7 +50,9 @@ test('a foreign Origin or Host is refused before any tool runs', async ({ engine
   expect((await post(engine.info)).status).toBe(200);
 });
 
-test("the dashboard socket takes the viewer's token alone, and the endpoint the agent's", async ({ engine: { info } }) => {
+test("the dashboard socket takes the viewer's token alone, and the endpoint the agent's", async ({
+  engine: { info },
+}) => {
   const viewerToken = new URL(info.dashboardUrl).hash.slice(1);
   expect(await upgradeStatus(info, viewerToken)).toBe(101);
   expect(await upgradeStatus(info, info.token)).toBe(401);
@@ -58,12 +77,14 @@ test('malformed and oversized bodies are refused, and the engine lives on', asyn
 test('only the page’s own files are served', async ({ engine }) => {
   const { origin } = new URL(engine.info.url);
   expect((await requestLocal(`${origin}/`)).headers['content-security-policy']).toContain("default-src 'none'");
-  for (const file of ['/../cli.js', '/..%2fcli.js', '/%2e%2e/cli.js']) expect((await requestLocal(origin, { path: file })).status).toBe(404);
+  for (const file of ['/../cli.js', '/..%2fcli.js', '/%2e%2e/cli.js'])
+    expect((await requestLocal(origin, { path: file })).status).toBe(404);
 });
 
 test('arguments that arrive as strings are coerced by their declared type', async ({ engine: { pipeline } }) => {
   const { parseArguments } = await import('../../main/calls/arguments.ts');
-  const parse = (name, args) => parseArguments(pipeline.registry.get(name), pipeline.registry.schemaOf(pipeline.registry.get(name)), args);
+  const parse = (name, args) =>
+    parseArguments(pipeline.registry.get(name), pipeline.registry.schemaOf(pipeline.registry.get(name)), args);
   expect(parse('tap', { x: '118', y: 4, ref: null })).toMatchObject({ x: 118, y: 4 });
   expect(parse('input_text', { text: '007', replace: 'false' })).toMatchObject({ text: '007', replace: false });
   expect(parse('get_logs', { epoch: '2' }).epoch).toBe(2);
@@ -72,7 +93,10 @@ test('arguments that arrive as strings are coerced by their declared type', asyn
 });
 
 test('an unknown tool or argument names the nearest one', async ({ mcp }) => {
-  await expect(mcp.call('get_log')).rejects.toMatchObject({ code: 'unknown_tool', hint: expect.stringContaining('get_logs') });
+  await expect(mcp.call('get_log')).rejects.toMatchObject({
+    code: 'unknown_tool',
+    hint: expect.stringContaining('get_logs'),
+  });
   await expect(mcp.call('tap', { testId: 'pay' })).rejects.toThrow('Did you mean testID?');
 });
 
@@ -85,7 +109,9 @@ test('cancelling reaches the running tool, and other calls run meanwhile', async
   metro.add('pixel');
   await mcp.call('connect_app', { port: metro.port });
   const cancel = new AbortController();
-  const waiting = mcp.raw('execute_in_app', { expression: 'new Promise(() => {})', timeoutMs: 600_000 }, { signal: cancel.signal }).catch(() => {});
+  const waiting = mcp
+    .raw('execute_in_app', { expression: 'new Promise(() => {})', timeoutMs: 600_000 }, { signal: cancel.signal })
+    .catch(() => {});
   const waitingCall = () => engine.services.timeline.list('call').find(({ tool }) => tool === 'execute_in_app');
   await expect.poll(() => waitingCall()?.status).toBe('running');
   expect(await mcp.call('get_apps')).toContain('pixel');
@@ -104,7 +130,9 @@ test('a client goes on after a restart with no new initialize', async () => {
   await using mcp = await connectMcp(first.info, 'patient agent');
   await first[Symbol.asyncDispose]();
 
-  await using second = await createEngine(readConfig(isolatedEnv(home.path, { APPGLASS_PORT: new URL(first.info.url).port })));
+  await using second = await createEngine(
+    readConfig(isolatedEnv(home.path, { APPGLASS_PORT: new URL(first.info.url).port })),
+  );
   // The first try may go out on the connection that the old engine closed.
   await expect.poll(() => mcp.call('get_apps').catch(String)).toContain('No Metro');
   expect(second.services.timeline.list('call')[0].caller.name).toBe('patient agent');

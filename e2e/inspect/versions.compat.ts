@@ -13,7 +13,8 @@ import { filesOf, landed, middleOf } from './project.ts';
 
 const RELEASES = [
   { version: '0.76.9', react: '18.3.1', cli: '15.0.1', hasSourceLines: false },
-  { version: '0.89.1', react: '19.3.1', cli: '20.2.0', hasSourceLines: true },
+  // The newest whose Metro runs on Node 20.
+  { version: '0.88.2', react: '19.3.0', cli: '20.2.0', hasSourceLines: true },
 ];
 
 /** The install is kept between runs, because it takes minutes. */

@@ -185,7 +185,10 @@ test("an app's own wrappers around fetch make no second record, and tamper appli
   await inApp(mcp, () => {
     for (const name of ['x-inner', 'x-outer']) {
       const inner = fetch;
-      globalThis.fetch = (url, init) => Promise.resolve().then(() => inner(url, { ...init, headers: { ...Object.fromEntries(new Headers(init?.headers)), [name]: '1' } }));
+      globalThis.fetch = (url, init) =>
+        Promise.resolve().then(() =>
+          inner(url, { ...init, headers: { ...Object.fromEntries(new Headers(init?.headers)), [name]: '1' } }),
+        );
     }
     return true;
   });

@@ -90,8 +90,26 @@ test('a file as editors save it loads the same, and a broken one loads nothing',
 });
 
 test('a mock sets headers, swaps a body, and is removed by its id', async ({ mcp, server }) => {
-  const load = () => inApp(mcp, async (url) => { const response = await fetch(url); return [response.status, response.headers.get('x-plan'), await response.text()]; }, `${server.origin}/status?code=200`);
-  const [id] = /m\d+/.exec(await mcp.call('network_mock', { action: 'add', url: '/status', mode: 'tamper', status: 402, headers: { 'X-Plan': 'free' }, bodyReplace: 'pay up', device: 'a1' }));
+  const load = () =>
+    inApp(
+      mcp,
+      async (url) => {
+        const response = await fetch(url);
+        return [response.status, response.headers.get('x-plan'), await response.text()];
+      },
+      `${server.origin}/status?code=200`,
+    );
+  const [id] = /m\d+/.exec(
+    await mcp.call('network_mock', {
+      action: 'add',
+      url: '/status',
+      mode: 'tamper',
+      status: 402,
+      headers: { 'X-Plan': 'free' },
+      bodyReplace: 'pay up',
+      device: 'a1',
+    }),
+  );
   expect(await load()).toEqual([402, 'free', 'pay up']);
   expect(await mcp.call('network_mock', { action: 'add', url: '/status' })).toContain(`${id} comes first`);
   await mcp.call('network_mock', { action: 'remove', id });
@@ -100,16 +118,48 @@ test('a mock sets headers, swaps a body, and is removed by its id', async ({ mcp
 
 test('requests through the app take headers, a size and the newest credential', async ({ mcp, server }) => {
   const url = `${server.origin}/echo`;
-  const sent = await mcp.call('app_request', { method: 'PATCH', url, body: [[1]], headers: { Authorization: 'Bearer older-tok-11' }, maxResultLength: 9, device: 'a1' });
+  const sent = await mcp.call('app_request', {
+    method: 'PATCH',
+    url,
+    body: [[1]],
+    headers: { Authorization: 'Bearer older-tok-11' },
+    maxResultLength: 9,
+    device: 'a1',
+  });
   expect(sent).toMatch(/\{"method"… \[\+\d+ chars/);
-  expect(server.received[0]).toMatchObject({ body: Buffer.from('[[1]]'), headers: { 'content-type': 'application/json' } });
+  expect(server.received[0]).toMatchObject({
+    body: Buffer.from('[[1]]'),
+    headers: { 'content-type': 'application/json' },
+  });
   await inApp(mcp, (one) => traffic.loadJson(one, { headers: { authorization: 'Bearer newer-tok-22' } }), url);
   const requestId = /^r\d+/.exec(sent)[0];
-  expect(await mcp.call('network_replay', { requestId, auth: 'auto', headers: { 'x-try': 2 }, maxResultLength: 9, device: 'a1' })).toContain('{"method"…');
-  expect(server.received.at(-1)).toMatchObject({ method: 'PATCH', headers: { authorization: 'Bearer newer-tok-22', 'x-try': '2' } });
-  expect(await mcp.call('search_network', { urlPattern: '/echo', maxResults: 1, device: 'a1' })).toContain('2 earlier requests not shown');
+  expect(
+    await mcp.call('network_replay', {
+      requestId,
+      auth: 'auto',
+      headers: { 'x-try': 2 },
+      maxResultLength: 9,
+      device: 'a1',
+    }),
+  ).toContain('{"method"…');
+  expect(server.received.at(-1)).toMatchObject({
+    method: 'PATCH',
+    headers: { authorization: 'Bearer newer-tok-22', 'x-try': '2' },
+  });
+  expect(await mcp.call('search_network', { urlPattern: '/echo', maxResults: 1, device: 'a1' })).toContain(
+    '2 earlier requests not shown',
+  );
   expect(await mcp.call('clear_network', { device: 'a1' })).toMatch(/Cleared [34] requests/);
   expect(await mcp.call('get_request_details', { requestId, device: 'a1' })).toContain('PATCH');
-  for (const [tool, args] of [['get_network_requests', {}], ['get_request_details', { requestId }], ['clear_network', {}], ['network_mock', { action: 'add', url: '/x' }], ['network_condition', { mode: 'slow' }], ['network_replay', { requestId }], ['app_request', { method: 'GET', url }], ['vault_capture', { expression: '"x"', origin: url }]])
+  for (const [tool, args] of [
+    ['get_network_requests', {}],
+    ['get_request_details', { requestId }],
+    ['clear_network', {}],
+    ['network_mock', { action: 'add', url: '/x' }],
+    ['network_condition', { mode: 'slow' }],
+    ['network_replay', { requestId }],
+    ['app_request', { method: 'GET', url }],
+    ['vault_capture', { expression: '"x"', origin: url }],
+  ])
     await expect(mcp.call(tool, { ...args, device: 'nowhere' })).rejects.toMatchObject({ code: 'unknown_device' });
 });

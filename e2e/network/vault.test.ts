@@ -99,8 +99,8 @@ test('short passwords are masked as whole words, and markers survive a second pa
     'pin [secret:password-1], order 148210, about {value: "[secret:password-2]"} [secret:password-3] [secret:password-4]',
   );
   expect(vault.redact(once)).toBe(once);
-vault.redact('{"secret":"password-1"}');
-expect(vault.list()).toHaveLength(4);
+  vault.redact('{"secret":"password-1"}');
+  expect(vault.list()).toHaveLength(4);
 });
 
 test('a cut body does not end in half a credential', () => {

@@ -7,7 +7,9 @@ export const CLI = packagePath('dist', 'cli.js');
 /** Runs a program to its end, whatever its exit code. */
 export const runProgram = (command, args, options = {}) =>
   new Promise((resolve) => {
-    execFile(command, args, { maxBuffer: 64 * 1024 * 1024, ...options }, (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }));
+    execFile(command, args, { maxBuffer: 64 * 1024 * 1024, ...options }, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
   });
 
 export const runCli = (args, env, options = {}) => runProgram(process.execPath, [CLI, ...args], { env, ...options });

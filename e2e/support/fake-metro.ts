@@ -22,7 +22,12 @@ export class FakeApp extends EventEmitter {
   }
 
   log(text) {
-    const params = { type: 'log', args: [{ type: 'string', value: text }], timestamp: 1_700_000_000_000 + Math.floor(this.history.length / 2), executionContextId: 1 };
+    const params = {
+      type: 'log',
+      args: [{ type: 'string', value: text }],
+      timestamp: 1_700_000_000_000 + Math.floor(this.history.length / 2),
+      executionContextId: 1,
+    };
     this.history.push({ method: 'Runtime.consoleAPICalled', params });
     this.send(this.history.at(-1));
   }
@@ -39,9 +44,11 @@ export class FakeApp extends EventEmitter {
       const { id, method, params } = JSON.parse(data);
       const send = (message) => socket.send(JSON.stringify(message));
       if (method === 'Runtime.evaluate') {
-        if (!this.isFrozen) send({ id, result: { result: { value: vm.runInContext(params.expression, this.context) } } });
+        if (!this.isFrozen)
+          send({ id, result: { result: { value: vm.runInContext(params.expression, this.context) } } });
       } else if (method === 'Runtime.addBinding' && this.hasBinding) {
-        this.context[params.name] = (payload) => send({ method: 'Runtime.bindingCalled', params: { name: params.name, payload } });
+        this.context[params.name] = (payload) =>
+          send({ method: 'Runtime.bindingCalled', params: { name: params.name, payload } });
         send({ id, result: {} });
       } else if (method === 'Runtime.enable') {
         this.sockets.add(socket);
@@ -63,13 +70,22 @@ export async function startFakeMetro({ checkOrigin = () => 'accept' } = {}) {
     if (request.url === '/status') return response.end('packager-status:running');
     if (request.url !== '/json/list') return response.writeHead(404).end();
     metro.listings++;
-    response.end(JSON.stringify(apps.map(({ page }) => ({ ...page, webSocketDebuggerUrl: `ws://127.0.0.1:${port}/inspector/debug?page=${page.id}` }))));
+    response.end(
+      JSON.stringify(
+        apps.map(({ page }) => ({
+          ...page,
+          webSocketDebuggerUrl: `ws://127.0.0.1:${port}/inspector/debug?page=${page.id}`,
+        })),
+      ),
+    );
   });
   server.on('upgrade', (request, socket, head) => {
     const verdict = checkOrigin(request.headers.origin, port);
     const app = apps.find(({ page }) => request.url.endsWith(`page=${page.id}`));
     if (verdict === 'refuse' || !app) return socket.end('HTTP/1.1 401 Unauthorized\r\n\r\n');
-    sockets.handleUpgrade(request, socket, head, (webSocket) => (verdict === 'drop' ? webSocket.terminate() : app.accept(webSocket)));
+    sockets.handleUpgrade(request, socket, head, (webSocket) =>
+      verdict === 'drop' ? webSocket.terminate() : app.accept(webSocket),
+    );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address();
@@ -77,8 +93,20 @@ export async function startFakeMetro({ checkOrigin = () => 'accept' } = {}) {
     port,
     apps,
     listings: 0,
-    add(deviceName, { id = `${deviceName}-1`, appId = 'com.example.shop', nativePageReloads = true, hasBinding = true } = {}) {
-      const app = new FakeApp({ id, appId, deviceName, title: `${appId} (${deviceName})`, reactNative: { logicalDeviceId: id.replace(/-\d+$/, ''), capabilities: { nativePageReloads } } }, { hasBinding });
+    add(
+      deviceName,
+      { id = `${deviceName}-1`, appId = 'com.example.shop', nativePageReloads = true, hasBinding = true } = {},
+    ) {
+      const app = new FakeApp(
+        {
+          id,
+          appId,
+          deviceName,
+          title: `${appId} (${deviceName})`,
+          reactNative: { logicalDeviceId: id.replace(/-\d+$/, ''), capabilities: { nativePageReloads } },
+        },
+        { hasBinding },
+      );
       apps.unshift(app);
       return app;
     },

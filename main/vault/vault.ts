@@ -188,8 +188,10 @@ export class Vault extends EventEmitter<{ changed: [] }> {
   /** Learns the credentials in a text, those in `extra` too, and masks them and all that are known. */
   admit(text: string, sighting: Sighting, extra: Finding[] = []): string {
     // `secret: "password-1"` names a secret, and is none.
-const findings = findCredentials(text, sighting.setting).filter(({ name, value }) => name !== 'secret' || !this.#byHandle.has(value));
-const found = [...extra, ...findings].map((finding) => ({
+    const findings = findCredentials(text, sighting.setting).filter(
+      ({ name, value }) => name !== 'secret' || !this.#byHandle.has(value),
+    );
+    const found = [...extra, ...findings].map((finding) => ({
       ...finding,
       handle: this.#learn(finding, { ...sighting, place: sighting.place?.replace('*', finding.name) }, 'found').handle,
     }));

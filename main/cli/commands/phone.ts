@@ -86,14 +86,12 @@ async function appSource({ metro, project: folder, package: packageName }: Optio
 async function attach(address: string, metro: URL, mayStartEngine: boolean): Promise<void> {
   const home = homeOf(process.env);
   if (!mayStartEngine && !(await findEngine(home))) return;
-  const params = { name: 'connect_app', arguments: { adb: address, port: Number(metro.port) || undefined } };
-  const { body } = await new EngineClient(home).post(
-    JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params }),
-  );
-  const { result } = JSON.parse(body) as { result: { isError?: boolean; content: { text: string }[] } };
-  console.log(
-    `${result.isError ? 'Appglass has the phone, but not its app yet' : 'Attached to Appglass'}: ${result.content[0]?.text}`,
-  );
+  const { isError, content } = await new EngineClient(home).callTool('connect_app', {
+    adb: address,
+    port: Number(metro.port) || undefined,
+  });
+  const text = content[0]?.type === 'text' ? content[0].text : '';
+  console.log(`${isError ? 'Appglass has the phone, but not its app yet' : 'Attached to Appglass'}: ${text}`);
 }
 
 async function runPhone(options: Options): Promise<void> {

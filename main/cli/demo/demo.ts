@@ -28,7 +28,7 @@ async function showDemo(once: boolean, signal: AbortSignal): Promise<void> {
   mkdirSync(scratch, { recursive: true });
   await using _metro = await startMetro(folder, port, { TMPDIR: scratch, TEMP: scratch, TMP: scratch }, signal);
   console.log('[4/5] Starting the virtual phone; the first bundle takes up to a minute');
-  await using phone = await startPhone(port, [], signal);
+  await using phone = await startPhone(port, [], { XDG_RUNTIME_DIR: config.home }, signal);
 
   console.log(`[5/5] An agent goes shopping. Watch it at ${info.dashboardUrl}`);
   if (!once) {

@@ -66,6 +66,7 @@ export async function startMetro(
 export async function startPhone(
   metroPort: number,
   extraArgs: string[] = [],
+  env: NodeJS.ProcessEnv = {},
   signal?: AbortSignal,
 ): Promise<Child & { address: string }> {
   const args = [
@@ -77,9 +78,10 @@ export async function startPhone(
     '0',
     '--package',
     SAMPLE_PACKAGE,
+    '--no-attach',
     ...extraArgs,
   ];
-  const phone = new Child('The virtual phone', args);
+  const phone = new Child('The virtual phone', args, { env });
   return Object.assign(phone, {
     address: await whenReady(phone, /answers adb at (\S+)\n/, FIRST_BUNDLE_TIMEOUT_MS, signal),
   });

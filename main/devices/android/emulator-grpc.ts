@@ -7,6 +7,7 @@ import type { Point } from '../../../shared/geometry.ts';
 import { Call } from '../../base/call.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
 import { LOOPBACK } from '../../base/ports.ts';
+import { homeOf } from '../../base/config.ts';
 import { isAlive } from '../../base/running-engine.ts';
 import type { Stroke } from '../device.ts';
 import { playStrokes } from '../strokes.ts';
@@ -24,6 +25,8 @@ function discoveryFiles(env: NodeJS.ProcessEnv): string[] {
   const home = env.HOME ?? homedir();
   const roots = [
     env.XDG_RUNTIME_DIR,
+    // The demo writes nothing outside Appglass's own folder.
+    homeOf(env),
     path.join(home, 'Library/Caches/TemporaryItems'),
     env.LOCALAPPDATA && path.join(env.LOCALAPPDATA, 'Temp'),
     path.join(home, '.android'),

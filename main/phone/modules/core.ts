@@ -3,6 +3,10 @@ import type { Run } from '../run/run.ts';
 import { DIALOG_BUTTONS, showDialog, showMenu, type Dialog } from '../ui/dialog.ts';
 import { constants, noop, noops, type NativeModules } from './host.ts';
 
+/** An absent flag logs an error, and one that answers undefined takes its JS default. Up to 0.76 that is an error too. */
+const featureFlag = (name: string, minorVersion = Infinity) =>
+  minorVersion > 76 ? undefined : /^enable(Microtasks|BridgelessArchitecture|FabricRenderer)$/.test(name);
+
 /** The TurboModules that React Native needs to start, and its developer tools. */
 export function coreModules(run: Run): NativeModules {
   const { js, ui, plan, reload } = run;
@@ -31,8 +35,9 @@ export function coreModules(run: Run): NativeModules {
       getAndroidID: () => plan.deviceId,
     },
     SourceCode: constants(js, { scriptURL: plan.bundleUrl }),
-    // An absent flag logs an error; a flag that answers undefined takes its JS default.
-    NativeReactNativeFeatureFlagsCxx: new Proxy(Object.create(null) as Record<string, unknown>, { get: () => noop }),
+    NativeReactNativeFeatureFlagsCxx: new Proxy(Object.create(null) as Record<string, unknown>, {
+      get: (_, name) => () => featureFlag(String(name), run.bundle?.version?.minor),
+    }),
     // Required from 0.88 on. It tells the time and records nothing.
     NativePerformanceCxx: {
       ...noops('reportMark', 'reportMeasure', 'clearMarks', 'clearMeasures', 'observe', 'disconnect'),

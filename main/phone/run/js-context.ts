@@ -48,6 +48,8 @@ export class JsContext {
     this.global = vm.createContext(vm.constants.DONT_CONTEXTIFY, { name: CONTEXT_NAME }) as AppGlobal;
     Object.assign(this.global, {
       RN$Bridgeless: true,
+      // React Native 0.76 looks in `nativeModuleProxy` only when this is set.
+      RN$TurboInterop: true,
       RN$registerCallableModule: (module: string, factory: () => CallableModule) =>
         void this.#callable.set(module, factory),
       __FUSEBOX_HAS_FULL_CONSOLE_SUPPORT__: true,

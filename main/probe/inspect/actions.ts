@@ -51,7 +51,10 @@ export class ActionWatch {
   private report(store: string, changed: string[]): void {
     const seen = this.candidates.splice(0);
     // Redux Toolkit may tell subscribers of several actions at once, a frame later.
-    const fresh = seen.filter(({ action, time }) => !this.reported.has(action) && Date.now() - time < MAX_BATCH_DELAY_MS && CONVENTIONAL_TYPE.test(action.type));
+    const fresh = seen.filter(
+      ({ action, time }) =>
+        !this.reported.has(action) && Date.now() - time < MAX_BATCH_DELAY_MS && CONVENTIONAL_TYPE.test(action.type),
+    );
     const actions = (fresh.length ? fresh : seen.slice(-1)).map(({ action }) => action);
     for (const action of actions) this.reported.add(action);
     if (!actions.length && changed.length) actions.push({ type: '(unnamed action)' });

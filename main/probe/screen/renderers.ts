@@ -54,7 +54,8 @@ function screenSize(modules: Modules): Size | undefined {
   const dimensions = modules.defaultOf<{ get(name: string): Size }>('Libraries/Utilities/Dimensions.js');
   if (dimensions) return dimensions.get('screen');
   type Metrics = { screen?: Size; screenPhysicalPixels?: Size & { scale: number } };
-  const { screen, screenPhysicalPixels: pixels } = modules.nativeConstants<{ Dimensions: Metrics }>('DeviceInfo').Dimensions ?? {};
+  const { screen, screenPhysicalPixels: pixels } =
+    modules.nativeConstants<{ Dimensions: Metrics }>('DeviceInfo').Dimensions ?? {};
   return pixels ? { width: pixels.width / pixels.scale, height: pixels.height / pixels.scale } : screen;
 }
 
