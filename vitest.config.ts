@@ -11,9 +11,11 @@ export default defineConfig({
     globalSetup: 'e2e/support/global-setup.ts',
     // Virtual phones announce themselves here, and not among the developer's emulators.
     env: { XDG_RUNTIME_DIR: path.join(tmpdir(), 'appglass-test-runtime') },
-    // Each file runs real servers and browsers, which leaves little for a third.
-    maxWorkers: 2,
-    testTimeout: 90_000,
+    // Each file runs real servers and browsers, and spends about a third of its time waiting for them.
+    maxWorkers: 3,
+    // The engine has no module state, and loading it takes seconds.
+    isolate: false,
+    testTimeout: 150_000,
     hookTimeout: 300_000,
     expect: { poll: { timeout: 30_000, interval: 25 } },
   },
