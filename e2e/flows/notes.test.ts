@@ -164,7 +164,7 @@ describe('a failure', () => {
     cancel.abort();
     await running;
     await expect.poll(() => mcp.call('network_mock', { action: 'list' })).toBe('No mocks.');
-    expect(app.engine.services.flowReports.list().at(-1).status).toBe('failed');
+    await expect.poll(() => app.engine.services.flowReports.list().at(-1).status).toBe('failed');
   });
 });
 

@@ -251,7 +251,7 @@ test('a released app stays released until it is asked for, and keeps its state',
   await mcp.call('tap', { testID: 'press' });
   expect(await mcp.call('disconnect_metro')).toContain('Released a1');
   await expect(mcp.call('get_screen_layout')).rejects.toThrow('released');
-  expect(await mcp.call('ensure_connection')).toMatch(/connected.*\n {2}answered in/);
+  expect(await mcp.call('ensure_connection')).toMatch(/connected[^]*\n {2}answered in/);
   await mcp.call('ensure_connection', { forceRefresh: true });
   expect(await mcp.call('inspect_component', { componentName: 'Home' })).toContain('useState 1');
   expect(await mcp.call('get_connection_status', { events: true })).toMatch(

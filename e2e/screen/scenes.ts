@@ -1,7 +1,6 @@
-import { expect, vi } from 'vitest';
+import { expect } from 'vitest';
 import { startApp } from '../support/app.ts';
-import { scratchFolder } from '../support/scratch.ts';
-import { perFile, test as base } from '../support/test.ts';
+import { test as base } from '../support/test.ts';
 
 /** Puts a scene of the fixture on screen, and returns the screen. */
 export async function showScene(mcp, name, props = {}) {
@@ -17,11 +16,8 @@ export async function showScene(mcp, name, props = {}) {
 /** Tests that share one run of the `scenes` app. `pressed` gives the handlers that ran since the scene was shown. */
 export const sceneTest = (options = {}) =>
   base.extend({
-    // The phone announces its gRPC port here, as an emulator does, and the engine looks for it here.
-    runtimeFolder: perFile(scratchFolder),
     app: [
-      async ({ runtimeFolder }, use) => {
-        vi.stubEnv('XDG_RUNTIME_DIR', runtimeFolder.path);
+      async ({}, use) => {
         await using app = await startApp({ fixture: 'scenes', ...options });
         await app.mcp.call('wait_for', { testID: 'scene-0', timeoutMs: 60_000 });
         await use(app);

@@ -5,5 +5,3 @@ export type DoctorMethods = {
   'doctor.run'(params: undefined): HealthCheck[];
   'usage.get'(params: undefined): UsageReport;
 };
-
-export type DoctorPushes = Record<never, never>;

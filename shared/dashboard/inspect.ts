@@ -60,5 +60,3 @@ export type InspectMethods = {
   /** Opens a file of the app's project in the developer's editor. */
   'editor.open'(params: { app: string; file: string; line?: number; column?: number }): void;
 };
-
-export type InspectPushes = Record<never, never>;

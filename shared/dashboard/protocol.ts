@@ -1,8 +1,8 @@
 import type { ControlMethods, ControlPushes } from './control.ts';
 import type { CoreMethods, CorePushes } from './core.ts';
-import type { DoctorMethods, DoctorPushes } from './doctor.ts';
+import type { DoctorMethods } from './doctor.ts';
 import type { FlowMethods, FlowPushes } from './flow.ts';
-import type { InspectMethods, InspectPushes } from './inspect.ts';
+import type { InspectMethods } from './inspect.ts';
 import type { NetworkMethods, NetworkPushes } from './network.ts';
 import type { TerminalMethods, TerminalPushes } from './terminal.ts';
 
@@ -20,9 +20,7 @@ export type Pushes = CorePushes &
   ControlPushes &
   TerminalPushes &
   NetworkPushes &
-  InspectPushes &
-  FlowPushes &
-  DoctorPushes;
+  FlowPushes;
 
 export type MethodName = keyof Methods;
 export type ParamsOf<Name extends MethodName> = Parameters<Methods[Name]>[0];
