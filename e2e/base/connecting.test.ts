@@ -127,3 +127,14 @@ test('an address where nothing answers gets a clear error', async ({ mcp }) => {
   });
   await expect(mcp.call('scan_metro')).rejects.toThrow(/APPGLASS_METRO_PORTS/);
 });
+
+test('a call that meets a closing socket says that the app has gone', async ({ engine, mcp }) => {
+  await using metro = await startFakeMetro();
+  const app = metro.add('pixel');
+  await mcp.call('connect_app', { port: metro.port });
+  const [{ cdp }] = engine.services.runtimes.list();
+  metro.remove(app);
+  cdp.close();
+  for (const _moment of ['closing', 'closed'])
+    await expect(cdp.send('Runtime.evaluate')).rejects.toMatchObject({ code: 'app_gone' });
+});

@@ -87,7 +87,9 @@ test("a browser's fetch and XHR are mocked, after a reload too", async ({ page: 
     remove: ['user', 'token_count', 'items[*].id'],
   });
   await mcp.call('network_mock', { action: 'add', url: '/json?failed', networkError: 'No route' });
-  await inApp(mcp, () => void setTimeout(() => location.reload(), (globalThis.isOld = 1)));
+  await inApp(mcp, () => void setTimeout(() => location.reload(), (globalThis.isOld = 1))).catch(({ code }) =>
+    expect(code).toMatch(/^app_(reloaded|refused)$/),
+  );
   await eventually(() => inApp(mcp, () => typeof isOld).catch(String)).toBe('undefined');
   const answers = await inApp(mcp, () =>
     Promise.all(

@@ -5,11 +5,11 @@ import type { EngineClient } from './engine-client.ts';
 export async function checkDevice(engine: EngineClient, device: string): Promise<HealthCheck[]> {
   const checks: HealthCheck[] = [];
   const skip = (name: string, detail: string) => void checks.push({ name, status: 'skipped', detail });
-  async function check(name: string, tool: string, args: object, expected = /./): Promise<string | undefined> {
+  async function check(name: string, tool: string, args: object, expected?: RegExp): Promise<string | undefined> {
     const began = performance.now();
     const { content, isError } = await engine.callTool(tool, { ...args, device });
     const text = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
-    const passed = !isError && expected.test(text);
+    const passed = expected ? expected.test(text) : !isError;
     const detail = `${text.split('\n')[0]} (${Math.round(performance.now() - began)} ms)`;
     checks.push(
       passed ? { name, status: 'ok', detail } : { name, status: 'failed', detail, fix: /^Next: (.*)/m.exec(text)?.[1] },
@@ -29,7 +29,8 @@ export async function checkDevice(engine: EngineClient, device: string): Promise
   }
   await check('Evaluation', 'execute_in_app', { expression: '6 * 7' }, /^42$/);
   const ref = /^(e\d+) text /m.exec(screen ?? '')?.[1];
-  if (ref) await check('Touch', 'tap', { ref });
+  // A tap on plain text fails for having no effect, and still shows that the touch arrived.
+  if (ref) await check('Touch', 'tap', { ref }, /^tapped .*(got the touch|onPress ran)/);
   else skip('Touch', 'the screen has no plain text that is safe to touch');
   await check('Device log', 'get_logs', { source: 'native', summary: true });
   return checks;

@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import WebSocket from 'ws';
 import type { Call } from '../../base/call.ts';
+import { ToolError } from '../../base/errors.ts';
 
 export interface CdpEvents {
   event: [method: string, params: unknown];
@@ -13,7 +14,15 @@ export interface Cdp extends EventEmitter<CdpEvents> {
   close(): void;
 }
 
-export class CdpError extends Error {}
+/** A refusal. Most come from an app that is between two contexts. */
+export class CdpError extends ToolError {
+  constructor(message: string) {
+    super('app_refused', message, { hint: 'The app may be reloading: check get_apps, then try again.' });
+  }
+}
+
+export const connectionClosed = (cause?: unknown): ToolError =>
+  new ToolError('app_gone', 'The connection to the app closed.', { hint: 'get_apps shows when it is back.', cause });
 
 interface CdpMessage {
   id?: number;
@@ -34,7 +43,7 @@ export class CdpSocket extends EventEmitter<CdpEvents> implements Cdp {
     socket.on('error', () => {});
     socket.on('close', (_code, reason) => {
       this.emit('close', reason.toString());
-      for (const { reject } of this.#waiting.values()) reject(new Error('the debugger connection closed'));
+      for (const { reject } of this.#waiting.values()) reject(connectionClosed());
     });
   }
 
@@ -50,7 +59,8 @@ export class CdpSocket extends EventEmitter<CdpEvents> implements Cdp {
 
   send<Result>(method: string, params: object = {}): Promise<Result> {
     return new Promise((resolve, reject) => {
-      if (this.socket.readyState !== WebSocket.OPEN) return reject(new Error('the debugger connection closed'));
+      // While it is only closing, the request waits for `close`, which carries the reason.
+      if (this.socket.readyState === WebSocket.CLOSED) return reject(connectionClosed());
       const id = this.#nextId++;
       this.#waiting.set(id, { resolve, reject });
       this.socket.send(JSON.stringify({ id, method, params }));

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { CDPSession, Page } from 'playwright-core';
 import { messageOf } from '../../base/errors.ts';
-import { CdpError, type Cdp, type CdpEvents } from '../js/cdp.ts';
+import { CdpError, connectionClosed, type Cdp, type CdpEvents } from '../js/cdp.ts';
 import { readProbeSource } from '../js/probe.ts';
 
 interface ContextEvent {
@@ -45,7 +45,7 @@ export class PageCdp extends EventEmitter<CdpEvents> implements Cdp {
     try {
       return (await this.session.send(method as 'Runtime.enable', params)) as Result;
     } catch (error) {
-      throw messageOf(error).includes('Protocol error') ? new CdpError(messageOf(error)) : error;
+      throw messageOf(error).includes('Protocol error') ? new CdpError(messageOf(error)) : connectionClosed(error);
     }
   }
 
