@@ -101,6 +101,50 @@ test('a screenshot is a JPEG of the delivered size, with no structured content',
   expect(structuredContent).toBeUndefined();
 });
 
+test('size arguments cut logs, and verbose lifts the cut', async ({ mcp }) => {
+  await run(mcp, 'for (const n of [1, 2]) console.log(`long ${n} ${"x".repeat(900)} end`)');
+  for (const [tool, args] of [
+    ['get_logs', {}],
+    ['search_logs', { text: 'long' }],
+  ]) {
+    expect(await mcp.call(tool, { ...args, maxMessageLength: 10 })).toMatch(/long 2 xxx… \[\+\d+ chars\]$/);
+    expect(await mcp.call(tool, { ...args, verbose: true })).toMatch(/x end$/);
+  }
+  const found = await mcp.call('search_logs', { text: 'long', maxResults: 1 });
+  expect(found).toMatch(/^2 lines with "long", newest 1 shown\nl\d+ .* long 2/);
+  expect(await mcp.call('get_log_details', { id: /^l\d+/m.exec(found)[0], maxLength: 6 })).toMatch(
+    /^long 2… .*raise maxLength/m,
+  );
+});
+
+test('awaitPromise: false gives a handle at once, and script is another name for the code', async ({
+  app: { mcp },
+}) => {
+  const [, collect] = /collect: "(\w+)"/.exec(
+    await mcp.call('execute_in_app', { script: 'Promise.resolve(7)', awaitPromise: false }),
+  );
+  expect(await mcp.call('execute_in_app', { collect })).toBe('7');
+});
+
+test('the Android names reach the device that deviceId names, and no other', async ({ app, mcp }) => {
+  const { address: deviceId } = app.phone;
+  const outputPath = `${app.engine.home}/shot.png`;
+  const [x, y] = /"Graph".*\((\d+),(\d+)\)/
+    .exec(await mcp.call('get_screen_state'))
+    .slice(1)
+    .map(Number);
+  const calls = [
+    ['android_long_press', { x, y, durationMs: 600 }, 'graph {id: 0'],
+    ['android_screenshot', { outputPath }, `saved to ${outputPath}`],
+    ['android_list_packages', {}, 'dev.appglass.shop'],
+  ];
+  for (const [tool, args, shows] of calls) {
+    expect(await mcp.call(tool, { ...args, deviceId })).toContain(shows);
+    await expect(mcp.call(tool, { ...args, deviceId: 'pixel-9' })).rejects.toThrow('pixel-9');
+  }
+  await expect(mcp.call('android_key_event', { key: 'BACK', deviceId: 'pixel-9' })).rejects.toThrow('pixel-9');
+});
+
 test('a vanished device is named, and the app comes back with it', async ({ app, mcp }) => {
   await run(mcp, 'console.log("before the fall")');
   await app.phone[Symbol.asyncDispose]();

@@ -62,7 +62,7 @@ test("create-expo-app's default template", SLOW, async () => {
     'create-expo-app@latest',
     'expoapp',
     '--template',
-    'expo-template-default@57',
+    'expo-template-default@57.0.28',
     '--yes',
   ]);
   const { mcp, phone } = app;
