@@ -1,7 +1,7 @@
 // What `npm start`, `npm test` and the other scripts need first. It must run before any package is installed.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 
 export const ROOT = path.dirname(import.meta.dirname);
@@ -25,7 +25,10 @@ export function run(command, args, options = {}) {
  * @param {string} folder
  */
 export function ensurePackages(folder) {
-  const stamp = path.join(folder, 'node_modules', '.lock-digest');
+  const modules = path.join(folder, 'node_modules');
+  // `npm ci` would empty the folder that a link points to, which belongs to another checkout.
+  if (lstatSync(modules, { throwIfNoEntry: false })?.isSymbolicLink()) return;
+  const stamp = path.join(modules, '.lock-digest');
   const digest = createHash('sha256')
     .update(readFileSync(path.join(folder, 'package-lock.json')))
     .digest('hex');
