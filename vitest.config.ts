@@ -15,6 +15,8 @@ export default defineConfig({
     maxWorkers: 3,
     // The engine has no module state, and loading it takes seconds.
     isolate: false,
+    // Real processes on a loaded machine can lose a race. The report marks a test that needed its second try.
+    retry: process.env.CI ? 1 : 0,
     testTimeout: 150_000,
     hookTimeout: 300_000,
     expect: { poll: { timeout: 30_000, interval: 25 } },

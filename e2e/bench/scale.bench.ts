@@ -11,8 +11,6 @@ import { scratchFolder } from '../support/scratch.ts';
 import { median, record } from './measure.ts';
 
 const FIBERS_PER_ROW = 7;
-/** Run-to-run noise on a shared machine. */
-const TOLERANCE = 1.25;
 const MEMORY_CAP_MB = 500;
 
 async function scales(work, usual, large, timeAt) {
@@ -24,7 +22,7 @@ async function scales(work, usual, large, timeAt) {
     ours,
     floor,
     target: `within ${times}x`,
-    met: ours <= floor * times * TOLERANCE,
+    met: ours <= floor * times,
   });
 }
 
