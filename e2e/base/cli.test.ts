@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import http from 'node:http';
 import net from 'node:net';
 import path from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
@@ -7,6 +8,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { test as base, expect } from 'vitest';
 import { Child } from '../../main/base/child.ts';
 import { readEngineFile } from '../../main/base/home.ts';
+import { packagePath } from '../../main/base/package.ts';
 import { isListening } from '../../main/base/ports.ts';
 import { CLI, runCli, serve } from '../support/cli.ts';
 import { isolatedEnv } from '../support/engine.ts';
@@ -18,6 +20,19 @@ async function stopEngine(home, signal = 'SIGTERM') {
   if (!engine || engine.pid === process.pid || !(await isListening(Number(new URL(engine.url).port)))) return;
   process.kill(engine.pid, signal);
   await expect.poll(() => isListening(Number(new URL(engine.url).port))).toBe(false);
+}
+
+/** Appglass as an installed package, with Electron's package under its home and no binary, whatever this checkout has. */
+function installedCopy(home) {
+  const root = path.join(home, 'package');
+  for (const name of ['dist', 'package.json']) cpSync(packagePath(name), path.join(root, name), { recursive: true });
+  symlinkSync(packagePath('node_modules'), path.join(home, 'node_modules'), 'junction');
+  const filter = (file) => !['dist', 'path.txt'].includes(path.relative(packagePath('node_modules', 'electron'), file));
+  cpSync(packagePath('node_modules', 'electron'), path.join(home, 'electron', 'node_modules', 'electron'), {
+    recursive: true,
+    filter,
+  });
+  return path.join(root, 'dist', 'cli.js');
 }
 
 const test = base.extend({
@@ -136,6 +151,17 @@ test.skipIf(process.platform !== 'linux')(
     expect(await (await fetch(readEngineFile(home).dashboardUrl)).text()).toContain('<title>Appglass</title>');
   },
 );
+
+test('when Electron cannot be fetched, the browser takes over', async ({ env, home }) => {
+  const cli = installedCopy(home);
+  const mirror = http.createServer((_request, response) => response.writeHead(404).end());
+  await once(mirror.listen(0, '127.0.0.1'), 'listening');
+  const settings = { DISPLAY: ':0', BROWSER: 'none', ELECTRON_MIRROR: `http://127.0.0.1:${mirror.address().port}/` };
+  await using app = new Child('appglass', [cli], { env: { ...env, ...settings } });
+  await app.prints(/Dashboard +http/, 120_000);
+  mirror.close();
+  expect(app.output).toMatch(/Fetching Electron.*404.*Electron is not available/s);
+});
 
 test('--version gives the package’s version', async ({ env }) => {
   expect((await runCli(['--version'], env)).stdout.trim()).toBe(
