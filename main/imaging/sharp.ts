@@ -3,4 +3,9 @@ import type sharp from 'sharp';
 export type Sharp = typeof sharp;
 
 /** sharp costs start-up time and memory, so it loads on first use. */
-export const loadSharp = async (): Promise<Sharp> => (await import('sharp')).default;
+export async function loadSharp(): Promise<Sharp> {
+  const { default: loaded } = await import('sharp');
+  // No two captures are the same, so libvips's cache of operations would only keep their pixels alive.
+  loaded.cache(false);
+  return loaded;
+}
