@@ -16,11 +16,7 @@ export type Methods = CoreMethods &
   DoctorMethods;
 
 /** What the engine sends unasked, by topic. */
-export type Pushes = CorePushes &
-  ControlPushes &
-  TerminalPushes &
-  NetworkPushes &
-  FlowPushes;
+export type Pushes = CorePushes & ControlPushes & TerminalPushes & NetworkPushes & FlowPushes;
 
 export type MethodName = keyof Methods;
 export type ParamsOf<Name extends MethodName> = Parameters<Methods[Name]>[0];
