@@ -2,6 +2,7 @@ import { Bot, CircleX, MessageSquare, SearchX } from 'lucide-react';
 import { useMemo } from 'react';
 import { summarizeCall } from '../../../shared/call-summary.ts';
 import type { Entry } from '../../../shared/timeline/entry.ts';
+import { AppFilter } from '../../components/app-filter.tsx';
 import { EmptyState } from '../../components/empty-state.tsx';
 import { formatDuration } from '../../components/format.ts';
 import { IconButton } from '../../components/icon-button.tsx';
@@ -98,21 +99,7 @@ export function Feed({ selectedId }: { selectedId?: string }) {
             ))}
           </select>
         )}
-        {apps.length > 1 && (
-          <select
-            className="field"
-            aria-label="App"
-            value={app}
-            onChange={({ target }) => setFilter({ ...kept, app: target.value })}
-          >
-            <option value="">All apps</option>
-            {apps.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {id} {name}
-              </option>
-            ))}
-          </select>
-        )}
+        <AppFilter value={app} onChange={(value) => setFilter({ ...kept, app: value })} />
         <IconButton
           icon={CircleX}
           label="Only failures"

@@ -1,6 +1,7 @@
 import { Ban, ScrollText, SearchX } from 'lucide-react';
 import { useDeferredValue, useMemo } from 'react';
 import type { Entry } from '../../../shared/timeline/entry.ts';
+import { AppFilter } from '../../components/app-filter.tsx';
 import { EmptyState } from '../../components/empty-state.tsx';
 import { formatCount, formatPreciseTime, plural } from '../../components/format.ts';
 import { IconButton } from '../../components/icon-button.tsx';
@@ -116,21 +117,7 @@ function Logs() {
           value={level}
           onChange={(value) => setFilter({ ...filter, level: value })}
         />
-        {apps.length > 1 && (
-          <select
-            className="field"
-            aria-label="App"
-            value={app}
-            onChange={({ target }) => setFilter({ ...filter, app: target.value })}
-          >
-            <option value="">All apps</option>
-            {apps.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {id} {name}
-              </option>
-            ))}
-          </select>
-        )}
+        <AppFilter value={app} onChange={(value) => setFilter({ ...filter, app: value })} />
         <span className="grow one-line number small muted">
           {plural(shown.length, 'line')}
           {dropped > 0 && `, ${formatCount(dropped)} older dropped`}
