@@ -48,7 +48,8 @@ export class CdpSocket extends EventEmitter<CdpEvents> implements Cdp {
   }
 
   static async open(url: string, origin: string, call: Call): Promise<CdpSocket> {
-    const socket = new WebSocket(url, { origin, perMessageDeflate: false });
+    // One message a turn, so that whoever awaits an answer has it before the event that came after it.
+    const socket = new WebSocket(url, { origin, perMessageDeflate: false, allowSynchronousEvents: false });
     const cdp = new CdpSocket(socket);
     await call.race(once(socket, 'open')).catch((error: unknown) => {
       cdp.close();
