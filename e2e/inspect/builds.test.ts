@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
+import WebSocket from 'ws';
 import { SAMPLE_PACKAGE, startMetro, startPhone } from '../../main/cli/demo/sample.ts';
 import { drive } from '../phone/phone.ts';
 import { connected } from '../support/app.ts';
@@ -67,6 +69,15 @@ test('a missing import and a throw while loading are failures too', async ({ mcp
   const files = filesOf(app.project);
   files.edit(BADGE, /^/, "import './missing';\n");
   await expect(landed(mcp, BADGE)).rejects.toThrow(/src\/Badge.js:1:9: Unable to resolve module \.\/missing/);
+  // A request for the bundle now could take the mending save for itself, and leave the app out of step with Metro.
+  const events = new WebSocket(`ws://127.0.0.1:${app.project.port}/events`);
+  const requests = [];
+  events.on('message', (data) => JSON.parse(data).type === 'bundle_build_started' && requests.push(String(data)));
+  await once(events, 'open');
+  expect(await mcp.call('tap', { testID: 'fail' })).toContain('it failed');
+  events.close();
+  await once(events, 'close');
+  expect(requests).toEqual([]);
   files.write('src/missing.js', 'export const found = 1;\n');
   expect(await landed(mcp, 'missing')).toContain('applied by Fast Refresh');
   files.edit(BADGE, /$/, "throw new Error('too soon');\n");

@@ -30,6 +30,7 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
   error?: BuildError;
   /** When Metro was last seen to start. */
   metroSince = Infinity;
+  #errorAt = 0;
   #previous?: Run;
   /** Edits from before the first run that we know of are nobody's question. */
   #firstLoadedAt?: number;
@@ -67,7 +68,7 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
     if (this.error)
       return `build error in ${errorHeadline(this.error)}. The app does not run what is on disk; see get_bundle_status.`;
     return this.run?.isCutOff && this.runtime.state === 'connected' && !this.#isJoining
-      ? 'staleBundle: Metro restarted after this app loaded, so edits no longer reach it. Call reload_app.'
+      ? 'staleBundle: Metro restarted or lost track of this app, so edits no longer reach it. Call reload_app.'
       : undefined;
   }
 
@@ -91,9 +92,10 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
   async compile(call: Call): Promise<void> {
     const { run } = this;
     const { symbolicator } = this.runtime;
+    const askedAt = Date.now();
     const served =
       run && symbolicator && (await call.within(COMPILE_WAIT_MS, this.#served.read(run, symbolicator, call)));
-    if (served?.layout ?? served?.error) this.#setError(served.error);
+    if (served?.layout ?? served?.error) this.#setError(served.error, askedAt);
   }
 
   /** Lets a save that is on its way arrive, and gives the error that a reload would meet. It costs nothing when all is well. */
@@ -136,7 +138,7 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
       ({ file, state }) =>
         run?.files.has(file) && (state === 'missed' || state === 'unknown' || (state === 'pending' && !hearsUpdates)),
     );
-    if (error ? hearsUpdates && run.updatesAfter(0).at(-1)?.error : !isUnexplained) return freshness;
+    if (error ? hearsUpdates && run.isFailing : !isUnexplained) return freshness;
     await this.compile(call);
     return this.#assess(call);
   }
@@ -169,6 +171,7 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
       run,
       previous,
       error: this.error,
+      errorAt: this.#errorAt,
       isReloading,
       silence: state === 'connected' ? undefined : `the app is ${state}${reason ? ` (${reason})` : ''}`,
       servedUnchanged: new Set(
@@ -236,16 +239,17 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
 
   #onUpdate(run: Run, update: HotUpdate): void {
     if (run.updates.get(update.id)?.outcome === update.outcome) return;
-    const { outcome, files, detail, error } = run.record(update);
+    const { outcome, files, detail, error, startedAt } = run.record(update);
     if (files.length) this.#served.invalidate();
-    if (error) this.#setError(toBuildError(error, run.root));
-    else if (outcome !== 'compiling' && outcome !== 'failed') this.#setError(undefined);
+    if (error) this.#setError(toBuildError(error, run.root), startedAt);
+    else if (outcome !== 'compiling' && outcome !== 'failed') this.#setError(undefined, startedAt);
     const event = EVENTS[outcome];
     if (event && files.length) this.#announce({ ...event, files, detail });
     else this.emit('changed');
   }
 
-  #setError(error: BuildError | undefined): void {
+  #setError(error: BuildError | undefined, builtAt: number): void {
+    this.#errorAt = builtAt;
     const isSame = JSON.stringify(error) === JSON.stringify(this.error);
     this.error = error;
     if (isSame) return;

@@ -21,7 +21,7 @@ export function guardEdits(run: Run, served: ServedBundle, symbolicator: Symboli
       const needsMoving = (frame: StackFrame) => isBundled(frame) && !isHot(frame);
       if ((!run.isEdited(lastSave) && !run.isCutOff) || !frames.some(needsMoving)) return frames;
       const loaded = await call.race(run.layout);
-      const { layout: today } = loaded ? await served.read(run, symbolicator, call) : {};
+      const { layout: today } = loaded && !run.isFailing ? await served.read(run, symbolicator, call) : {};
       return frames.map((frame) => {
         if (!needsMoving(frame)) return frame;
         const was = loaded && pathOf(frame.file) === pathOf(run.url) ? moduleAt(loaded, frame.line) : undefined;

@@ -52,6 +52,15 @@ export class Run {
     return [...this.updates.values()].filter(({ startedAt }) => startedAt >= Math.floor(time));
   }
 
+  /**
+   * Metro's last word to the app was a build error. It then tries again on a change to any file, even one that is not in the
+   * bundle, so no moment is safe for asking it anything.
+   */
+  get isFailing(): boolean {
+    const finished = [...this.updates.values()].filter(({ outcome }) => outcome !== 'compiling');
+    return !this.isCutOff && finished.at(-1)?.error !== undefined;
+  }
+
   isEdited(lastSave = this.lastSave()): boolean {
     return lastSave > this.loadedAt || [...this.updates.values()].some(({ files }) => files.length);
   }

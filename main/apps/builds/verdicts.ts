@@ -8,6 +8,8 @@ export interface Evidence {
   run: Run;
   previous?: Run;
   error?: BuildError;
+  /** When the build that gave `error` began. It says nothing of a later save. */
+  errorAt: number;
   /** Why the app cannot be heard, when it cannot. */
   silence?: string;
   isReloading: boolean;
@@ -51,10 +53,10 @@ function judgeLoaded(file: string, savedAt: number, { previous, servedUnchanged 
 }
 
 function judge(file: string, savedAt: number, evidence: Evidence): Verdict {
-  const { run, error, silence, isReloading, metroSince } = evidence;
+  const { run, silence, isReloading, metroSince } = evidence;
   const later = run.updatesAfter(savedAt);
-  if (error?.file === file && (later.length || Date.now() - savedAt > NOTICE_GRACE_MS))
-    return ['failed', `failed to compile: ${errorPlace(error)}`];
+  const error = evidence.errorAt >= Math.floor(savedAt) ? evidence.error : undefined;
+  if (error?.file === file) return ['failed', `failed to compile: ${errorPlace(error)}`];
   const carrier = later.findLast(({ files }) => files.includes(file));
   if (carrier) return judgeUpdate(carrier, file, evidence);
   if (!run.files.has(file)) {
@@ -68,10 +70,9 @@ function judge(file: string, savedAt: number, evidence: Evidence): Verdict {
   if (savedAt <= run.loadedAt) return judgeLoaded(file, savedAt, evidence);
   if (later.some(({ outcome }) => outcome === 'compiling') && !silence) return ['pending', 'is being compiled'];
   const isFresh = Date.now() - savedAt < NOTICE_GRACE_MS;
-  if (error && (later.length || !isFresh))
-    return ['missed', `not picked up: the build error in ${errorPlace(error)} holds it back`];
+  if (error) return ['missed', `not picked up: the build error in ${errorPlace(error)} holds it back`];
   if (isReloading) return ['pending', 'the app is reloading'];
-  if (run.isCutOff) return ['missed', 'not picked up: Metro restarted after the app loaded; reload_app loads it'];
+  if (run.isCutOff) return ['missed', 'not picked up: Metro restarted or lost track of the app; reload_app loads it'];
   if (silence) return ['unknown', `not known: ${silence}`];
   // An update that leaves the file out may be for another save. Only when no second one follows did Metro find nothing new.
   const isSame = !isFresh && later.some(({ isInitial, outcome }) => !isInitial && outcome === 'applied');
