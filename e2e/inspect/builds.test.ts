@@ -71,13 +71,13 @@ test('a missing import and a throw while loading are failures too', async ({ mcp
   await expect(landed(mcp, BADGE)).rejects.toThrow(/src\/Badge.js:1:9: Unable to resolve module \.\/missing/);
   // A request for the bundle now could take the mending save for itself, and leave the app out of step with Metro.
   const events = new WebSocket(`ws://127.0.0.1:${app.project.port}/events`);
-  const requests = [];
-  events.on('message', (data) => JSON.parse(data).type === 'bundle_build_started' && requests.push(String(data)));
+  const reported = [];
+  events.on('message', (data) => reported.push(JSON.parse(data).type));
   await once(events, 'open');
   expect(await mcp.call('tap', { testID: 'fail' })).toContain('it failed');
   events.close();
   await once(events, 'close');
-  expect(requests).toEqual([]);
+  expect(reported).not.toContain('bundle_build_started');
   files.write('src/missing.js', 'export const found = 1;\n');
   expect(await landed(mcp, 'missing')).toContain('applied by Fast Refresh');
   files.edit(BADGE, /$/, "throw new Error('too soon');\n");

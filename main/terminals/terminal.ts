@@ -79,6 +79,11 @@ export class Terminal extends EventEmitter<{ output: []; resized: []; exit: []; 
     return this.options.id;
   }
 
+  /** The path of the program's side of the terminal. Windows has none. */
+  get device(): string | undefined {
+    return (this.#pty as { ptsName?: string }).ptsName;
+  }
+
   get ageMs(): number {
     return performance.now() - this.#startedAt;
   }
