@@ -5,7 +5,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { test as base, expect } from 'vitest';
-import { runCli } from '../support/cli.ts';
+import { CLI, runCli } from '../support/cli.ts';
 import { isolatedEnv, startEngine } from '../support/engine.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -19,6 +19,8 @@ const test = base.extend({
       XDG_CONFIG_HOME: undefined,
       CLAUDE_CONFIG_DIR: undefined,
       CODEX_HOME: undefined,
+      GEMINI_CLI_HOME: undefined,
+      APPDATA: undefined,
     });
     const write = (file, content) => {
       mkdirSync(path.dirname(at(file)), { recursive: true });
@@ -34,14 +36,13 @@ const test = base.extend({
   },
 });
 
-const VSCODE =
-  process.platform === 'darwin' ? 'Library/Application Support/Code/User/mcp.json' : '.config/Code/User/mcp.json';
+const VSCODE = `${{ darwin: 'Library/Application Support', win32: 'AppData/Roaming' }[process.platform] ?? '.config'}/Code/User/mcp.json`;
 
 test.for([
   ['claude', '.claude.json', 'mcpServers', '.claude/skills'],
   ['cursor', '.cursor/mcp.json', 'mcpServers', '.cursor/skills'],
   ['vscode', VSCODE, 'servers', '.copilot/skills'],
-  ['codex', '.codex/config.toml', 'mcp_servers', '.codex/skills'],
+  ['codex', '.codex/config.toml', 'mcp_servers', '.agents/skills'],
   ['gemini', '.gemini/settings.json', 'mcpServers', '.gemini/skills'],
   ['windsurf', '.codeium/windsurf/mcp_config.json', 'mcpServers', '.codeium/windsurf/skills'],
 ])('setup %s adds the server and the skill, and is safe to repeat', async ([client, file, key, skills], { user }) => {
@@ -76,7 +77,7 @@ test('the entry that it writes really connects', async ({ user }) => {
 test('comments, other servers, line ends, permissions and a link all stay', async ({ user }) => {
   user.write(
     'dotfiles/mcp.json',
-    '\ufeff// mine\r\n{\r\n\t"mcpServers": {\r\n\t\t"other": { "command": "x" }, // keep\r\n\t\t"appglass": { "command": "old", "env": { "MINE": "1" } },\r\n\t},\r\n}\r\n',
+    '\ufeff// mine\r\n{\r\n\t"mcpServers": {\r\n\t\t"other": { "command": "x" }, // keep\r\n\t\t"appglass": { "command": "old", "args": ["mcp", "--tools", "all"], "env": { "MINE": "1" } },\r\n\t},\r\n}\r\n',
   );
   mkdirSync(user.at('.cursor'));
   symlinkSync(user.at('dotfiles/mcp.json'), user.at('.cursor/mcp.json'));
@@ -86,25 +87,32 @@ test('comments, other servers, line ends, permissions and a link all stay', asyn
   expect(text).not.toMatch(/[^\r]\n/);
   expect(parseJson(text).mcpServers).toMatchObject({
     other: { command: 'x' },
-    appglass: { command: process.execPath, env: { MINE: '1' } },
+    appglass: { type: 'stdio', command: process.execPath, args: [CLI, 'mcp', '--tools', 'all'], env: { MINE: '1' } },
   });
-  expect([
-    lstatSync(user.at('.cursor/mcp.json')).isSymbolicLink(),
-    statSync(user.at('dotfiles/mcp.json')).mode & 0o777,
-  ]).toEqual([true, 0o600]);
+  expect(lstatSync(user.at('.cursor/mcp.json')).isSymbolicLink()).toBe(true);
+  if (process.platform !== 'win32') expect(statSync(user.at('dotfiles/mcp.json')).mode & 0o777).toBe(0o600);
 });
 
-test('a TOML file keeps its comments and tables, and an old entry is brought up to date', async ({ user }) => {
-  user.write(
-    '.codex/config.toml',
-    '# mine\nmodel = "m" # why\n\n[mcp_servers.appglass]\ncommand = "old"\ntool_timeout_sec = 90\n\n# about other\n[mcp_servers.other]\ncommand = "x"\n',
-  );
+test('a TOML file keeps every line but those of the fields that change', async ({ user }) => {
+  const kept = [
+    '# mine\r\nmodel = "m" # why\r\nprompt = """\r\n[mcp_servers.appglass]\r\n"""\r\n\r\n["mcp_servers".appglass] # ours\r\n',
+    'tool_timeout_sec = 90 # slow\r\n',
+    '\r\n# about other\r\n[mcp_servers.other]\r\ncommand = "x"',
+  ];
+  const old = [
+    'command = "old"\r\nargs = [\r\n  "mcp", "--tools=all",\r\n]\r\n',
+    '[mcp_servers.appglass.env]\r\nMINE = "1"\r\n',
+  ];
+  user.write('.codex/config.toml', kept[0] + old[0] + kept[1] + old[1] + kept[2]);
   await user.setup('codex');
   const text = user.read('.codex/config.toml');
-  expect(text).toMatch(/^# mine\nmodel = "m" # why\n.*# about other\n\[mcp_servers.other\]/s);
-  expect(parseToml(text).mcp_servers).toMatchObject({
-    other: { command: 'x' },
-    appglass: { command: process.execPath, tool_timeout_sec: 90 },
+  for (const part of kept) expect(text).toContain(part);
+  expect(text).not.toMatch(/[^\r]\n/);
+  expect(parseToml(text).mcp_servers.appglass).toEqual({
+    command: process.execPath,
+    args: [CLI, 'mcp', '--tools=all'],
+    tool_timeout_sec: 90,
+    env: { MINE: '1', APPGLASS_HOME: user.at('data'), APPGLASS_PORT: '0' },
   });
 });
 
@@ -112,7 +120,9 @@ test.for([
   ['cursor', '.cursor/mcp.json', '{\n  "mcpServers": {\n    "a": oops\n', 'line 3'],
   ['cursor', '.cursor/mcp.json', '{ "mcpServers": [] }', 'not an object'],
   ['cursor', '.cursor/mcp.json', Buffer.from('\ufeff{}', 'utf16le'), 'UTF-8'],
-  ['codex', '.codex/config.toml', 'model = \n', 'TOML'],
+  ['cursor', '.cursor/mcp.json', '{ "mcpServers": {}, "mcpServers": {} }', 'written twice'],
+  ['codex', '.codex/config.toml', '[mcp_servers.appglass]\nenabled = false\n', 'switched off'],
+  ['codex', '.codex/config.toml', '\nmodel = \n', 'TOML (line 2)'],
   ['codex', '.codex/config.toml', 'mcp_servers = { other = { command = "x" } }\n', 'untouched'],
 ])('a %s file that cannot be edited is left untouched (%#)', async ([client, file, content, reason], { user }) => {
   user.write(file, content);

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 
 /** Where a client keeps its MCP servers, and its skills. */
-export interface Places {
+interface Places {
   settings: string;
   skills: string;
 }
@@ -11,8 +11,8 @@ export interface Client {
   title: string;
   /** The table or object that holds the servers. */
   key: string;
-  /** Fields that the client wants beside `command`. */
-  fields?: Record<string, string>;
+  /** Fields that the client wants beside `command`, unless the user has set them. */
+  defaults?: Record<string, unknown>;
   user(env: NodeJS.ProcessEnv): Places;
   /** Relative to the project. Windsurf reads servers from the user's file only. */
   project?: Places;
@@ -24,30 +24,31 @@ function editorSettingsFolder(env: NodeJS.ProcessEnv): string {
   if (process.platform === 'win32') return env.APPDATA ?? inHome('AppData', 'Roaming');
   return process.platform === 'darwin'
     ? inHome('Library', 'Application Support')
-    : (env.XDG_CONFIG_HOME ?? inHome('.config'));
+    : env.XDG_CONFIG_HOME || inHome('.config');
 }
 
 export const CLIENTS = {
   claude: {
     title: 'Claude Code',
     key: 'mcpServers',
-    fields: { type: 'stdio' },
+    defaults: { type: 'stdio' },
     user: ({ CLAUDE_CONFIG_DIR: folder }) => ({
-      settings: path.join(folder ?? homedir(), '.claude.json'),
-      skills: path.join(folder ?? inHome('.claude'), 'skills'),
+      settings: path.join(folder || homedir(), '.claude.json'),
+      skills: path.join(folder || inHome('.claude'), 'skills'),
     }),
     project: { settings: '.mcp.json', skills: '.claude/skills' },
   },
   cursor: {
     title: 'Cursor',
     key: 'mcpServers',
+    defaults: { type: 'stdio' },
     user: () => ({ settings: inHome('.cursor', 'mcp.json'), skills: inHome('.cursor', 'skills') }),
     project: { settings: '.cursor/mcp.json', skills: '.cursor/skills' },
   },
   vscode: {
     title: 'VS Code',
     key: 'servers',
-    fields: { type: 'stdio' },
+    defaults: { type: 'stdio' },
     user: (env) => ({
       settings: path.join(editorSettingsFolder(env), 'Code', 'User', 'mcp.json'),
       skills: inHome('.copilot', 'skills'),
@@ -57,16 +58,21 @@ export const CLIENTS = {
   codex: {
     title: 'Codex',
     key: 'mcp_servers',
-    user: ({ CODEX_HOME: folder = inHome('.codex') }) => ({
-      settings: path.join(folder, 'config.toml'),
-      skills: path.join(folder, 'skills'),
+    // Codex gives up on a call after a minute, which a first bundle or a flow can outlast.
+    defaults: { tool_timeout_sec: 600 },
+    user: ({ CODEX_HOME: folder }) => ({
+      settings: path.join(folder || inHome('.codex'), 'config.toml'),
+      skills: inHome('.agents', 'skills'),
     }),
-    project: { settings: '.codex/config.toml', skills: '.codex/skills' },
+    project: { settings: '.codex/config.toml', skills: '.agents/skills' },
   },
   gemini: {
     title: 'Gemini CLI',
     key: 'mcpServers',
-    user: () => ({ settings: inHome('.gemini', 'settings.json'), skills: inHome('.gemini', 'skills') }),
+    user: ({ GEMINI_CLI_HOME: folder }) => ({
+      settings: path.join(folder || homedir(), '.gemini', 'settings.json'),
+      skills: path.join(folder || homedir(), '.gemini', 'skills'),
+    }),
     project: { settings: '.gemini/settings.json', skills: '.gemini/skills' },
   },
   windsurf: {

@@ -5,14 +5,16 @@ import { homeOf } from '../../base/config.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
 import { packagePath } from '../../base/package.ts';
 import type { Client } from './clients.ts';
-import { editJson, editToml } from './edit.ts';
+import { withServer } from './entry.ts';
+import { json } from './json.ts';
+import { toml } from './toml.ts';
 
 export interface SetupOptions {
   project?: boolean;
   print?: boolean;
 }
 
-export interface Written {
+interface Written {
   file: string;
   changed: boolean;
 }
@@ -41,19 +43,17 @@ export function setUp(client: Client, { project, print }: SetupOptions, env: Nod
       hint: 'Run it without --project.',
     });
   // A project's file is shared through version control, so it holds no path of this machine.
-  const server = {
-    ...client.fields,
-    ...(project ? { command: 'appglass', args: ['mcp'] } : bridgeCommand(env, homeOf(env))),
-  };
-  const edit = (text: string) => (places.settings.endsWith('.toml') ? editToml : editJson)(text, client.key, server);
+  const bridge = project ? { command: 'appglass', args: ['mcp'] } : bridgeCommand(env, homeOf(env));
+  const format = places.settings.endsWith('.toml') ? toml : json;
+  const edit = (text: string) => withServer(text, format, client.key, bridge, client.defaults);
   if (print) return edit('');
   const file = path.resolve(places.settings);
   let settings: Written;
   try {
     settings = update(file, edit);
   } catch (cause) {
-    throw new ToolError('bad_settings', `${file} was left untouched: ${messageOf(cause).split('\n')[0]}.`, {
-      hint: 'Repair the file (saved as UTF-8) and run this again, or add the entry that --print shows by hand.',
+    throw new ToolError('bad_settings', `${file} was left untouched: ${messageOf(cause)}.`, {
+      hint: 'Put that right, save the file as UTF-8 and run this again, or add the entry that --print shows by hand.',
       cause,
     });
   }
