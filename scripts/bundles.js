@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { transform } from '@swc/core';
@@ -82,4 +83,5 @@ export async function buildEngine() {
     // A sandboxed preload must be CommonJS.
     build({ ...common, entryPoints: ['preload/preload.ts'], outfile: path.join(DIST, 'preload.cjs'), format: 'cjs' }),
   ]);
+  execFileSync(process.execPath, [path.join(DIST, 'cli.js'), 'store-handshake'], { stdio: 'inherit' });
 }

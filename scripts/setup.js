@@ -3,9 +3,17 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 
-export const ROOT = path.dirname(import.meta.dirname);
+// An older Node must get as far as the message below, so this is not `import.meta.dirname`.
+export const ROOT = path.dirname(path.dirname(fileURLToPath(import.meta.url)));
 const SOURCES = ['main', 'renderer', 'preload', 'shared', 'scripts'];
+
+const oldestNode = JSON.parse(readFileSync(path.join(ROOT, 'package.json'), 'utf8')).engines.node.replace('>=', '');
+if (process.versions.node.localeCompare(oldestNode, 'en', { numeric: true }) < 0) {
+  console.error(`Appglass needs Node ${oldestNode} or later, and this is ${process.versions.node}.`);
+  process.exit(1);
+}
 
 /**
  * Runs a command in the foreground, and exits when it fails.
@@ -44,7 +52,7 @@ const changedAt = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?
 export function ensureBuild() {
   ensurePackages(ROOT);
   const builtAt = Math.min(
-    changedAt(path.join(ROOT, 'dist', 'cli.js')),
+    changedAt(path.join(ROOT, 'dist', 'handshake.json')),
     changedAt(path.join(ROOT, 'dist', 'renderer', 'index.html')),
   );
   const sources = SOURCES.flatMap((folder) =>

@@ -11,7 +11,7 @@ import { readEngineFile } from '../../main/base/home.ts';
 import { packagePath } from '../../main/base/package.ts';
 import { isListening } from '../../main/base/ports.ts';
 import { CLI, runCli, serve } from '../support/cli.ts';
-import { isolatedEnv } from '../support/engine.ts';
+import { isolatedEnv, startEngine } from '../support/engine.ts';
 import { textOf } from '../support/mcp.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -20,6 +20,12 @@ async function stopEngine(home, signal = 'SIGTERM') {
   if (!engine || engine.pid === process.pid || !(await isListening(Number(new URL(engine.url).port)))) return;
   process.kill(engine.pid, signal);
   await expect.poll(() => isListening(Number(new URL(engine.url).port))).toBe(false);
+}
+
+async function connectBridge(env, args = []) {
+  const client = new Client({ name: 'stdio agent', version: '1.0.0' });
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp', ...args], env }));
+  return Object.assign(client, { [Symbol.asyncDispose]: () => client.close() });
 }
 
 /** Appglass as an installed package, with Electron's package under its home and no binary, whatever this checkout has. */
@@ -61,16 +67,20 @@ test('call prints the result, and exits 1 when the tool fails', async ({ env }) 
   expect(JSON.parse((await runCli(['call', 'get_apps', '--json'], env)).stdout).content[0].type).toBe('text');
 });
 
-test('a home has one engine, which leaves no engine.json behind', async ({ env, home }) => {
-  await using engine = await serve(env);
-  expect(await runCli(['serve'], env)).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining(`already runs for ${String(home)} (process ${engine.process.pid}`),
-  });
-  engine.process.kill('SIGINT');
-  expect(await once(engine.process, 'exit')).toEqual([0, null]);
-  expect(existsSync(path.join(home, 'engine.json'))).toBe(false);
-});
+// On Windows one process cannot interrupt another.
+test.skipIf(process.platform === 'win32')(
+  'a home has one engine, which leaves no engine.json behind',
+  async ({ env, home }) => {
+    await using engine = await serve(env);
+    expect(await runCli(['serve'], env)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(`already runs for ${String(home)} (process ${engine.process.pid}`),
+    });
+    engine.process.kill('SIGINT');
+    expect(await once(engine.process, 'exit')).toEqual([0, null]);
+    expect(existsSync(path.join(home, 'engine.json'))).toBe(false);
+  },
+);
 
 test('a taken port and a bad setting are explained', async ({ env }) => {
   const other = net.createServer().listen(0, '127.0.0.1');
@@ -110,9 +120,8 @@ test('clients that start at once share one engine', async ({ env }) => {
 });
 
 test('the stdio bridge starts the engine, and starts it again when it dies', async ({ env, home }) => {
-  const client = new Client({ name: 'stdio agent', version: '1.0.0' });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], env }));
-  expect((await client.listTools()).tools.map(({ name }) => name)).toContain('tap');
+  await using client = await connectBridge(env);
+  expect(textOf(await client.callTool({ name: 'get_apps' }))).toContain('No Metro');
   const before = readEngineFile(home);
   await stopEngine(home, 'SIGKILL');
   expect(textOf(await client.callTool({ name: 'get_apps' }))).toContain('No Metro');
@@ -123,24 +132,40 @@ test('the stdio bridge starts the engine, and starts it again when it dies', asy
   await expect(client.callTool({ name: 'get_apps', arguments: { padding: 'x'.repeat(5_000_000) } })).rejects.toThrow(
     '4 MB',
   );
-  await client.close();
 });
 
-test('the bridge lists tools while the engine is still starting, and the first call then says why it cannot', async ({
+test("the bridge gives the engine's opening answers with no engine, and the first call says why there is none", async ({
   env,
-  home,
 }) => {
-  const connect = async (settings) => {
-    const client = new Client({ name: 'stdio agent', version: '1.0.0' });
-    await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], env: settings }));
-    return Object.assign(client, { [Symbol.asyncDispose]: () => client.close() });
-  };
-  await using first = await connect(env);
-  const tools = await first.listTools();
-  await stopEngine(home);
-  await using second = await connect({ ...env, APPGLASS_LOG_BUFFER: 'many' });
-  expect(await second.listTools()).toEqual(tools);
-  await expect(second.callTool({ name: 'get_apps' })).rejects.toThrow('APPGLASS_LOG_BUFFER');
+  const opening = async (client) => [
+    client.getServerVersion(),
+    client.getServerCapabilities(),
+    client.getInstructions(),
+    await client.listTools(),
+    await client.listPrompts(),
+  ];
+  await using engine = await startEngine();
+  const broken = { ...env, APPGLASS_LOG_BUFFER: 'many' };
+  await using bridge = await connectBridge(broken);
+  expect(await opening(bridge)).toEqual(await opening(engine.mcp.client));
+  await expect(bridge.callTool({ name: 'get_apps' })).rejects.toThrow('APPGLASS_LOG_BUFFER');
+  await using mistyped = await connectBridge(broken, ['--tools', 'see,terminals']);
+  await expect(mistyped.listTools()).rejects.toThrow(/no tool group "terminals".*terminal,/);
+});
+
+test('stop ends an engine that a call started', async ({ env, home }) => {
+  await runCli(['call', 'get_apps'], env);
+  const { pid, url } = readEngineFile(home);
+  expect((await runCli(['stop'], env)).stdout).toBe(`Stopped the engine (process ${pid}).\n`);
+  expect(await isListening(Number(new URL(url).port))).toBe(false);
+  expect(await runCli(['stop'], env)).toMatchObject({ code: 0, stdout: expect.stringContaining('No engine runs') });
+});
+
+test('a mistyped command names the nearest one', async ({ env }) => {
+  expect(await runCli(['docter'], env)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Did you mean doctor?'),
+  });
 });
 
 test.skipIf(process.platform !== 'linux')(

@@ -13,8 +13,8 @@ import { scratchFolder } from '../support/scratch.ts';
 function demoEnv(home) {
   const app = scratchFolder();
   mkdirSync(path.join(home, 'metro-cache'), { recursive: true });
-  symlinkSync(app.path, path.join(home, 'sample-app'));
-  symlinkSync(path.join(tmpdir(), 'metro-cache'), path.join(home, 'metro-cache', 'metro-cache'));
+  symlinkSync(app.path, path.join(home, 'sample-app'), 'junction');
+  symlinkSync(path.join(tmpdir(), 'metro-cache'), path.join(home, 'metro-cache', 'metro-cache'), 'junction');
   return {
     env: isolatedEnv(home, {
       DISPLAY: undefined,
@@ -26,19 +26,24 @@ function demoEnv(home) {
   };
 }
 
-test('the demo shops, says how to connect, and Ctrl-C leaves nothing running', { timeout: 300_000 }, async () => {
-  using home = scratchFolder();
-  using demo = demoEnv(home.path);
-  await using program = new Child('The demo', [CLI, 'demo'], { env: demo.env });
-  await program.prints(/checked out.*mcpServers.*Ctrl-C/s, 280_000);
-  expect((await runCli(['call', 'get_screen_state'], demo.env)).stdout).toMatch(/Order \d+ placed/);
+// On Windows one process cannot interrupt another.
+test.skipIf(process.platform === 'win32')(
+  'the demo shops, says how to connect, and Ctrl-C leaves nothing running',
+  { timeout: 300_000 },
+  async () => {
+    using home = scratchFolder();
+    using demo = demoEnv(home.path);
+    await using program = new Child('The demo', [CLI, 'demo'], { env: demo.env });
+    await program.prints(/checked out.*mcpServers.*Ctrl-C/s, 280_000);
+    expect((await runCli(['call', 'get_screen_state'], demo.env)).stdout).toMatch(/Order \d+ placed/);
 
-  const started = descendantsOf(program.process.pid);
-  expect(started.length).toBeGreaterThanOrEqual(3);
-  program.process.kill('SIGINT');
-  expect(await once(program.process, 'exit')).toEqual([0, null]);
-  await expect.poll(() => stillRunning(started)).toEqual([]);
-});
+    const started = descendantsOf(program.process.pid);
+    expect(started.length).toBeGreaterThanOrEqual(3);
+    program.process.kill('SIGINT');
+    expect(await once(program.process, 'exit')).toEqual([0, null]);
+    await expect.poll(() => stillRunning(started)).toEqual([]);
+  },
+);
 
 test('demo --once uses the engine that runs, and exits 1 when a step fails', { timeout: 300_000 }, async () => {
   await using engine = await startEngine();

@@ -126,7 +126,7 @@ test('a client goes on after a restart with no new initialize', async () => {
   const first = await createEngine(readConfig(isolatedEnv(home.path)));
   const file = path.join(home.path, 'engine.json');
   expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual(first.info);
-  expect(statSync(file).mode & 0o777).toBe(0o600);
+  if (process.platform !== 'win32') expect(statSync(file).mode & 0o777).toBe(0o600);
   await using mcp = await connectMcp(first.info, 'patient agent');
   await first[Symbol.asyncDispose]();
 

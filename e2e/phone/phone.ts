@@ -4,8 +4,7 @@ import net from 'node:net';
 import path from 'node:path';
 import { expect } from 'vitest';
 import WebSocket from 'ws';
-import { Child } from '../../main/base/child.ts';
-import { packagePath } from '../../main/base/package.ts';
+import { startPhone } from '../../main/cli/demo/sample.ts';
 import { isolatedEnv } from '../support/engine.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -122,23 +121,13 @@ export function drive(address) {
 /** `appglass phone` on a dev server, with a home of its own and no engine. */
 export async function bootPhone(metroPort, args = []) {
   const home = scratchFolder();
-  const command = [
-    packagePath('dist', 'cli.js'),
-    'phone',
-    '--metro',
-    `http://127.0.0.1:${metroPort}`,
-    '--adb-port',
-    '0',
-    '--package',
-    PACKAGE,
-    '--data-dir',
-    path.join(home.path, 'data'),
-    ...args,
-  ];
-  const child = new Child('The virtual phone', command, {
-    env: isolatedEnv(home.path, { XDG_RUNTIME_DIR: home.path }),
-  });
-  const address = await child.prints(/answers adb at (\S+)\n/, 600_000);
+  const env = isolatedEnv(home.path, { XDG_RUNTIME_DIR: home.path });
+  const child = await startPhone(
+    metroPort,
+    ['--package', PACKAGE, '--data-dir', path.join(home.path, 'data'), ...args],
+    env,
+  );
+  const { address } = child;
   return {
     ...drive(address),
     child,

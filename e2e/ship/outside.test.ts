@@ -1,5 +1,7 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import http from 'node:http';
+import path from 'node:path';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { expect } from 'vitest';
 import { packagePath } from '../../main/base/package.ts';
@@ -7,7 +9,11 @@ import { runProgram } from '../support/cli.ts';
 import { textOf } from '../support/mcp.ts';
 import { test } from '../support/test.ts';
 
-const bin = (name) => packagePath('node_modules', '.bin', name);
+/** The script itself: on Windows, what lies in node_modules/.bin is not one. */
+function bin(name, command) {
+  const folder = packagePath('node_modules', '@modelcontextprotocol', name);
+  return path.join(folder, JSON.parse(readFileSync(path.join(folder, 'package.json'), 'utf8')).bin[command]);
+}
 
 /** The conformance suite cannot send a token. This adds it and passes on all else, changing only its own port to the engine's. */
 async function addToken({ url, token }) {
@@ -38,8 +44,8 @@ test.for(['server-initialize', 'ping', 'tools-list', 'prompts-list', 'logging-se
     using relay = await addToken(engine.info);
     const args = [
       '--import',
-      packagePath('e2e', 'ship', 'node20', 'register.mjs'),
-      bin('conformance'),
+      new URL('node20/register.mjs', import.meta.url).href,
+      bin('conformance', 'conformance'),
       'server',
       '--url',
       relay.url,
@@ -67,8 +73,8 @@ test('the MCP Inspector calls a tool', async ({ engine: { info, home } }) => {
     '--tool-arg',
     'maxLogs=3',
   ];
-  const { stdout, stderr } = await runProgram(process.execPath, [bin('mcp-inspector'), ...args], {
-    env: { ...process.env, HOME: home },
+  const { stdout, stderr } = await runProgram(process.execPath, [bin('inspector', 'mcp-inspector'), ...args], {
+    env: { ...process.env, HOME: home, USERPROFILE: home },
   });
   expect(stdout, stderr).toContain('0 log lines');
 });

@@ -58,6 +58,10 @@ test('a list can be narrowed to groups', async ({ engine }) => {
   const names = (await listTools(engine, 'terminal,help')).map(({ name }) => name);
   expect(names).toEqual(expect.arrayContaining(['rc_resize', 'more_tools']));
   expect(names).not.toContain('tap');
+  expect((await listTools(engine, 'default,flutter')).map(({ name }) => name)).toEqual(
+    expect.arrayContaining(['tap', 'rc_flutter_connect']),
+  );
+  await expect(listTools(engine, 'seeing')).rejects.toThrow('no tool group "seeing"');
 });
 
 test('annotations say what a tool can do', async ({ engine }) => {

@@ -9,7 +9,7 @@ export interface Tokens {
   viewer: string;
 }
 
-const ENGINE_FILE = 'engine.json';
+export const ENGINE_FILE = 'engine.json';
 const TOKENS_FILE = 'tokens.json';
 const TOKENS_VERSION = 1;
 

@@ -16,9 +16,9 @@ export function isListening(port: number, host = LOOPBACK): Promise<boolean> {
   });
 }
 
-/** A server that prints nothing when it starts to listen can only be asked again. */
-export async function untilListening(port: number, call: Call): Promise<void> {
-  while (!(await isListening(port))) await call.race(pause(RETRY_MS));
+/** A server that says nothing when it starts or ends can only be asked again. */
+export async function untilListening(port: number, call: Call, wanted = true): Promise<void> {
+  while ((await isListening(port)) !== wanted) await call.race(pause(RETRY_MS));
 }
 
 /** A loopback port that was free a moment ago, for a program that cannot be given port 0. */

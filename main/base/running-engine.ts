@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { EngineFile } from '../../shared/engine-file.ts';
 import { hasCode, ToolError } from './errors.ts';
@@ -6,7 +6,8 @@ import { readEngineFile } from './home.ts';
 import { requestLocal } from './http.ts';
 
 export const HEALTH_PATH = '/health';
-const HEALTH_TIMEOUT_MS = 3000;
+/** An engine that is only busy must not be taken for dead. */
+const HEALTH_TIMEOUT_MS = 10_000;
 const START_LOCK_EXPIRY_MS = 20_000;
 
 export function isAlive(pid: number): boolean {
@@ -29,12 +30,16 @@ export async function findEngine(home: string): Promise<EngineFile | undefined> 
   return response?.body === String(engine.pid) ? engine : undefined;
 }
 
+const startLockOf = (home: string) => path.join(home, 'starting.lock');
+
+export const isEngineStarting = (home: string): boolean => existsSync(startLockOf(home));
+
 /** Makes this process the only engine of `home`. Hold the result until engine.json is written. */
 export async function claimHome(home: string): Promise<Disposable> {
-  const lock = path.join(home, 'starting.lock');
+  const lock = startLockOf(home);
   const taken = (message: string) =>
     new ToolError('already_running', message, {
-      hint: 'Use that engine, stop it, or set APPGLASS_HOME to another folder.',
+      hint: 'Use that engine, end it with `appglass stop`, or set APPGLASS_HOME to another folder.',
     });
   try {
     mkdirSync(home, { recursive: true, mode: 0o700 });

@@ -1,5 +1,5 @@
 import type { HealthCheck } from '../../shared/health.ts';
-import type { EngineClient } from './engine-client.ts';
+import { textOf, type EngineClient } from './engine-client.ts';
 
 /** A short pass over one real device through the ordinary tools. It touches one piece of plain text and changes nothing else. */
 export async function checkDevice(engine: EngineClient, device: string): Promise<HealthCheck[]> {
@@ -8,7 +8,7 @@ export async function checkDevice(engine: EngineClient, device: string): Promise
   async function check(name: string, tool: string, args: object, expected?: RegExp): Promise<string | undefined> {
     const began = performance.now();
     const { content, isError } = await engine.callTool(tool, { ...args, device });
-    const text = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
+    const text = textOf(content);
     const passed = expected ? expected.test(text) : !isError;
     const detail = `${text.split('\n')[0]} (${Math.round(performance.now() - began)} ms)`;
     checks.push(

@@ -1,54 +1,14 @@
-import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { closeSync, mkdirSync, openSync, readFileSync, watch } from 'node:fs';
-import path from 'node:path';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { CWD_HEADER, SESSION_HEADER } from '../../shared/endpoint.ts';
 import type { EngineFile } from '../../shared/engine-file.ts';
-import { Call } from '../base/call.ts';
 import { hasCode, ToolError } from '../base/errors.ts';
-import { readEngineFile } from '../base/home.ts';
 import { requestLocal, type LocalResponse } from '../base/http.ts';
-import { packagePath } from '../base/package.ts';
 import { findEngine } from '../base/running-engine.ts';
+import { startDetachedEngine } from './detached-engine.ts';
 
-const START_TIMEOUT_MS = 30_000;
-/** When two clients start an engine at once, one of the two gives way. */
-const RIVAL_START_MS = 3000;
-
-/** Starts an engine that outlives this process. */
-async function startEngine(home: string): Promise<EngineFile> {
-  mkdirSync(home, { recursive: true, mode: 0o700 });
-  const stalePid = readEngineFile(home)?.pid;
-  const logFile = path.join(home, 'start.log');
-  const log = openSync(logFile, 'w', 0o600);
-  const env = { ...process.env, APPGLASS_HOME: home, ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }) };
-  const child = spawn(process.execPath, [packagePath('dist', 'cli.js'), 'serve'], {
-    cwd: home,
-    env,
-    detached: true,
-    stdio: ['ignore', 'ignore', log],
-    windowsHide: true,
-  });
-  closeSync(log);
-  child.unref();
-  const watcher = watch(home);
-  using call = new Call(START_TIMEOUT_MS);
-  const started = call.until(watcher, 'change', () =>
-    readEngineFile(home)?.pid === stalePid ? undefined : readEngineFile(home),
-  );
-  try {
-    const engine = await Promise.race([started, once(child, 'exit').then(() => call.within(RIVAL_START_MS, started))]);
-    if (engine) return engine;
-    throw new ToolError('engine_failed', `The engine did not start: ${readFileSync(logFile, 'utf8').trim()}`, {
-      hint: 'Run `appglass serve` to see more.',
-    });
-  } finally {
-    watcher.close();
-    call.cancel(new ToolError('done', 'The wait is over.', { hint: '' }));
-  }
-}
+export const textOf = (content: CallToolResult['content']): string =>
+  content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
 
 /** Posts JSON-RPC to the engine of one home, starting it when there is none. */
 export class EngineClient {
@@ -72,7 +32,7 @@ export class EngineClient {
   }
 
   async post(body: string, isRetry = false): Promise<LocalResponse> {
-    const finding = (this.#engine ??= findEngine(this.home).then((found) => found ?? startEngine(this.home)));
+    const finding = (this.#engine ??= findEngine(this.home).then((found) => found ?? startDetachedEngine(this.home)));
     try {
       const { url, token } = await finding;
       const headers = {

@@ -1,5 +1,3 @@
-import type { Engine } from '../engine.ts';
-
 /** Aborts on Ctrl-C, on a request to terminate, and when the terminal closes. */
 export function interruptSignal(): AbortSignal {
   const controller = new AbortController();
@@ -9,8 +7,3 @@ export function interruptSignal(): AbortSignal {
 
 export const untilAborted = (signal: AbortSignal): Promise<void> =>
   new Promise((resolve) => (signal.aborted ? resolve() : signal.addEventListener('abort', () => resolve())));
-
-/** One stray fault must not take every agent's session and the history with it. It goes to the log. */
-export function keepServing({ services: { logFile } }: Engine): void {
-  process.on('uncaughtException', (error) => logFile.write(`uncaught ${error.stack ?? String(error)}`));
-}

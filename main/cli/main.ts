@@ -10,18 +10,19 @@ import { addFlowCommand } from './commands/flow.ts';
 import { addMcpCommand } from './commands/mcp.ts';
 import { addOpenCommand } from './commands/open.ts';
 import { addPhoneCommand } from './commands/phone.ts';
-import { addSetupCommand } from './commands/setup.ts';
 import { addServeCommand } from './commands/serve.ts';
+import { addSetupCommand } from './commands/setup.ts';
+import { addStopCommand } from './commands/stop.ts';
 
 const program = new Command('appglass')
   .description('Let a coding agent run, see, drive and debug your app, while you watch.')
-  .version(VERSION)
-  .showSuggestionAfterError();
+  .version(VERSION);
 
 program.addHelpText(
   'after',
   `
 Examples:
+  appglass                               open the desktop app
   appglass demo                          watch an agent shop in the sample app
   appglass setup claude                  connect Claude Code
   appglass call tap '{"text": "Pay"}'    one call from a shell
@@ -34,6 +35,7 @@ Examples:
 for (const add of [
   addAppCommand,
   addServeCommand,
+  addStopCommand,
   addMcpCommand,
   addCallCommand,
   addPhoneCommand,
@@ -45,8 +47,10 @@ for (const add of [
 ])
   add(program);
 
+// As commander's default command, `app` would also take a mistyped name, and no near one would be suggested.
+const args = process.argv.length > 2 ? process.argv.slice(2) : ['app'];
 try {
-  await program.parseAsync(process.argv, { from: 'node' });
+  await program.parseAsync(args, { from: 'user' });
 } catch (error) {
   console.error(describeError(error));
   process.exit(1);

@@ -12,7 +12,7 @@ import { runNpm, runStep } from './steps.ts';
 
 const DOWNLOAD_TIMEOUT_MS = 180_000;
 
-const hasDisplay = ({ env }: Config) => process.platform !== 'linux' || Boolean(env.DISPLAY ?? env.WAYLAND_DISPLAY);
+const hasDisplay = ({ env }: Config) => process.platform !== 'linux' || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
 
 async function fetchElectron({ home, env }: Config, signal: AbortSignal): Promise<void> {
   console.log(`Fetching Electron, once (about 120 MB; giving up after ${DOWNLOAD_TIMEOUT_MS / 60_000} minutes)…`);
@@ -34,7 +34,7 @@ async function fetchElectron({ home, env }: Config, signal: AbortSignal): Promis
 }
 
 /** The Electron binary, fetched once if need be. Without one it says why, and the browser takes over. */
-export async function findWindowProgram(config: Config, interrupted: AbortSignal): Promise<string | undefined> {
+async function findWindowProgram(config: Config, interrupted: AbortSignal): Promise<string | undefined> {
   if (config.env.APPGLASS_NO_WINDOW) return undefined;
   if (!hasDisplay(config)) return void console.log('There is no display, so the dashboard is served for a browser.');
   const signal = AbortSignal.any([interrupted, AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS)]);
@@ -42,14 +42,13 @@ export async function findWindowProgram(config: Config, interrupted: AbortSignal
     if (!electronBinary(config.home)) await fetchElectron(config, signal);
     return electronBinary(config.home);
   } catch (error) {
-    return void console.log(
-      `Electron is not available (${messageOf(error)}), so the dashboard is served for a browser.`,
-    );
+    if (!interrupted.aborted)
+      console.log(`Electron is not available (${messageOf(error)}), so the dashboard is served for a browser.`);
+    return undefined;
   }
 }
 
-/** Runs the desktop app until it quits. False when it could not run. */
-export async function runWindow(electron: string, signal: AbortSignal, args: string[] = []): Promise<boolean> {
+async function runWindow(electron: string, signal: AbortSignal, args: string[]): Promise<boolean> {
   const child = spawn(electron, [packagePath(), ...args], {
     stdio: 'inherit',
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
@@ -59,6 +58,12 @@ export async function runWindow(electron: string, signal: AbortSignal, args: str
   if (code === 0 || signal.aborted) return true;
   console.log('The desktop app could not run, so the dashboard is served for a browser.');
   return false;
+}
+
+/** Runs the desktop app until it quits. False when there can be no window, and a browser must do. */
+export async function showWindow(config: Config, interrupted: AbortSignal, args: string[] = []): Promise<boolean> {
+  const electron = await findWindowProgram(config, interrupted);
+  return interrupted.aborted || (electron !== undefined && runWindow(electron, interrupted, args));
 }
 
 export async function openBrowser(url: string, config: Config): Promise<void> {

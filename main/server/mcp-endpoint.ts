@@ -10,15 +10,14 @@ import {
   ListPromptsRequestSchema,
   ListToolsRequestSchema,
   type CallToolResult,
-  type Tool as ListedTool,
 } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { CWD_HEADER, SESSION_HEADER } from '../../shared/endpoint.ts';
 import type { Caller } from '../../shared/timeline/call.ts';
-import type { CallOutcome, ToolSummary } from '../../shared/tools.ts';
-import { VERSION } from '../base/package.ts';
+import type { CallOutcome } from '../../shared/tools.ts';
+import { selectTools } from '../base/handshake.ts';
 import { cancelled, type Pipeline } from '../calls/pipeline.ts';
-import { INSTRUCTIONS } from './instructions.ts';
+import { GREETING, listTools } from './handshake.ts';
 import { readJsonBody, refuse } from './json-rpc.ts';
 import { getPrompt, listPrompts } from './prompts.ts';
 
@@ -39,13 +38,6 @@ function callerOf({ headers }: IncomingMessage): Caller {
     cwd: typeof cwd === 'string' ? Buffer.from(cwd, 'base64url').toString() : undefined,
   };
 }
-
-const toListed = ({ name, description, inputSchema, effect, destructive }: ToolSummary): ListedTool => ({
-  name,
-  description,
-  inputSchema: inputSchema as ListedTool['inputSchema'],
-  annotations: effect === 'read' ? { readOnlyHint: true } : { destructiveHint: destructive },
-});
 
 const toResult = ({ text, images, errorCode, notes = [] }: CallOutcome): CallToolResult => ({
   content: [
@@ -84,19 +76,10 @@ export class McpEndpoint {
   }
 
   #createServer(caller: Caller, url: URL, response: ServerResponse): Server {
-    const server = new Server(
-      { name: 'appglass', version: VERSION },
-      {
-        capabilities: { tools: {}, prompts: {}, logging: {} },
-        instructions: INSTRUCTIONS,
-        jsonSchemaValidator: this.#validator,
-      },
-    );
-    const groups = url.searchParams.get('tools')?.split(',');
+    const { serverInfo, ...options } = GREETING;
+    const server = new Server(serverInfo, { ...options, jsonSchemaValidator: this.#validator });
     server.setRequestHandler(ListToolsRequestSchema, () => ({
-      tools: this.pipeline.registry
-        .summaries((tool) => (groups ? groups.includes('all') || groups.includes(tool.group) : tool.listed === true))
-        .map(toListed),
+      tools: selectTools(listTools(this.pipeline.registry), url.searchParams.get('tools')),
     }));
     server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: listPrompts() }));
     server.setRequestHandler(GetPromptRequestSchema, ({ params }) => getPrompt(params.name, params.arguments));

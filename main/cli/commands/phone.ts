@@ -16,7 +16,7 @@ import { packagePath } from '../../base/package.ts';
 import { isListening } from '../../base/ports.ts';
 import { findEngine } from '../../base/running-engine.ts';
 import { discoveryFolder, removeStaleAnnouncements } from '../../devices/virtual/discovery.ts';
-import { EngineClient } from '../engine-client.ts';
+import { EngineClient, textOf } from '../engine-client.ts';
 import { interruptSignal } from '../interrupt.ts';
 
 interface Options {
@@ -90,8 +90,9 @@ async function attach(address: string, metro: URL, mayStartEngine: boolean): Pro
     adb: address,
     port: Number(metro.port) || undefined,
   });
-  const text = content[0]?.type === 'text' ? content[0].text : '';
-  console.log(`${isError ? 'Appglass has the phone, but not its app yet' : 'Attached to Appglass'}: ${text}`);
+  console.log(
+    `${isError ? 'Appglass has the phone, but not its app yet' : 'Attached to Appglass'}: ${textOf(content)}`,
+  );
 }
 
 async function runPhone(options: Options): Promise<void> {

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { parseInteger, readConfig } from '../../base/config.ts';
 import { connectionHelp } from '../banner.ts';
-import { interruptSignal, keepServing, untilAborted } from '../interrupt.ts';
+import { hostEngine } from '../host.ts';
+import { interruptSignal, untilAborted } from '../interrupt.ts';
 
 export function addServeCommand(program: Command): void {
   program
@@ -11,9 +12,7 @@ export function addServeCommand(program: Command): void {
     .action(async ({ port }: { port?: number }) => {
       const interrupted = interruptSignal();
       const config = readConfig(process.env);
-      const { createEngine } = await import('../../engine.ts');
-      const engine = await createEngine({ ...config, port: port ?? config.port });
-      keepServing(engine);
+      const engine = await hostEngine({ ...config, port: port ?? config.port });
       console.log(connectionHelp(engine.info, config.home));
       await untilAborted(interrupted);
       await engine[Symbol.asyncDispose]();

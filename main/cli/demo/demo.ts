@@ -2,11 +2,10 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { readConfig } from '../../base/config.ts';
 import { freePort } from '../../base/ports.ts';
-import { findEngine } from '../../base/running-engine.ts';
-import { createEngine } from '../../engine.ts';
 import { connectionHelp } from '../banner.ts';
+import { findOrHostEngine } from '../host.ts';
 import { interruptSignal, untilAborted } from '../interrupt.ts';
-import { findWindowProgram, openBrowser, runWindow } from '../window.ts';
+import { openBrowser, showWindow } from '../window.ts';
 import { stageSample, startApi, startMetro, startPhone } from './sample.ts';
 import { playSteps, SHOPPING } from './script.ts';
 
@@ -16,10 +15,8 @@ async function showDemo(once: boolean, signal: AbortSignal): Promise<void> {
   const scratch = path.join(config.home, 'metro-cache');
 
   console.log('[1/5] Starting the engine');
-  const running = await findEngine(config.home);
-  await using engine = running ? undefined : await createEngine(config);
-  const info = engine?.info ?? running;
-  if (!info) return;
+  await using engine = await findOrHostEngine(config);
+  const { info } = engine;
   console.log(`[2/5] Preparing the sample app in ${folder}`);
   await stageSample(folder, signal);
   await using _api = await startApi(folder, signal);
@@ -31,11 +28,8 @@ async function showDemo(once: boolean, signal: AbortSignal): Promise<void> {
   await using phone = await startPhone(port, [], { XDG_RUNTIME_DIR: config.home }, signal);
 
   console.log(`[5/5] An agent goes shopping. Watch it at ${info.dashboardUrl}`);
-  if (!once) {
-    const electron = await findWindowProgram(config, signal);
-    const window = electron ? runWindow(electron, signal) : Promise.resolve(false);
-    void window.then((ran) => (ran ? undefined : openBrowser(info.dashboardUrl, config)));
-  }
+  if (!once)
+    void showWindow(config, signal).then((shown) => (shown ? undefined : openBrowser(info.dashboardUrl, config)));
   await playSteps(
     info,
     [{ tool: 'connect_app', args: { port, adb: phone.address }, shows: /connected/ }, ...SHOPPING],

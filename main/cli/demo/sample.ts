@@ -1,40 +1,40 @@
-import { cpSync, existsSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Call } from '../../base/call.ts';
 import { Child } from '../../base/child.ts';
-import { untilListening } from '../../base/ports.ts';
 import { packagePath } from '../../base/package.ts';
+import { startDevServer } from '../../devices/virtual/dev-server.ts';
+import { PhoneProcess } from '../../devices/virtual/phone-process.ts';
 import { runNpm } from '../steps.ts';
 
 export const SAMPLE_PACKAGE = 'dev.appglass.shop';
-const START_TIMEOUT_MS = 60_000;
+const START_TIMEOUT_MS = 120_000;
 const FIRST_BUNDLE_TIMEOUT_MS = 600_000;
+
+const isInstalled = (modules: string) => existsSync(path.join(modules, '.package-lock.json'));
+const lockOf = (folder: string) => readFileSync(path.join(folder, 'package-lock.json'), 'utf8');
 
 /** Puts a working copy of the sample app in `folder`, so that running or editing it never touches the installed one. */
 export async function stageSample(folder: string, signal: AbortSignal): Promise<void> {
   const source = packagePath('resources', 'sample-app');
   const [installed, modules] = [path.join(source, 'node_modules'), path.join(folder, 'node_modules')];
+  // Packages that are half installed, of an earlier release, or behind a link to a checkout that has moved.
+  if (!isInstalled(modules) || lockOf(folder) !== lockOf(source)) rmSync(modules, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
   cpSync(source, realpathSync(folder), { recursive: true, filter: (file) => file !== installed });
-  const isComplete = (packages: string) => existsSync(path.join(packages, '.package-lock.json'));
-  if (isComplete(modules)) return;
-  if (isComplete(installed)) symlinkSync(realpathSync(installed), modules, 'junction');
-  else await runNpm(['ci'], folder, signal);
-}
-
-async function whenReady(child: Child, pattern: RegExp, timeoutMs: number, signal?: AbortSignal): Promise<string> {
-  return child.prints(pattern, timeoutMs, signal).catch(async (error: unknown) => {
-    await child[Symbol.asyncDispose]();
-    throw error;
-  });
+  if (isInstalled(modules)) return;
+  if (isInstalled(installed)) return symlinkSync(realpathSync(installed), modules, 'junction');
+  console.log("Installing the sample app's packages, once; this takes a minute or two");
+  await runNpm(['ci', '--include=dev'], folder, signal);
 }
 
 /** Starts the shop's API on a free port and points the app in `folder` at it. */
 export async function startApi(folder: string, signal?: AbortSignal): Promise<Child & { url: string }> {
-  const api = new Child("The shop's API", [path.join(folder, 'api', 'server.mjs'), '0']);
-  const url = await whenReady(api, /listening on (\S+)\n/, START_TIMEOUT_MS, signal);
-  writeFileSync(path.join(folder, 'src', 'config.json'), JSON.stringify({ apiUrl: url }));
-  return Object.assign(api, { url });
+  const api = Object.assign(new Child("The shop's API", [path.join(folder, 'api', 'server.mjs'), '0']), { url: '' });
+  return api.start(async () => {
+    api.url = await api.prints(/listening on (\S+)\n/, START_TIMEOUT_MS, signal);
+    writeFileSync(path.join(folder, 'src', 'config.json'), JSON.stringify({ apiUrl: api.url }));
+  });
 }
 
 export async function startMetro(
@@ -43,46 +43,19 @@ export async function startMetro(
   env: NodeJS.ProcessEnv = {},
   signal?: AbortSignal,
 ): Promise<Child> {
-  const args = [
-    path.join(folder, 'node_modules', 'react-native', 'cli.js'),
-    'start',
-    '--host',
-    '127.0.0.1',
-    '--port',
-    String(port),
-    '--no-interactive',
-  ];
-  // Metro does not watch files under CI, and without the last two variables it downloads a shell for React Native DevTools.
-  const metro = new Child('Metro', args, {
-    cwd: folder,
-    env: { CI: undefined, NODE_ENV: undefined, RNDT_DEV: '1', ELECTRON_OVERRIDE_DIST_PATH: folder, ...env },
-  });
-  await whenReady(metro, /Welcome to Metro/, START_TIMEOUT_MS, signal);
   using call = new Call(START_TIMEOUT_MS, signal);
-  await untilListening(port, call);
-  return metro;
+  const cli = path.join(folder, 'node_modules', 'react-native', 'cli.js');
+  return await startDevServer({ kind: 'react-native', cli, folder }, port, env, call);
 }
 
-export async function startPhone(
+export function startPhone(
   metroPort: number,
-  extraArgs: string[] = [],
+  args: string[] = [],
   env: NodeJS.ProcessEnv = {},
   signal?: AbortSignal,
-): Promise<Child & { address: string }> {
-  const args = [
-    packagePath('dist', 'cli.js'),
-    'phone',
-    '--metro',
-    `http://127.0.0.1:${metroPort}`,
-    '--adb-port',
-    '0',
-    '--package',
-    SAMPLE_PACKAGE,
-    '--no-attach',
-    ...extraArgs,
-  ];
-  const phone = new Child('The virtual phone', args, { env });
-  return Object.assign(phone, {
-    address: await whenReady(phone, /answers adb at (\S+)\n/, FIRST_BUNDLE_TIMEOUT_MS, signal),
-  });
+): Promise<PhoneProcess> {
+  return new PhoneProcess(metroPort, ['--package', SAMPLE_PACKAGE, ...args], env).ready(
+    FIRST_BUNDLE_TIMEOUT_MS,
+    signal,
+  );
 }

@@ -4,8 +4,9 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { EngineFile } from '../../../shared/engine-file.ts';
 import { ToolError } from '../../base/errors.ts';
 import { VERSION } from '../../base/package.ts';
+import { textOf } from '../engine-client.ts';
 
-export interface Step {
+interface Step {
   tool: string;
   args: Record<string, unknown>;
   /** What the result must show for the step to count. */
@@ -42,9 +43,10 @@ export async function playSteps(
       const { content, isError } = (await client.callTool(
         { name: tool, arguments: tool === 'connect_app' ? args : { ...args, device } },
         undefined,
+        // The SDK never takes its listener off a signal, so each call gets its own.
         { signal: AbortSignal.any([signal]) },
       )) as CallToolResult;
-      const text = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
+      const text = textOf(content);
       console.log(`\n> ${tool}  ${Math.round(performance.now() - began)} ms\n${text.replace(/^/gm, '  ')}`);
       if (isError || !shows.test(text))
         throw new ToolError('demo_failed', `The demo's ${tool} step did not show ${String(shows)}.`, {

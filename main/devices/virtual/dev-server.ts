@@ -12,6 +12,8 @@ export interface DevServer {
   child?: Child;
 }
 
+type Launch = Pick<Project, 'kind' | 'cli' | 'folder'>;
+
 const STATUS_TIMEOUT_MS = 5000;
 const RETRY_MS = 100;
 
@@ -27,8 +29,8 @@ async function servedFolder(port: number): Promise<string | undefined> {
   return root && existsSync(root) ? realpathSync(root) : undefined;
 }
 
-function spawnServer({ kind, cli, folder }: Project, port: number, env: NodeJS.ProcessEnv): Child {
-  const args = kind === 'expo' ? ['--localhost'] : ['--host', LOOPBACK, '--no-interactive'];
+function spawnServer({ kind, cli, folder }: Launch, port: number, env: NodeJS.ProcessEnv): Child {
+  const start = [cli, 'start', '--port', String(port)];
   // Metro does not watch files under CI, and without RNDT_DEV and the Electron path it downloads a shell for React Native DevTools.
   const quiet = {
     CI: undefined,
@@ -37,16 +39,28 @@ function spawnServer({ kind, cli, folder }: Project, port: number, env: NodeJS.P
     ELECTRON_OVERRIDE_DIST_PATH: folder,
     BROWSER: 'none',
   };
-  // Expo listens on the first address of `localhost`, and otherwise asks its servers about the account and the packages.
-  const expo = {
-    EXPO_NO_TELEMETRY: '1',
-    EXPO_NO_DEPENDENCY_VALIDATION: '1',
-    EXPO_OFFLINE: '1',
-    NODE_OPTIONS: `${env.NODE_OPTIONS ?? ''} --dns-result-order=ipv4first`,
-  };
-  return new Child(kind === 'expo' ? 'Expo' : 'Metro', [cli, 'start', '--port', String(port), ...args], {
+  if (kind === 'react-native')
+    return new Child('Metro', [...start, '--host', LOOPBACK, '--no-interactive'], {
+      cwd: folder,
+      env: { ...quiet, ...env },
+    });
+  // Expo would ask its servers about the account and the packages.
+  const offline = { EXPO_NO_TELEMETRY: '1', EXPO_NO_DEPENDENCY_VALIDATION: '1', EXPO_OFFLINE: '1' };
+  // It listens on the first address of `localhost`. The order is an argument, because the desktop app ignores NODE_OPTIONS.
+  return new Child('Expo', ['--dns-result-order=ipv4first', ...start, '--localhost'], {
     cwd: folder,
-    env: { ...env, ...quiet, ...(kind === 'expo' && expo) },
+    env: { ...quiet, ...offline, ...env },
+  });
+}
+
+/** Starts a project's dev server, and resolves once it answers. `env` goes over this process's variables. */
+export function startDevServer(project: Launch, port: number, env: NodeJS.ProcessEnv, call: Call): Promise<Child> {
+  const child = spawnServer(project, port, env);
+  return child.start(async () => {
+    while ((await call.race(servedFolder(port))) === undefined) {
+      if (!child.isRunning) throw child.failure('stopped');
+      await call.race(pause(RETRY_MS));
+    }
   });
 }
 
@@ -62,16 +76,6 @@ export async function findOrStartDevServer(
   if (found) return { port: found };
   const taken = await Promise.all(ports.map((port) => isListening(port)));
   const port = ports[taken.indexOf(false)] ?? (await freePort());
-  const child = spawnServer(project, port, env);
-  try {
-    while (!(await call.race(servedFolder(port)))) {
-      // This throws with the server's own words once it has stopped.
-      if (child.process.exitCode !== null) await child.prints(/(?!)/, call.remainingMs, call.signal);
-      await call.race(pause(RETRY_MS));
-    }
-    return { port, child };
-  } catch (error) {
-    await child[Symbol.asyncDispose]();
-    throw error;
-  }
+  const { CI: _ci, NODE_ENV: _mode, ...inherited } = env;
+  return { port, child: await startDevServer(project, port, inherited, call) };
 }

@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
-import { READY_LINE } from '../../../shared/phone.ts';
 import type { Call } from '../../base/call.ts';
-import { Child } from '../../base/child.ts';
+import type { Child } from '../../base/child.ts';
 import type { Config } from '../../base/config.ts';
-import { packagePath } from '../../base/package.ts';
+import { KeyedQueue } from '../../base/queue.ts';
 import { findOrStartDevServer, type DevServer } from './dev-server.ts';
+import { PhoneProcess } from './phone-process.ts';
 import type { Project } from './project.ts';
 
 export interface VirtualPhone {
@@ -18,41 +18,37 @@ export interface VirtualPhone {
   trouble?: string;
 }
 
-const READY = new RegExp(`${READY_LINE} (\\S+)\\n`);
-const TROUBLE = /^The app is not running\. ([^]*)\nThe virtual phone answers/m;
-
-const isRunning = (child?: Child) => child?.process.exitCode === null && child.process.signalCode === null;
-
 /** The virtual phones and dev servers that this engine started. They stop with it. */
 export class VirtualPhones implements AsyncDisposable {
   readonly #phones = new Set<VirtualPhone>();
   readonly #servers = new Map<string, DevServer>();
   readonly #children = new Set<Child>();
   #starts = 0;
-  /** Starts take turns, so that two for one project share a dev server. */
-  #turn: Promise<unknown> = Promise.resolve();
+  /** Starts for one project take turns, so that they share a dev server. */
+  readonly #turns = new KeyedQueue();
 
   constructor(private readonly config: Config) {}
 
   list(): VirtualPhone[] {
-    return [...this.#phones].filter(({ child }) => isRunning(child));
+    return [...this.#phones].filter(({ child }) => child.isRunning);
   }
 
   /** The phone that runs this project on this screen already, or else a new one. */
-  ensure(project: Project, screen: string, knownPorts: number[], another: boolean, call: Call): Promise<VirtualPhone> {
-    const starting = this.#turn.then(() => {
-      call.signal.throwIfAborted();
-      const running = this.list().find(
-        (phone) =>
-          phone.project.folder === project.folder &&
-          phone.screen === screen &&
-          (!phone.server.child || isRunning(phone.server.child)),
-      );
-      return running && !another ? { ...running, trouble: undefined } : this.#boot(project, screen, knownPorts, call);
-    });
-    // The caller gets the failure; the next start only waits for its turn.
-    this.#turn = starting.catch(() => {});
-    return call.race(starting);
+  async ensure(
+    project: Project,
+    screen: string,
+    knownPorts: number[],
+    another: boolean,
+    call: Call,
+  ): Promise<VirtualPhone> {
+    using _turn = await this.#turns.enter(project.folder, call);
+    const running = this.list().find(
+      (phone) =>
+        phone.project.folder === project.folder && phone.screen === screen && (phone.server.child?.isRunning ?? true),
+    );
+    return running && !another
+      ? { ...running, trouble: undefined }
+      : await this.#boot(project, screen, knownPorts, call);
   }
 
   /** Stops a phone, and the dev server that was started for it unless another phone uses that. */
@@ -69,30 +65,25 @@ export class VirtualPhones implements AsyncDisposable {
   async #boot(project: Project, screen: string, knownPorts: number[], call: Call): Promise<VirtualPhone> {
     const { env, home } = this.config;
     const ours = this.#servers.get(project.folder);
-    const server = ours && isRunning(ours.child) ? ours : await findOrStartDevServer(project, knownPorts, env, call);
+    const server = ours?.child?.isRunning ? ours : await findOrStartDevServer(project, knownPorts, env, call);
     this.#servers.set(project.folder, server);
-    const options = {
-      metro: `http://127.0.0.1:${server.port}`,
-      project: project.folder,
-      package: project.packageName,
-      screen,
-      'adb-port': '0',
-      'data-dir': path.join(home, 'phones', `${process.pid}-${++this.#starts}`),
-    };
-    const args = Object.entries(options).map(([name, value]) => `--${name}=${value}`);
-    const child = new Child('The virtual phone', [packagePath('dist', 'cli.js'), 'phone', '--no-attach', ...args], {
+    const data = path.join(home, 'phones', `${process.pid}-${++this.#starts}`);
+    const options = { project: project.folder, package: project.packageName, screen, 'data-dir': data };
+    const child = new PhoneProcess(
+      server.port,
+      Object.entries(options).map(([name, value]) => `--${name}=${value}`),
       env,
-    });
-    child.process.once('exit', () => rmSync(options['data-dir'], { recursive: true, force: true }));
+    );
+    child.process.once('exit', () => rmSync(data, { recursive: true, force: true, maxRetries: 5 }));
     for (const started of [server.child, child]) if (started) this.#children.add(started);
     const phone: VirtualPhone = { project, screen, server, child, address: '' };
     try {
-      phone.address = await child.prints(READY, call.remainingMs, call.signal);
+      await child.ready(call.remainingMs, call.signal);
     } catch (error) {
       await this.stop(phone);
       throw error;
     }
-    phone.trouble = TROUBLE.exec(child.output)?.[1];
+    Object.assign(phone, { address: child.address, trouble: child.trouble });
     this.#phones.add(phone);
     return phone;
   }

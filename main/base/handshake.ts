@@ -1,0 +1,29 @@
+import type { InitializeResult, Prompt, Tool } from '@modelcontextprotocol/sdk/types.js';
+import { packagePath } from './package.ts';
+
+export interface ToolListing {
+  /** The names that select it: its group, `all`, and `default` when it is in the default list. */
+  groups: string[];
+  tool: Tool;
+}
+
+/** The answers to a client's opening questions. They depend on the build alone, so the build stores them. */
+export interface Handshake {
+  /** Newest first. */
+  protocolVersions: string[];
+  greeting: Pick<InitializeResult, 'serverInfo' | 'capabilities' | 'instructions'>;
+  tools: ToolListing[];
+  prompts: Prompt[];
+}
+
+export const HANDSHAKE_FILE = packagePath('dist', 'handshake.json');
+
+/** The tools of some groups, given as a comma list. */
+export function selectTools(listings: ToolListing[], selection?: string | null): Tool[] {
+  const wanted = selection?.toLowerCase().match(/[^\s,]+/g) ?? ['default'];
+  const known = new Set(listings.flatMap(({ groups }) => groups));
+  const unknown = wanted.find((group) => !known.has(group));
+  if (unknown)
+    throw new Error(`There is no tool group ${JSON.stringify(unknown)}. The groups are ${[...known].join(', ')}.`);
+  return listings.filter(({ groups }) => wanted.some((group) => groups.includes(group))).map(({ tool }) => tool);
+}

@@ -1,0 +1,47 @@
+import { spawn } from 'node:child_process';
+import { closeSync, mkdirSync, openSync, readFileSync, realpathSync, watch } from 'node:fs';
+import path from 'node:path';
+import type { EngineFile } from '../../shared/engine-file.ts';
+import { Call } from '../base/call.ts';
+import { ToolError } from '../base/errors.ts';
+import { readEngineFile } from '../base/home.ts';
+import { packagePath } from '../base/package.ts';
+import { findEngine, isEngineStarting } from '../base/running-engine.ts';
+
+const START_TIMEOUT_MS = 60_000;
+
+/** Starts an engine that outlives this process. When several clients do so at once, all get the one that wins. */
+export async function startDetachedEngine(home: string): Promise<EngineFile> {
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  const stalePid = readEngineFile(home)?.pid;
+  const logFile = path.join(home, 'start.log');
+  const log = openSync(logFile, 'w', 0o600);
+  const env = { ...process.env, APPGLASS_HOME: home, ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }) };
+  const child = spawn(process.execPath, [packagePath('dist', 'cli.js'), 'serve'], {
+    cwd: home,
+    env,
+    detached: true,
+    stdio: ['ignore', 'ignore', log],
+    windowsHide: true,
+  });
+  closeSync(log);
+  child.unref();
+  // On Windows, watching a short (8.3) path ends the process.
+  const watcher = watch(realpathSync.native(home));
+  child.once('exit', () => watcher.emit('change'));
+  const isWritten = () => (readEngineFile(home)?.pid ?? stalePid) !== stalePid;
+  const hasGivenUp = () => (child.exitCode ?? child.signalCode) !== null && !isEngineStarting(home);
+  const failure = () =>
+    new ToolError(
+      'engine_failed',
+      `The engine did not start: ${readFileSync(logFile, 'utf8').trim() || 'it gave no reason.'}`,
+      {
+        hint: 'Run `appglass serve` to see more.',
+      },
+    );
+  using call = new Call(START_TIMEOUT_MS, undefined, failure);
+  await call.until(watcher, 'change', () => isWritten() || hasGivenUp()).finally(() => watcher.close());
+  const engine = isWritten() ? readEngineFile(home) : await findEngine(home);
+  if (!engine) throw failure();
+  return engine;
+}
