@@ -11,9 +11,13 @@ files:
   - resources
   - '!resources/build'
   - '!resources/sample-app/node_modules'
-  # OCR uses one model and only its engines; node-pty needs only its prebuilt binaries.
+  - '!**/*.map'
+  # These libraries are bundled into dist, so only their licences are kept.
+  - '!node_modules/{zod,@modelcontextprotocol/sdk,@yume-chan/*,hono,ajv,zod-to-json-schema}/**/*.{js,cjs,mjs,ts,cts,mts}'
+  # Text is drawn in upright WOFF2 faces, OCR uses one model and no browser builds, and node-pty only its prebuilt binaries.
+  - '!node_modules/@fontsource/**/*{.css,.woff,-italic.woff2}'
   - '!node_modules/@tesseract.js-data/eng/4.0.0'
-  - '!node_modules/tesseract.js-core/tesseract-core{,-simd,-relaxedsimd}.wasm.js'
+  - '!node_modules/tesseract.js-core/*.wasm.js'
   - '!node_modules/node-pty/{src,third_party,deps}'
 
 # Native code cannot load from the archive, and other programs cannot read from it.
@@ -40,6 +44,8 @@ electronFuses:
   enableEmbeddedAsarIntegrityValidation: true
   onlyLoadAppFromAsar: true
   grantFileProtocolExtraPrivileges: false
+  # Setting fuses breaks the binary's signature, and Apple silicon runs nothing without one.
+  resetAdHocDarwinSignature: true
 
 fileAssociations:
   - ext: appglass
@@ -60,5 +66,6 @@ win:
 
 linux:
   category: Development
-  target: [AppImage]
+  # An AppImage is mounted at a new path on each run, so an agent's settings could not name its bridge.
+  target: [tar.gz]
   files: ['!node_modules/node-pty/prebuilds/{darwin,win32}-*']

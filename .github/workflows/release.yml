@@ -33,5 +33,5 @@ jobs:
             release/*.dmg
             release/*.zip
             release/*.exe
-            release/*.AppImage
+            release/*.tar.gz
             release/*.tgz

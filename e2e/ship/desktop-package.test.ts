@@ -43,7 +43,14 @@ test.skipIf(process.platform !== 'linux')(
   { timeout: 600_000 },
   async () => {
     using folder = scratchFolder();
-    const { resources, electronFuses } = await packageApp(folder.path);
+    await using project = await startProject();
+    const [{ resources, electronFuses }] = await Promise.all([
+      packageApp(folder.path),
+      // Metro bundles meanwhile.
+      fetch(`http://127.0.0.1:${project.port}/index.bundle?platform=android&dev=true&lazy=true&minify=false`).then(
+        (bundle) => bundle.text(),
+      ),
+    ]);
     expect(electronFuses.runAsNode).toBe(true);
     const outside = [
       'resources/sample-app/package-lock.json',
@@ -63,7 +70,6 @@ test.skipIf(process.platform !== 'linux')(
     const env = isolatedEnv(path.join(folder.path, 'home'));
     await using engine = new Child('The packaged engine', [cli, 'serve'], { env });
     await engine.prints(/MCP endpoint/, 60_000);
-    await using project = await startProject();
     await using phone = new Child(
       'The packaged phone',
       [cli, 'phone', '--metro', `http://127.0.0.1:${project.port}`, '--adb-port', '0'],
