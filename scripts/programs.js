@@ -21,6 +21,7 @@ export function ensurePrograms() {
   const folders = [...(process.env.PATH ?? '').split(path.delimiter), path.join(CONDA_PREFIX, 'bin')];
   /** @param {string} name */
   const has = (name) =>
+    (name === 'chromium' && Boolean(process.env.APPGLASS_BROWSER)) ||
     folders.some((folder) => ['', '.exe'].some((suffix) => existsSync(path.join(folder, name + suffix))));
 
   const debian = [

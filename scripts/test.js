@@ -6,8 +6,16 @@ import { ROOT } from './setup.js';
 import { prepareTests, VITEST } from './test-setup.js';
 
 const ELECTRON_SPEC = 'electron.test.ts';
+/** Their stand-ins and terminal programs are POSIX shell scripts. */
+const NEEDS_SH = [
+  'e2e/devices/{android-manage,android-screen,ios}.test.ts',
+  'e2e/screen/bare-device.test.ts',
+  'e2e/terminals/{addresses,dashboard,flutter-device,lifecycle,programs,waits}.test.ts',
+];
 
 const env = prepareTests();
+const leftOut = process.platform === 'win32' ? NEEDS_SH : [];
+for (const files of leftOut) console.error(`Left out, for want of a POSIX shell: ${files}`);
 
 const scratch = mkdtempSync(path.join(tmpdir(), 'appglass-report-'));
 const reportFile = path.join(scratch, 'report.json');
@@ -18,6 +26,7 @@ const args = [
   '--reporter=default',
   '--reporter=json',
   `--outputFile.json=${reportFile}`,
+  ...leftOut.map((files) => `--exclude=${files}`),
   ...process.argv.slice(2),
 ];
 const { status } = spawnSync(process.execPath, [VITEST, ...args], {
@@ -35,10 +44,12 @@ const tests = files.flatMap(({ name, assertionResults }) =>
 );
 const passed = tests.filter((test) => test.status === 'passed').length;
 const skipped = tests.filter((test) => test.status !== 'passed' && test.status !== 'failed');
-const wronglySkipped = process.env.CI ? skipped.filter(({ file }) => !file.endsWith(ELECTRON_SPEC)) : [];
+// Some tests are of Linux alone, so only there can all of them run.
+const isLinux = process.platform === 'linux';
+const wronglySkipped = process.env.CI && isLinux ? skipped.filter(({ file }) => !file.endsWith(ELECTRON_SPEC)) : [];
 for (const file of new Set(wronglySkipped.map((test) => test.file)))
   console.error(`Under CI only the Electron spec may be skipped, not ${path.relative(ROOT, file)}.`);
-const isWholeRun = process.argv.length === 2 && skipped.every(({ file }) => file.endsWith(ELECTRON_SPEC));
+const isWholeRun = isLinux && process.argv.length === 2 && skipped.every(({ file }) => file.endsWith(ELECTRON_SPEC));
 const toolNames = readFileSync(path.join(ROOT, 'docs', 'tools.md'), 'utf8').match(/(?<=^### )\w+/gm) ?? [];
 const untested = isWholeRun ? toolNames.filter((name) => !called.has(name)) : [];
 if (untested.length) console.error(`No test made a successful call of ${untested.join(', ')}.`);

@@ -27,20 +27,29 @@ jobs:
       - run: npx install-electron
       - run: xvfb-run -a bash .ci/run
 
-  # The suites for adb, Chromium, Dart and POSIX terminals run on Linux; these are the ones whose code differs by system.
   desktop:
     strategy:
       fail-fast: false
       matrix:
-        os: [macos-latest, windows-latest]
+        include:
+          - os: macos-latest
+            browser: /Applications/Google Chrome.app/Contents/MacOS/Google Chrome
+          - os: windows-latest
+            browser: C:\Program Files\Google\Chrome\Application\chrome.exe
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 60
+    env:
+      APPGLASS_BROWSER: ${{ matrix.browser }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
           node-version: 22
+      - uses: dart-lang/setup-dart@v1
+      - name: Put adb on the PATH
+        shell: bash
+        run: echo "$ANDROID_HOME/platform-tools" >> "$GITHUB_PATH"
       - run: node scripts/install.js
       - run: npx install-electron
-      - run: node scripts/test.js e2e/desktop/electron e2e/base/connecting e2e/base/hermes e2e/base/runtime e2e/ship/help
+      - run: npm test
       - run: node scripts/start.js --demo --once

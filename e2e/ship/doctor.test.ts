@@ -22,31 +22,35 @@ const bareEnv = (home, env = {}) =>
     ...env,
   });
 
-test('with no helper installed, an app still works, and the doctor names each gap and its fix', async () => {
-  using home = scratchFolder();
-  await using metro = await startFakeMetro();
-  const app = metro.add('pixel');
-  const env = bareEnv(home.path, { APPGLASS_METRO_PORTS: String(metro.port) });
-  await using engine = await startEngine(env);
-  await engine.mcp.call('connect_app');
-  app.log('first launch');
-  expect(await engine.mcp.call('execute_in_app', { expression: '6 * 7' })).toBe('42');
-  expect(await engine.mcp.call('get_logs')).toContain('first launch');
+// Elsewhere, helpers are also found in folders of the system, which a test cannot empty.
+test.runIf(process.platform === 'linux')(
+  'with no helper installed, an app still works, and the doctor names each gap and its fix',
+  async () => {
+    using home = scratchFolder();
+    await using metro = await startFakeMetro();
+    const app = metro.add('pixel');
+    const env = bareEnv(home.path, { APPGLASS_METRO_PORTS: String(metro.port) });
+    await using engine = await startEngine(env);
+    await engine.mcp.call('connect_app');
+    app.log('first launch');
+    expect(await engine.mcp.call('execute_in_app', { expression: '6 * 7' })).toBe('42');
+    expect(await engine.mcp.call('get_logs')).toContain('first launch');
 
-  const { code, stdout } = await runCli(['doctor', '--json'], env);
-  const checks = Object.fromEntries(JSON.parse(stdout).map((check) => [check.name, check]));
-  expect(code).toBe(0);
-  expect(Object.keys(checks)).toEqual(
-    expect.arrayContaining(['Node', 'Electron', 'adb', 'xcrun', 'axe', 'idb', 'chrome', 'flutter', 'Metro', 'Port']),
-  );
-  expect(checks.adb).toMatchObject({
-    status: 'missing',
-    disables: expect.stringContaining('Android'),
-    fix: expect.stringContaining('platform-tools'),
-  });
-  expect(checks.Metro).toMatchObject({ status: 'ok', detail: `http://127.0.0.1:${metro.port}` });
-  expect(checks.Port.detail).toContain(engine.info.url);
-});
+    const { code, stdout } = await runCli(['doctor', '--json'], env);
+    const checks = Object.fromEntries(JSON.parse(stdout).map((check) => [check.name, check]));
+    expect(code).toBe(0);
+    expect(Object.keys(checks)).toEqual(
+      expect.arrayContaining(['Node', 'Electron', 'adb', 'xcrun', 'axe', 'idb', 'chrome', 'flutter', 'Metro', 'Port']),
+    );
+    expect(checks.adb).toMatchObject({
+      status: 'missing',
+      disables: expect.stringContaining('Android'),
+      fix: expect.stringContaining('platform-tools'),
+    });
+    expect(checks.Metro).toMatchObject({ status: 'ok', detail: `http://127.0.0.1:${metro.port}` });
+    expect(checks.Port.detail).toContain(engine.info.url);
+  },
+);
 
 test('a taken port fails the check', async () => {
   using home = scratchFolder();
