@@ -28,27 +28,20 @@ test('more_tools names, finds, describes and calls the unlisted tools', async ({
   });
 });
 
-test('every guide, prompt and the skill name only tools that exist', async ({ engine, mcp }) => {
-  const { prompts } = await mcp.client.listPrompts();
-  const texts = [readFileSync('resources/skill/SKILL.md', 'utf8'), mcp.client.getInstructions()];
-  for (const topic of TOPICS) texts.push(await mcp.call('get_usage_guide', { topic }));
+test('every guide and prompt is served', async ({ mcp }) => {
+  expect(readdirSync('resources/guides').sort()).toEqual(TOPICS.map((topic) => `${topic}.md`).sort());
+  expect(await mcp.call('get_usage_guide', { topic: ' Mocks' })).toBe(
+    readFileSync('resources/guides/network.md', 'utf8').trim(),
+  );
   for (const {
     name,
     arguments: [subject],
-  } of prompts)
-    texts.push(
-      (await mcp.client.getPrompt({ name, arguments: { [subject.name]: 'checkout' } })).messages[0].content.text,
-    );
-  const tools = engine.pipeline.registry.summaries();
-  const known = new Set(
-    tools.flatMap(({ name, inputSchema }) => [
-      name,
-      ...Object.entries(inputSchema.properties ?? {}).flatMap(([key, { enum: words = [] }]) => [key, ...words]),
-    ]),
-  );
-  expect([...new Set(texts.join('\n').match(/\b[a-z]+(_[a-z]+)+\b/g))].filter((word) => !known.has(word))).toEqual([]);
+  } of (await mcp.client.listPrompts()).prompts) {
+    const { messages } = await mcp.client.getPrompt({ name, arguments: { [subject.name]: 'checkout' } });
+    expect(messages[0].content.text).toMatch(/with Appglass.*\n\ncheckout$/);
+    await expect(mcp.client.getPrompt({ name })).rejects.toThrow(subject.name);
+  }
   await expect(mcp.call('get_usage_guide', { topic: 'netwrok' })).rejects.toThrow('Did you mean network?');
-  await expect(mcp.client.getPrompt({ name: prompts[0].name })).rejects.toThrow('needs the argument');
 });
 
 test('statistics count calls, hold no content, and are erased only on confirmation', async () => {

@@ -43,7 +43,7 @@ test.for([
   ['cursor', '.cursor/mcp.json', 'mcpServers', '.cursor/skills'],
   ['vscode', VSCODE, 'servers', '.copilot/skills'],
   ['codex', '.codex/config.toml', 'mcp_servers', '.agents/skills'],
-  ['gemini', '.gemini/settings.json', 'mcpServers', '.gemini/skills'],
+  ['gemini', '.gemini/settings.json', 'mcpServers', '.agents/skills'],
   ['windsurf', '.codeium/windsurf/mcp_config.json', 'mcpServers', '.codeium/windsurf/skills'],
 ])('setup %s adds the server and the skill, and is safe to repeat', async ([client, file, key, skills], { user }) => {
   expect(await user.setup(client)).toMatchObject({

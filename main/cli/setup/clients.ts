@@ -69,11 +69,12 @@ export const CLIENTS = {
   gemini: {
     title: 'Gemini CLI',
     key: 'mcpServers',
+    // It reads Codex's skills too, and warns of a second copy in a folder of its own.
     user: ({ GEMINI_CLI_HOME: folder }) => ({
       settings: path.join(folder || homedir(), '.gemini', 'settings.json'),
-      skills: path.join(folder || homedir(), '.gemini', 'skills'),
+      skills: path.join(folder || homedir(), '.agents', 'skills'),
     }),
-    project: { settings: '.gemini/settings.json', skills: '.gemini/skills' },
+    project: { settings: '.gemini/settings.json', skills: '.agents/skills' },
   },
   windsurf: {
     title: 'Windsurf',

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { parse, type ParseError } from 'jsonc-parser';
 import { DEFAULT_PACKAGE } from '../../../shared/phone.ts';
 import { ToolError } from '../../base/errors.ts';
+import { resolveGiven } from '../../base/paths.ts';
 
 export interface Project {
   folder: string;
@@ -68,7 +68,7 @@ function locate(folder: string, name: string, script: string): string {
 
 /** The React Native or Expo project that a folder is, or is inside of. */
 export function findProject(given: string, relativeTo: string): Project {
-  const start = path.resolve(relativeTo, given.trim().replace(/^~(?=$|[\\/])/, homedir()));
+  const start = resolveGiven(given.trim(), relativeTo);
   if (!existsSync(start))
     throw new ToolError('no_project', `${start} does not exist.`, {
       hint: "Name the app's folder, where its package.json is.",
