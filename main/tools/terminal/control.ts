@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { defineTool } from '../../calls/tool.ts';
 import { compilePattern } from '../../terminals/pattern.ts';
 import { milliseconds } from '../arguments.ts';
+import { learnTypedPassword } from './passwords.ts';
 import { session_id, stateOf } from './result.ts';
 import { afterWaiting, waitAndShow, waitArguments } from './waiting.ts';
 
@@ -68,10 +69,12 @@ export const rcSendKeys = defineTool({
     raw: z.boolean().default(false).describe('No key names'),
     ...waitArguments,
   }),
+  withheld: ['keys'],
   timeoutMs: afterWaiting,
   async run(input, context) {
     const terminal = context.terminals.get(input.session_id);
     const wait = await readWait(input);
+    await learnTypedPassword(terminal, input, context);
     const bytes_written = await terminal.sendKeys(input.keys, input.raw);
     return JSON.stringify({
       bytes_written,

@@ -1,0 +1,39 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import type { ToolContext } from '../../calls/tool.ts';
+import { encodeKeys } from '../../terminals/keys.ts';
+import type { Terminal } from '../../terminals/terminal.ts';
+
+/** `Password for ada:`, or `? Password (for ada): ›` from a program that hides the typing itself. */
+const PASSWORD_PROMPT =
+  /\b(pass ?(word|phrase|code)|pin|otp)( \([^)]*\)| (for|of) .*)?( ?[:?›»>])+( ?\[(input is )?hidden\])? *$/i;
+const COMMAND_PROMPT = /[$%#>❯] $/;
+const MAX_PROMPT_CHARS = 300;
+
+/** A program that reads whole lines without echo wants a password. A line editor turns echo off too, but reads single keys. */
+async function readsUnseenLine({ device }: Terminal, signal: AbortSignal): Promise<boolean> {
+  if (!device) return false;
+  const settings = await promisify(execFile)('stty', [process.platform === 'linux' ? '-F' : '-f', device, '-a'], {
+    signal,
+  }).then(
+    ({ stdout }) => stdout.split(/[\s;]+/),
+    // The program has just exited, which sending the keys reports.
+    (): string[] => [],
+  );
+  return settings.includes('icanon') && settings.includes('-echo');
+}
+
+/** Has the vault mask the first line of `keys`, if the terminal is asking for a password. */
+export async function learnTypedPassword(
+  terminal: Terminal,
+  { keys, raw }: { keys: string; raw: boolean },
+  { vault, call }: ToolContext,
+): Promise<void> {
+  const [written = ''] = keys.split(raw ? /[\r\n]/ : /[\r\n]|<(?:enter|return|cr)>/i);
+  const typed = raw ? written : encodeKeys(written, false);
+  if (!typed || /^\p{Cc}/u.test(typed)) return;
+  await terminal.flush();
+  const prompt = terminal.screen.searchable().slice(-MAX_PROMPT_CHARS);
+  if (PASSWORD_PROMPT.test(prompt) || (!COMMAND_PROMPT.test(prompt) && (await readsUnseenLine(terminal, call.signal))))
+    for (const form of new Set([typed, written])) vault.learnPassword(form, 'password prompt');
+}
