@@ -100,6 +100,53 @@ test("os_log joins the app's report and the system's word on its exit", () => {
   expect(events[0].time).toBe(Date.UTC(2026, 6, 16, 23, 19, 10, 595));
 });
 
+const WORDS_OF_A_CRASH = [
+  'FATAL EXCEPTION: main',
+  '*** *** ***',
+  `ANR in ${APP}`,
+  'Fatal signal 11',
+  'Fatal error: nil',
+  'Terminating app due to',
+  `Kill '${APP}' (41)`,
+  'a\u2028b: c',
+];
+const printed = fc
+  .tuple(fc.constantFrom('x', ...WORDS_OF_A_CRASH), fc.string({ unit: 'grapheme' }))
+  .map((parts) => parts.join(''));
+const chatter = fc.array(fc.record({ pid: fc.constantFrom(41, 77), message: printed }), { maxLength: 12 });
+
+test("whatever apps print, logcat gives this app's lines unchanged, and its one crash whole", () => {
+  const report = ['FATAL EXCEPTION: main', `Process: ${APP}, PID: 41`, 'java.lang.Error: ours', '\tat a.B.c(B.java:1)'];
+  fc.assert(
+    fc.property(chatter, fc.nat(12), fc.string({ unit: 'binary' }), (lines, at, garbage) => {
+      const rows = lines.map(({ pid, message }, index) => logcat(1 + index / 10, pid, 'E ReactNativeJS', message));
+      // Other threads write between the lines of a report.
+      report.forEach((line, index) => rows.splice(at + 2 * index, 0, logcat(3, 41, 'E AndroidRuntime', line)));
+      const events = parseLogcat([...rows, `-${garbage}`].join('\r\n'), { appId: APP, pids: new Set() });
+      const linesOf = (kind) => events.filter((event) => event.kind === kind).map((event) => event.lines);
+      expect(linesOf('crash')).toEqual([report]);
+      expect(linesOf('message')).toEqual(lines.filter(({ pid }) => pid === 41).map(({ message }) => [message]));
+    }),
+    { seed: 10, numRuns: 200 },
+  );
+});
+
+test("whatever apps print, os_log gives this app's lines unchanged and no crash, wherever the text is cut", () => {
+  fc.assert(
+    fc.property(chatter, fc.nat(), (lines, cut) => {
+      const rows = lines.map(({ pid: processID, message: eventMessage }) =>
+        JSON.stringify({ timestamp: '2026-07-16 19:19:06.5-0400', category: 'javascript', processID, eventMessage }),
+      );
+      const text = rows.join('\n').slice(0, cut % 2000);
+      const whole = lines.filter(({ pid }, index) => pid === 41 && text.split('\n')[index] === rows[index]);
+      expect(brief(parseOsLog(text, { appId: APP, pids: new Set([41]) }))).toEqual(
+        whole.map(({ message }) => ['message', message, 1]),
+      );
+    }),
+    { seed: 10, numRuns: 200 },
+  );
+});
+
 test('a build error that is only coloured text still has its place', () => {
   const message =
     'SyntaxError: /app/src/A.tsx: Unexpected token (2:6)\n\n\u001b[0m  1 | a\n\u001b[31m>\u001b[39m 2 | const = ;\n    |       ^';

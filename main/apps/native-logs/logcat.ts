@@ -11,7 +11,7 @@ interface Group {
   lines: string[];
 }
 
-const LINE = /^\s*(\d+\.\d+)\s+(\d+)\s+(\d+) ([VDIWEFA]) (.*?)\s*:(?: (.*))?$/;
+const LINE = /^\s*(\d+\.\d+)\s+(\d+)\s+(\d+) ([VDIWEFA]) (.*?):(?: (.*))?$/s;
 const LEVELS: Record<string, NativeLogLevel> = {
   V: 'debug',
   D: 'debug',
@@ -21,7 +21,12 @@ const LEVELS: Record<string, NativeLogLevel> = {
   F: 'fatal',
   A: 'fatal',
 };
-const REPORT_START = /^(FATAL EXCEPTION|\*\*\* \*\*\*|ANR in )/;
+/** By tag, because an app may print the same words. */
+const REPORT_STARTS = new Map([
+  ['AndroidRuntime', 'FATAL EXCEPTION'],
+  ['DEBUG', '*** ***'],
+  ['ActivityManager', 'ANR in '],
+]);
 const CONTINUATION = /^(\s|Caused by: |at |$)|^[a-z][\w.$]+(Exception|Error)\b/;
 const STACK_LINE = /^\s*at \S+\(/;
 const REPORT_GAP_MS = 2000;
@@ -29,23 +34,29 @@ const MESSAGE_GAP_MS = 20;
 /** The dump of a native crash is written by another process, some time after the signal. */
 const DUMP_DELAY_MS = 10_000;
 
+function startsReport(tag: string, message: string): boolean {
+  const start = REPORT_STARTS.get(tag);
+  return start !== undefined && message.startsWith(start);
+}
+
 function groupLines(text: string): Group[] {
   const groups: Group[] = [];
   const open = new Map<string, Group>();
   for (const line of text.split(/\r?\n/)) {
-    const [, seconds, pid, thread, letter = '', tag = '', message = ''] = LINE.exec(line) ?? [];
+    const [, seconds, pid, thread, letter = '', paddedTag = '', message = ''] = LINE.exec(line) ?? [];
     if (!seconds) continue;
+    const tag = paddedTag.trimEnd();
     const time = Math.round(Number(seconds) * 1000);
     const writer = `${pid} ${thread} ${letter} ${tag}`;
     const last = open.get(writer);
-    const first = last?.lines[0] ?? '';
+    const inReport = startsReport(tag, last?.lines[0] ?? '');
     // The system's thread goes on to other news straight after an ANR, so only a dying process gets the long gap.
-    const gapMs = REPORT_START.test(first) && !first.startsWith('ANR') ? REPORT_GAP_MS : MESSAGE_GAP_MS;
+    const gapMs = inReport && tag !== 'ActivityManager' ? REPORT_GAP_MS : MESSAGE_GAP_MS;
     if (
       last &&
       time - last.lastTime <= gapMs &&
-      !REPORT_START.test(message) &&
-      (REPORT_START.test(first) || CONTINUATION.test(message))
+      !startsReport(tag, message) &&
+      (inReport || CONTINUATION.test(message))
     ) {
       last.lines.push(message);
       last.lastTime = time;
@@ -65,13 +76,14 @@ const lineWith = ({ lines }: Group, pattern: RegExp) =>
 function classify(group: Group): { kind: NativeLogKind; headline: string; about?: string; pid?: number } {
   const { tag, lines } = group;
   const [first = ''] = lines;
-  if (first.startsWith('FATAL EXCEPTION')) {
+  const reporter = startsReport(tag, first) && tag;
+  if (reporter === 'AndroidRuntime') {
     const [, about, pid] = lineWith(group, /^Process: ([^,]+), PID: (\d+)/) ?? [];
     const exception = lines.slice(1).find((line) => !line.startsWith('Process: ')) ?? first;
     const cause = lines.findLast((line) => line.startsWith('Caused by: '));
     return { kind: 'crash', headline: cause ? `${exception}; ${cause}` : exception, about, pid: Number(pid) };
   }
-  if (first.startsWith('*** ***')) {
+  if (reporter === 'DEBUG') {
     const [, pid, about] = lineWith(group, /^pid: (\d+),.*>>> (\S+) <<</) ?? [];
     const headline = [/^signal \d+ \(\w+\)/, /^(Abort message|Cause): .*/]
       .flatMap((pattern) => lineWith(group, pattern)?.[0] ?? [])
@@ -79,7 +91,7 @@ function classify(group: Group): { kind: NativeLogKind; headline: string; about?
     return { kind: 'crash', headline: headline || 'native crash', about, pid: Number(pid) };
   }
   if (tag === 'libc' && first.startsWith('Fatal signal')) return { kind: 'crash', headline: first };
-  if (first.startsWith('ANR in '))
+  if (reporter === 'ActivityManager')
     return {
       kind: 'anr',
       headline: [first, lineWith(group, /^Reason: .*/)?.[0] ?? []].flat().join('; '),

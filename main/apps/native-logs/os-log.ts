@@ -65,7 +65,8 @@ export function parseOsLog(text: string, { appId, pids }: NativeSubject): Native
       processImagePath = '',
     } = entry;
     const isSystem = processImagePath.endsWith('/runningboardd');
-    const found = classify(eventMessage, isSystem);
+    // The app's console may print the words of a crash.
+    const found = category === 'javascript' ? { kind: 'message' as const } : classify(eventMessage, isSystem);
     if (
       !found ||
       !(appId === undefined ? isFatal(found) : isSystem ? mentions(eventMessage, appId) : pids.has(processID))
@@ -73,6 +74,7 @@ export function parseOsLog(text: string, { appId, pids }: NativeSubject): Native
       continue;
     // `2026-07-16 19:19:06.595808-0400`
     const time = Date.parse(timestamp.replace(' ', 'T').replace(/([+-]\d\d)(\d\d)$/, '$1:$2'));
+    if (Number.isNaN(time)) continue;
     const lines = eventMessage.split('\n');
     if (found.kind === 'crash' && crash && time - crash.time < SAME_CRASH_MS) {
       crash.lines.push(...lines);
