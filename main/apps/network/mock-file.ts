@@ -2,16 +2,35 @@ import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import type { MockRule } from '../../../shared/network/mock.ts';
+import { isContainer } from '../../../shared/network/path.ts';
 import { hasCode, messageOf, ToolError } from '../../base/errors.ts';
+import { cut, quote } from '../../base/text.ts';
 import type { Vault } from '../../vault/vault.ts';
 import { checkMock, mockFields, type MockInput } from './mock-spec.ts';
 
 const VERSION = 1;
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
+const MAX_NAMED_PROBLEMS = 3;
 
+/** As in a tool's arguments, a number may be in quotes, and null leaves a field out. */
+const number = z.preprocess(
+  (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
+  z.number(),
+);
+const mockSchema = z.preprocess(
+  (mock) => (isContainer(mock) ? Object.fromEntries(Object.entries(mock).filter(([, value]) => value !== null)) : mock),
+  z.strictObject({
+    ...mockFields,
+    times: number.optional(),
+    delayMs: number.optional(),
+    status: number.optional(),
+    mode: z.string().trim().toLowerCase().pipe(mockFields.mode.unwrap()).optional(),
+    enabled: z.boolean().optional(),
+  }),
+);
 const fileSchema = z.strictObject({
-  version: z.literal(VERSION, `this Appglass reads version ${VERSION}`),
-  mocks: z.array(z.strictObject({ ...mockFields, body: z.unknown().optional(), enabled: z.boolean().optional() })),
+  version: number.pipe(z.literal(VERSION, `this Appglass reads version ${VERSION}`)),
+  mocks: z.array(mockSchema),
 });
 
 const badFile = (file: string, problem: string, hint = 'Correct the file; no rule has changed.') =>
@@ -34,25 +53,38 @@ async function readText(file: string): Promise<string> {
 }
 
 /** Comments and trailing commas are allowed, since people edit these files. */
-export async function loadMocks(file: string): Promise<(MockInput & { enabled?: boolean })[]> {
-  const { parse, printParseErrorCode } = await import('jsonc-parser');
+async function readJson(file: string): Promise<unknown> {
+  const { parse, printParseErrorCode, visit } = await import('jsonc-parser');
   const text = await readText(file);
-  const errors: Parameters<typeof parse>[1] = [];
-  const json: unknown = parse(text, errors, { allowTrailingComma: true });
-  if (errors[0])
-    throw badFile(
-      file,
-      `${printParseErrorCode(errors[0].error)} on line ${text.slice(0, errors[0].offset).split(/\r\n?|\n/).length}.`,
-    );
-  const { data, error } = fileSchema.safeParse(json);
-  if (error)
-    throw badFile(
-      file,
-      error.issues
-        .slice(0, 3)
-        .map((issue) => `${issue.path.join('.') || 'top level'}: ${issue.message}`)
-        .join('; '),
-    );
+  if (!text.trim()) throw badFile(file, 'it is empty.');
+  const objects: Set<string>[] = [];
+  const options = { allowTrailingComma: true };
+  visit(
+    text,
+    {
+      onObjectBegin: () => void objects.push(new Set()),
+      onObjectEnd: () => void objects.pop(),
+      onObjectProperty(name, _offset, _length, line) {
+        if (objects.at(-1)?.has(name)) throw badFile(file, `${quote(name)} is given twice, on line ${line + 1}.`);
+        objects.at(-1)?.add(name);
+      },
+      onError(code, offset, length, line) {
+        const found = quote(cut(text.slice(offset, offset + length), 40));
+        throw badFile(file, `it is not JSON at ${found} on line ${line + 1} (${printParseErrorCode(code)}).`);
+      },
+    },
+    options,
+  );
+  return parse(text, [], options);
+}
+
+function problemText({ path: [field = 'top level', at, ...rest], message }: z.core.$ZodIssue): string {
+  return [typeof at === 'number' ? `mock ${at + 1}` : field, ...rest, message].map(String).join(': ');
+}
+
+export async function loadMocks(file: string): Promise<(MockInput & { enabled?: boolean })[]> {
+  const { data, error } = fileSchema.safeParse(await readJson(file));
+  if (error) throw badFile(file, error.issues.slice(0, MAX_NAMED_PROBLEMS).map(problemText).join('; '));
   return data.mocks.map((mock, at) => {
     try {
       return { ...checkMock(mock), enabled: mock.enabled };

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { MockSpec } from '../../../shared/network/mock.ts';
 import { MAX_BODY_BYTES } from '../../../shared/network/content.ts';
-
 import { ToolError } from '../../base/errors.ts';
 import { quote } from '../../base/text.ts';
 import { parsePath } from '../inspect/value-path.ts';
@@ -21,7 +20,10 @@ export const mockFields = {
   delayMs: z.number().optional(),
   status: z.number().optional(),
   headers: z.looseObject({}).optional(),
-  body: z.union([z.string(), z.looseObject({})]).optional(),
+  body: z
+    .unknown()
+    .meta({ anyOf: [{ type: 'string' }, { type: 'object' }] })
+    .optional(),
   networkError: z.string().optional(),
   set: z.looseObject({}).optional().describe('Tamper: JSON path to new value'),
   remove: z.array(z.string()).optional(),

@@ -9,6 +9,7 @@ import {
   type MockRule,
 } from '../../../shared/network/mock.ts';
 import { matches } from '../../../shared/network/match.ts';
+import { hasMarker } from '../../../shared/network/secret.ts';
 import type { App } from '../../apps/app.ts';
 import { oneLine } from '../../apps/network/format.ts';
 import { loadMocks, saveMocks } from '../../apps/network/mock-file.ts';
@@ -26,6 +27,14 @@ function ruleLine(rule: MockRule): string {
   return oneLine(
     `${id} ${describeTarget(spec)} -> ${describeEffect(spec)}  ${count}${enabled ? (isSpent(rule) ? ', used up' : '') : ', switched off'}`,
   );
+}
+
+/** A file holds no credential, so a rule that had one comes back with its handle as plain text. */
+function handleNotes(rules: MockRule[]): string[] {
+  const ids = rules.filter(({ spec }) => hasMarker(JSON.stringify(spec))).map(({ id }) => id);
+  return ids.length
+    ? [`note ${ids.join(', ')}: the file has [secret:…] for a credential, and that is loaded as plain text.`]
+    : [];
 }
 
 const waitsFor = (app: App) =>
@@ -114,7 +123,7 @@ export const networkMock = defineTool({
         const [file, { rules }] = [fileOf(input.path, context), mocks.of(app())];
         if (!rules.length) throw badArguments(`${app().label} has no mocks to save.`, 'Add some first.');
         await saveMocks(file, rules, vault);
-        return [`Saved ${plural(rules.length, 'mock')} to ${file}`];
+        return [`Saved ${plural(rules.length, 'mock')} to ${file}`, ...handleNotes(vault.redactData(rules))];
       },
       async load() {
         const file = fileOf(input.path, context);
@@ -127,7 +136,12 @@ export const networkMock = defineTool({
           twins.map(({ id }) => id),
           call,
         );
-        return [`Loaded ${plural(added.length, 'mock')} from ${file}`, ...added.map(ruleLine), ...waitsFor(app())];
+        return [
+          `Loaded ${plural(added.length, 'mock')} from ${file}`,
+          ...added.map(ruleLine),
+          ...handleNotes(added),
+          ...waitsFor(app()),
+        ];
       },
     };
     return (await actions[input.action]()).join('\n');
