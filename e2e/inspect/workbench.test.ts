@@ -123,7 +123,41 @@ describe('components', () => {
     });
     expect(bare).toContain('"Badge two"');
     expect(bare).not.toMatch(/props|\d+x\d+|src\//);
-    await expect(mcp.call('get_screen_layout', { timeoutMs: 1 })).rejects.toMatchObject({ code: 'timeout' });
+    const whole = { shortPath: false, device };
+    await mcp.call('navigate', { to: 'Account > Billing' });
+    for (const [tool, args] of [
+      ['find_components', { pattern: '^Caption$' }],
+      ['inspect_component', { componentName: 'Caption' }],
+    ]) {
+      expect(await mcp.call(tool, args)).toContain('in … > Account > Page > Sheet');
+      expect(await mcp.call(tool, { ...args, ...whole })).toContain('in Workbench > Account > Page > Sheet');
+    }
+  });
+
+  test('timeoutMs ends an inspection early, or lets it wait longer than usual for a busy app', async ({ mcp, app }) => {
+    const inspections = (timeoutMs) =>
+      Object.entries({
+        get_screen_layout: {},
+        get_component_tree: {},
+        find_components: { pattern: 'Clock' },
+        inspect_component: { componentName: 'Clock' },
+      }).map(([tool, args]) => mcp.call(tool, { ...args, timeoutMs }));
+    await mcp.call('get_screen_layout');
+    // Holding the session's answers back is what a busy thread does, for just as long as the test needs.
+    const { cdp } = app.engine.services.runtimes.list()[0];
+    const send = cdp.send.bind(cdp);
+    let release;
+    const free = new Promise((resolve) => (release = resolve));
+    cdp.send = (...args) => free.then(() => send(...args));
+    const patient = inspections(80_000);
+    try {
+      for (const { reason } of await Promise.allSettled(inspections(20))) expect(reason.text).toContain('within 20 ms');
+      await expect(mcp.call('get_screen_layout')).rejects.toMatchObject({ code: 'app_unresponsive' });
+    } finally {
+      delete cdp.send;
+      release();
+    }
+    for (const text of await Promise.all(patient)) expect(text).toContain('Clock');
   });
 
   test('what is under the keyboard or on a hidden screen is said to be', async ({ mcp }) => {
@@ -150,6 +184,27 @@ describe('state', () => {
     });
   });
 
+  test('data with a type is never taken for an action, and watching is hard to notice', async ({ mcp }) => {
+    const filled = {
+      type: 'jar/fill/fulfilled',
+      payload: Array.from({ length: 30 }, () => ({ type: 'shapes/round' })),
+    };
+    expect(await mcp.call('redux_dispatch', { action: [filled, { type: 'shake' }, { type: 'pour' }] })).toMatch(
+      /^redux jar\/fill\/fulfilled, shake, pour$/m,
+    );
+    const expression = `
+      const touchy = new Proxy({}, { getOwnPropertyDescriptor() { throw new Error('touched'); } });
+      const { name, length } = Object.getPrototypeOf;
+      [name, length, Object.keys(Object), [touchy, Object.prototype, touchy].map(Object.getPrototypeOf).length]`;
+    expect(await mcp.json('execute_in_app', { expression })).toEqual(['getPrototypeOf', 1, [], 3]);
+  });
+
+  test('storeIndex picks the store that takes an action', async ({ mcp }) => {
+    const action = { type: 'jar/lidSet', payload: 'off' };
+    expect(await mcp.call('redux_dispatch', { action, storeIndex: 1, returnPath: 'lid' })).toContain('lid = "off"');
+    expect(await mcp.json('redux_get_state', { path: 'jar.lid' })).toBe('on');
+  });
+
   test('a batch runs in order, and stops where it throws', async ({ mcp }) => {
     const lid = (payload) => ({ type: 'jar/lidSet', payload });
     const receipt = await mcp.call('redux_dispatch', {
@@ -169,11 +224,11 @@ describe('state', () => {
   test('MMKV is read and written with its types', async ({ mcp }) => {
     await mcp.call('write_storage', { key: 'user.prefs', value: { dark: true } });
     expect(await mcp.json('redux_get_state', { store: 'mmkv' })).toEqual({ launches: 3, 'user.prefs': { dark: true } });
-    expect(await mcp.json('redux_get_state', { storeIndex: 1, path: 'launches' })).toBe(3);
-    expect(await mcp.call('redux_get_state', { storeIndex: 1, maxResultLength: 20 })).toContain(
+    expect(await mcp.json('redux_get_state', { storeIndex: 2, path: 'launches' })).toBe(3);
+    expect(await mcp.call('redux_get_state', { storeIndex: 2, maxResultLength: 20 })).toContain(
       'raise maxResultLength',
     );
-    await expect(mcp.call('redux_dispatch', { storeIndex: 1, action: { type: 'x' } })).rejects.toMatchObject({
+    await expect(mcp.call('redux_dispatch', { storeIndex: 2, action: { type: 'x' } })).rejects.toMatchObject({
       code: 'no_store',
     });
     await mcp.call('write_storage', { key: 'launches', remove: true });
@@ -245,6 +300,19 @@ test('LogBox is detected, dismissed with its content, pushed to and told to igno
   await expect(mcp.call('logbox', { action: 'push', message: 'it failed' })).rejects.toMatchObject({
     code: 'not_shown',
   });
+});
+
+test('an uncaught error is a crash, and one that is logged or that a boundary catches is not', async ({ mcp, app }) => {
+  expect(await mcp.call('tap', { testID: 'fail' })).not.toContain('not caught');
+  await mcp.call('execute_in_app', {
+    expression: "require('Core/ExceptionsManager').default.handleException(new Error('caught'), false)",
+  });
+  await mcp.call('logbox', { action: 'dismiss' });
+  const receipt = await mcp.call('tap', { testID: 'footer' });
+  const [, id] = /^err Error: the footer broke .*\((l\d+)\)$/m.exec(receipt);
+  expect(receipt).toContain(`${id} was not caught, and would crash a release build`);
+  expect((await mcp.call('get_logs', { kind: 'crash' })).match(/^l\d+/gm)).toEqual([id]);
+  expect(app.engine.services.timeline.list('log').filter(({ fatal }) => fatal)).toMatchObject([{ id }]);
 });
 
 test('a released app stays released until it is asked for, and keeps its state', async ({ mcp }) => {

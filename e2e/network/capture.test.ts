@@ -63,7 +63,7 @@ test('a start-up request is listed once, under its own run', async ({ mcp }) => 
     await inApp(mcp, () => traffic.startUp);
   }
   await eventually(() => mcp.call('get_network_requests')).toMatch(
-    /^paths.*\nr\d+ GET \/start-up 401.*\n-- app restarted \(epoch \d+\) --\nr\d+ GET \/start-up 401.*$/,
+    /^paths.*\nr\d+ GET \/start-up 401.*\n── app restarted \(epoch \d+\) ──\nr\d+ GET \/start-up 401.*$/,
   );
   expect((await mcp.call('get_network_requests', { epoch: 'current' })).match(/start-up 401/g)).toHaveLength(1);
   expect(await detailsOf(mcp, 'start-up', { query: 'error' })).toContain('"Sign in first."');
@@ -325,24 +325,6 @@ test('offline and slow leave mocks alone', async ({ mcp, server }) => {
   expect([await load('/json'), await load('/cached')]).toEqual([200, 203]);
 });
 
-test('rules lapse in an app that the engine has left, and return with it', async ({ app, mcp, server }) => {
-  await mcp.call('network_mock', { action: 'add', url: '/lease', status: 500 });
-  await inApp(
-    mcp,
-    (url) => {
-      const poll = () => fetch(url).then(({ status }) => status === 500 && setTimeout(poll, 100));
-      return !!poll();
-    },
-    `${server.origin}/lease`,
-  );
-  app.engine.services.runtimes.list()[0].detach('released');
-  await eventually(() => server.received.map(({ url }) => url)).toContain('/lease');
-  await mcp.call('connect_app', { port: app.project.port });
-  await eventually(() => inApp(mcp, (url) => fetch(url).then(({ status }) => status), `${server.origin}/lease`)).toBe(
-    500,
-  );
-});
-
 test('a replay sends the same bytes, and takes no credential to another origin', async ({ mcp, server }) => {
   const init = {
     method: 'POST',
@@ -364,25 +346,46 @@ test('a replay sends the same bytes, and takes no credential to another origin',
   });
 });
 
-/** Restarts the app with the engine away, under a bare debugger that adds nothing to it. Disposing brings the engine back. */
-async function withoutAppglass({ engine, project, mcp }) {
+/** Sends the engine away, and attaches a bare debugger that adds nothing to the app. Disposing brings the engine back. */
+async function bareDebugger({ engine, project, mcp }) {
   engine.services.runtimes.list()[0].detach('released');
   const metro = `http://127.0.0.1:${project.port}`;
   const [page] = await (await fetch(`${metro}/json/list`)).json();
   using call = new Call(60_000);
   const cdp = await CdpSocket.open(page.webSocketDebuggerUrl, metro, call);
-  const read = async (expression) =>
-    (await cdp.send('Runtime.evaluate', { expression, returnByValue: true })).result.value;
-  await cdp.send('Page.reload');
-  await eventually(() => read('typeof __APPGLASS__ + typeof traffic')).toBe('undefinedobject');
   return {
-    read,
+    cdp,
+    read: async (expression) => (await cdp.send('Runtime.evaluate', { expression, returnByValue: true })).result.value,
     async [Symbol.asyncDispose]() {
       cdp.close();
       await mcp.call('connect_app', { port: project.port });
     },
   };
 }
+
+async function withoutAppglass(app) {
+  const bare = await bareDebugger(app);
+  await bare.cdp.send('Page.reload');
+  await eventually(() => bare.read('typeof __APPGLASS__ + typeof traffic')).toBe('undefinedobject');
+  return bare;
+}
+
+test('rules lapse in an app that the engine has left, and return with it', async ({ app, mcp, server }) => {
+  const url = `${server.origin}/lease`;
+  // The app's seconds pass when the test says so.
+  await inApp(mcp, () => {
+    const seconds = [];
+    globalThis.setInterval = (task, ms) => ms === 1000 && seconds.push(task);
+    globalThis.pass = (count) => Array.from({ length: count }, () => seconds.forEach((task) => task()));
+  });
+  await mcp.call('network_mock', { action: 'add', url: '/lease', status: 500 });
+  {
+    await using bare = await bareDebugger(app);
+    await bare.read(`pass(7), fetch('${url}?early'), pass(1), void fetch('${url}?late')`);
+    await eventually(() => server.received.map((request) => request.url)).toEqual(['/lease?late']);
+  }
+  await eventually(() => inApp(mcp, (one) => fetch(one).then(({ status }) => status), url)).toBe(500);
+});
 
 test('the app sends and receives the same bytes and events with and without Appglass', async ({ app, mcp, server }) => {
   const watched = await inApp(mcp, (origin) => traffic.tour(origin), server.origin);

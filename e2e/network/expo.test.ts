@@ -82,3 +82,8 @@ test('offline flips NetInfo, after a reload too, and normal flips it back', asyn
   expect(await mcp.call('network_condition', { mode: 'normal' })).toContain('isConnected: true');
   await eventually(screen).toContain('connected: true');
 });
+
+test('an uncaught error is a crash under Expo too', async ({ app: { mcp } }) => {
+  await inApp(mcp, () => void setTimeout(() => JSON.parse('{')));
+  await eventually(() => mcp.call('get_logs', { kind: 'crash' })).toMatch(/not caught[^]*err SyntaxError/);
+});

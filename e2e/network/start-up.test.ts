@@ -22,7 +22,7 @@ test("where a script can run first, a rule covers the app's first line, and only
   await expect
     .poll(() => mcp.call('get_network_requests'), { timeout: 30_000 })
     .toMatch(
-      /^paths.*(\nr\d+ GET \/start-up 204.*mocked by m\d+\)\n-- app restarted.*){2}\nr\d+ GET \/start-up 401 [^\n(]*$/,
+      /^paths.*(\nr\d+ GET \/start-up 204.*mocked by m\d+\)\n── app restarted.*){2}\nr\d+ GET \/start-up 401 [^\n(]*$/,
     );
   expect(await detailsOf(mcp, 'start-up')).toMatch(/from index\.js:\d+/);
 });
@@ -62,6 +62,9 @@ test('rules are saved to the project and loaded again, and version 1 still opens
   );
   await mcp.call('network_mock', { action: 'load' });
   expect(await listed(mcp)).toBe(rules);
+  await mcp.call('network_mock', { action: 'add', url: '/session', body: [{ token: 'made-up-tok-12' }] });
+  for (const action of ['save', 'load'])
+    expect(await mcp.call('network_mock', { action })).toMatch(/note m\d+: the file has \[secret:…\]/);
   copyFileSync(packagePath('package.json'), path.join(app.project.folder, 'other.json'));
   await expect(mcp.call('network_mock', { action: 'save', path: 'other.json' })).rejects.toThrow('left alone');
 });
@@ -77,7 +80,13 @@ test('a file as editors save it loads the same, and a broken one loads nothing',
   expect(
     await load(`\ufeff// Checkout faults\r\n${clean.replaceAll('\n', '\r\n').replace(/\]\s*\}\s*$/, '],}')}`),
   ).toBe(await load(clean));
+  const typed = clean.replace('500', '"500", "delayMs": null').replace('"tamper"', '" Tamper"');
+  expect(await load(typed)).toBe(await load(clean));
   for (const [content, says] of [
+    [' \n', 'it is empty'],
+    [clean.replace('500', 'NaN'), 'not JSON at "NaN" on line 9'],
+    [clean.replace('500', '500, "status": 404'), '"status" is given twice, on line 9'],
+    [clean.replace('500', '"n/a"'), 'mock 1: status: '],
     [Buffer.from(`\ufeff${clean}`, 'utf16le'), 'not UTF-8'],
     [clean.slice(0, 60), 'on line'],
     [clean.replace('"version": 1', '"version": 2'), 'reads version 1'],

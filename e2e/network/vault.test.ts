@@ -176,7 +176,7 @@ test('list_secrets gives origin and expiry, but no value or claim', async ({ mcp
     body: { id_token: jwt({ sub: 'ada-lovelace', exp: Math.round(Date.now() / 1000) + 5 * 3600 }) },
   });
   expect(await mcp.call('list_secrets')).toMatch(
-    /^id-token-1 {2}http:\/\/127\.0\.0\.1:\d+ {2}request body id_token {2}\d+ s old {2}expires in 5 h$/,
+    /^id-token-1 {2}http:\/\/127\.0\.0\.1:\d+ {2}request body id_token {2}\d+ m?s old {2}expires in 5 h$/,
   );
 });
 

@@ -58,8 +58,8 @@ for (const { id } of await isolates())
     await ask('setName', { isolateId: id, name: 'engine' });
 
 async function reload(restart) {
-  const isolateId = (await isolates()).find(({ name }) => name === 'main').id;
   if (!values.machine) process.stdout.write(`\nPerforming hot ${restart ? 'restart' : 'reload'}...      ⣽\b⣻\b \b\n`);
+  const isolateId = (await isolates()).find(({ name }) => name === 'main').id;
   if (restart) {
     await Promise.all([appStart(), ask('ext.flutter.exit', { isolateId })]);
     return { code: 0, message: '', console: 'Restarted application in 1,204ms.' };
@@ -98,10 +98,13 @@ if (values.machine) {
 A Dart VM Service on ${values.name} is available at: ${httpUrl}
 The Flutter DevTools debugger and profiler on ${values.name} is available at: ${httpUrl}devtools/?uri=${wsUri}`);
   if (process.stdin.isTTY) process.stdin.setRawMode(true);
+  let isBusy = false;
   process.stdin.setEncoding('utf8').on('data', async (key) => {
     if (key === 'q') vm.kill();
-    if (key !== 'r' && key !== 'R') return;
+    if (isBusy || (key !== 'r' && key !== 'R')) return;
+    isBusy = true;
     const outcome = await reload(key === 'R');
+    isBusy = false;
     console.log(outcome.console ?? outcome.message);
   });
 }

@@ -124,6 +124,8 @@ describe.skipIf(!DART)('a plain Dart program on a real VM', () => {
     const details = await mcp.call('get_request_details', { requestId: 'r1' });
     for (const part of ['猫', 'żółw', 'Bearer [secret:']) expect(details).toContain(part);
     expect(await mcp.call('get_request_details', { requestId: 'r2' })).toMatch(/binary|over 1 MB/);
+    await evaluate(`post('${origin}/gql', '{"operationName":"LoadPets"}')`);
+    expect(await mcp.call('search_network', { urlPattern: 'loadpets' })).toMatch(/r4 POST \/gql LoadPets 201/);
     await expect(mcp.call('network_mock', { action: 'add', url: '/pets', status: 500 })).rejects.toThrow(/Dart|dart/);
   });
 

@@ -73,23 +73,34 @@ describe.skipIf(!DART)('a Flutter app', () => {
         ' Column lib/main.dart:20',
         '  Text "Count: 0" lib/main.dart:21',
         '  ElevatedButton #add lib/main.dart:22',
-        '   Text "Add" lib/main.dart:23',
+        '   Center lib/main.dart:24',
+        '    Text "Add" lib/main.dart:23',
       ].join('\n'),
     );
     expect(await mcp.call('get_component_tree', { hideInternals: false, includeProps: true })).toMatch(
       / {3}RichText\n[^]*\{data: "Add"\}/,
     );
-    expect(await mcp.call('get_component_tree', { maxDepth: 1 })).toContain('Column lib/main.dart:20 (+3 deeper)');
-    expect(await mcp.call('find_components', { pattern: 'button$', includeLayout: true })).toBe(
-      '1 widget\nElevatedButton #add 22x16.5 lib/main.dart:22 in CounterApp > Column',
+    expect(await mcp.call('get_component_tree', { maxDepth: 2, structureOnly: false })).toBe(
+      'CounterApp 10x16.5 lib/main.dart:10\n Column 20x16.5 lib/main.dart:20 (+4 deeper)',
+    );
+    expect(await mcp.call('get_component_tree', { includeStyles: true })).toContain('{data: "Add"}');
+    expect(await mcp.call('find_components', { pattern: '/button$/', includeLayout: true })).toBe(
+      '1 found\nElevatedButton #add 22x16.5 lib/main.dart:22 in CounterApp > Column',
     );
     expect(await mcp.json('find_components', { pattern: 'Text', format: 'json', maxResults: 1 })).toMatchObject({
-      total: 2,
-      widgets: [{ text: 'Count: 0' }],
+      omitted: 1,
+      matches: [{ text: 'Count: 0' }],
     });
-    expect(await mcp.call('inspect_component', { componentName: 'Text', index: 1 })).toBe(
-      'Text "Add" 23x16.5 lib/main.dart:23 (index 1 of 2)\nin CounterApp > Column > ElevatedButton\nconstraints: BoxConstraints(0.0<=w<=400.0, h=16.5)\ndata: "Add"',
+    expect(await mcp.json('find_components', { pattern: 'Text', format: 'json', summary: true })).toEqual({ Text: 2 });
+    expect(await mcp.call('find_components', { pattern: 'Text', shortPath: false, visibleOnly: true })).toMatch(
+      /in CounterApp > Column > ElevatedButton > Center\nnote Flutter does not say which widgets are visible/,
     );
+    expect(await mcp.call('inspect_component', { componentName: 'Text', index: 1 })).toBe(
+      'Text "Add" 23x16.5 lib/main.dart:23 (index 1 of 2)\nin … > Column > ElevatedButton > Center\nconstraints: BoxConstraints(0.0<=w<=400.0, h=16.5)\ndata: "Add"',
+    );
+    const button = (args) => mcp.call('inspect_component', { componentName: 'ElevatedButton', ...args });
+    expect(await button({ includeChildren: true })).toMatch(/state: _Button.*\nchildren:\n Center .* \(\+1 deeper\)$/);
+    expect(await button({ includeState: false })).not.toContain('state');
     await expect(mcp.call('inspect_component', { componentName: 'Colum' })).rejects.toThrow('Nearest: Column');
     expect(await evaluate('openGroups.length')).toBe('0');
   });
@@ -123,6 +134,25 @@ describe.skipIf(!DART)('a Flutter app', () => {
     });
     edit('lib/main.dart', 'retries = ;', 'retries = 3;');
     expect(await mcp.call('reload_app')).toBe('Hot reloaded 1 library in 1033 ms; state was kept.');
+  });
+
+  test('a reload that outlasts timeout_ms fails, and its late verdict does not pass for the next', async ({
+    flutter: { engine, mcp, program },
+  }) => {
+    const { cursor: since_cursor } = await program.call('rc_read_stream');
+    const { pid } = engine.services.runtimes.list()[0].vm;
+    process.kill(pid, 'SIGSTOP');
+    let next;
+    try {
+      await expect(program.call('rc_flutter_hot_reload', { timeout_ms: 20 })).rejects.toThrow('no verdict in 20 ms');
+      await program.wait('Performing hot reload');
+      next = program.call('rc_flutter_hot_reload', { timeout_ms: 80_000 });
+      await mcp.call('get_apps');
+    } finally {
+      process.kill(pid, 'SIGCONT');
+    }
+    expect(await next).toMatchObject({ success: true });
+    expect(occurrences((await program.call('rc_read_stream', { since_cursor })).text, 'Reloaded 1')).toBe(2);
   });
 
   test('a hot restart is followed to the new isolate, whoever starts it', async ({

@@ -1,6 +1,7 @@
 import { PROBE_BINDING, type ProbeReport } from '../../shared/probe/wire.ts';
 import { Activity } from './activity.ts';
 import { Modules } from './modules.ts';
+import { quietly } from './quietly.ts';
 import { ReactTree } from './react/react-tree.ts';
 
 export const appGlobal = globalThis as unknown as Record<string, unknown>;
@@ -47,17 +48,10 @@ function watchBoot(): Pick<ProbeContext, 'whenBooted' | 'whileBooting' | 'isBefo
   let waiting: (() => void)[] | undefined;
   const early: (() => void)[] = [];
   let isBeforeApp = () => false;
-  const attempt = (task: () => void) => {
-    try {
-      task();
-    } catch {
-      // A hook that does not fit this app must not break the app or the other hooks.
-    }
-  };
   const boot = () => {
     const tasks = waiting ?? [];
     waiting = undefined;
-    tasks.forEach(attempt);
+    tasks.forEach(quietly);
   };
   if (typeof document !== 'undefined') {
     isBeforeApp = () => document.readyState === 'loading' && !document.scripts.length;
@@ -72,7 +66,7 @@ function watchBoot(): Pick<ProbeContext, 'whenBooted' | 'whileBooting' | 'isBefo
       // The bundle ends with one call of the global for each top-level module.
       get() {
         const tasks = metroRequire ? early.splice(0) : [];
-        tasks.forEach(attempt);
+        tasks.forEach(quietly);
         early.push(...tasks);
         return metroRequire;
       },
@@ -95,10 +89,10 @@ function watchBoot(): Pick<ProbeContext, 'whenBooted' | 'whileBooting' | 'isBefo
   }
   return {
     isBeforeApp,
-    whenBooted: (task) => (waiting ? void waiting.push(task) : attempt(task)),
+    whenBooted: (task) => (waiting ? void waiting.push(task) : quietly(task)),
     whileBooting(task) {
       early.push(task);
-      attempt(task);
+      quietly(task);
     },
   };
 }

@@ -1,3 +1,5 @@
+import { quietly } from './quietly.ts';
+
 /** A list of callbacks. One that throws never reaches the app code that triggered it. */
 export class Listeners<Value = void> {
   private all: ((value: Value) => void)[] = [];
@@ -9,12 +11,6 @@ export class Listeners<Value = void> {
   }
 
   emit(value: Value): void {
-    for (const listener of this.all) {
-      try {
-        listener(value);
-      } catch {
-        // Our fault must not become the app's.
-      }
-    }
+    for (const listener of this.all) quietly(() => listener(value));
   }
 }

@@ -21,6 +21,9 @@ export interface LogBoxMessage {
   expanded: boolean;
 }
 
+/** The probe reports the message of each error that React Native calls fatal. */
+export const FATAL_TOPIC = 'fatal';
+
 /** Each gives undefined or false where the app has no LogBox. */
 export type LogBoxApi = {
   readLogBox(): LogBoxState | undefined;

@@ -26,6 +26,8 @@ export interface LogEvent {
   stack?: StackFrame[];
   /** Set on a line of ours that marks a break in the record. */
   divider?: boolean;
+  /** Set, a moment after the entry is added, on an error that nothing caught and that would end a release build. */
+  fatal?: boolean;
   /** Set on an entry from the device's own log. */
   native?: { kind: NativeLogKind; level: NativeLogLevel; tag: string };
   /** The whole report, when `message` is only its headline. */

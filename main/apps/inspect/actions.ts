@@ -1,4 +1,5 @@
 import { ACTIONS_TOPIC, type ActionsReport } from '../../../shared/probe/state.ts';
+import { tally } from '../../base/tally.ts';
 import { quote } from '../../base/text.ts';
 import { JsRuntime } from '../../runtimes/js/js-runtime.ts';
 import type { Apps } from '../apps.ts';
@@ -16,10 +17,8 @@ export function recordActions({ runtimes, timeline, receiptSections }: Apps): vo
     );
   });
   receiptSections.push(({ app, afterSeq }) => {
-    const counts = new Map<string, number>();
-    for (const { type } of timeline.list('action', { after: afterSeq, app: app.id }))
-      counts.set(type, (counts.get(type) ?? 0) + 1);
-    const named = [...counts].map(
+    const counts = tally(timeline.list('action', { after: afterSeq, app: app.id }).map(({ type }) => type));
+    const named = counts.map(
       ([type, count]) => `${/^\S+$/.test(type) ? type : quote(type)}${count > 1 ? ` (x${count})` : ''}`,
     );
     const more = named.length > MAX_RECEIPT_TYPES ? ` and ${named.length - MAX_RECEIPT_TYPES} more` : '';

@@ -15,7 +15,6 @@ export interface LineParts {
 }
 
 const MAX_TEXT_CHARS = 80;
-const SHORT_PATH = 3;
 
 const word = (text: string) => (/^[\w$.:/@()-]+$/.test(text) ? text : quote(text));
 
@@ -77,9 +76,6 @@ export class ComponentLines {
     return [...keyboardNote, ...app.notices].map((note) => `note ${note}`);
   }
 }
-
-export const pathText = ({ path }: PlacedComponent, short: boolean): string =>
-  (short && path.length > SHORT_PATH ? ['…', ...path.slice(-SHORT_PATH)] : path).join(' > ');
 
 /** The one place that best stands for a component: where the app put it, or else its own JSX. */
 export function briefSource({ usedAt, rendersAt }: Sources = {}): string {

@@ -1,6 +1,7 @@
 import type { InspectApi } from '../../../shared/probe/inspect.ts';
 import type { ProbeContext } from '../context.ts';
 import { createComponents } from './components.ts';
+import { watchFatalErrors } from './fatal-errors.ts';
 import { watchHotUpdates } from './hot-updates.ts';
 import { createLogBox } from './logbox.ts';
 import { createNavigation } from './navigation.ts';
@@ -9,6 +10,7 @@ import { createState } from './state.ts';
 
 export function createInspect(context: ProbeContext): InspectApi {
   const sites = new Sites(context.react);
+  watchFatalErrors(context);
   return {
     ...createComponents(context, sites),
     ...watchHotUpdates(context, (files) => sites.willReplace(files)),

@@ -2,6 +2,7 @@ import { isStreamType, MAX_BODY_BYTES } from '../../../shared/network/content.ts
 import { isDevTraffic, operationOf } from '../../../shared/network/match.ts';
 import { NETWORK_TOPIC, type NetworkReport, type RawBody, type RequestNews } from '../../../shared/probe/network.ts';
 import type { ProbeContext } from '../context.ts';
+import { quietly } from '../quietly.ts';
 import { readBody } from './bodies.ts';
 import type { Plan, Rules } from './rules.ts';
 
@@ -14,15 +15,6 @@ export interface Outgoing {
 
 const MAX_HELD_REPORTS = 1000;
 const SHORT_BODY_BYTES = 64 * 1024;
-
-/** Runs our part of a hook. A fault in it costs a record, and must never reach the app. */
-export function quietly<Value>(work: () => Value): Value | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
 
 /** One request on its way, and the reports about it. */
 export class Exchange {

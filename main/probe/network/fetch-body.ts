@@ -1,6 +1,7 @@
 import { isMediaType, isTextType, MAX_BODY_BYTES } from '../../../shared/network/content.ts';
+import { quietly } from '../quietly.ts';
 import { bytesBody, headersOf } from './bodies.ts';
-import { quietly, type Exchange } from './exchange.ts';
+import type { Exchange } from './exchange.ts';
 
 type Methods = Record<string, ((...args: unknown[]) => unknown) | undefined>;
 

@@ -1,6 +1,7 @@
 import { appGlobal } from '../context.ts';
+import { quietly } from '../quietly.ts';
 import { headersOf, toUtf8 } from './bodies.ts';
-import { quietly, type Exchange, type Handover, type Outgoing, type Traffic } from './exchange.ts';
+import type { Exchange, Handover, Outgoing, Traffic } from './exchange.ts';
 import { errorText, observeResponse } from './fetch-body.ts';
 import { editsBody, tamper, type Answer, type Plan } from './rules.ts';
 

@@ -1,6 +1,7 @@
 import type { NetworkApi } from '../../../shared/probe/network.ts';
 import { appGlobal, type ProbeContext } from '../context.ts';
-import { quietly, Traffic } from './exchange.ts';
+import { quietly } from '../quietly.ts';
+import { Traffic } from './exchange.ts';
 import { fetchHook } from './fetch.ts';
 import { createNetInfo } from './net-info.ts';
 import { Rules } from './rules.ts';

@@ -1,6 +1,6 @@
 import type { NetworkApi } from '../../../shared/probe/network.ts';
 import type { Modules } from '../modules.ts';
-import { quietly } from './exchange.ts';
+import { quietly } from '../quietly.ts';
 import type { Rules } from './rules.ts';
 
 interface NetInfoState {

@@ -1,7 +1,8 @@
 import { MAX_FRAME_CHARS } from '../../../shared/network/content.ts';
 import { appGlobal } from '../context.ts';
+import { quietly } from '../quietly.ts';
 import { headersOf } from './bodies.ts';
-import { quietly, type Exchange, type Traffic } from './exchange.ts';
+import type { Exchange, Traffic } from './exchange.ts';
 
 const SWITCHING_PROTOCOLS = 101;
 const CLEAN_CLOSE_CODES = [1000, 1001, 1005];

@@ -1,5 +1,6 @@
+import { quietly } from '../quietly.ts';
 import { base64Body, textBody } from './bodies.ts';
-import { quietly, type Exchange, type Outgoing, type Traffic } from './exchange.ts';
+import type { Exchange, Outgoing, Traffic } from './exchange.ts';
 import { absolute } from './fetch.ts';
 import { editsBody, tamper, type Plan } from './rules.ts';
 import { responderFor, type NativeXhr, type Responder } from './xhr-answer.ts';

@@ -98,7 +98,6 @@ export class DartRuntime extends Runtime {
   }
 
   async hotReload(restart: boolean, timeoutMs: number, call: Call): Promise<ReloadResult> {
-    // flutter ignores a key that arrives during a reload, and the first verdict would then pass for both.
     using _turn = await this.#reloads.enter('reload', call);
     const isolate = await this.isolate(call);
     const { epoch } = this;

@@ -17,6 +17,7 @@ const PROGRESS = /^(Performing hot|Syncing files|\[\{)|^\W*$|^[\d,.]+m?s$/;
 const REASON_QUIET_MS = 150;
 const REASON_WAIT_MS = 1000;
 const MAX_EXCERPT_LINES = 30;
+const MAX_RELOAD_OUTPUT_BYTES = 65_536;
 
 const machineReply = z.tuple([
   z.object({
@@ -47,6 +48,8 @@ function readSuccess(line: string): ReloadResult | undefined {
   return restarted ? { success: true, durationMs: toMs(...restartTime) } : undefined;
 }
 
+const isConsoleVerdict = (line: string) => FAILED.test(line) || readSuccess(line) !== undefined;
+
 function failure(lines: string[], reason: string): ReloadResult {
   const told = lines
     .flatMap((line) => {
@@ -61,6 +64,8 @@ function failure(lines: string[], reason: string): ReloadResult {
 /** The `flutter run` or `flutter attach` in one of our terminals. It alone has the compiler and its messages. */
 export class FlutterConsole {
   #requests = 0;
+  /** A reload that began before this place in the output is no longer waited for. */
+  #givenUpAt = 0;
 
   constructor(
     private readonly terminal: Terminal,
@@ -69,22 +74,17 @@ export class FlutterConsole {
 
   async reload(restart: boolean, timeoutMs: number, call: Call): Promise<ReloadResult> {
     const { terminal, machineAppId } = this;
+    if (!machineAppId && !(await this.#becomesIdle(timeoutMs, call)))
+      return { success: false, reason: `flutter was still busy with an earlier reload after ${timeoutMs} ms.` };
     const id = `appglass-${++this.#requests}`;
     const request = [
       { id, method: 'app.restart', params: { appId: machineAppId, fullRestart: restart, reason: 'manual' } },
     ];
     await terminal.sendKeys(machineAppId ? `${JSON.stringify(request)}\n` : restart ? 'R' : 'r', true);
     const { cursor } = await terminal.lastInput;
-    // A spinner erases itself with backspaces, so what follows it starts a line.
-    const lines = () =>
-      plainText(terminal.stream.text(cursor, terminal.rendered))
-        .split(/[\n\r\b]+/)
-        .slice(0, -1)
-        .map((line) => line.trim());
+    const lines = () => this.#linesFrom(cursor).slice(0, -1);
     const isVerdict = (line: string) =>
-      machineAppId
-        ? parseMachineLine(line, machineReply)?.[0].id === id
-        : FAILED.test(line) || readSuccess(line) !== undefined;
+      machineAppId ? parseMachineLine(line, machineReply)?.[0].id === id : isConsoleVerdict(line);
     const verdict = await call.until(
       terminal,
       'output',
@@ -107,5 +107,29 @@ export class FlutterConsole {
     await waitForQuiet(terminal, REASON_QUIET_MS, REASON_WAIT_MS, call);
     const all = lines();
     return failure(all, all.slice(all.indexOf(verdict)).slice(0, 5).join('\n'));
+  }
+
+  /** A spinner erases itself with backspaces, so what follows it starts a line. The last line may be unfinished. */
+  #linesFrom(cursor: number): string[] {
+    const { stream, rendered } = this.terminal;
+    return plainText(stream.text(Math.max(cursor, stream.start), rendered))
+      .split(/[\n\r\b]+/)
+      .map((line) => line.trim());
+  }
+
+  /** flutter ignores a key that arrives during a reload, and the verdict of that reload would then pass for ours. */
+  async #becomesIdle(timeoutMs: number, call: Call): Promise<boolean> {
+    const { terminal } = this;
+    await terminal.flush();
+    const from = Math.max(this.#givenUpAt, terminal.rendered - MAX_RELOAD_OUTPUT_BYTES);
+    const isIdle = () => {
+      const lines = this.#linesFrom(from);
+      const began = lines.findLastIndex((line) => line.startsWith('Performing hot'));
+      return began < 0 || lines.slice(began, -1).some(isConsoleVerdict) || terminal.exit !== undefined;
+    };
+    if (await call.until(terminal, 'output', isIdle, timeoutMs)) return true;
+    // Its verdict may have had words that we do not know.
+    this.#givenUpAt = terminal.rendered;
+    return false;
   }
 }

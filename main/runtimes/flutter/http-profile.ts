@@ -1,4 +1,6 @@
 import { isUtf8 } from 'node:buffer';
+import { MAX_BODY_BYTES } from '../../../shared/network/content.ts';
+import { operationOf } from '../../../shared/network/match.ts';
 import type { Origin } from '../../../shared/timeline/entry.ts';
 import type { Body, RequestEvent } from '../../../shared/timeline/request.ts';
 import type { Call } from '../../base/call.ts';
@@ -8,7 +10,6 @@ import type { Vault } from '../../vault/vault.ts';
 import type { MainIsolate } from './isolate.ts';
 
 export const ENABLE_HTTP_PROFILE = 'ext.dart.io.httpEnableTimelineLogging';
-const MAX_BODY_BYTES = 1024 * 1024;
 const MAX_TRACKED = 5000;
 
 interface Half {
@@ -106,10 +107,9 @@ export class HttpProfile {
       if (known?.isOver) continue;
       const event = toEvent(request);
       const isOver = event.state === 'done' || event.state === 'failed';
-      const whole = admitRequest(this.vault, request.uri, {
-        ...event,
-        ...(isOver && (await this.#bodies(isolate, request, call))),
-      });
+      const bodies = isOver ? await this.#bodies(isolate, request, call) : {};
+      const operation = operationOf(request.uri, bodies.requestBody?.text);
+      const whole = admitRequest(this.vault, request.uri, { ...event, ...bodies, operation });
       if (known) this.timeline.update('request', known.entryId, whole);
       const entryId =
         known?.entryId ??

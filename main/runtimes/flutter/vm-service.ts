@@ -47,6 +47,8 @@ export class VmService extends EventEmitter<{ event: [stream: string, event: VmE
     const socket = new WebSocket(url, {
       followRedirects: true,
       maxRedirects: 1,
+      // Whoever awaits an answer must go on before the event behind it is handled.
+      allowSynchronousEvents: false,
       perMessageDeflate: false,
       maxPayload: MAX_MESSAGE_BYTES,
     });

@@ -1,20 +1,33 @@
 import type { Call } from '../../base/call.ts';
-import { messageOf, ToolError } from '../../base/errors.ts';
+import { ToolError } from '../../base/errors.ts';
+import { tally } from '../../base/tally.ts';
 import { nearest, plural, quote } from '../../base/text.ts';
 import type { Vault } from '../../vault/vault.ts';
-import type { ComponentInspector } from '../component-inspector.ts';
+import {
+  pathText,
+  type ComponentInspector,
+  type FindRequest,
+  type InspectRequest,
+  type TreeRequest,
+} from '../component-inspector.ts';
 import { Inspection, INSPECTOR, type Widget } from './inspection.ts';
 import type { MainIsolate } from './isolate.ts';
 
-const MAX_WIDGETS_WITH_PROPS = 200;
-const PATH_LENGTH = 3;
-
-type Options<Method extends keyof ComponentInspector> = Parameters<ComponentInspector[Method]>[0];
+const MAX_DETAILED_WIDGETS = 200;
+const VISIBILITY_NOTE = 'Flutter does not say which widgets are visible, so those of hidden screens are listed too.';
 
 function* walk(widget: Widget, ancestors: string[] = []): Generator<{ widget: Widget; ancestors: string[] }> {
   yield { widget, ancestors };
-  for (const child of widget.children) yield* walk(child, [...ancestors, widget.name].slice(-PATH_LENGTH));
+  for (const child of widget.children) yield* walk(child, [...ancestors, widget.name]);
 }
+
+const nearestOf = (wanted: string, all: { widget: Widget }[]) =>
+  `Nearest: ${nearest(
+    wanted,
+    all.map(({ widget }) => widget.name),
+  ).join(', ')}.`;
+
+const noteLines = (note?: string) => (note ? [`note ${note}`] : []);
 
 const propsOf = ({ props = {} }: Widget) => Object.entries(props).map(([name, value]) => `${name}: ${value}`);
 
@@ -26,16 +39,17 @@ function lineOf(widget: Widget): string {
     .join(' ');
 }
 
-function outline(widget: Widget, maxDepth: number, depth = 0): string[] {
+/** `levels` counts the widget's own. */
+function outline(widget: Widget, levels: number, depth = 0): string[] {
   const line = ' '.repeat(depth) + lineOf(widget);
-  if (depth < maxDepth) return [line, ...widget.children.flatMap((child) => outline(child, maxDepth, depth + 1))];
+  if (levels > 1) return [line, ...widget.children.flatMap((child) => outline(child, levels - 1, depth + 1))];
   return [widget.children.length ? `${line} (+${[...walk(widget)].length - 1} deeper)` : line];
 }
 
-function toJson({ children, ...widget }: Widget, maxDepth: number): object {
+function toJson({ children, ...widget }: Widget, levels: number): object {
   if (!children.length) return widget;
-  return maxDepth > 0
-    ? { ...widget, children: children.map((child) => toJson(child, maxDepth - 1)) }
+  return levels > 1
+    ? { ...widget, children: children.map((child) => toJson(child, levels - 1)) }
     : { ...widget, hiddenChildren: children.length };
 }
 
@@ -46,59 +60,57 @@ export class WidgetInspector implements ComponentInspector {
     private readonly vault: Vault,
   ) {}
 
-  async tree(
-    { maxDepth = Infinity, hideInternals, includeProps, format }: Options<'tree'>,
-    call: Call,
-  ): Promise<string> {
+  async tree(request: TreeRequest, call: Call): Promise<string> {
+    const { maxDepth = Infinity, structureOnly, hideInternals, format } = request;
+    // A widget's style is among its properties.
+    const withProps = request.includeProps || request.includeStyles;
     await using inspection = await this.#begin(call);
     const root = await inspection.root(hideInternals);
-    const detailed = includeProps ? [...walk(root)] : [];
-    await Promise.all(detailed.slice(0, MAX_WIDGETS_WITH_PROPS).map(({ widget }) => inspection.addProps(widget)));
+    const wanted =
+      withProps || !structureOnly ? [...walk(root)].filter(({ ancestors }) => ancestors.length < maxDepth) : [];
+    const detailed = wanted.slice(0, MAX_DETAILED_WIDGETS).map(({ widget }) => widget);
+    if (withProps) await Promise.all(detailed.map((widget) => inspection.addProps(widget)));
+    if (!structureOnly) await Promise.all(detailed.map((widget) => inspection.addLayout(widget)));
     const note =
-      detailed.length > MAX_WIDGETS_WITH_PROPS
-        ? `Only the first ${MAX_WIDGETS_WITH_PROPS} widgets show props; inspect_component has the others.`
+      wanted.length > detailed.length
+        ? `Only the first ${detailed.length} widgets show details; inspect_component has the others.`
         : undefined;
     if (format === 'json') return JSON.stringify({ note, ...toJson(root, maxDepth) });
-    return [...(note ? [`note ${note}`] : []), ...outline(root, maxDepth)].join('\n');
+    return [...noteLines(note), ...outline(root, maxDepth)].join('\n');
   }
 
-  async find({ pattern, maxResults, summary, includeLayout, format }: Options<'find'>, call: Call): Promise<string> {
-    const matches = await compileName(pattern);
+  async find(request: FindRequest, call: Call): Promise<string> {
+    const { pattern, matches, maxResults, summary, includeLayout, shortPath, visibleOnly, format } = request;
     await using inspection = await this.#begin(call);
     const all = [...walk(await inspection.root(true))];
     const found = all.filter(({ widget }) => matches(widget.name));
-    if (!found.length)
-      return `No widget matches ${quote(pattern)}. Nearest: ${nearest(
-        pattern,
-        all.map(({ widget }) => widget.name),
-      ).join(', ')}.`;
-    if (summary) {
-      const counts = new Map<string, number>();
-      for (const { widget } of found) counts.set(widget.name, (counts.get(widget.name) ?? 0) + 1);
-      return `${plural(found.length, 'widget')}: ${[...counts].map(([name, count]) => `${count} ${name}`).join(', ')}`;
-    }
-    const shown = found.slice(0, maxResults);
+    const counts = tally(found.map(({ widget }) => widget.name));
+    const shown = summary ? [] : found.slice(0, maxResults);
+    const note = visibleOnly ? VISIBILITY_NOTE : undefined;
     if (includeLayout) await Promise.all(shown.map(({ widget }) => inspection.addLayout(widget)));
-    if (format === 'json')
-      return JSON.stringify({
-        total: found.length,
-        widgets: shown.map(({ widget, ancestors }) => ({ ...toJson(widget, 0), ancestors })),
-      });
-    const header =
-      plural(found.length, 'widget') +
-      (shown.length < found.length ? `, first ${shown.length} shown; raise maxResults` : '');
+    if (format === 'json') {
+      const items = shown.map(({ widget, ancestors }) => ({
+        ...toJson(widget, 1),
+        path: pathText(ancestors, shortPath),
+      }));
+      return JSON.stringify(
+        summary ? Object.fromEntries(counts) : { note, omitted: found.length - shown.length, matches: items },
+      );
+    }
+    if (!found.length) return `No widget matches ${quote(pattern)}. ${nearestOf(pattern, all)}`;
+    const isCut = !summary && shown.length < found.length;
     return [
-      header,
+      `${found.length} found${isCut ? `, first ${shown.length} shown; raise maxResults` : ''}`,
+      ...(summary ? counts.map((count) => count.join(' ')) : []),
       ...shown.map(
-        ({ widget, ancestors }) => `${lineOf(widget)}${ancestors.length ? ` in ${ancestors.join(' > ')}` : ''}`,
+        ({ widget, ancestors }) => lineOf(widget) + (ancestors.length ? ` in ${pathText(ancestors, shortPath)}` : ''),
       ),
+      ...noteLines(note),
     ].join('\n');
   }
 
-  async inspect(
-    { componentName, index, includeChildren, childrenDepth }: Options<'inspect'>,
-    call: Call,
-  ): Promise<string> {
+  async inspect(request: InspectRequest, call: Call): Promise<string> {
+    const { componentName, index, includeState, includeChildren, childrenDepth, shortPath } = request;
     await using inspection = await this.#begin(call);
     const all = [...walk(await inspection.root(true))];
     const named = all.filter(({ widget }) => [widget.name, widget.name.split('<')[0]].includes(componentName));
@@ -108,16 +120,14 @@ export class WidgetInspector implements ComponentInspector {
         'not_found',
         named.length
           ? `There is no index ${index} among ${plural(named.length, `${componentName} widget`)}.`
-          : `No widget is named ${quote(componentName)}. Nearest: ${nearest(
-              componentName,
-              all.map((each) => each.widget.name),
-            ).join(', ')}.`,
+          : `No widget is named ${quote(componentName)}. ${nearestOf(componentName, all)}`,
         { hint: 'find_components lists them.' },
       );
     await Promise.all([inspection.addProps(widget), inspection.addLayout(widget)]);
+    if (!includeState) delete widget.props?.state;
     return [
       `${lineOf({ ...widget, props: {} })}${named.length > 1 ? ` (index ${index} of ${named.length})` : ''}`,
-      ...(ancestors.length ? [`in ${ancestors.join(' > ')}`] : []),
+      ...(ancestors.length ? [`in ${pathText(ancestors, shortPath)}`] : []),
       ...(widget.constraints ? [`constraints: ${widget.constraints}`] : []),
       ...propsOf(widget),
       ...(includeChildren
@@ -139,15 +149,5 @@ export class WidgetInspector implements ComponentInspector {
           : 'Read its state with execute_in_app.',
       },
     );
-  }
-}
-
-async function compileName(pattern: string): Promise<(name: string) => boolean> {
-  const { RE2JS } = await import('re2js');
-  try {
-    const regex = RE2JS.compile(pattern, RE2JS.CASE_INSENSITIVE);
-    return (name) => regex.test(name);
-  } catch (error) {
-    throw new ToolError('bad_pattern', messageOf(error), { hint: 'Give a name, or a regex without lookarounds.' });
   }
 }

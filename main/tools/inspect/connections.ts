@@ -8,13 +8,12 @@ import { defineTool } from '../../calls/tool.ts';
 import { device, port } from '../arguments.ts';
 import { appLine } from '../connect/apps.ts';
 import { clock } from '../logs/format.ts';
+import { span } from '../logs/span.ts';
 
 /** Metro learns of an app up to a second late. */
 const ARRIVAL_WAIT_MS = 2000;
 const BOOT_WAIT_MS = 15_000;
 
-const span = (ms: number) =>
-  ms < 1000 ? `${Math.round(ms)} ms` : ms < 120_000 ? `${Math.round(ms / 1000)} s` : `${Math.round(ms / 60_000)} min`;
 const isOnMetro = ({ runtime }: App) => runtime?.identity.kind === 'react-native';
 const portOf = ({ runtime }: App) => Number(new URL(runtime?.identity.origin ?? '').port);
 

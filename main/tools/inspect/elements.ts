@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { centreOf } from '../../../shared/geometry.ts';
-import { briefSource, pathText } from '../../apps/inspect/component-lines.ts';
+import { briefSource } from '../../apps/inspect/component-lines.ts';
 import { locateSources, placeText, sourceNotes } from '../../apps/inspect/sources.ts';
 import { ToolError } from '../../base/errors.ts';
 import { badArguments } from '../../calls/arguments.ts';
 import { defineTool } from '../../calls/tool.ts';
+import { pathText } from '../../runtimes/component-inspector.ts';
 import { device, ref } from '../arguments.ts';
-import { deadlineOf, inspectNamed, linesFor, timeoutMs } from './component-tools.ts';
+import { deadlineOf, inspectNamed, inspector, linesFor, timeoutMs } from './component-tools.ts';
 
 /** Further up are screens, navigators and providers, whose props are long and say little about one pixel. */
 const ANCESTORS_WITH_PROPS = 3;
@@ -39,8 +40,9 @@ export const inspectComponent = defineTool({
       if (!componentName) throw badArguments('A widget is inspected by name.', 'Give componentName.');
       return runtime.components.inspect({ ...input, componentName }, call);
     }
+    const ask = await inspector(context, input.timeoutMs);
     const [lines, found] = await Promise.all([
-      linesFor(context),
+      linesFor(ask, context),
       inspectNamed(
         input,
         {
@@ -49,6 +51,7 @@ export const inspectComponent = defineTool({
           hooks: includeState ? (simplifyHooks ? 'simple' : 'all') : undefined,
           childrenDepth: input.includeChildren ? input.childrenDepth : 0,
         },
+        ask,
         context,
       ),
     ]);
@@ -59,7 +62,7 @@ export const inspectComponent = defineTool({
       lines.line(found, { ref: true, index: true, text: true, frame: true }) +
         (count > 1 ? ` (one of ${count})` : '') +
         (reactKey ? ` key ${lines.json(reactKey)}` : ''),
-      path.length && `in ${pathText(found, input.shortPath)}`,
+      path.length && `in ${pathText(path, input.shortPath)}`,
       usedAt && `used at ${placeText(usedAt)}`,
       rendersAt && `renders at ${placeText(rendersAt)}`,
       `props ${lines.json(props)}`,
@@ -83,7 +86,8 @@ export const measure = defineTool({
   effect: 'read',
   input: z.strictObject({ ...target, device }),
   async run(input, context) {
-    const [lines, found] = await Promise.all([linesFor(context), inspectNamed(input, {}, context)]);
+    const ask = await inspector(context);
+    const [lines, found] = await Promise.all([linesFor(ask, context), inspectNamed(input, {}, ask, context)]);
     const { frame, name, count } = found;
     if (!frame)
       throw new ToolError(
@@ -123,13 +127,10 @@ export const inspectAtPoint = defineTool({
   async run({ x, y, includeProps, includeFrame, source }, context) {
     const { app, call } = context;
     const runtime = app().needJs();
-    const lines = await linesFor(context);
+    const ask = await inspector(context);
+    const lines = await linesFor(ask, context);
     const point = lines.screen.space.toPoints({ x, y });
-    const answer = await runtime.ask(
-      'inspectComponent',
-      [{ point }, { props: includeProps, style: 'all', ancestors: true }],
-      call,
-    );
+    const answer = await ask('inspectComponent', { point }, { props: includeProps, style: 'all', ancestors: true });
     if (!('found' in answer))
       throw new ToolError('not_found', `React draws nothing at (${x},${y}).`, {
         hint: 'A system bar or a native view may be there; check a screenshot.',

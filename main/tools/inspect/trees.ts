@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import type { ComponentTree } from '../../../shared/probe/components.ts';
-import { briefSource, pathText } from '../../apps/inspect/component-lines.ts';
+import { briefSource } from '../../apps/inspect/component-lines.ts';
 import { locateSources, sourceNotes } from '../../apps/inspect/sources.ts';
 import { messageOf } from '../../base/errors.ts';
+import { mostFirst, tally } from '../../base/tally.ts';
 import { nearest, plural, quote } from '../../base/text.ts';
 import { badArguments } from '../../calls/arguments.ts';
 import { defineTool } from '../../calls/tool.ts';
+import { pathText } from '../../runtimes/component-inspector.ts';
 import { device } from '../arguments.ts';
-import { countLines, deadlineOf, format, inspectable, linesFor, timeoutMs } from './component-tools.ts';
+import { deadlineOf, format, inspector, linesFor, timeoutMs } from './component-tools.ts';
 
 const MAX_NODES = 2000;
 const MAX_JSON_CHARS = 19_000;
@@ -16,6 +18,8 @@ const cutNotes = ({ omitted, isComplete }: ComponentTree, advice: string) => [
   ...(omitted ? [`note ${plural(omitted, 'more component')} not shown; ${advice}.`] : []),
   ...(isComplete ? [] : ['note The tree is too large to read whole; its end is missing.']),
 ];
+
+const countLines = (counts: [string, number][]) => mostFirst(counts).map(([name, count]) => `${name} ${count}`);
 
 /** As many items as fit, so that the result is still JSON. */
 function fitJson(name: string, items: object[], total: number): string {
@@ -53,8 +57,8 @@ export const getComponentTree = defineTool({
       props: input.includeProps,
       style: input.includeStyles ? ('all' as const) : undefined,
     };
-    const runtime = await inspectable(context);
-    const [lines, tree] = await Promise.all([linesFor(context), runtime.ask('componentTree', [options], call)]);
+    const ask = await inspector(context, input.timeoutMs);
+    const [lines, tree] = await Promise.all([linesFor(ask, context), ask('componentTree', options)]);
     const full = !input.structureOnly;
     if (input.format === 'json') {
       const nodes = tree.nodes.map((node) => {
@@ -83,17 +87,16 @@ export const getScreenLayout = defineTool({
     timeoutMs,
   }),
   timeoutMs: deadlineOf,
-  async run({ extended, summary }, context) {
+  async run(input, context) {
+    const { extended, summary } = input;
     const options = {
       internals: false,
       visibleOnly: true,
       maxNodes: MAX_NODES,
       style: extended ? ('layout' as const) : undefined,
     };
-    const runtime = await inspectable(context);
-    const [lines, tree] = await Promise.all([linesFor(context), runtime.ask('componentTree', [options], context.call)]);
-    const counts = new Map<string, number>();
-    for (const { name } of tree.nodes) counts.set(name, (counts.get(name) ?? 0) + 1);
+    const ask = await inspector(context, input.timeoutMs);
+    const [lines, tree] = await Promise.all([linesFor(ask, context), ask('componentTree', options)]);
     // A style is shown once, on the element that was given it.
     const nodes = tree.nodes.map((node) => (node.role === 'own' ? { ...node, style: undefined } : node));
     const { width, height } = lines.screen.space.size;
@@ -101,7 +104,9 @@ export const getScreenLayout = defineTool({
       `${plural(nodes.length, 'component')} on the ${width}x${height} screen`,
       ...cutNotes(tree, 'use find_components'),
       ...lines.notes(),
-      ...(summary ? countLines(counts) : lines.tree(nodes, { ref: true, frame: true, text: true })),
+      ...(summary
+        ? countLines(tally(nodes.map(({ name }) => name)))
+        : lines.tree(nodes, { ref: true, frame: true, text: true })),
     ].join('\n');
   },
 });
@@ -140,14 +145,11 @@ export const findComponents = defineTool({
   timeoutMs: deadlineOf,
   async run(input, context) {
     const { app, call } = context;
-    const { components } = app().needRuntime();
-    if (components) return components.find(input, call);
-    const runtime = await inspectable(context);
-    const [matches, { shown, internal }, lines] = await Promise.all([
-      compile(input.pattern),
-      runtime.ask('componentNames', [], call),
-      linesFor(context),
-    ]);
+    const runtime = app().needRuntime();
+    const matches = await compile(input.pattern);
+    if (runtime.components) return runtime.components.find({ ...input, matches }, call);
+    const ask = await inspector(context, input.timeoutMs);
+    const [{ shown, internal }, lines] = await Promise.all([ask('componentNames'), linesFor(ask, context)]);
     const written = shown.filter(matches);
     const names = written.length ? written : internal.filter(matches);
     const options = {
@@ -155,14 +157,14 @@ export const findComponents = defineTool({
       limit: input.summary ? 0 : input.maxResults,
       style: input.includeLayout ? ('layout' as const) : undefined,
     };
-    const found = await runtime.ask('findComponents', [names, options], call);
+    const found = await ask('findComponents', names, options);
     const total = found.counts.reduce((sum, [, count]) => sum + count, 0);
     const sources = await locateSources(runtime, found.matches, call);
     if (input.format === 'json') {
       if (input.summary) return JSON.stringify(Object.fromEntries(found.counts));
       const items = found.matches.map((match) => ({
         ...lines.data(match, lines.refOf(match)),
-        path: pathText(match, input.shortPath),
+        path: pathText(match.path, input.shortPath),
         usedAt: undefined,
         rendersAt: undefined,
         ...sources.get(match),
@@ -175,7 +177,7 @@ export const findComponents = defineTool({
         : `No mounted component matches ${quote(input.pattern)}. Nearest: ${nearest(input.pattern, shown, 5).join(', ') || 'nothing is rendered'}.`;
     const header = `${total} found${written.length ? '' : ', all inside libraries'}${!input.summary && total > found.matches.length ? `, first ${found.matches.length} shown; raise maxResults` : ''}`;
     const rows = found.matches.map((match) => {
-      const path = pathText(match, input.shortPath);
+      const path = pathText(match.path, input.shortPath);
       const line = lines.line(match, {
         ref: true,
         index: true,

@@ -17,6 +17,7 @@ export function foldRepeats(logs: Log[]): Log[] {
       last &&
       last.message === log.message &&
       last.level === log.level &&
+      last.fatal === log.fatal &&
       last.app === log.app &&
       last.native?.tag === log.native?.tag
     )

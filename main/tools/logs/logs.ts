@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import type { Entry } from '../../../shared/timeline/entry.ts';
+import { fatalText } from '../../apps/inspect/crashes.ts';
 import { isFatal } from '../../apps/native-logs/native-event.ts';
 import { ToolError } from '../../base/errors.ts';
 import { cut, plural, quote } from '../../base/text.ts';
@@ -10,6 +12,11 @@ import { draftOf, keepNative, readNative } from './native.ts';
 
 const maxMessageLength = size.default(500);
 const limitOf = (input: { verbose: boolean }, usual: number) => (input.verbose ? MAX_REQUESTED_CHARS : usual);
+
+/** Asking for a kind that the device's log has is asking for that log. */
+const SOURCE_OF_KIND = { message: 'js', exception: 'js', crash: 'all', anr: 'native', lifecycle: 'native' } as const;
+
+const kindsOf = ({ fatal, level }: Entry<'log'>) => (level === 'error' ? ['exception', fatal && 'crash'] : ['message']);
 
 export const getLogs = defineTool({
   name: 'get_logs',
@@ -33,20 +40,14 @@ export const getLogs = defineTool({
     device,
   }),
   async run(given, context) {
-    // Only the device's log has these kinds, so asking for one is asking for it.
-    const input =
-      given.source === 'js' && given.kind && !/exception|message/.test(given.kind)
-        ? { ...given, source: 'native' as const }
-        : given;
+    const input = { ...given, source: given.source === 'js' ? SOURCE_OF_KIND[given.kind ?? 'message'] : given.source };
     const { level, startFromText, maxLogs, source, kind } = input;
     const [recorded, native] = await Promise.all([
       source === 'native' ? [] : readHistory('log', input, context),
       source === 'js' ? undefined : readNative(input, context),
     ]);
     const drafts = new Map(native?.lines.map((line) => [draftOf(line), line]));
-    const fromConsole = recorded.filter(
-      (log) => !log.native && (!kind || log.divider || kind === (log.level === 'error' ? 'exception' : 'message')),
-    );
+    const fromConsole = recorded.filter((log) => !log.native && (!kind || log.divider || kindsOf(log).includes(kind)));
     const all = drafts.size ? [...fromConsole, ...drafts.keys()].sort((a, b) => a.time - b.time) : fromConsole;
     const start =
       startFromText === undefined
@@ -58,6 +59,8 @@ export const getLogs = defineTool({
     ];
     const crash = source === 'js' && recorded.findLast((log) => log.native && isFatal(log.native));
     if (crash) notes.push(`note The app crashed at ${clock(crash.time)}: get_log_details {id: "${crash.id}"}.`);
+    const uncaught = fromConsole.findLast(({ fatal }) => fatal);
+    if (uncaught) notes.push(`note ${fatalText(uncaught)}.`);
     if (start < 0) return [`No log line holds ${quote(startFromText ?? '')}.`, ...notes].join('\n');
     const logs = foldRepeats(
       all.slice(start).filter((log) => level === 'all' || log.level === level || log.divider || log.native),

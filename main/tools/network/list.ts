@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { formatBytes } from '../../../shared/network/content.ts';
 import type { Entry } from '../../../shared/timeline/entry.ts';
 import { isFailure, originOf, remarksOf, requestText } from '../../apps/network/format.ts';
+import { mostFirst, tally } from '../../base/tally.ts';
 import { plural } from '../../base/text.ts';
 import { defineAlias, defineTool, type ToolContext } from '../../calls/tool.ts';
 import { device, epoch, size } from '../arguments.ts';
@@ -12,16 +13,11 @@ type Request = Entry<'request'>;
 const MAX_URL_CHARS = 200;
 const MAX_COUNTED = 12;
 
-/** Most frequent first. */
-function tally(requests: Request[], keyOf: (request: Request) => string | undefined): [string, number][] {
-  const counts = new Map<string, number>();
-  for (const key of requests.map(keyOf)) if (key) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1]);
-}
-
 function summarise(requests: Request[]): string[] {
   const line = (name: string, keyOf: (request: Request) => string | undefined) => {
-    const counts = tally(requests, keyOf).map(([key, count]) => `${key} x${count}`);
+    const counts = mostFirst(tally(requests.flatMap((request) => keyOf(request) || []))).map(
+      ([key, count]) => `${key} x${count}`,
+    );
     return counts.length
       ? [
           `${name}: ${counts.slice(0, MAX_COUNTED).join(', ')}${counts.length > MAX_COUNTED ? `, ${counts.length - MAX_COUNTED} more` : ''}`,
@@ -42,7 +38,7 @@ function summarise(requests: Request[]): string[] {
 }
 
 function rows(requests: Request[], { vault }: ToolContext): string[] {
-  const base = tally(requests, ({ url }) => originOf(url))[0]?.[0] ?? '';
+  const base = mostFirst(tally(requests.flatMap(({ url }) => originOf(url) || [])))[0]?.[0] ?? '';
   const severalApps = new Set(requests.map(({ app }) => app)).size > 1;
   const epochs = new Map<string | undefined, number | undefined>();
   const lines = requests.flatMap((request) => {
@@ -59,7 +55,7 @@ function rows(requests: Request[], { vault }: ToolContext): string[] {
       remarks.length && `(${remarks.join(', ')})`,
     ];
     return [
-      ...(restarted ? [`-- ${severalApps ? app : 'app'} restarted (epoch ${request.epoch}) --`] : []),
+      ...(restarted ? [`── ${severalApps ? app : 'app'} restarted (epoch ${request.epoch}) ──`] : []),
       fields.filter(Boolean).join(' '),
     ];
   });
@@ -67,7 +63,7 @@ function rows(requests: Request[], { vault }: ToolContext): string[] {
 }
 
 /** The mock banner of each app that has one. */
-export function bannerLines(name: string | undefined, { apps, network }: ToolContext): string[] {
+function bannerLines(name: string | undefined, { apps, network }: ToolContext): string[] {
   const chosen = name ? apps.match(name) : apps.list();
   return chosen.flatMap((app) => {
     const banner = network.banner(app);

@@ -6,21 +6,11 @@ import { plural } from '../../base/text.ts';
 import { defineTool } from '../../calls/tool.ts';
 import { MAX_SECRET_CHARS } from '../../vault/find.ts';
 import { device } from '../arguments.ts';
+import { span } from '../logs/span.ts';
 import { parseJson } from './query.ts';
 
 const MAX_LISTED = 60;
 const CAPTURE_WAIT_MS = 15_000;
-
-function span(ms: number): string {
-  const [unitMs, unit] = (
-    [
-      [86_400_000, 'd'],
-      [3_600_000, 'h'],
-      [60_000, 'min'],
-    ] as const
-  ).find(([size]) => ms >= 2 * size) ?? [1000, 's'];
-  return `${Math.round(ms / unitMs)} ${unit}`;
-}
 
 const isNamed = ({ source }: SecretSummary) => source === 'developer' || source === 'environment';
 

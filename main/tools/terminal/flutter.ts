@@ -108,7 +108,7 @@ export const rcFlutterHotReload = defineTool({
   description: 'Hot reload the app in a terminal. reload_app does the same, and hot restart too.',
   effect: 'change',
   input: z.strictObject({ session_id, timeout_ms: milliseconds.default(15_000) }),
-  timeoutMs: ({ timeout_ms }) => timeout_ms + 2 * ATTACH_WAIT_MS,
+  timeoutMs: ({ timeout_ms }) => 2 * (timeout_ms + ATTACH_WAIT_MS),
   async run({ timeout_ms, ...input }, context) {
     const { terminals, dartApps, vault, call } = context;
     const session = dartApps.sessionOf(terminals.get(input.session_id));
