@@ -308,8 +308,8 @@ test('an uncaught error is a crash, and one that is logged or that a boundary ca
     expression: "require('Core/ExceptionsManager').default.handleException(new Error('caught'), false)",
   });
   await mcp.call('logbox', { action: 'dismiss' });
-  const receipt = await mcp.call('tap', { testID: 'footer' });
-  const [, id] = /^err Error: the footer broke .*\((l\d+)\)$/m.exec(receipt);
+  const receipt = await mcp.call('tap', { testID: 'summary' });
+  const [, id] = /^err Error: the summary broke .*\((l\d+)\)$/m.exec(receipt);
   expect(receipt).toContain(`${id} was not caught, and would crash a release build`);
   expect((await mcp.call('get_logs', { kind: 'crash' })).match(/^l\d+/gm)).toEqual([id]);
   expect(app.engine.services.timeline.list('log').filter(({ fatal }) => fatal)).toMatchObject([{ id }]);
