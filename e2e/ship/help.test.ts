@@ -17,6 +17,8 @@ const filesUnder = (folder) =>
 test('more_tools names, finds, describes and calls the unlisted tools', async ({ engine, mcp }) => {
   expect(await mcp.call('more_tools')).toMatch(/^see: .*search_logs/m);
   expect(await mcp.call('more_tools', { query: 'search the logs' })).toMatch(/^search_logs\(text, maxResults\?/);
+  expect(await mcp.call('more_tools', { query: 'dark mode' })).toMatch(/^manage_device\(/m);
+  expect(await mcp.call('more_tools', { query: 'record a journey' })).not.toContain('rc_stop');
   expect(await mcp.call('more_tools', { name: 'search_logs' })).toContain('"required":["text"]');
   expect(await mcp.call('more_tools', { name: 'search_logs', args: '{"text":"pay"}' })).toContain('0 lines with "pay"');
   expect(engine.services.timeline.list('call').at(-1)).toMatchObject({ tool: 'search_logs', args: { text: 'pay' } });

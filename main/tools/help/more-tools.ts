@@ -4,7 +4,10 @@ import { nearest } from '../../base/text.ts';
 import { badArguments } from '../../calls/arguments.ts';
 import { defineTool } from '../../calls/tool.ts';
 
-const MAX_FOUND = 8;
+const MAX_DESCRIBED = 5;
+const MAX_NAMED = 10;
+/** Words that every query and description has. */
+const FILLER = /^(.|an|the|to|of|in|on|for|and|with|is|it|my|how)$/;
 
 const signature = ({ name, description, inputSchema: { properties = {}, required = [] } }: ToolSummary) =>
   `${name}(${Object.keys(properties)
@@ -24,25 +27,37 @@ function index(tools: ToolSummary[]): string {
     .join('\n');
 }
 
+const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+
+/** A word counts most in the name, and least among the arguments and their choices. */
+function relevance(
+  { name, group, description, inputSchema: { properties = {} } }: ToolSummary,
+  wanted: string[],
+): number {
+  const argumentText = Object.entries(properties).flatMap(([key, schema]) => [
+    key,
+    schema.description,
+    schema.enum?.join(),
+  ]);
+  const hits = (text: string) => wanted.filter((word) => wordsOf(text).some((own) => own.startsWith(word))).length;
+  return 4 * hits(name) + 2 * hits(`${group} ${description}`) + hits(argumentText.join());
+}
+
 function search(tools: ToolSummary[], query: string): string {
-  const words = query
-    .toLowerCase()
-    .split(/[^\p{L}\d]+/u)
-    .filter(Boolean);
-  const score = ({ name, group, description }: ToolSummary) =>
-    words.reduce(
-      (sum, word) =>
-        sum + 3 * Number(name.includes(word)) + Number(`${group} ${description}`.toLowerCase().includes(word)),
-      0,
-    );
-  const found = tools.filter(score).sort((a, b) => score(b) - score(a));
+  const wanted = wordsOf(query).filter((word) => !FILLER.test(word));
+  const found = tools
+    .map((tool) => ({ ...tool, score: relevance(tool, wanted) }))
+    .filter(({ score }) => score)
+    .sort((a, b) => b.score - a.score);
   if (!found.length)
     return `No tool matches. The nearest names are ${nearest(
       query,
       tools.map(({ name }) => name),
     ).join(', ')}.`;
-  const rest = found.slice(MAX_FOUND).map(({ name }) => name);
-  return [...found.slice(0, MAX_FOUND).map(signature), ...(rest.length ? [`Also: ${rest.join(', ')}`] : [])].join('\n');
+  const rest = found.slice(MAX_DESCRIBED).map(({ name }) => name);
+  const more = rest.length > MAX_NAMED ? `, and ${rest.length - MAX_NAMED} more` : '';
+  const also = rest.length ? [`Also: ${rest.slice(0, MAX_NAMED).join(', ')}${more}`] : [];
+  return [...found.slice(0, MAX_DESCRIBED).map(signature), ...also].join('\n');
 }
 
 export const moreTools = defineTool({
