@@ -2,40 +2,33 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import net from 'node:net';
 import { expect } from 'vitest';
+import { signIn } from '../support/app.ts';
 import { CHROMIUM, openDashboard, openPanel } from '../support/browser.ts';
 import { runCli } from '../support/cli.ts';
-import { isolatedEnv, startEngine } from '../support/engine.ts';
-import { startFakeMetro } from '../support/fake-metro.ts';
+import { isolatedEnv } from '../support/engine.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { appTest } from '../support/test.ts';
 
-const test = appTest();
-
 /** A machine with no helper at all: nothing on PATH, and a login shell that adds nothing. */
-const bareEnv = (home, env = {}) =>
-  isolatedEnv(home, {
-    HOME: home,
-    PATH: home,
-    SHELL: '/bin/false',
-    ANDROID_HOME: undefined,
-    ANDROID_SDK_ROOT: undefined,
-    ...env,
-  });
+const BARE = { PATH: '/nonexistent', SHELL: '/bin/false', ANDROID_HOME: undefined, ANDROID_SDK_ROOT: undefined };
+const bareEnv = (home, env = {}) => isolatedEnv(home, { ...BARE, HOME: home, ...env });
+
+const test = appTest({ env: BARE });
+
+test('with no helper installed, logs, requests and evaluation work', async ({ app: { mcp } }) => {
+  await signIn(mcp);
+  await mcp.call('wait_for', { route: 'Products', timeoutMs: 60_000 });
+  expect(await mcp.call('execute_in_app', { expression: '6 * 7' })).toBe('42');
+  await expect.poll(() => mcp.call('get_logs')).toContain('signed in');
+  await expect.poll(() => mcp.call('get_network_requests')).toMatch(/POST .*\/session/);
+  await mcp.call('reload_app');
+});
 
 // Elsewhere, helpers are also found in folders of the system, which a test cannot empty.
 test.runIf(process.platform === 'linux')(
-  'with no helper installed, an app still works, and the doctor names each gap and its fix',
-  async () => {
-    using home = scratchFolder();
-    await using metro = await startFakeMetro();
-    const app = metro.add('pixel');
-    const env = bareEnv(home.path, { APPGLASS_METRO_PORTS: String(metro.port) });
-    await using engine = await startEngine(env);
-    await engine.mcp.call('connect_app');
-    app.log('first launch');
-    expect(await engine.mcp.call('execute_in_app', { expression: '6 * 7' })).toBe('42');
-    expect(await engine.mcp.call('get_logs')).toContain('first launch');
-
+  'the doctor names each missing helper, what it disables and the fix',
+  async ({ app: { engine, project } }) => {
+    const env = bareEnv(engine.home, { APPGLASS_METRO_PORTS: String(project.port) });
     const { code, stdout } = await runCli(['doctor', '--json'], env);
     const checks = Object.fromEntries(JSON.parse(stdout).map((check) => [check.name, check]));
     expect(code).toBe(0);
@@ -47,7 +40,7 @@ test.runIf(process.platform === 'linux')(
       disables: expect.stringContaining('Android'),
       fix: expect.stringContaining('platform-tools'),
     });
-    expect(checks.Metro).toMatchObject({ status: 'ok', detail: `http://127.0.0.1:${metro.port}` });
+    expect(checks.Metro).toMatchObject({ status: 'ok', detail: `http://127.0.0.1:${project.port}` });
     expect(checks.Port.detail).toContain(engine.info.url);
   },
 );

@@ -12,15 +12,14 @@ interface Message {
   params?: { protocolVersion?: string };
 }
 
+/** JSON-RPC answers a message that it cannot read with a null id. The engine says what is wrong with it. */
 function peek(line: string): Message {
   try {
-    const message = JSON.parse(line) as Message | null;
-    if (typeof message?.method === 'string') return message;
+    const message = JSON.parse(line) as Message;
+    return message.method === undefined ? { id: message.id ?? null } : message;
   } catch {
-    // The engine says what is wrong with it.
+    return { id: null };
   }
-  // JSON-RPC answers a message that it cannot read with a null id.
-  return { id: null };
 }
 
 const failure = (message: string) => ({ error: { code: INTERNAL_ERROR, message } });

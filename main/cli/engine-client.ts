@@ -27,7 +27,7 @@ export class EngineClient {
     const { result, error } = JSON.parse(body) as { result?: CallToolResult; error?: { message: string } };
     if (result) return result;
     throw new ToolError('refused', `The engine refused the call: ${error?.message}`, {
-      hint: 'Give the arguments as one JSON object.',
+      hint: 'Correct the arguments and call again.',
     });
   }
 

@@ -16,7 +16,8 @@ import { addStopCommand } from './commands/stop.ts';
 
 const program = new Command('appglass')
   .description('Let a coding agent run, see, drive and debug your app, while you watch.')
-  .version(VERSION);
+  .version(VERSION)
+  .showHelpAfterError('Add --help to see what it takes.');
 
 program.addHelpText(
   'after',

@@ -10,9 +10,11 @@ const SESSION_ID = `cli.${Buffer.from('appglass call').toString('base64url')}`;
 
 function parseArgs(json: string): unknown {
   try {
-    return JSON.parse(json);
+    const args: unknown = JSON.parse(json);
+    if (json.trimStart().startsWith('{')) return args;
+    throw new Error(`${json} is not an object`);
   } catch (cause) {
-    throw new ToolError('bad_arguments', `The arguments are not JSON: ${messageOf(cause)}`, {
+    throw new ToolError('bad_arguments', `The arguments are not JSON with named fields: ${messageOf(cause)}`, {
       hint: `Quote one JSON object, for example '{"text": "Pay"}'.`,
       cause,
     });
