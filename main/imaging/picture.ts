@@ -34,13 +34,11 @@ export async function openCapture({ data, raw }: Capture): Promise<Pipeline> {
 
 export async function toPicture(capture: Capture, maxSidePx = MAX_SIDE_PX): Promise<Picture> {
   try {
-    // Flattening comes before the resize, which is then a third quicker than with an alpha channel.
-    const image = (await openCapture(capture))
-      .flatten()
-      .resize(maxSidePx, maxSidePx, { fit: 'inside', withoutEnlargement: true, kernel: 'linear' });
     for (const quality of JPEG_QUALITIES) {
-      const { data, info } = await image
-        .clone()
+      // Opened anew each time, as `clone` would copy every pixel. Flattening first makes the resize a third quicker.
+      const { data, info } = await (await openCapture(capture))
+        .flatten()
+        .resize(maxSidePx, maxSidePx, { fit: 'inside', withoutEnlargement: true, kernel: 'linear' })
         .jpeg({ quality, optimiseCoding: false })
         .toBuffer({ resolveWithObject: true });
       if (data.length <= MAX_JPEG_BYTES) return { jpeg: data, width: info.width, height: info.height };

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { readdir, readFile } from 'node:fs/promises';
+import { readdirSync, readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { setTimeout as pause } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
@@ -20,26 +21,31 @@ const RECHECK_MS = 20;
 const KILL_WAIT_MS = 5000;
 const run = promisify(execFile);
 
-async function listFromProc(): Promise<Process[]> {
-  // A process may end, or belong to someone else.
-  const read = (pid: string, file: string) => readFile(`/proc/${pid}/${file}`, 'latin1').catch(() => '');
-  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
-  const listed = await Promise.all(
-    pids.map(async (pid) => {
-      const stat = await read(pid, 'stat');
-      const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-      if (!stat || fields[0] === 'Z') return [];
-      const markers = (await read(pid, 'environ')).match(MARKER) ?? [];
-      return {
-        pid: Number(pid),
-        parent: Number(fields[1]),
-        leader: Number(fields[3]),
-        identity: `${pid} ${fields[19]}`,
-        markers,
-      };
-    }),
+/** Synchronous, because the kernel answers from memory, and a pass through the thread pool costs ten times as much. */
+function readStat(pid: string) {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    if (fields[0] === 'Z') return undefined;
+    return { pid: Number(pid), parent: Number(fields[1]), leader: Number(fields[3]), started: Number(fields[19]) };
+  } catch {
+    // It has just ended.
+    return undefined;
+  }
+}
+
+function listFromProc(): Promise<Process[]> {
+  const engineStarted = readStat('self')?.started ?? 0;
+  return Promise.all(
+    readdirSync('/proc')
+      .flatMap((name) => (/^\d+$/.test(name) && readStat(name)) || [])
+      .filter(({ started }) => started >= engineStarted)
+      .map(async ({ started, ...ids }) => {
+        // It may have ended, or belong to someone else.
+        const environment = await readFile(`/proc/${ids.pid}/environ`, 'latin1').catch(() => '');
+        return { ...ids, identity: `${ids.pid} ${started}`, markers: environment.match(MARKER) ?? [] };
+      }),
   );
-  return listed.flat();
 }
 
 async function listFromPs(): Promise<Process[]> {

@@ -8,6 +8,8 @@ import { SCROLLBACK_ROWS, type InputMark, type Terminal } from './terminal.ts';
 const OVERLAP_BYTES = 4096;
 const NEARBY_ROWS = 200;
 const MAX_START_MS = 5000;
+/** How often the screen is read while more output is waiting to be drawn over it. */
+const FLOOD_LOOK_MS = 100;
 
 export interface Wait {
   pattern: Pattern;
@@ -38,6 +40,7 @@ function echoLength(output: string, submitted: string[]): number {
 /** Looks for a pattern in what a program wrote after an input, a little more each time. */
 class Search {
   #searchedTo: number;
+  #lookedAt = 0;
 
   constructor(
     private readonly terminal: Terminal,
@@ -73,6 +76,8 @@ class Search {
   #drawn(): string | undefined {
     const { terminal, mark } = this;
     if (terminal.rendered <= mark.cursor) return undefined;
+    if (terminal.rendered < terminal.stream.end && performance.now() < this.#lookedAt + FLOOD_LOOK_MS) return undefined;
+    this.#lookedAt = performance.now();
     const firstLines = (text: string) => this.wait.pattern.matches(text).map((match) => match.split('\n', 1)[0] ?? '');
     const now = firstLines(terminal.screen.searchable());
     if (!now.length) return undefined;
