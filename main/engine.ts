@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { MCP_PATH } from '../shared/endpoint.ts';
 import type { EngineFile } from '../shared/engine-file.ts';
 import type { Config } from './base/config.ts';
@@ -16,7 +17,10 @@ export interface Engine extends AsyncDisposable {
   pipeline: Pipeline;
 }
 
-/** Builds and starts the whole engine. Nothing in it is global, so several can share a process. */
+/** With memory to spare, V8 lets garbage grow to three times the live heap, which an app left open all day then holds. */
+const COLLECT_SOONER = '--heap-growing-percent=50';
+
+/** Builds and starts the whole engine. It keeps no global state, so several can share a process. */
 export async function createEngine(config: Config): Promise<Engine> {
   using _claim = await claimHome(config.home);
   const tokens = loadTokens(config.home);
@@ -37,6 +41,7 @@ export async function createEngine(config: Config): Promise<Engine> {
   };
   writeEngineFile(config.home, info);
   startServices(services);
+  setFlagsFromString(COLLECT_SOONER);
   return {
     info,
     services,

@@ -63,8 +63,8 @@ export class Timeline extends EventEmitter<{ entry: [Entry] }> {
   /** Oldest first. */
   list<Kind extends EventKind>(kind: Kind, { after = 0, app }: { after?: number; app?: string } = {}): Entry<Kind>[] {
     return this.#track(kind)
-      .ring.items()
-      .filter((entry) => entry.seq > after && (app === undefined || entry.app === app)) as unknown as Entry<Kind>[];
+      .ring.items(({ seq }) => seq > after)
+      .filter((entry) => app === undefined || entry.app === app) as unknown as Entry<Kind>[];
   }
 
   all(): Entry[] {

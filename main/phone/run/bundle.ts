@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { buffer } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
 import { send } from '../net/http.ts';
 import type { LoadFailure } from './protocol.ts';
@@ -31,10 +31,9 @@ function describeFailure(status: number | undefined, body: string): LoadFailure 
 export async function downloadBundle(url: string): Promise<Bundle | LoadFailure> {
   try {
     const response = await send(new URL(url), {});
-    const bytes = await buffer(response);
-    const source = bytes.toString();
+    const source = await text(response);
     if (response.statusCode !== 200) return describeFailure(response.statusCode, source);
-    return { source, digest: createHash('sha1').update(bytes).digest('hex'), version: versionOf(source) };
+    return { source, digest: createHash('sha1').update(source).digest('hex'), version: versionOf(source) };
   } catch (error) {
     return { message: `The dev server stopped answering: ${(error as Error).message}` };
   }
