@@ -1,6 +1,4 @@
 // Appglass, the bare device operation and the peer, on one phone and one app, through one adb server.
-import { rmSync } from 'node:fs';
-import path from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
@@ -75,7 +73,7 @@ function compare(work, ours, peer, times, floor = undefined) {
     peer: peer?.ms,
     result: ours.result,
     peerResult: peer?.result,
-    target: times && `${times}x the peer`,
+    target: `${times}x the peer`,
     met: peer && peer.ms / ours.ms >= times,
   });
 }
@@ -146,13 +144,27 @@ test('the main jobs', { timeout: 1_200_000 }, async () => {
     target: 'half the peer',
     met: theirs && own <= theirs / 2,
   });
-  compare(
-    `sign in, fill a cart, check out: ${ours.steps.calls} calls${PEER ? ` (peer ${peer.steps.calls})` : ''}`,
-    ours.steps,
-    peer.steps,
-    8,
-  );
+  compare('sign in, fill a cart, check out', ours.steps, peer.steps, 8);
   compare('the same as one run_flow call', ours.flow, peer.steps, 8);
+  const tokensOf = (row) => row && countTokens(row.result);
+  for (const [way, row] of Object.entries({ 'step by step': ours.steps, 'as a flow': ours.flow })) {
+    record({
+      work: `that journey ${way}`,
+      unit: 'calls',
+      ours: row.calls,
+      peer: peer.steps?.calls,
+      target: 'a third of the peer',
+      met: peer.steps && row.calls <= peer.steps.calls / 3,
+    });
+    record({
+      work: `that journey ${way}`,
+      unit: 'tokens',
+      ours: tokensOf(row),
+      peer: tokensOf(peer.steps),
+      target: 'a fifth of the peer',
+      met: peer.steps && tokensOf(row) <= tokensOf(peer.steps) / 5,
+    });
+  }
 });
 
 test('starting and idling', { timeout: 600_000 }, async () => {
@@ -188,8 +200,6 @@ test('starting and idling', { timeout: 600_000 }, async () => {
 
   try {
     const peerStart = PEER ? await timeStart(() => startPeer(adb.port)) : undefined;
-    const forget = () => stopEngine().then(() => rmSync(path.join(home.path, 'handshake.json'), { force: true }));
-    compare('start to first tool list, first time ever', await timeStart(bridge, forget), peerStart, undefined);
     compare('start to first tool list, no engine running', await timeStart(bridge, stopEngine), peerStart, 2);
     const { ms } = await timeStart(bridge);
     record({ work: 'start to first tool list, engine running', ours: ms, target: 'under 200 ms', met: ms < 200 });

@@ -1,12 +1,11 @@
-import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { attachDebugger, bootPhone } from '../phone/phone.ts';
 import { startProject } from '../support/app.ts';
+import { residentMb } from '../support/processes.ts';
 import { median, middleOf, record } from './measure.ts';
 
 const RELOADS = 50;
 
-const residentMb = ({ child }) => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.process.pid)])) / 1024;
 const within = (work, ours, limit, unit = 'ms') =>
   record({ work, ours, unit, target: `under ${limit} ${unit}`, met: ours < limit });
 
@@ -33,7 +32,7 @@ test('the virtual phone on the sample app, with a warm Metro', { timeout: 900_00
   for (let reload = 0; reload < RELOADS; reload++) {
     // A person or an agent leaves at least this long between two reloads.
     await new Promise((resolve) => setTimeout(resolve, 1000));
-    sizes.push(residentMb(last));
+    sizes.push(residentMb(last.child.process.pid));
     const began = performance.now();
     const created = cdp.next(({ method }) => method === 'Runtime.executionContextCreated');
     await cdp.send('Page.reload');

@@ -1,38 +1,34 @@
-import { spawn as spawnProcess, execFileSync } from 'node:child_process';
-import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { spawn } from 'node-pty';
 import { expect, test } from 'vitest';
-import { packagePath } from '../../main/base/package.ts';
+import { readEngineFile } from '../../main/base/home.ts';
+import { serve } from '../support/cli.ts';
 import { isolatedEnv } from '../support/engine.ts';
 import { connectMcp } from '../support/mcp.ts';
+import { residentMb } from '../support/processes.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { DART, startDart } from '../terminals/dart-support.ts';
 import { startProgram } from '../terminals/support.ts';
 import { median, middleOf, record } from './measure.ts';
 
 const FLOOD_BYTES = 50_000_000;
-const ROUNDS = 3;
+const ROUNDS = 5;
 const now = () => performance.timeOrigin + performance.now();
 
 /** An engine in a process of its own, so that its memory and its event loop are measured alone. */
-async function serve() {
+async function startAlone() {
   const home = scratchFolder();
-  const child = spawnProcess(process.execPath, [packagePath('dist', 'cli.js'), 'serve'], {
-    env: isolatedEnv(home.path),
-  });
-  await once(child.stdout, 'data');
-  const mcp = await connectMcp(JSON.parse(readFileSync(path.join(home.path, 'engine.json'), 'utf8')));
+  const engine = await serve(isolatedEnv(home.path));
+  const mcp = await connectMcp(readEngineFile(home.path));
   return {
     mcp,
     home: home.path,
-    rssMb: () => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)], { encoding: 'utf8' })) / 1024,
+    rssMb: () => residentMb(engine.process.pid),
     async [Symbol.asyncDispose]() {
       await mcp[Symbol.asyncDispose]();
-      child.kill();
-      await once(child, 'exit');
+      await engine[Symbol.asyncDispose]();
       home[Symbol.dispose]();
     },
   };
@@ -53,7 +49,7 @@ function bareFlood(file) {
 }
 
 test('a flood of output', { timeout: 300_000 }, async () => {
-  await using engine = await serve();
+  await using engine = await startAlone();
   const { mcp } = engine;
   const file = path.join(engine.home, 'flood.txt');
   const line = `${'compiled src/components/list-row.tsx '.repeat(3).slice(0, 99)}\n`;
@@ -101,7 +97,7 @@ test('a flood of output', { timeout: 300_000 }, async () => {
 });
 
 test('a wait', async () => {
-  await using engine = await serve();
+  await using engine = await startAlone();
   const clock = `process.stdin.on('data', () => setTimeout(() => console.log('at', performance.timeOrigin + performance.now(), 'ms'), 30)); console.log('ready')`;
   const program = await startProgram(engine.mcp, process.execPath, ['-e', clock], { wait_for: 'ready' });
   const delays = [];

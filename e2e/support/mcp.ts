@@ -1,14 +1,24 @@
+import { setMaxListeners } from 'node:events';
 import { appendFileSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 
 export const textOf = (result) => result.content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
 
+/** The SDK gives all requests one signal, on which `fetch` leaves a listener each until they are collected, and then warns. */
+function fetchQuietly(url, init) {
+  setMaxListeners(0, init.signal);
+  return fetch(url, init);
+}
+
 /** A real MCP client. `call` gives a result's text, and throws a failure with its `code`, `hint` and `text`. */
 export async function connectMcp({ url, token }, name = 'test agent') {
   const client = new Client({ name, version: '1.0.0' });
   await client.connect(
-    new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: { authorization: `Bearer ${token}` } } }),
+    new StreamableHTTPClientTransport(new URL(url), {
+      requestInit: { headers: { authorization: `Bearer ${token}` } },
+      fetch: fetchQuietly,
+    }),
   );
   async function raw(tool, args = {}, options = {}) {
     const result = await client.callTool({ name: tool, arguments: args }, undefined, { timeout: 300_000, ...options });

@@ -16,8 +16,9 @@ export const descendantsOf = (pid, table = processTable()) =>
 export const stillRunning = (processes) =>
   processTable().filter(({ pid }) => processes.some((known) => known.pid === pid));
 
-/** These three read Linux's /proc. */
-export const residentMb = (pid) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+export const residentMb = (pid) => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024;
+
+/** These two read Linux's /proc. */
 export const cpuMsOf = (pid) =>
   readdirSync(`/proc/${pid}/task`).reduce(
     (sum, task) => sum + Number(readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8').split(' ')[0]) / 1e6,

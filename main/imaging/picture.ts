@@ -36,7 +36,9 @@ export async function toPicture(capture: Capture, maxSidePx = MAX_SIDE_PX): Prom
   try {
     for (const quality of JPEG_QUALITIES) {
       // Opened anew each time, as `clone` would copy every pixel. Flattening first makes the resize a third quicker.
-      const { data, info } = await (await openCapture(capture))
+      const { data, info } = await (
+        await openCapture(capture)
+      )
         .flatten()
         .resize(maxSidePx, maxSidePx, { fit: 'inside', withoutEnlargement: true, kernel: 'linear' })
         .jpeg({ quality, optimiseCoding: false })

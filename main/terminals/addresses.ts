@@ -34,7 +34,6 @@ const machineEvent = z.tuple([
     params: z.object({
       appId: z.string(),
       deviceId: z.string().optional(),
-
       wsUri: z.string().optional(),
     }),
   }),
@@ -65,7 +64,9 @@ function findAnnouncements(text: string, cols: number): Announcement[] {
   const each = (form: RegExp, read: (match: RegExpExecArray) => Announcement | undefined | false | '') => {
     for (const match of text.matchAll(form)) {
       const announcement = read(match);
-      if (announcement) found.push([match.index, announcement]);
+      // Another writer's output can land in the middle of an address.
+      if (announcement && (!('url' in announcement) || URL.canParse(announcement.url)))
+        found.push([match.index, announcement]);
     }
   };
   const nameIn = (match: RegExpExecArray) => match[1]?.replace(/\s+/g, ' ');

@@ -35,7 +35,8 @@ const NUMBERED_KEYS: Record<string, number> = {
   f12: 24,
 };
 const KEY_NAMES = 'Enter Tab Esc Space BS Del Insert Up Down Left Right Home End PageUp PageDown'.split(' ');
-const KEY = /<((?:(?:c|ctrl|m|a|alt|meta|s|shift)[-+])*)([a-z][a-z\d]*|[^\s<>])>/gi;
+const KEY = /<((?:(?:c|ctrl|m|a|alt|meta|s|shift)[-+])*)([a-z][a-z\d]*|[^\s<>])>/giu;
+const ONE_CHARACTER = /^.$/u;
 
 function withControl(character: string): string | undefined {
   if (character === ' ') return '\0';
@@ -62,7 +63,7 @@ function encodeKey(modifiers: string, key: string, applicationCursor: boolean): 
   if (number) return `${ESC}[${number}${chord > 1 ? `;${chord}` : ''}~`;
   if (name === 'tab' && chord === 2) return `${ESC}[Z`;
 
-  const typed = lookUp(CHARACTERS) ?? (key.length === 1 && modifiers ? key : undefined);
+  const typed = lookUp(CHARACTERS) ?? (ONE_CHARACTER.test(key) && modifiers ? key : undefined);
   const character = typed && (control ? withControl(typed) : shift ? typed.toUpperCase() : typed);
   return character && (alt ? ESC : '') + character;
 }
@@ -73,7 +74,7 @@ export function encodeKeys(keys: string, applicationCursor: boolean): string {
     const encoded = encodeKey(modifiers, key, applicationCursor);
     if (encoded !== undefined) return encoded;
     // No key is written like the <T> of a generic type or the <=> of a comparison.
-    if (!modifiers && key.length === 1) return token;
+    if (!modifiers && ONE_CHARACTER.test(key)) return token;
     throw new ToolError(
       'unknown_key',
       `${token} is not a key, so nothing was sent. Did you mean <${nearest(key, KEY_NAMES)[0]}>?`,
