@@ -137,11 +137,15 @@ test('after Metro restarts the app comes back with its history, and is stale unt
   expect(await mcp.call('get_bundle_status')).toMatch(/src\/Home.js .* applied by a full reload/);
 }, 180_000);
 
-test('a Metro that does not watch files is found out, even across a reload', async ({ mcp, app }) => {
+test('a Metro that does not watch files is found out, even across reloads', async ({ mcp, app }) => {
+  // Metro dates a bundle to the second, so a save in that same second could be in it.
+  await expect.poll(() => Date.now()).toBeGreaterThan(Date.now() + 1000);
   filesOf(app.project).edit(BADGE, 'pink', 'teal');
   expect(await mcp.call('get_bundle_status')).toMatch(/does NOT run[^]*src\/Badge.js .* Metro has sent no update/);
-  await mcp.call('reload_app');
-  expect(await mcp.call('get_bundle_status')).toMatch(/may not run[^]*src\/Badge.js .* same compiled code/);
+  for (const _ of ['first', 'second']) {
+    await mcp.call('reload_app');
+    expect(await mcp.call('get_bundle_status')).toMatch(/may not run[^]*src\/Badge.js .* not seen to bring new code/);
+  }
 });
 
 test('a phone that dies during a call comes back unasked, and its error screen is read when it cannot load', async ({

@@ -1,7 +1,7 @@
 import { chromium } from 'playwright-core';
 import { programPath } from './programs.ts';
 
-export const CHROMIUM = programPath('chromium') ?? programPath('google-chrome');
+export const CHROMIUM = process.env.APPGLASS_BROWSER ?? programPath('chromium') ?? programPath('google-chrome');
 
 export const launchBrowser = () =>
   chromium.launch({

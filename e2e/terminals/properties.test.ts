@@ -57,16 +57,19 @@ describe('addresses in output', () => {
   const port = fc.integer({ min: 1, max: 65_535 });
   const token = fc.stringMatching(/^[\w-]{11}$/);
   const announcement = fc.oneof(
-    port.map((port) => [`› Metro waiting on \x1b[4mexp://192.0.2.1:${port}\x1b[24m`, { kind: 'metro', port }]),
-    port.map((port) => [`info Starting dev server on port ${port}...`, { kind: 'metro', port }]),
+    port.map((port) => ({
+      line: `› Metro waiting on \x1b[4mexp://192.0.2.1:${port}\x1b[24m`,
+      expected: [{ kind: 'metro', port }],
+    })),
+    port.map((port) => ({ line: `info Starting dev server on port ${port}...`, expected: [{ kind: 'metro', port }] })),
     fc.tuple(port, token).map(([port, token]) => {
       const url = `http://127.0.0.1:${port}/${token}=`;
-      return [`A Dart VM Service on Pixel 8 is available at: ${url}/`, { kind: 'vm-service', url }];
+      return { line: `A Dart VM Service on Pixel 8 is available at: ${url}/`, expected: [{ kind: 'vm-service', url }] };
     }),
     fc.tuple(port, token).map(([port, token]) => {
       const url = `ws://127.0.0.1:${port}/${token}=/ws`;
       const event = { event: 'app.debugPort', params: { appId: '1', wsUri: url } };
-      return [JSON.stringify([event]), { kind: 'vm-service', url }];
+      return { line: JSON.stringify([event]), expected: [{ kind: 'vm-service', url }] };
     }),
   );
   const noise = joined(
@@ -74,7 +77,7 @@ describe('addresses in output', () => {
       fc.constantFrom('\x1b[1m', '\x1b[2K', '\x1b]0;title\x07', '\r', 'Metro', ' server ', '[{"', ':8081', 'VM ', '█'),
       fc.string({ unit: 'grapheme', maxLength: 8 }),
     ),
-  ).map((line) => [line]);
+  ).map((line) => ({ line, expected: [] }));
 
   function announced(bytes, sizes) {
     const stream = new OutputStream();
@@ -91,8 +94,8 @@ describe('addresses in output', () => {
   test('each is found once and whole, among any noise, however the bytes arrive', () => {
     fc.assert(
       fc.property(fc.array(fc.oneof(announcement, noise)), sizes, (lines, sizes) => {
-        const bytes = Buffer.from(lines.map(([line]) => `${String(line)}\r\n`).join(''));
-        expect(announced(bytes, sizes)).toMatchObject(lines.flatMap(([, expected]) => expected ?? []));
+        const bytes = Buffer.from(lines.map(({ line }) => `${line}\r\n`).join(''));
+        expect(announced(bytes, sizes)).toMatchObject(lines.flatMap(({ expected }) => expected));
       }),
       RUNS,
     );
@@ -101,8 +104,8 @@ describe('addresses in output', () => {
   test('a damaged line gives nothing, or an address that can be used', () => {
     const damage = fc.tuple(fc.nat(90), fc.nat(4), fc.uint8Array({ maxLength: 4 }));
     fc.assert(
-      fc.property(announcement, damage, sizes, ([line], [at, removed, added], sizes) => {
-        const whole = Buffer.from(`${String(line)}\r\n`);
+      fc.property(announcement, damage, sizes, ({ line }, [at, removed, added], sizes) => {
+        const whole = Buffer.from(`${line}\r\n`);
         const bytes = Buffer.concat([whole.subarray(0, at), added, whole.subarray(at + removed), Buffer.from('\n')]);
         for (const { port, url } of announced(bytes, sizes))
           expect(url ? URL.canParse(url) : port > 0 && port < 65_536, url).toBe(true);

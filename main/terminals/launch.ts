@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { ToolError } from '../base/errors.ts';
+import { expandHome } from '../base/paths.ts';
 import type { Programs } from '../base/programs.ts';
 
 export interface LaunchRequest {
@@ -24,8 +24,6 @@ export interface Launch {
 /** These describe the terminal that Appglass itself was started in. */
 const OUTER_TERMINAL = /^(TMUX|TMUX_PANE|STY|WINDOW|WINDOWID|TERMCAP|TERM|TERM_PROGRAM.*|COLUMNS|LINES)$/;
 const CMD_SPECIAL = /[()[\]%!^"`<>&|;, *?]/g;
-
-const expandHome = (file: string) => file.replace(/^~(?=$|[\\/])/, homedir);
 
 /** Batch files run only through cmd.exe, which parses the line once, and again where the script passes `%*` on. */
 export function batchCommandLine(file: string, args: string[]): string {

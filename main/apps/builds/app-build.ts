@@ -31,6 +31,8 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
   /** When Metro was last seen to start. */
   metroSince = Infinity;
   #errorAt = 0;
+  /** When Metro last reacted to a save. */
+  #lastUpdateAt = 0;
   #previous?: Run;
   /** Edits from before the first run that we know of are nobody's question. */
   #firstLoadedAt?: number;
@@ -158,11 +160,9 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
       .map((file) => ({ file, savedAt: run.savedAt(file) }))
       .filter(({ savedAt }) => savedAt > since);
     const previous = this.#previous;
-    const reloaded = saves.filter(
-      ({ savedAt }) =>
-        previous && savedAt > previous.loadedAt && savedAt <= run.loadedAt && !previous.updatesAfter(savedAt).length,
-    );
-    const [before, now] = reloaded.length
+    const isMetroWatching = this.#lastUpdateAt >= this.metroSince;
+    const needsLayouts = !isMetroWatching && saves.some(({ savedAt }) => savedAt <= run.loadedAt);
+    const [before, now] = needsLayouts
       ? ((await call.within(COMPILE_WAIT_MS, Promise.all([previous?.layout, run.layout]))) ?? [])
       : [];
     const { state, reason } = runtime;
@@ -174,11 +174,8 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
       errorAt: this.#errorAt,
       isReloading,
       silence: state === 'connected' ? undefined : `the app is ${state}${reason ? ` (${reason})` : ''}`,
-      servedUnchanged: new Set(
-        reloaded
-          .map(({ file }) => file)
-          .filter((file) => now?.has(file) && before?.get(file)?.hash === now.get(file)?.hash),
-      ),
+      isMetroWatching,
+      layouts: { before, now },
       metroSince: this.metroSince,
     };
     const files = saves
@@ -234,12 +231,14 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
     using call = new Call(BOOT_TIMEOUT_MS, this.stopped);
     const { symbolicator } = this.runtime;
     const served = symbolicator && !run.isEdited() ? await this.#served.read(run, symbolicator, call) : undefined;
+    run.builtAt = served?.builtAt ?? 0;
     return run.isEdited() ? undefined : served?.layout;
   }
 
   #onUpdate(run: Run, update: HotUpdate): void {
     if (run.updates.get(update.id)?.outcome === update.outcome) return;
     const { outcome, files, detail, error, startedAt } = run.record(update);
+    if (!update.isInitial) this.#lastUpdateAt = Math.max(this.#lastUpdateAt, startedAt);
     if (files.length) this.#served.invalidate();
     if (error) this.#setError(toBuildError(error, run.root), startedAt);
     else if (outcome !== 'compiling' && outcome !== 'failed') this.#setError(undefined, startedAt);

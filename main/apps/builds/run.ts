@@ -20,6 +20,8 @@ export class Run {
   isCutOff = false;
   /** The bundle as it was loaded; undefined when it had changed before it could be read. */
   layout: Promise<BundleLayout | undefined> = Promise.resolve(undefined);
+  /** When Metro had last changed that bundle, to the second. */
+  builtAt = 0;
 
   constructor(
     bundle: RunningBundle,

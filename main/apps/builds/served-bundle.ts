@@ -11,6 +11,8 @@ import { NOTICE_GRACE_MS, type Run } from './run.ts';
 /** Neither, when Metro gave no answer. */
 export interface Served {
   layout?: BundleLayout;
+  /** When Metro last changed the bundle, to the second. */
+  builtAt?: number;
   error?: BuildError;
 }
 
@@ -66,9 +68,9 @@ export class ServedBundle {
     try {
       // The app's own address for Metro, such as 10.0.2.2, means nothing here.
       const { pathname, search } = new URL(url ?? '');
-      const { status, body } = await requestLocal(metroOrigin + pathname + search, { signal: call.signal });
+      const { status, headers, body } = await requestLocal(metroOrigin + pathname + search, { signal: call.signal });
       return status === 200
-        ? { layout: readLayout(body) }
+        ? { layout: readLayout(body), builtAt: Date.parse(headers['last-modified'] ?? '') || undefined }
         : { error: toBuildError(JSON.parse(body) as MetroError, projectRoot) };
     } catch {
       // Metro is down or is no Metro, which the connection's state already says.

@@ -1,6 +1,7 @@
 import type { BuildError, FileVerdict } from '../../../shared/dashboard/inspect.ts';
 import { quote } from '../../base/text.ts';
 import { errorPlace } from './build-error.ts';
+import type { BundleLayout } from './bundle-layout.ts';
 import { rebuildAdvice } from './project-files.ts';
 import { NOTICE_GRACE_MS, type Run, type Update } from './run.ts';
 
@@ -13,8 +14,10 @@ export interface Evidence {
   /** Why the app cannot be heard, when it cannot. */
   silence?: string;
   isReloading: boolean;
-  /** Files whose compiled code the last reload left as it was. */
-  servedUnchanged: Set<string>;
+  /** This Metro has been seen to react to a save. */
+  isMetroWatching: boolean;
+  /** The bundles of the run before and of this one, where they could be read. */
+  layouts: { before?: BundleLayout; now?: BundleLayout };
   /** When this Metro was first seen. */
   metroSince: number;
 }
@@ -41,14 +44,19 @@ function judgeUpdate({ outcome, notRun, detail }: Update, file: string, { isRelo
   return ['pending', outcome === 'reloading' || isReloading ? 'is being applied by a full reload' : 'is being applied'];
 }
 
+/** A Metro that does not watch files serves the old code to a reload too. */
+function reloadBrought(file: string, savedAt: number, { run, previous, layouts, isMetroWatching }: Evidence): boolean {
+  if (isMetroWatching) return true;
+  const [before, now] = [layouts.before?.get(file), layouts.now?.get(file)];
+  const isComparable = before && now && previous && savedAt > previous.loadedAt;
+  return isComparable ? before.hash !== now.hash : run.builtAt + 1000 > savedAt;
+}
+
 /** An edit from before this run began is in it, if Metro had noticed the edit. */
-function judgeLoaded(file: string, savedAt: number, { previous, servedUnchanged }: Evidence): Verdict {
-  const updates = previous?.updatesAfter(savedAt).filter(({ isInitial }) => !isInitial) ?? [];
-  if (servedUnchanged.has(file) && !updates.length)
-    return [
-      'unknown',
-      `the reload brought the same compiled code as before. If the edit changed code: ${NOT_WATCHING}`,
-    ];
+function judgeLoaded(file: string, savedAt: number, evidence: Evidence): Verdict {
+  const updates = evidence.previous?.updatesAfter(savedAt).filter(({ isInitial }) => !isInitial) ?? [];
+  if (!updates.length && !reloadBrought(file, savedAt, evidence))
+    return ['unknown', `the reload was not seen to bring new code. If the edit changed code: ${NOT_WATCHING}`];
   return ['applied', `applied by a full reload${reloadCause(updates.findLast(({ files }) => files.includes(file)))}`];
 }
 
