@@ -18,7 +18,7 @@ export interface Config {
   env: NodeJS.ProcessEnv;
 }
 
-export const DEFAULT_PORT = 7457;
+const DEFAULT_PORT = 7457;
 export const MAX_SCANNED_PORTS = 200;
 const MAX_PORT = 65_535;
 const MAX_BUFFER = 1_000_000;

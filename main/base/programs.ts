@@ -3,7 +3,7 @@ import { Call } from './call.ts';
 import { ToolError } from './errors.ts';
 
 const LOGIN_SHELL_TIMEOUT_MS = 10_000;
-const PRIVATE_VARIABLES = /^(ELECTRON_RUN_AS_NODE|APPGLASS_SECRET_.*|APPGLASS_TOKEN)$/;
+const PRIVATE_VARIABLES = /^(ELECTRON_RUN_AS_NODE|APPGLASS_SECRET_.*)$/;
 
 /** A profile that fails or waits for input adds nothing, and must not hold up the search. */
 async function readLoginPath(shell?: string): Promise<string> {

@@ -8,7 +8,7 @@ import { VERSION } from '../base/package.ts';
 import { findEngine } from '../base/running-engine.ts';
 import { commandLine } from './banner.ts';
 
-export interface HostedEngine extends AsyncDisposable {
+interface HostedEngine extends AsyncDisposable {
   info: EngineFile;
   /** It runs in this process, and so needs it to stay. */
   isOurs: boolean;

@@ -15,7 +15,7 @@ import { refuse } from './json-rpc.ts';
 import { McpEndpoint } from './mcp-endpoint.ts';
 import { servePage } from './page.ts';
 
-export interface RunningServer extends AsyncDisposable {
+interface RunningServer extends AsyncDisposable {
   origin: string;
 }
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { VERSION } from '../../base/package.ts';
 
-export interface UsageEvent {
+interface UsageEvent {
   installationId: string;
   tool: string;
   time: number;

@@ -1,4 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { unescape } from 'node:querystring';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Call } from '../../base/call.ts';
 import { Child } from '../../base/child.ts';
@@ -17,16 +18,16 @@ type Launch = Pick<Project, 'kind' | 'cli' | 'folder'>;
 const STATUS_TIMEOUT_MS = 5000;
 const RETRY_MS = 100;
 
-/** The folder that the dev server on a port serves. */
+/** The folder that the dev server on a port serves: empty when it does not say, undefined when none answers. */
 async function servedFolder(port: number): Promise<string | undefined> {
   const response = await requestLocal(`http://${LOOPBACK}:${port}/status`, {
     signal: AbortSignal.timeout(STATUS_TIMEOUT_MS),
     agent: false,
   }).catch(() => undefined);
-  const root =
-    response?.body.includes('packager-status:running') &&
-    decodeURI(String(response.headers['x-react-native-project-root']));
-  return root && existsSync(root) ? realpathSync(root) : undefined;
+  if (!response?.body.includes('packager-status:running')) return undefined;
+  // A % in a folder's name arrives unescaped, on which decodeURI would throw.
+  const root = unescape(String(response.headers['x-react-native-project-root'] ?? ''));
+  return existsSync(root) ? realpathSync(root) : '';
 }
 
 function spawnServer({ kind, cli, folder }: Launch, port: number, env: NodeJS.ProcessEnv): Child {
@@ -57,9 +58,11 @@ function spawnServer({ kind, cli, folder }: Launch, port: number, env: NodeJS.Pr
 export function startDevServer(project: Launch, port: number, env: NodeJS.ProcessEnv, call: Call): Promise<Child> {
   const child = spawnServer(project, port, env);
   return child.start(async () => {
-    while ((await call.race(servedFolder(port))) === undefined) {
+    // It ends just before the call does, so that the failure has the server's own words.
+    using wait = call.step(call.remainingMs - RETRY_MS, () => child.failure('did not get ready in time'));
+    while ((await wait.race(servedFolder(port))) === undefined) {
       if (!child.isRunning) throw child.failure('stopped');
-      await call.race(pause(RETRY_MS));
+      await wait.race(pause(RETRY_MS));
     }
   });
 }
