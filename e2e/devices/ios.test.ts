@@ -62,7 +62,7 @@ test('apps and settings of a simulator', async () => {
   ]);
   expect(mac.ran(/simctl install .*Shop\.app$/)).toHaveLength(2);
   await expect(manage('grant', { value: 'camera' })).rejects.toMatchObject({ hint: expect.stringContaining('prompt') });
-  await expect(manage('install', { path: mac.file('mac.json') })).rejects.toMatchObject({ code: 'bad_arguments' });
+  await expect(manage('install', { path: mac.file('bin/axe') })).rejects.toMatchObject({ code: 'bad_arguments' });
   await expect(manage('rotate', { value: 'landscape' })).rejects.toMatchObject({ code: 'unsupported' });
   await expect(manage('dev_menu')).rejects.toMatchObject({ code: 'no_effect' });
   expect(mac.ran(/SimulatorShake/)).toHaveLength(1);
@@ -100,7 +100,7 @@ test('AXe reads the screen, and gets points where tools take screenshot pixels',
     'axe type --stdin',
     'axe key 40',
   ]);
-  expect(mac.calls().find(({ stdin }) => stdin).stdin).toBe('--help $x');
+  expect(mac.calls.find(({ stdin }) => stdin).stdin).toBe('--help $x');
   await expect(mcp.call('press_key', { key: 'BACK' })).rejects.toMatchObject({
     code: 'unknown_key',
     hint: expect.stringContaining('SIRI'),
@@ -116,8 +116,7 @@ test('a turned simulator gives an upright picture in both landscapes, or a refus
     [4, 270],
     [3, 0],
   ]) {
-    mac.set({ orientation });
-    await sharp(picture).rotate(degrees).toFile(mac.file('screen.png'));
+    mac.set({ orientation, screen: await sharp(picture).rotate(degrees).toBuffer() });
     expect(await imageOf(await mac.mcp.raw('screenshot'))).toMatchObject({ width: 2000, height: 800, isUpright: true });
   }
   await mac.mcp.call('tap', { x: 1900, y: 100, verify: false });

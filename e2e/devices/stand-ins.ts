@@ -1,8 +1,9 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import sharp from 'sharp';
 import { packagePath } from '../../main/base/package.ts';
 import { startAdbServer } from '../stand-ins/adb-server.ts';
+import { startAppleTools } from '../stand-ins/apple-tools.ts';
 import { startEngine } from '../support/engine.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -79,11 +80,7 @@ export async function startMac({ programs = ['axe'], ...changes } = {}) {
   const home = scratchFolder();
   const file = (name) => path.join(home.path, name);
   const simulator = (udid, name, state, isAvailable = true) => ({ udid, name, state, isAvailable });
-  const write = (state) => {
-    writeFileSync(file('draft.json'), JSON.stringify(state));
-    renameSync(file('draft.json'), file('mac.json'));
-  };
-  write({
+  const state = {
     devices: {
       'com.apple.CoreSimulator.SimRuntime.iOS-18-6': [
         simulator(UDID, 'iPhone 16', 'Booted'),
@@ -99,38 +96,36 @@ export async function startMac({ programs = ['axe'], ...changes } = {}) {
     tree: [axNode('Application', 'Shop', [0, 0, 400, 1000])],
     coreDevices: [],
     usbDevices: [],
+    bundle: file('Shop.app'),
+    screen: await markedScreen(1200, 3000).png().toBuffer(),
     ...changes,
-  });
+  };
+  const tools = await startAppleTools(state);
   const install = (program) =>
     writeProgram(
       file(`bin/${program}`),
-      `exec "${process.execPath}" "${packagePath('e2e/stand-ins/apple-tools.mjs')}" "${home.path}" ${program} "$@"`,
+      `exec /bin/bash --norc "${packagePath('e2e/stand-ins/apple-tool.sh')}" ${tools.port} ${program} "$@"`,
     );
   ['xcrun', 'pymobiledevice3', ...programs].forEach(install);
   writeProgram(file('Shop.app/Info.plist'), '');
-  await markedScreen(1200, 3000).toFile(file('screen.png'));
   const engine = await startEngine({ APPGLASS_DEVICES: 'ios', ...bareEnv(home.path) });
-  const calls = () =>
-    readFileSync(file('calls.jsonl'), 'utf8')
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line));
   return {
     engine,
     file,
     install,
-    calls,
+    calls: tools.calls,
     mcp: engine.mcp,
     listed: await engine.mcp.call('list_devices'),
     device: engine.services.devices.get(UDID),
-    set: (more) => write({ ...JSON.parse(readFileSync(file('mac.json'), 'utf8')), ...more }),
+    set: (more) => Object.assign(state, more),
     /** The command lines so far that match `pattern`. */
     ran: (pattern) =>
-      calls()
+      tools.calls
         .map(({ words }) => words.join(' ').replace(` --udid ${UDID}`, '').replace(` ${UDID}`, ''))
         .filter((line) => pattern.test(line)),
     async [Symbol.asyncDispose]() {
       await engine[Symbol.asyncDispose]();
+      await tools[Symbol.asyncDispose]();
       home[Symbol.dispose]();
     },
   };

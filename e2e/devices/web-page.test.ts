@@ -116,3 +116,12 @@ test('a URL goes to the other connectors first', async ({ site, mcp }) => {
   runtimes.urlConnectors.unshift(async ({ pathname }) => (pathname === '/vm' ? runtimes.list()[0] : undefined));
   expect(await mcp.call('connect_app', { url: `ws://127.0.0.1:${await freePort()}/vm` })).toMatch(/^a1 /);
 });
+
+test('a window that the page opens becomes an app, and a blank one when it gets an address', async ({ mcp }) => {
+  for (const taps of [['Pop up'], ['Reserve', 'Fill']]) {
+    for (const text of taps) await mcp.call('tap', { text, device: 'a1' });
+    const [, device] = /is app (a\d+)/.exec(await mcp.call('wait_for', { device: 'a1', log: 'terms.html in a new' }));
+    await mcp.call('wait_for', { device, text: 'The terms', timeoutMs: 60_000 });
+    await mcp.call('manage_device', { action: 'shutdown', device });
+  }
+});

@@ -2,7 +2,7 @@ import type { Page } from 'playwright-core';
 import type { Size } from '../../../shared/geometry.ts';
 import { Call } from '../../base/call.ts';
 import type { Config } from '../../base/config.ts';
-import { ToolError } from '../../base/errors.ts';
+import { messageOf, ToolError } from '../../base/errors.ts';
 import { isListening } from '../../base/ports.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 import type { Devices } from '../../devices/devices.ts';
@@ -27,7 +27,7 @@ interface Parts {
   timeline: Timeline;
 }
 
-export const MAX_PAGES = 10;
+const MAX_PAGES = 10;
 const POPUP_TIMEOUT_MS = 30_000;
 
 /** The web pages that were opened: one app for each origin, and one for each window that a page opens. */
@@ -148,7 +148,7 @@ export class WebPages implements Driver, AsyncDisposable {
       runtime.detach('disconnected', 'the page crashed; connect_app {url} opens it again');
       void page.close().catch(() => {});
     });
-    // A window that cannot be attached was closed by the page first.
+    // This fails only for a window that is closed while it is still blank.
     page.on('popup', (popup) => void this.#adoptPopup(popup, runtime).catch(() => {}));
     devices.add(device);
     await call.race(Promise.all([guardEngine(session, config.home), logBrowser(device, session, runtime)]));
@@ -156,7 +156,9 @@ export class WebPages implements Driver, AsyncDisposable {
   }
 
   async #adoptPopup(popup: Page, opener: JsRuntime): Promise<void> {
-    const url = new URL(popup.url() || 'about:blank');
+    // A sign-in library opens a blank window at the touch, and gives it an address later.
+    await popup.waitForURL(/^https?:/, { waitUntil: 'commit', timeout: 0 });
+    const url = new URL(popup.url());
     if (isEngine(url, this.parts.config.home) || this.#pages().length >= MAX_PAGES) {
       opener.log({
         level: 'warn',
@@ -166,13 +168,17 @@ export class WebPages implements Driver, AsyncDisposable {
     }
     using call = new Call(POPUP_TIMEOUT_MS);
     const runtime = this.#newRuntime(url);
-    opener.log({
-      level: 'info',
-      message: `the page opened ${url.href} in a new window, which is app ${runtime.identity.id}`,
-    });
-    await this.#adopt(popup, runtime, call);
-    // Its first document keeps the blank one's context, so no event would say that it has loaded.
-    await call.race(popup.waitForLoadState('domcontentloaded'));
-    return runtime.attach(await PageCdp.open(popup), call);
+    try {
+      await this.#adopt(popup, runtime, call);
+      opener.log({
+        level: 'info',
+        message: `the page opened ${url.href} in a new window, which is app ${runtime.identity.id}`,
+      });
+      // Its first document keeps the blank one's context, so no event would say that it has loaded.
+      await call.race(popup.waitForLoadState('domcontentloaded'));
+      await runtime.attach(await PageCdp.open(popup), call);
+    } catch (error) {
+      runtime.detach('disconnected', popup.isClosed() ? 'the window was closed' : messageOf(error));
+    }
   }
 }

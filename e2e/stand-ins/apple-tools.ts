@@ -1,35 +1,24 @@
-// Stands in for xcrun, axe, idb and pymobiledevice3, by the name that it is called with. It accepts only exact
-// command lines, and answers in those programs' formats from the mac.json beside it.
-import { appendFileSync, copyFileSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+// Stands in for xcrun, axe, idb and pymobiledevice3, behind apple-tool.sh. It accepts only exact command lines, and
+// answers in those programs' formats.
+import { once } from 'node:events';
+import { existsSync, writeFileSync } from 'node:fs';
+import net from 'node:net';
 import path from 'node:path';
 
-const [, , folder, program, ...args] = process.argv;
-const stateFile = path.join(folder, 'mac.json');
-const mac = JSON.parse(readFileSync(stateFile, 'utf8'));
-const stdin = args.includes('--stdin') ? readFileSync(0, 'utf8') : undefined;
 const USAGE_ERROR = 64;
+const HOLES = { ANY: '.+', UDID: '[\\w-]+', BOOTED: '[\\w-]+', INT: '\\d+', NUMBER: '\\d+(\\.\\d+)?' };
 
-function save() {
-  writeFileSync(`${stateFile}.${process.pid}`, JSON.stringify(mac));
-  renameSync(`${stateFile}.${process.pid}`, stateFile);
-}
-
-function fail(message, code = 1) {
-  console.error(message);
-  process.exit(code);
+function fail(message, exitCode = 1): never {
+  throw Object.assign(new Error(message), { exitCode });
 }
 
 const simctlError = (domain, code, message) =>
   fail(`An error was encountered processing the command (domain=${domain}, code=${code}):\n${message}`);
-const simulatorOf = (udid) =>
-  Object.values(mac.devices)
+const simulatorOf = (mac, udid) =>
+  Object.values<any>(mac.devices)
     .flat()
     .find((device) => device.udid === udid) ?? fail(`Invalid device: ${udid}`);
-function setState(udid, state) {
-  simulatorOf(udid).state = state;
-  save();
-}
-const plistOf = (id, indent) =>
+const plistOf = (mac, id, indent) =>
   [
     `ApplicationType = ${mac.apps[id].type};`,
     `CFBundleExecutable = ${mac.apps[id].executable};`,
@@ -38,37 +27,34 @@ const plistOf = (id, indent) =>
     .map((line) => indent + line)
     .join('\n');
 const result = (file, value) => writeFileSync(file, JSON.stringify({ info: { outcome: 'success' }, result: value }));
-const screenshot = (file) => copyFileSync(path.join(folder, 'screen.png'), file);
 const done = () => {};
 
-const COMMANDS = {
+const commandsOf = (mac, stdin) => ({
   'xcrun simctl list devices -j': () => JSON.stringify({ devices: mac.devices }, null, 2).replaceAll('/', '\\/'),
-  'xcrun simctl bootstatus UDID -b': (udid) => setState(udid, 'Booted'),
-  'xcrun simctl shutdown BOOTED': (udid) => setState(udid, 'Shutdown'),
+  'xcrun simctl bootstatus UDID -b': (udid) => void (simulatorOf(mac, udid).state = 'Booted'),
+  'xcrun simctl shutdown BOOTED': (udid) => void (simulatorOf(mac, udid).state = 'Shutdown'),
   'xcrun simctl io BOOTED screenshot --type=png ANY'(_udid, file) {
-    console.error('Note: No display specified. Defaulting to display: 1 (screenID: 1, name: LCD)');
-    screenshot(file);
+    writeFileSync(file, mac.screen);
+    fail('Note: No display specified. Defaulting to display: 1 (screenID: 1, name: LCD)', 0);
   },
   'xcrun simctl listapps BOOTED': () =>
     `{\n${Object.keys(mac.apps)
-      .map((id) => `    "${id}" =     {\n${plistOf(id, '        ')}\n    };\n`)
+      .map((id) => `    "${id}" =     {\n${plistOf(mac, id, '        ')}\n    };\n`)
       .join('')}}`,
-  'xcrun simctl appinfo BOOTED ANY': (_udid, id) => `{\n${plistOf(id, '    ')}\n}`,
-  'xcrun simctl get_app_container BOOTED ANY app': () => path.join(folder, 'Shop.app'),
+  'xcrun simctl appinfo BOOTED ANY': (_udid, id) => `{\n${plistOf(mac, id, '    ')}\n}`,
+  'xcrun simctl get_app_container BOOTED ANY app': () => mac.bundle,
   'xcrun simctl install BOOTED ANY': (_udid, bundle) =>
     existsSync(path.join(bundle, 'Info.plist')) ? undefined : simctlError('IXErrorDomain', 13, 'Missing bundle ID.'),
   'xcrun simctl uninstall BOOTED ANY': done,
   'xcrun simctl launch BOOTED ANY'(_udid, id) {
     if (!mac.apps[id]) simctlError('FBSOpenApplicationServiceErrorDomain', 4, `The request to open "${id}" failed.`);
     mac.apps[id].isRunning = true;
-    save();
     return `${id}: 4321`;
   },
   'xcrun simctl terminate BOOTED ANY'(_udid, id) {
     if (!mac.apps[id]?.isRunning)
       simctlError('NSPOSIXErrorDomain', 3, 'Application termination failed.\n\tfound nothing to terminate');
     mac.apps[id].isRunning = false;
-    save();
   },
   'xcrun simctl openurl BOOTED ANY': (_udid, url) =>
     /^(demo|https):/.test(url)
@@ -90,7 +76,7 @@ const COMMANDS = {
   ) =>
     [
       `Filtering the log data using "${predicate}"`,
-      ...(simulatorOf(udid).log ?? []).map((entry) => JSON.stringify(entry)),
+      ...(simulatorOf(mac, udid).log ?? []).map((entry) => JSON.stringify(entry)),
       '{"count":0,"finished":1}',
     ].join('\n'),
 
@@ -150,30 +136,58 @@ const COMMANDS = {
   'pymobiledevice3 usbmux list': () => JSON.stringify(mac.usbDevices, null, 4),
   'pymobiledevice3 developer dvt screenshot ANY --udid ANY': (file) =>
     mac.lacksDiskImage
-      ? console.error(
-          '2026-01-05 10:00:00 mac pymobiledevice3.__main__[90] ERROR Failed to start service. Make sure the DeveloperDiskImage is mounted',
+      ? fail(
+          '2026-01-05 10:00:00 mac pymobiledevice3.__main__[90] ERROR Failed to start service. Make sure the DeveloperDiskImage is mounted', 0,
         )
-      : screenshot(file),
+      : writeFileSync(file, mac.screen),
   'pymobiledevice3 developer core-device universal-hid-service tap --udid ANY -- INT INT': done,
   'pymobiledevice3 developer core-device universal-hid-service drag --udid ANY -- INT INT INT INT': done,
   'pymobiledevice3 developer core-device hid button home press --udid ANY': done,
   'pymobiledevice3 apps list --udid ANY': () => JSON.stringify({ 'com.example.shop': { ApplicationType: 'User' } }),
+  'pymobiledevice3 apps install|uninstall ANY --udid ANY': done,
   'pymobiledevice3 developer dvt launch ANY --udid ANY': () => 'Process launched with pid 512',
   'pymobiledevice3 developer dvt process-id-for-bundle-id ANY --udid ANY': () => '512',
   'pymobiledevice3 developer dvt kill INT --udid ANY': done,
-};
-const HOLES = { ANY: '.+', UDID: '[\\w-]+', BOOTED: '[\\w-]+', INT: '\\d+', NUMBER: '\\d+(\\.\\d+)?' };
+});
 
-const words = [program, ...args];
-const fits = (parts) =>
-  parts.length === words.length &&
-  parts.every((part, at) => new RegExp(`^(${HOLES[part] ?? part})$`, 's').test(words[at]));
-const usage = Object.keys(COMMANDS).find((line) => fits(line.split(' ')));
-appendFileSync(path.join(folder, 'calls.jsonl'), `${JSON.stringify({ words, stdin })}\n`);
-if (mac.lacksXcode && program === 'xcrun')
-  fail('xcrun: error: unable to find utility "simctl", not a developer tool or in PATH', 72);
-if (!usage) fail(`Error: unexpected arguments ${JSON.stringify(args)}`, USAGE_ERROR);
-const parts = usage.split(' ');
-if (parts.includes('BOOTED') && simulatorOf(words[parts.indexOf('BOOTED')]).state !== 'Booted')
-  simctlError('com.apple.CoreSimulator.SimError', 405, 'Unable to lookup in current state: Shutdown');
-console.log(COMMANDS[usage](...words.filter((_, at) => parts[at] in HOLES)) ?? '');
+function answer(mac, words, stdin) {
+  const commands = commandsOf(mac, stdin);
+  const fits = (parts) =>
+    parts.length === words.length &&
+    parts.every((part, at) => new RegExp(`^(${HOLES[part] ?? part})$`, 's').test(words[at]));
+  const usage = Object.keys(commands).find((line) => fits(line.split(' ')));
+  if (mac.lacksXcode && words[0] === 'xcrun')
+    fail('xcrun: error: unable to find utility "simctl", not a developer tool or in PATH', 72);
+  if (!usage) fail(`Error: unexpected arguments ${JSON.stringify(words)}`, USAGE_ERROR);
+  const parts = usage.split(' ');
+  if (parts.includes('BOOTED') && simulatorOf(mac, words[parts.indexOf('BOOTED')]).state !== 'Booted')
+    simctlError('com.apple.CoreSimulator.SimError', 405, 'Unable to lookup in current state: Shutdown');
+  return commands[usage](...words.filter((_, at) => parts[at] in HOLES)) ?? '';
+}
+
+/** Answers from `mac`, which a test may change at any time. `mac.onCall` sees each command line first. */
+export async function startAppleTools(mac) {
+  const calls = [];
+  const server = net.createServer((socket) => {
+    let request = '';
+    socket.setEncoding('utf8').on('error', () => {});
+    socket.on('data', (chunk: string) => {
+      request += chunk;
+      if (!request.endsWith('\0\x01\0')) return;
+      const [stdin, ...words] = request.split('\0').slice(0, -2);
+      calls.push({ words, stdin });
+      try {
+        mac.onCall?.(words.join(' '));
+        socket.end(`0\0${answer(mac, words, stdin)}\0\0`);
+      } catch ({ exitCode = 1, message }) {
+        socket.end(`${exitCode}\0\0${message}\0`);
+      }
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    calls,
+    port: (server.address() as net.AddressInfo).port,
+    [Symbol.asyncDispose]: () => once(server.close(), 'close'),
+  };
+}
