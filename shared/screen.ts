@@ -2,6 +2,12 @@ import type { Point, Rect, Size } from './geometry.ts';
 
 export type ElementKind = 'button' | 'text' | 'input' | 'switch' | 'image' | 'scroll' | 'view';
 
+export const isControlKind = (kind?: ElementKind): boolean =>
+  kind === 'button' || kind === 'input' || kind === 'switch';
+
+/** What `blockedBy` says of an element under the soft keyboard. */
+export const KEYBOARD = 'the keyboard';
+
 export type PressHandler = 'onPress' | 'onLongPress' | 'onPressIn' | 'onPressOut';
 
 export interface ScrollState {
@@ -48,6 +54,8 @@ export interface ScreenElement {
   source?: string;
   /** The press handlers that it has. Absent when the runtime cannot watch them run. */
   handlers?: PressHandler[];
+  /** The name of its `onPress` function, where nothing else tells what a button does. */
+  action?: string;
   /** Drawn by the system, so the app's code never sees its touch. */
   native?: boolean;
   /** The frame is an estimate, or may have been moved natively. */
@@ -76,6 +84,8 @@ export interface ScreenSnapshot {
   keyboard?: Rect;
   /** What is open on top of the screen, such as a modal. */
   overlay?: string;
+  /** Screens that navigators keep mounted and do not show. */
+  hiddenScreens?: number;
   /** A sign that a window which the runtime cannot see is in front. */
   obscured?: string;
   /** Something moved a moment ago, so a second read may differ. */

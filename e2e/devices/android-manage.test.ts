@@ -7,7 +7,7 @@ import { stubDevice } from '../stand-ins/adb-server.ts';
 import { startEngine } from '../support/engine.ts';
 import { startFakeMetro } from '../support/fake-metro.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { bareEnv, startAndroid, writeProgram } from './stand-ins.ts';
+import { bareEnv, markedScreen, startAndroid, writeProgram } from './stand-ins.ts';
 
 const appId = 'com.example.shop';
 const ADB = 'Android/Sdk/platform-tools/adb';
@@ -58,11 +58,33 @@ test('every state is listed with its remedy, and only a ready device is driven',
 });
 
 test('an alias acts on the device that it names', async () => {
-  const answers = { 'cmd package resolve-activity': 'priority=0\ncom.example.shop/.Main\n' };
+  const answers = {
+    'cmd package resolve-activity': 'priority=0\ncom.example.shop/.Main\n',
+    screencap: await markedScreen(1200, 3000).png().toBuffer(),
+  };
   const [left, right] = [stubDevice({ answers }), stubDevice({ answers })];
   await using android = await startAndroid({ LEFT: left, RIGHT: right });
   await android.mcp.call('android_launch_app', { packageName: appId, deviceId: 'RIGHT' });
   expect([left.calls('am'), right.calls('am')]).toEqual([[], [['start', '-W', '-n', 'com.example.shop/.Main']]]);
+  for (const activityName of ['.Pay', 'Pay', 'com.example.shop/.Pay', 'org.kit.Pay$Inner'])
+    await android.mcp.call('android_launch_app', { packageName: appId, activityName, deviceId: 'LEFT' });
+  expect(left.calls('am').map((words) => words.at(-1))).toEqual(
+    ['.Pay', '.Pay', '.Pay', 'org.kit.Pay$Inner'].map((activity) => `${appId}/${activity}`),
+  );
+
+  await android.mcp.call('android_key_event', { key: 'BACK', deviceId: 'LEFT' });
+  await android.mcp.call('android_long_press', { x: 2, y: 4, durationMs: 650, deviceId: 'RIGHT' });
+  expect([left.calls('input'), right.calls('input')]).toEqual([
+    [['keyevent', '4']],
+    [['swipe', '3', '6', '3', '6', '650']],
+  ]);
+  right.answers['pm uninstall'] = 'Success\n';
+  await android.mcp.call('manage_device', { action: 'uninstall', appId, device: 'RIGHT' });
+  await android.mcp.call('manage_device', { action: 'location', value: '52.52,13.405', device: 'RIGHT' });
+  expect([right.calls('pm').at(-1), right.calls('cmd').at(-1).slice(2)]).toEqual([
+    ['uninstall', appId],
+    ['set-test-provider-location', 'gps', '--location', '52.52,13.405'],
+  ]);
 });
 
 test('a link reaches `am` as one unchanged argument', async () => {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { Call } from '../../main/base/call.ts';
@@ -20,6 +21,13 @@ test('simulators are listed, booted and shut down', async () => {
   await expect(mcp.call('ios_launch_app', { bundleId: 'com.example.shop' })).rejects.toMatchObject({
     code: 'ambiguous_device',
   });
+  await mcp.call('ios_button', { button: 'LOCK', udid: OFF_UDID });
+  expect(mac.ran(/^axe button/)).toEqual([`axe button lock --udid ${OFF_UDID}`]);
+  const outputPath = mac.file('pictures/ipad.png');
+  expect(await mcp.call('ios_screenshot', { device: 'iPad', outputPath })).toMatch(/^i\d+ iPad Air/);
+  const { data, info } = await sharp(readFileSync(outputPath)).raw().toBuffer({ resolveWithObject: true });
+  // JPEG would not keep the red exact.
+  expect([info.width, info.height, ...data.subarray(0, 3)]).toEqual([800, 2000, 255, 0, 0]);
   expect(await mcp.call('manage_device', { action: 'shutdown', device: 'ipad' })).toBe('shut down iPad Air');
   expect(await mcp.call('get_apps')).not.toContain('iPad');
   expect(mac.ran(/launch/)).toEqual([]);
@@ -53,11 +61,13 @@ test('apps and settings of a simulator', async () => {
   await manage('location', { value: '-33.86, 151.2' });
   await manage('clear_data');
   await manage('install', { path: mac.file('Shop.app') });
+  await manage('uninstall');
   expect(mac.ran(/ (openurl demo|ui|privacy|location|uninstall)/)).toEqual([
     `xcrun simctl openurl ${url}`,
     'xcrun simctl ui appearance dark',
     'xcrun simctl privacy grant photos com.example.shop',
     'xcrun simctl location set -33.86,151.2',
+    'xcrun simctl uninstall com.example.shop',
     'xcrun simctl uninstall com.example.shop',
   ]);
   expect(mac.ran(/simctl install .*Shop\.app$/)).toHaveLength(2);
@@ -85,8 +95,16 @@ test('AXe reads the screen, and gets points where tools take screenshot pixels',
   await mcp.call('tap', { x: 400, y: 900, verify: false });
   await mcp.call('tap', { testID: 'pay', duration: 800, verify: false });
   await mcp.call('ios_button', { button: 'SIDE_BUTTON', duration: 2 });
+  await mcp.call('swipe', {
+    startX: 400,
+    startY: 1400,
+    endX: 400,
+    endY: 600,
+    durationMs: 250,
+    delta: 10,
+    verify: false,
+  });
   using call = new Call(60_000);
-  await device.touch.drag({ x: 200, y: 700 }, { x: 200, y: 300 }, 250, call, { stepPoints: 10 });
   await device.keyboard.erase(2, call);
   await device.keyboard.type('--help $x', call);
   await device.keys.press('enter', call);
@@ -105,6 +123,34 @@ test('AXe reads the screen, and gets points where tools take screenshot pixels',
     code: 'unknown_key',
     hint: expect.stringContaining('SIRI'),
   });
+  await expect(mcp.call('dismiss_keyboard')).rejects.toThrow('cannot say whether its keyboard is up');
+});
+
+test.for(['axe', 'idb'])('with %s, each tool starts a fixed number of programs', async (program) => {
+  let count = 0;
+  const tree = () => [
+    axNode('Application', 'Shop', [0, 0, 400, 1000], {
+      children: [axNode('Button', `Count ${count++}`, [0, 99, 99, 40])],
+    }),
+  ];
+  await using mac = await startMac({ programs: [program], tree: tree() });
+  mac.set({ onCall: (line) => / (tap|swipe|key) (?!--help)/.test(line) && mac.set({ tree: tree() }) });
+  const trips = async (tool, args = {}) => {
+    mac.calls.length = 0;
+    await mac.mcp.call(tool, args);
+    // A settled screen is read twice, unless the first read took a second.
+    return mac
+      .ran(/^(?!.*(simctl list|--help))/)
+      .map((line) => (line.includes('describe') ? 'tree' : line.includes('screenshot') ? 'picture' : 'input'))
+      .join(' ')
+      .replace('tree tree', 'tree');
+  };
+  expect(await trips('screenshot')).toMatch(/^(tree picture|picture tree)$/);
+  expect(await trips('get_screen_state')).toBe('tree');
+  expect(await trips('wait_for', { text: 'Count' })).toBe('tree');
+  for (const [tool, args] of [['tap', { text: 'Count' }], ['swipe'], ['press_key', { key: 'TAB' }]])
+    expect(await trips(tool, args)).toBe('tree picture picture input tree picture');
+  expect(await trips('tap', { x: 5, y: 5, verify: false })).toBe('input');
 });
 
 test('a turned simulator gives an upright picture in both landscapes, or a refusal', async () => {
@@ -149,6 +195,7 @@ test('without a helper only input is off, and installing idb needs no restart', 
   await mcp.call('list_devices');
   await mcp.call('tap', { x: 400, y: 900, verify: false });
   await mcp.call('pinch', { scale: 2, x: 400, y: 1000, verify: false });
+  await expect(mcp.call('pinch', { angle: 90, verify: false })).rejects.toMatchObject({ code: 'unsupported' });
   using call = new Call(60_000);
   await mac.engine.services.devices.get(UDID).keyboard.type('-x', call);
   expect(mac.ran(/^idb ui (tap|pinch|text)/)).toEqual([
@@ -205,17 +252,27 @@ test('a physical phone does what its system allows', async () => {
   });
   await expect(mcp.call('tap', { device: 'OLD', x: 1, y: 1 })).rejects.toThrow('iOS 15.8 takes no input');
   await mcp.call('tap', { device: 'NEW', x: 400, y: 500, verify: false });
+  await expect(mcp.call('tap', { device: 'NEW', x: 1, y: 1, duration: 800, verify: false })).rejects.toThrow(
+    'cannot hold',
+  );
+  await mcp.call('swipe', { device: 'NEW', startX: 400, startY: 1000, endX: 400, endY: 500, verify: false });
+  await mcp.call('ios_button', { udid: 'NEW', button: 'HOME' });
   for (const udid of ['NEW', 'OLD']) {
+    await mcp.call('manage_device', { action: 'install', device: udid, path: mac.file('Shop.app') });
+    await mcp.call('manage_device', { action: 'uninstall', device: udid, appId: 'com.example.shop' });
     await mcp.call('ios_launch_app', { udid, bundleId: 'com.example.shop' });
     expect(await mcp.call('ios_terminate_app', { udid, bundleId: 'com.example.shop' })).toMatch(/^terminated/);
   }
   await mcp.call('manage_device', { action: 'open_url', device: 'NEW', url: 'demo://cart', appId: 'com.example.shop' });
-  expect(mac.ran(/ (tap|terminate|kill|--payload-url) /)).toEqual([
+  expect(mac.ran(/ (tap|drag|button|terminate|kill|--payload-url) /)).toEqual([
     'pymobiledevice3 developer core-device universal-hid-service tap --udid NEW -- 32768 16384',
+    'pymobiledevice3 developer core-device universal-hid-service drag --udid NEW -- 32768 32768 32768 16384',
+    'pymobiledevice3 developer core-device hid button home press --udid NEW',
     expect.stringMatching(/process terminate .* --device NEW --pid 701$/),
     'pymobiledevice3 developer dvt kill 512 --udid OLD',
     expect.stringMatching(/--device NEW --payload-url demo:\/\/cart com.example.shop$/),
   ]);
+  expect(mac.ran(/ (un)?install /)).toHaveLength(4);
   mac.set({ lacksDiskImage: true });
   await expect(mcp.call('screenshot', { device: 'OLD' })).rejects.toMatchObject({
     hint: expect.stringContaining('auto-mount'),

@@ -5,6 +5,7 @@ import { ADB, startAdb } from '../support/adb.ts';
 import { connected, startProject } from '../support/app.ts';
 import { startEngine } from '../support/engine.ts';
 import { perFile } from '../support/test.ts';
+import { startWiretap } from './adb-wiretap.ts';
 import { imageOf } from './stand-ins.ts';
 
 /** The sample app on the virtual phone, which the engine finds through the real adb server. */
@@ -12,9 +13,10 @@ async function startRig() {
   const project = await startProject();
   const phone = await startPhone(project.port);
   const adb = await startAdb();
+  const wiretap = await startWiretap(adb.port);
   const engine = await startEngine({
     APPGLASS_DEVICES: 'android',
-    ANDROID_ADB_SERVER_PORT: String(adb.port),
+    ANDROID_ADB_SERVER_PORT: String(wiretap.port),
     APPGLASS_METRO_PORTS: String(project.port),
   });
   await adb.run('connect', phone.address);
@@ -23,9 +25,10 @@ async function startRig() {
     project,
     phone,
     adb,
+    wiretap,
     engine,
     async [Symbol.asyncDispose]() {
-      for (const part of [engine, adb, phone, project]) await part[Symbol.asyncDispose]();
+      for (const part of [engine, wiretap, adb, phone, project]) await part[Symbol.asyncDispose]();
     },
   };
 }
@@ -47,6 +50,33 @@ test('a plugged-in device is listed with its app, and can reach Metro', async ({
     .poll(() => adb.run('-s', phone.address, 'reverse', '--list'))
     .toContain(`tcp:${project.port} tcp:${project.port}`);
   expect(await mcp.call('android_list_packages')).toMatch(/\ndev\.appglass\.shop$/);
+});
+
+test('with the app attached, the device is asked only for input and pictures', async ({ rig: { wiretap }, mcp }) => {
+  await mcp.call('wait_for', { testID: 'email', timeoutMs: 60_000 });
+  const steps = [
+    ['get_screen_state', {}, []],
+    ['screenshot', {}, ['screencap']],
+    ['input_text', { testID: 'email', text: 'shopper@example.com' }, ['input tap', 'input text']],
+    ['input_text', { testID: 'password', text: 'open-sesame-4' }, ['input tap', 'input text']],
+    ['input_text', { text: '2' }, ['input keyevent', 'input text']],
+    ['dismiss_keyboard', {}, []],
+    ['tap', { testID: 'sign-in' }, ['input tap']],
+    ['wait_for', { route: 'Products', timeoutMs: 60_000 }, []],
+    ['wait_for', { testID: 'product-1', timeoutMs: 60_000 }, []],
+    ['swipe', {}, ['input swipe']],
+    ['navigate', { to: 'Cart' }, []],
+    ['press_key', { key: 'BACK' }, ['input keyevent']],
+    ['reload_app', {}, []],
+  ] as const;
+  for (const [tool, args, expected] of steps) {
+    wiretap.commands.length = 0;
+    await mcp.call(tool, args);
+    expect(
+      wiretap.commands.map((line) => line.split(' ', 2).join(' ')),
+      tool,
+    ).toEqual(expected);
+  }
 });
 
 test('an app is stopped, read from outside, cleared and launched again as the same app', async ({ mcp, manage }) => {

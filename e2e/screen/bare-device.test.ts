@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import sharp from 'sharp';
 import { expect, test as base } from 'vitest';
 import { startAdbServer, stubDevice } from '../stand-ins/adb-server.ts';
@@ -23,8 +22,8 @@ const test = base.extend({
   plug: async ({}, use) => {
     await using adb = await startAdbServer();
     await using engine = await startEngine({ APPGLASS_DEVICES: 'android', ANDROID_ADB_SERVER_PORT: String(adb.port) });
-    await use(async (answers, options = {}) => {
-      const device = stubDevice({ ...options, answers: { screencap: await plainPng(1200, 3000), ...answers } });
+    await use(async (answers) => {
+      const device = stubDevice({ answers: { screencap: await plainPng(1200, 3000), ...answers } });
       adb.set('stub-1', device);
       await expect.poll(() => engine.services.devices.list()).toHaveLength(1);
       return { mcp: engine.mcp, device, adb };
@@ -110,19 +109,59 @@ test('a device lost in the middle of a gesture is an error', async ({ plug }) =>
   await expect(mcp.call('swipe')).rejects.toMatchObject({ code: expect.stringMatching(/^device_/) });
 });
 
-test('a noisy screen fits the limits every time, and a truncated one is an error', async ({ plug }) => {
-  const noise = await sharp(randomBytes(1344 * 2992 * 3), { raw: { width: 1344, height: 2992, channels: 3 } })
-    .png({ compressionLevel: 0 })
-    .toBuffer();
-  const { mcp, device } = await plug({ screencap: noise }, { size: '1344x2992' });
-  for (let shot = 0; shot < 25; shot++) {
-    const result = await mcp.raw('android_screenshot');
-    expect(JSON.stringify(result).length).toBeLessThan(1_000_000);
-    expect(await sharp(Buffer.from(result.content[1].data, 'base64')).metadata()).toMatchObject({
-      width: 898,
-      height: 2000,
-    });
-  }
-  device.answers.screencap = noise.subarray(0, 100_000);
-  await expect(mcp.call('screenshot')).rejects.toMatchObject(failure('bad_image'));
+test("a swipe's arguments reach the device and shape its result", async ({ plug }) => {
+  const { mcp, device } = await plug({ cat: hierarchy({ text: 'Hello', bounds: '[0,300][1200,450]' }) });
+  const stroke = { startX: 400, startY: 1200, endX: 400, endY: 600 };
+  const typesOf = ({ content }) => content.map(({ type }) => type);
+  device.ran.length = 0;
+  const unverified = await mcp.raw('swipe', { ...stroke, durationMs: 750, verify: false });
+  expect(unverified.content).toEqual([{ type: 'text', text: expect.stringContaining('not verified') }]);
+  expect(device.ran).toEqual([['input', 'swipe', '600', '1800', '600', '900', '750']]);
+  expect(typesOf(await mcp.raw('swipe', { verify: false, screenshot: true }))).toEqual(['text', 'image']);
+
+  // Two captures come before the gesture, so the fourth is the burst's second frame.
+  const [white, black] = [device.answers.screencap, await plainPng(1200, 3000, 'black')];
+  let captures = 0;
+  device.answers.screencap = () => (++captures === 4 ? black : white);
+  const bounced = await mcp.raw('swipe', { ...stroke, burst: true, screenshot: false });
+  expect(typesOf(bounced)).toEqual(['text']);
+  expect(textOf(bounced)).toMatch(/pixels changed[^]*burst of 5 frames: 1 differ from before, so the effect was brief/);
+});
+
+test('text is appended at the end of a field, wherever its caret was', async ({ plug }) => {
+  let [text, caret] = ['abc', 1];
+  const { mcp } = await plug({
+    cat: () => hierarchy({ class: 'android.widget.EditText', text, focused: true, bounds: '[0,300][1200,450]' }),
+    'input keyevent 123': () => void (caret = text.length),
+    'input text': ([, , typed]) => void (text = text.slice(0, caret) + typed + text.slice(caret)),
+  });
+  await mcp.call('input_text', { text: 'd' });
+  expect(text).toBe('abcd');
+  // Before Android 11 the system does not list its keyboard.
+  await expect(mcp.call('dismiss_keyboard')).rejects.toMatchObject(failure('unsupported', 'cannot say'));
+});
+
+test('without a runtime, each tool makes a fixed number of round trips', async ({ plug }) => {
+  let count = 0;
+  const { mcp, device } = await plug({
+    cat: () => hierarchy({ text: `Count ${count}`, clickable: true, bounds: '[0,300][1200,450]' }),
+    input: () => void count++,
+  });
+  const trips = async (tool, args = {}) => {
+    device.services.length = 0;
+    await mcp.call(tool, args);
+    // A settled screen is read twice, unless the first read took the second that uiautomator waits for stillness.
+    return device.services
+      .map((service) => /uiautomator|dumpsys|screencap|input/.exec(service)[0])
+      .join(' ')
+      .replace('uiautomator uiautomator', 'uiautomator');
+  };
+  const action = 'uiautomator screencap screencap input uiautomator screencap';
+  expect(await trips('get_screen_state')).toBe('uiautomator');
+  expect(await trips('wait_for', { text: 'Count' })).toBe('uiautomator');
+  expect(await trips('screenshot')).toBe('screencap');
+  expect(await trips('tap', { text: 'Count' })).toBe(action);
+  expect(await trips('press_key', { key: 'TAB' })).toBe(action);
+  expect(await trips('tap', { x: 5, y: 5, verify: false })).toBe('input');
+  expect(await trips('swipe', { verify: false })).toBe('dumpsys input');
 });

@@ -64,3 +64,11 @@ test.for([
   const { inside, notes } = readUnder(frame, 'modal');
   expect([inside.frame.y, inside.approximate, notes]).toEqual([y, approximate, []]);
 });
+
+test('a text that the renderer did not measure is counted', () => {
+  const unsized = [];
+  const platform = { screen: SCREEN, keyOf: () => '1', measure: (fiber) => fiber.stateNode.frame };
+  const root = host('RCTView', SCREEN, {}, host('RCTText', undefined, {}));
+  describeElements(readHostTree([root], platform), { typed: new Map() }, unsized);
+  expect(unsized).toMatchObject([{ name: 'RCTText' }]);
+});

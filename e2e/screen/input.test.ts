@@ -72,7 +72,8 @@ describe('input_text', () => {
     expect(await type({ text: 'ive' })).toContain('read back exactly');
     await expect(type({ text: '東京' })).rejects.toMatchObject(failure('unsupported', 'Nothing was typed'));
     expect(await type({ testID: 'pin', text: 'canary-pass-32' })).toContain('a masked field cannot be read back');
-    expect(await mcp.call('get_screen_state')).toContain('#plain = "native"');
+    await type({ index: 0, text: '!' });
+    expect(await mcp.call('get_screen_state')).toContain('#plain = "native!"');
   });
 });
 
@@ -149,7 +150,10 @@ describe('swipe and pinch', () => {
     expect(await mcp.call('pinch', { scale: 20, durationMs: 100 })).toMatch(
       /^pinched out x20 .* in 2 strokes: the screen changed[^]*pixels [\d.]+% changed/,
     );
-    await mcp.call('pinch', { x: 450, y: 600, angle: 90, span: 0.5, scale: 2, durationMs: 100 });
+    const aimed = { x: 450, y: 600, angle: 90, span: 0.5, scale: 2, durationMs: 100 };
+    const filmed = await mcp.raw('pinch', { ...aimed, screenshot: true, burst: true });
+    expect(filmed.content.map(({ type }) => type)).toEqual(['text', 'image']);
+    expect(await mcp.call('get_images', { source: 'pinch', last: 1 })).toMatch(/ g\d+ frame 4$/);
     const [[leftX, firstY], [rightX, secondY]] = await mcp.json('execute_in_app', { expression: 'fingers' });
     expect(Math.abs(leftX - rightX)).toBeLessThan(1);
     // The focus is 274 dp down, with 210 dp of room above it.
@@ -177,6 +181,8 @@ describe('pictures', () => {
     const isMagenta = (_red, at) =>
       at % 3 === 0 && data[at] > 190 && data[at + 1] < 30 && Math.abs(data[at + 2] - 111) < 25;
     expect(data.filter(isMagenta).length).toBeGreaterThan(1000);
+    await expect.poll(() => mcp.call('android_screenshot')).toMatch(/\ne\d+ button "Paint".* \(\d+,\d+\)/);
+    expect(await mcp.call('screenshot')).not.toContain('Paint');
     await expect(mcp.call('screenshot', { outputPath: 'index.js' })).rejects.toMatchObject(failure('bad_arguments'));
   });
 
@@ -231,8 +237,19 @@ describe('wait_for', () => {
   });
 });
 
+test('a swipe after which the app is in the background names what is in front', async ({ mcp, show }) => {
+  await show('Exit');
+  await expect(mcp.call('swipe', { startX: 10, startY: 900, endX: 500, endY: 900 })).rejects.toMatchObject(
+    failure('foreground_lost', 'foregroundLost, [\\w.]*launcher\\w* is now in front. Settled'),
+  );
+  // A spinner is all that it shows.
+  expect(await mcp.call('manage_device', { action: 'launch' })).not.toContain('rendered nothing');
+});
+
 test('an app that Home sent to the background is not read as if it were in front', async ({ mcp, show }) => {
   await show('Corner');
+  const waiting = mcp.call('wait_for', { text: 'dev.appglass.shop', timeoutMs: 60_000 });
   expect(await mcp.call('press_key', { key: 'HOME' })).toContain('the app is in the background');
+  expect(await waiting).toMatch(/^met after/);
   await expect(mcp.call('tap', { text: 'Corner' })).rejects.toMatchObject(failure('blocked', 'The app is covered by'));
 });

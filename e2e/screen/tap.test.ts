@@ -12,7 +12,7 @@ describe('reading', () => {
     for (const line of [
       '"Locked" disabled',
       '#hold long-press only',
-      'button <TrashIcon>',
+      'button <TrashIcon> onPress=emptyTrash',
       'switch #free off',
       'image "Logo" data:image/png',
       'links "Terms"',
@@ -46,6 +46,7 @@ describe('reading', () => {
       /route Inbox -> Message \{id\}[^]*button "Back"[^]*text "Message"/,
     );
     expect(await mcp.call('get_screen_state', { fullParams: true })).toContain('Message {"id":7}');
+    expect(await mcp.call('get_screen_state')).toMatch(/^not shown: 1 inactive screen$/m);
     expect(await mcp.call('wait_for', { route: 'message' })).toContain('route Message');
     expect(await mcp.call('tap', { text: 'Back' })).toContain('-> Inbox');
     expect(await mcp.call('get_screen_state', { includeHistory: true })).toMatch(
@@ -111,14 +112,15 @@ describe('finding the target', () => {
   });
 
   test.for([
-    ['Rows', {}, { text: 'Row 35' }, 'Row 35'],
-    ['Shelves', {}, { text: 'Book 15' }, 'Book 15'],
-    ['Orders', {}, { testID: 'order-350' }, 'Order 350'],
-    ['Orders', { measured: true }, { text: 'Order 120' }, 'Order 120'],
-    ['Orders', { inverted: true }, { text: 'Order 150' }, 'Order 150'],
-  ])('it scrolls to a row of %s %j', async ([scene, props, target, name], { mcp, show, pressed }) => {
+    ['Rows', {}, { text: 'Row 35' }, 'Row 35', 'down'],
+    ['Shelves', {}, { text: 'Book 15' }, 'Book 15', 'right'],
+    ['Orders', {}, { testID: 'order-350' }, 'Order 350', 'down'],
+    ['Orders', { measured: true }, { text: 'Order 120' }, 'Order 120', 'down'],
+    ['Orders', { inverted: true }, { text: 'Order 150' }, 'Order 150', 'up'],
+  ])('it scrolls to a row of %s %j', async ([scene, props, target, name, scrolled], { app, mcp, show, pressed }) => {
     await show(scene, props);
     expect(await mcp.call('tap', target)).toContain('(scrolled to it): onPress ran');
+    expect(app.engine.services.timeline.list('call').at(-1).target.cleared).toEqual({ scrolled });
     expect(await pressed()).toEqual([name]);
   });
 
@@ -208,6 +210,8 @@ describe('the evidence', () => {
     );
     expect(await mcp.call('tap', { ref: refOf(receipt, '"LEAVE"') })).toContain('#hold long-press only');
     expect(await pressed()).toEqual(['Ask', 'left']);
+    expect(await mcp.call('tap', { text: 'Ask', duration: 900 })).toContain('text "Held long"');
+    await mcp.call('tap', { text: 'OK' });
   });
 
   test('on generated layouts, a tap reaches the handler that it named or sends no touch', async ({
@@ -260,6 +264,7 @@ describe('the evidence', () => {
     await show('Targets');
     await mcp.call('tap', { text: 'Crash' });
     await expect.poll(() => mcp.call('get_screen_state')).toMatch(/blocked by LogBox[^]*note LogBox is showing/);
+    await expect.poll(() => mcp.call('screenshot')).toContain('note LogBox is showing');
     await expect(mcp.call('tap', { text: 'Save' })).rejects.toMatchObject(failure('blocked', 'covered by LogBox'));
     expect(await pressed()).toEqual(['Crash']);
     await mcp.call('reload_app');

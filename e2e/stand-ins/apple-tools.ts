@@ -137,7 +137,8 @@ const commandsOf = (mac, stdin) => ({
   'pymobiledevice3 developer dvt screenshot ANY --udid ANY': (file) =>
     mac.lacksDiskImage
       ? fail(
-          '2026-01-05 10:00:00 mac pymobiledevice3.__main__[90] ERROR Failed to start service. Make sure the DeveloperDiskImage is mounted', 0,
+          '2026-01-05 10:00:00 mac pymobiledevice3.__main__[90] ERROR Failed to start service. Make sure the DeveloperDiskImage is mounted',
+          0,
         )
       : writeFileSync(file, mac.screen),
   'pymobiledevice3 developer core-device universal-hid-service tap --udid ANY -- INT INT': done,

@@ -7,7 +7,7 @@ import type { App } from './app.ts';
 import { logText } from './log-lines.ts';
 import { changeLines, compare, hasChanged } from './screen/changes.ts';
 import { formatScreen, noteLines, type ScreenFormat } from './screen/format.ts';
-import { frontScreen, readScreen, type Look, type Screen } from './screen/screen.ts';
+import { frontScreen, otherApp, readScreen, type Look, type Screen } from './screen/screen.ts';
 
 /** Adds lines to every receipt: what happened in `app` after the timeline stood at `afterSeq`, at time `sinceMs`. */
 export type ReceiptSection = (action: {
@@ -25,6 +25,8 @@ export interface Receipt {
   changed: boolean;
   /** Whether the app logged, made a request or the like. */
   stirred: boolean;
+  /** The app that is in front now, if it is another than before. */
+  newForeground?: string;
   /** One sentence on whether the app settled. */
   verdict: string;
   lines: string[];
@@ -36,18 +38,27 @@ interface Settled {
   busyWith?: string;
 }
 
+/**
+ * What the app must have seen before it can count as settled. `effect` gives it a moment to react or to change the
+ * screen, and `sight` is not content with a reaction.
+ */
+type Expected = Reaction['event'] | 'effect' | 'sight';
+
 const QUIET_MS = 40;
 const SETTLE_TIMEOUT_MS = 2500;
 /** How long an input that the app's code does not see may take to show. */
 const EFFECT_PATIENCE_MS = 600;
 const RELOAD_PATIENCE_MS = 8000;
 const NATIVE_POLL_MS = 150;
+/** The probe's own deadline never comes once the app is in the background, where its timers stop. */
+const TIMER_GRACE_MS = 500;
 const MAX_RECEIPT_LOGS = 8;
 const MAX_RECEIPT_LOG_CHARS = 200;
 
-/** Waits for a sign that the screen changed. The system's tree sends none, so there it waits a moment. */
-export async function awaitChange({ app, source }: Screen, timeoutMs: number, call: Call): Promise<void> {
-  if (source === 'runtime') await app.needJs().ask('awaitChange', [timeoutMs], call);
+/** Waits for a sign that the screen changed. The system's tree sends none, nor does an app behind another, so there it waits a moment. */
+export async function awaitChange({ app, source, obscured }: Screen, timeoutMs: number, call: Call): Promise<void> {
+  if (source === 'runtime' && !obscured)
+    await call.within(timeoutMs + TIMER_GRACE_MS, app.needJs().ask('awaitChange', [timeoutMs], call));
   else await call.race(pause(Math.min(timeoutMs, NATIVE_POLL_MS)));
 }
 
@@ -102,8 +113,7 @@ export class Action {
     this.before = this.#known = screen;
   }
 
-  /** `after` names what the app must have seen before it can count as settled; `effect` gives the screen a moment to change. */
-  async finish(after?: Reaction['event'] | 'effect'): Promise<Receipt> {
+  async finish(after?: Expected): Promise<Receipt> {
     const { app } = this.before;
     const { call, format, restless } = this;
     const afterSeq = this.#afterSeq;
@@ -118,13 +128,21 @@ export class Action {
     const followed = [...sections.flat(), ...logLines(app, afterSeq, format)];
     const stirred = followed.length > 0;
     if (settled instanceof ToolError)
-      return { reactions: [], changed: true, stirred, verdict: settled.message, lines: [...reloaded, ...followed] };
+      return {
+        reactions: [],
+        changed: true,
+        stirred,
+        newForeground: await this.#foregroundAfter(settled),
+        verdict: settled.message,
+        lines: [...reloaded, ...followed],
+      };
     const { screen, reactions, busyWith } = settled;
     return {
       after: screen,
       reactions,
       changed: hasChanged(this.before, screen, restless),
       stirred,
+      newForeground: newForeground(this.before, screen),
       verdict:
         screen.source === 'pixels'
           ? ''
@@ -137,6 +155,13 @@ export class Action {
         ...noteLines(screen, screen.source === 'runtime' ? this.#known.notes : []),
       ],
     };
+  }
+
+  /** An app that has gone silent cannot say that it lost the foreground, so its device is asked. */
+  async #foregroundAfter({ code }: ToolError): Promise<string | undefined> {
+    const { app } = this.before;
+    if (code === 'app_reloaded') return undefined;
+    return otherApp(app, await app.device?.systemUi?.(this.call).catch(() => undefined));
   }
 
   /** A link on a page, or a button that restarts the app, leads to a screen too. */
@@ -159,18 +184,19 @@ export class Action {
   }
 
   /** An app that reloads, dies or freezes is an outcome of the action, and belongs in its receipt. */
-  async #settle(after?: Reaction['event'] | 'effect'): Promise<Settled | ToolError> {
+  async #settle(after?: Expected): Promise<Settled | ToolError> {
     const { before, call } = this;
     try {
       if (before.source !== 'runtime') return await this.#settleNatively();
+      if (after !== 'effect' && after !== 'sight') return await this.#settleInApp(after);
       const deadline = performance.now() + EFFECT_PATIENCE_MS;
       for (;;) {
-        const settled = await this.#settleInApp(after === 'effect' ? undefined : after);
+        const settled = await this.#settleInApp();
         const remainingMs = deadline - performance.now();
         if (
-          after !== 'effect' ||
           remainingMs <= 0 ||
-          settled.reactions.length ||
+          (after === 'effect' && settled.reactions.length) ||
+          settled.screen.obscured ||
           hasChanged(before, settled.screen, this.restless)
         )
           return settled;
@@ -216,6 +242,13 @@ export class Action {
       last = screen;
     }
   }
+}
+
+function newForeground(before: Screen, after: Screen): string | undefined {
+  const [was, now] = [before.system?.foreground, after.system?.foreground];
+  if (was && now) return was === now ? undefined : now;
+  if (before.obscured || !after.obscured) return undefined;
+  return otherApp(after.app, after.system) ?? (after.obscured.includes('background') ? 'another app' : undefined);
 }
 
 function logLines(app: App, afterSeq: number, { vault }: ScreenFormat): string[] {

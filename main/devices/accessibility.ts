@@ -1,5 +1,5 @@
 import { contains, intersect, type Point, type Rect, type Size } from '../../shared/geometry.ts';
-import type { ScreenElement, ScreenSnapshot } from '../../shared/screen.ts';
+import { isControlKind, type ScreenElement, type ScreenSnapshot } from '../../shared/screen.ts';
 import { plural, quote } from '../base/text.ts';
 
 /** A node of a system's accessibility tree, in points. */
@@ -17,10 +17,10 @@ interface Placed {
   ancestors: AxNode[];
 }
 
-export const MAX_AX_ELEMENTS = 1000;
+const MAX_AX_ELEMENTS = 1000;
 const SAMPLES = [0.5, 0.15, 0.85];
 
-const isControl = ({ kind }: AxNode) => kind === 'button' || kind === 'input' || kind === 'switch';
+const isControl = ({ kind }: AxNode) => isControlKind(kind);
 
 /** A control without a label is named by the text inside it. */
 const innerText = (node: AxNode): string[] =>

@@ -59,7 +59,8 @@ export interface Device {
   readonly metroName?: string;
   /** Cached. Pass `fresh` when there is a sign that the device has rotated or folded. */
   display(call: Call, fresh?: boolean): Promise<Display>;
-  screenshot(call: Call): Promise<Capture>;
+  /** `wasRead` says that the screen has just been read, so that `display` knows how it is turned. */
+  screenshot(call: Call, wasRead?: boolean | Promise<boolean>): Promise<Capture>;
   readonly touch?: {
     tap(at: Point, call: Call): Promise<void>;
     drag(from: Point, to: Point, durationMs: number, call: Call, options?: { stepPoints?: number }): Promise<void>;
@@ -78,7 +79,7 @@ export interface Device {
   readonly keyboard?: {
     canType(text: string): boolean;
     type(text: string, call: Call): Promise<void>;
-    /** Deletes characters from the end of the focused field. */
+    /** Moves the caret to the end of the focused field, and deletes `count` characters there. */
     erase(count: number, call: Call): Promise<void>;
   };
   /** Whether the device's recent log holds this text. */
@@ -121,6 +122,9 @@ const CAPABILITIES = {
 };
 
 export type Capability = keyof typeof CAPABILITIES;
+
+/** What the keys of a US keyboard can type without leaving the line. */
+export const isPlainAscii = (text: string): boolean => /^[ -~]*$/.test(text);
 
 export function need<Name extends Capability>(device: Device, capability: Name): NonNullable<Device[Name]> {
   const found = device[capability];

@@ -10,10 +10,18 @@ export function refusal(what: string, output: string, hint: string, code = 'devi
   return new ToolError(code, `${what}: ${cut(said, MAX_QUOTED_CHARS) || 'it gave no reason'}`, { hint });
 }
 
-export const notInstalled = (appId: string, deviceName: string, installed: string[]): ToolError =>
-  new ToolError('not_installed', `${appId} is not installed on ${deviceName}.`, {
-    hint: `${installed.length ? `The nearest are ${nearest(appId, installed).join(', ')}. ` : ''}Install it with manage_device {action: "install"}.`,
+/** The app's entry among those that a device listed, or an error that names the nearest. */
+export function findInstalled<Entry extends { id: string }>(apps: Entry[], appId: string, deviceName: string): Entry {
+  const found = apps.find(({ id }) => id === appId);
+  if (found) return found;
+  const near = nearest(
+    appId,
+    apps.map(({ id }) => id),
+  );
+  throw new ToolError('not_installed', `${appId} is not installed on ${deviceName}.`, {
+    hint: `${near.length ? `The nearest are ${near.join(', ')}. ` : ''}Install it with manage_device {action: "install"}.`,
   });
+}
 
 /** The entry of `table` for a name that a caller typed in any case, or an error that lists the names. */
 export function lookUp<Value>(table: Record<string, Value>, name: string, noun: 'key' | 'permission'): Value {

@@ -10,6 +10,10 @@ interface PlatformConstants {
 
 /** iOS keeps nothing below this level. */
 const INFO_LEVEL = 1;
+const READABLE = /Text|Image/;
+const WORDLESS = /ProgressBar|ActivityIndicator|Switch|WebView|Map|Video|Camera|Svg|Skia|Lottie/i;
+/** A spinner usually gives way to the screen that the caller wants to see. */
+const WORDLESS_PATIENCE_MS = 1500;
 
 export function createLifecycle(context: ProbeContext): LifecycleApi {
   const { modules, react } = context;
@@ -29,10 +33,8 @@ export function createLifecycle(context: ProbeContext): LifecycleApi {
     };
   }
 
-  const hasContent = () =>
-    react
-      .roots()
-      .some((root) => react.find(root, (fiber) => typeof fiber.type === 'string' && /Text|Image/.test(fiber.type)));
+  const shows = (views: RegExp) =>
+    react.roots().some((root) => react.find(root, (fiber) => typeof fiber.type === 'string' && views.test(fiber.type)));
 
   return {
     runId: () => runId,
@@ -41,11 +43,16 @@ export function createLifecycle(context: ProbeContext): LifecycleApi {
     rendered: () =>
       new Promise((resolve) => {
         const isPage = typeof document !== 'undefined';
-        const check = () => {
-          if (!(isPage ? pageHasContent(react) : hasContent())) return;
+        let patience: number | undefined;
+        const finish = () => {
           stop();
           stopWatching?.();
+          clearTimeout(patience);
           resolve();
+        };
+        const check = () => {
+          if (isPage ? pageHasContent(react) : shows(READABLE)) finish();
+          else if (!isPage && shows(WORDLESS)) patience ??= setTimeout(finish, WORDLESS_PATIENCE_MS);
         };
         const stop = react.commits.add(check);
         const stopWatching = isPage ? watchDocument(check) : undefined;

@@ -1,19 +1,27 @@
 import { contains } from '../../../shared/geometry.ts';
+import { KEYBOARD } from '../../../shared/screen.ts';
+import type { CallTarget } from '../../../shared/timeline/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import { need } from '../../devices/device.ts';
 import type { Action } from '../receipt.ts';
 import { hasMoved } from './changes.ts';
 import { identify } from './format.ts';
 import { find, type Selector } from './locate.ts';
-import { KEYBOARD, type Element, type Screen } from './screen.ts';
+import type { Element, Screen } from './screen.ts';
 
-export interface Approach {
+interface Approach {
   /** Narrows the screen to the element that is meant. The default is the selector's one match. */
   pick?(screen: Screen, selector: Selector): Element | undefined;
   /** How many views above a component to look for its control. */
   maxDepth?: number;
   /** The element will not be touched if it has the focus. */
   focusSuffices?: boolean;
+}
+
+export interface Approached {
+  /** As it last was, touchable or not. */
+  element?: Element;
+  cleared?: CallTarget['cleared'];
 }
 
 const PATIENCE_MS = 1000;
@@ -23,6 +31,8 @@ const FRAME_MS = 40;
 const MAX_REVEALS = 4;
 const MAX_SEEKS = 40;
 const DEFAULT_DEPTH = 15;
+
+const scrollOf = ({ elements }: Screen, key: string) => elements.find((element) => element.key === key)?.scroll;
 
 /** Puts the keyboard away by whatever means there is; false when there is none. */
 export async function lowerKeyboard(action: Action): Promise<boolean> {
@@ -49,38 +59,50 @@ async function withKeys(screen: Screen, selector: Selector, maxDepth: number, { 
 async function seek(action: Action, wanted: string, isFound: () => Promise<boolean>): Promise<boolean> {
   const { before: start, call } = action;
   const js = start.app.needJs();
-  const listOf = (screen: Screen, key?: string) => screen.elements.find((element) => element.key === key)?.scroll;
   let moved: string | undefined;
   for (let step = 0; step < MAX_SEEKS && call.remainingMs > 10_000; step++) {
     const row = await js.ask('seekRow', [wanted], call);
     if (!row) break;
-    const list = listOf(action.before, row.key);
+    const list = scrollOf(action.before, row.key);
     if (await js.ask('scrollTo', [row.key, row.offset], call)) {
       moved ??= row.key;
       await action.absorb('scroll');
     } else {
       // A list mounts its rows in batches.
       await action.lookAgain(POLL_MS * 2);
-      if (JSON.stringify(list) === JSON.stringify(listOf(action.before, row.key))) break;
+      if (JSON.stringify(list) === JSON.stringify(scrollOf(action.before, row.key))) break;
     }
     if (await isFound()) return true;
   }
-  if (moved && (await js.ask('scrollTo', [moved, listOf(start, moved)?.offset ?? 0], call)))
+  if (moved && (await js.ask('scrollTo', [moved, scrollOf(start, moved)?.offset ?? 0], call)))
     await action.absorb('scroll');
   return false;
 }
 
-/**
- * Waits briefly for an element to exist, be enabled and stand still, and clears the way to it.
- * It returns the element as it last was, touchable or not, and the steps that it took.
- */
-export async function approach(
-  action: Action,
-  selector: Selector,
-  options: Approach = {},
-): Promise<{ element?: Element; steps: string[] }> {
+/** The side from which content came in, in the scroll view that moved most. */
+function scrollDirection(before: Screen, after: Screen): NonNullable<Approached['cleared']>['scrolled'] {
+  const [most] = after.elements
+    .flatMap(({ key, scroll }) => {
+      const was = scroll && scrollOf(before, key);
+      return was ? { axis: scroll.axis, by: scroll.offset - was.offset, sign: scroll.inverted ? -1 : 1 } : [];
+    })
+    .sort((a, b) => Math.abs(b.by) - Math.abs(a.by));
+  if (!most?.by) return undefined;
+  const [back, on] = most.axis === 'x' ? (['left', 'right'] as const) : (['up', 'down'] as const);
+  return most.by * most.sign > 0 ? on : back;
+}
+
+export const describeCleared = ({ keyboard, scrolled }: Approached['cleared'] = {}): string[] => [
+  ...(keyboard ? ['closed the keyboard'] : []),
+  ...(scrolled ? ['scrolled to it'] : []),
+];
+
+/** Waits briefly for an element to exist, be enabled and stand still, and clears the way to it. */
+export async function approach(action: Action, selector: Selector, options: Approach = {}): Promise<Approached> {
   const { call, format } = action;
-  const steps = new Set<string>();
+  const start = action.before;
+  let cleared: Approached['cleared'];
+  const noteScroll = () => (cleared = { ...cleared, scrolled: scrollDirection(start, action.before) });
   const pick = async () => {
     const screen = action.before;
     const resolved = await withKeys(screen, selector, options.maxDepth ?? DEFAULT_DEPTH, action);
@@ -92,7 +114,7 @@ export async function approach(
   for (;;) {
     const { app, source, overlay, inFront } = action.before;
     const element = await pick();
-    const result = () => ({ element, steps: [...steps] });
+    const result = () => ({ element, cleared });
     const waitedMs = performance.now() - began;
     if (element?.focused && options.focusSuffices && !(overlay && element.blockedBy === overlay)) return result();
     if (
@@ -102,7 +124,7 @@ export async function approach(
     ) {
       hasLowered = true;
       if (await lowerKeyboard(action)) {
-        steps.add('closed the keyboard');
+        cleared = { ...cleared, keyboard: true };
         await action.absorb();
         while (action.before.keyboard && performance.now() - began < PATIENCE_MS + waitedMs)
           await action.lookAgain(POLL_MS);
@@ -114,8 +136,8 @@ export async function approach(
     const mayScroll =
       element && !element.touchAt && source === 'runtime' && !(overlay && element.blockedBy === overlay);
     if (mayScroll && reveals++ < MAX_REVEALS && (await app.needJs().ask('reveal', [element.key], call))) {
-      steps.add('scrolled to it');
       await action.absorb('scroll');
+      noteScroll();
       began = performance.now();
       continue;
     }
@@ -136,7 +158,7 @@ export async function approach(
       if (element || !wanted || hasSought || source !== 'runtime') return result();
       hasSought = true;
       if (!(await seek(action, wanted, async () => Boolean(await pick())))) return result();
-      steps.add('scrolled to it');
+      noteScroll();
       began = performance.now();
       continue;
     }

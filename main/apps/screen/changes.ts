@@ -1,3 +1,4 @@
+import { KEYBOARD } from '../../../shared/screen.ts';
 import { plural } from '../../base/text.ts';
 import {
   describeElement,
@@ -8,7 +9,7 @@ import {
   screenLines,
   type ScreenFormat,
 } from './format.ts';
-import { KEYBOARD, type Element, type Screen } from './screen.ts';
+import type { Element, Screen } from './screen.ts';
 
 const MAX_CHANGE_LINES = 40;
 const MAX_NAMED_GONE = 6;

@@ -1,4 +1,4 @@
-import type { Route, ScrollState } from '../../../shared/screen.ts';
+import { isControlKind, type Route, type ScrollState } from '../../../shared/screen.ts';
 import { cut, plural, quote } from '../../base/text.ts';
 import type { Vault } from '../../vault/vault.ts';
 import type { Element, Screen } from './screen.ts';
@@ -14,7 +14,7 @@ const MAX_LABEL_CHARS = 80;
 const MAX_LISTED = 200;
 const MAX_NAMED_BLOCKED = 3;
 
-export const isControl = ({ kind }: Element): boolean => kind === 'button' || kind === 'input' || kind === 'switch';
+export const isControl = ({ kind }: Element): boolean => isControlKind(kind);
 
 /** A scroll view whose content fits says nothing. */
 export const isWorthListing = ({ kind, scroll, testID }: Element): boolean =>
@@ -60,6 +60,7 @@ export function describeElement(element: Element, format: ScreenFormat): string 
   const parts = [
     nameElement(element, format),
     testID ? `#${word(testID)}` : component && !(element.label && component === 'Button') && `<${word(component)}>`,
+    element.action && `onPress=${word(element.action)}`,
     source && word(cut(format.vault.redact(source), MAX_LABEL_CHARS)),
     value !== undefined && content,
     checked !== undefined && (checked ? 'on' : 'off'),
@@ -126,7 +127,7 @@ export const noteLines = (screen: Screen, known: string[] = []): string[] =>
   [...screen.notes.filter((note) => !known.includes(note)), ...screen.app.notices].map((note) => `note ${note}`);
 
 export function formatScreen(screen: Screen, format: ScreenFormat): string {
-  const { route, app, space, overlay, keyboard, source } = screen;
+  const { route, app, space, overlay, keyboard, source, hiddenScreens, elements } = screen;
   const header = [
     route && describeRoute(route, format.fullParams),
     app.deviceName,
@@ -135,5 +136,12 @@ export function formatScreen(screen: Screen, format: ScreenFormat): string {
     overlay && `${overlay} is open`,
     keyboard && `keyboard from y=${space.toPixels(keyboard).y}`,
   ];
-  return [header.filter(Boolean).join('  '), ...screenLines(screen, format), ...noteLines(screen)].join('\n');
+  const isDeadEnd = overlay && !elements.some((element) => element.touchAt && isControl(element));
+  return [
+    header.filter(Boolean).join('  '),
+    ...screenLines(screen, format),
+    ...(hiddenScreens ? [`not shown: ${plural(hiddenScreens, 'inactive screen')}`] : []),
+    ...(isDeadEnd ? [`note No control was found in ${overlay}. If it should have one, take a screenshot.`] : []),
+    ...noteLines(screen),
+  ].join('\n');
 }

@@ -164,8 +164,12 @@ export function steadiestSelector(
     (text) => text && text.length <= MAX_SELECTOR_CHARS,
   );
   const candidates = [...(element.testID ? [{ testID: element.testID }] : []), ...texts.map((text) => ({ text }))];
-  const rivals = candidates.map((selector) => likeliest(matching(elements, selector, format)));
-  const alone = rivals.findIndex((found) => found.length === 1 && found[0] === element);
+  // A flow's index counts what can be reached, from top to bottom.
+  const reachable = elements
+    .filter((other) => other.touchAt ?? other === element)
+    .sort((a, b) => a.frame.y - b.frame.y || a.frame.x - b.frame.x);
+  const rivals = candidates.map((selector) => matching(reachable, selector, format));
+  const alone = rivals.map(likeliest).findIndex((found) => found.length === 1 && found[0] === element);
   if (alone >= 0) return candidates[alone];
   const shared = rivals.findIndex((found) => found.includes(element));
   return shared < 0 ? undefined : { ...candidates[shared], index: rivals[shared]?.indexOf(element) };

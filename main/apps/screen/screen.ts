@@ -1,5 +1,5 @@
 import { contains, type Rect } from '../../../shared/geometry.ts';
-import type { ScreenElement, ScreenSnapshot } from '../../../shared/screen.ts';
+import { KEYBOARD, type ScreenElement, type ScreenSnapshot } from '../../../shared/screen.ts';
 import type { Call } from '../../base/call.ts';
 import { hasCode, messageOf } from '../../base/errors.ts';
 import { need, type Device, type SystemUi } from '../../devices/device.ts';
@@ -30,9 +30,10 @@ export interface Look {
   lenient?: boolean;
   /** Also ask the device for its bars, keyboard and foreground app, when the system's tree is read. */
   system?: boolean;
+  /** Do without the system's tree, which is slow to read, for an action that needs no element and no receipt. */
+  blind?: boolean;
 }
 
-export const KEYBOARD = 'the keyboard';
 const ROW_POINTS = 10;
 const LINE_POINTS = 48;
 
@@ -74,6 +75,16 @@ async function readSystemTree(app: App, device: Device, call: Call, look: Look):
   // It only refines the picture, so a device that cannot tell is no reason to fail.
   const askSystem = () => device.systemUi?.(call).catch(() => undefined);
   const asked = look.system ? askSystem() : undefined;
+  const withoutTree = async (notes: string[]): Promise<Screen> => {
+    const system = await asked;
+    const space = await Space.of(app, call);
+    return { app, space, system, keyboard: system?.keyboard, source: 'pixels', elements: [], notes };
+  };
+  if (look.blind) {
+    // Asking the system also tells how the screen is turned.
+    if (look.system && !asked) await device.display(call, true);
+    return withoutTree([]);
+  }
   try {
     const snapshot = await need(device, 'accessibility').read(call);
     // The tree leaves the keyboard out.
@@ -84,17 +95,7 @@ async function readSystemTree(app: App, device: Device, call: Call, look: Look):
     return { ...(await toScreen(app, { ...snapshot, elements, keyboard }, call, 'accessibility')), system };
   } catch (error) {
     if (!look.lenient || call.signal.aborted || !app.device) throw error;
-    const space = await Space.of(app, call);
-    const system = await asked;
-    return {
-      app,
-      space,
-      system,
-      keyboard: system?.keyboard,
-      source: 'pixels',
-      elements: [],
-      notes: [`Only pixels were compared. ${messageOf(error)}`],
-    };
+    return withoutTree([`Only pixels were compared. ${messageOf(error)}`]);
   }
 }
 
@@ -108,6 +109,10 @@ function showTheSame(a: ScreenElement[], b: ScreenElement[]): boolean {
   };
   return mostlyIn(labelsOf(a), labelsOf(b)) && mostlyIn(labelsOf(b), labelsOf(a));
 }
+
+/** The package that has the focus, unless it is this app's. */
+export const otherApp = ({ runtime }: App, system?: SystemUi): string | undefined =>
+  system?.foreground === runtime?.identity.appName ? undefined : system?.foreground;
 
 /** The app's snapshot, or the system's if the app's signs of a window in front turn out to be right. */
 export async function frontScreen(app: App, snapshot: ScreenSnapshot, call: Call): Promise<Screen> {
@@ -124,8 +129,7 @@ export async function frontScreen(app: App, snapshot: ScreenSnapshot, call: Call
     await app.needJs().ask('confirmInFront', [], call);
     return toScreen(app, { ...snapshot, obscured: undefined }, call);
   }
-  const foreground = native.system?.foreground;
-  const inFront = foreground && foreground !== app.runtime?.identity.appName ? foreground : 'a system window';
+  const inFront = otherApp(app, native.system) ?? 'a system window';
   return {
     ...native,
     inFront,

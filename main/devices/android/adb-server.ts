@@ -8,7 +8,7 @@ import type { AndroidLink } from './android-device.ts';
 import { AndroidShell, type Argv } from './shell.ts';
 
 /** Each serial with its state. A state can be several words. */
-export const parseDeviceList = (list: string): Map<string, string> =>
+const parseDeviceList = (list: string): Map<string, string> =>
   new Map([...list.matchAll(/^(.+?)\t(.+)$/gm)].map(([, serial = '', state = '']) => [serial, state]));
 
 /** The adb server, spoken to directly: that saves a process for each command. */
@@ -55,16 +55,7 @@ export class AdbServer {
       shell,
       env: this.config.env,
       console: serial.startsWith('emulator-') ? console : undefined,
-      async reverse(port, call) {
-        // A tunnel that the user made for this port, perhaps to another one, stays.
-        const answer = (await shell.read(`reverse:forward:norebind:tcp:${port};tcp:${port}`, call)).toString();
-        if (!answer.startsWith('OKAY') && !answer.includes('cannot rebind'))
-          throw refusal(
-            `${serial} did not reverse port ${port}`,
-            answer.slice('FAIL0000'.length),
-            'Check that nothing on the device listens on that port.',
-          );
-      },
+      reverse: (port, call) => shell.reverse(port, call, true),
     };
   }
 

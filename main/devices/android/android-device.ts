@@ -3,12 +3,20 @@ import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 import type { Capture } from '../../imaging/picture.ts';
-import type { Appearance, Device, Display, Orientation, Place, SystemUi } from '../device.ts';
+import {
+  isPlainAscii,
+  type Appearance,
+  type Device,
+  type Display,
+  type Orientation,
+  type Place,
+  type SystemUi,
+} from '../device.ts';
 import { Gestures } from '../gesture.ts';
 import { AndroidPackages } from './android-packages.ts';
 import { AndroidScreen, DISPLAY_COMMANDS } from './android-screen.ts';
 import { mockLocation, setAppearance, setOrientation } from './android-settings.ts';
-import { parseDisplay, parseSystemUi } from './dumpsys.ts';
+import { parseDisplay } from './dumpsys.ts';
 import { findGrpcEndpoint, touchEmulator } from './emulator-grpc.ts';
 import { KEY_CODES, keyCodeOf } from './keys.ts';
 import type { AndroidShell, Argv } from './shell.ts';
@@ -104,12 +112,8 @@ export class AndroidDevice implements Device {
     return this.screen.capture(call);
   }
 
-  async systemUi(call: Call): Promise<SystemUi> {
-    const [dump, display] = await Promise.all([
-      this.#shell.text([['dumpsys', 'window']], call),
-      this.screen.refresh(call),
-    ]);
-    return parseSystemUi(dump, display);
+  systemUi(call: Call): Promise<SystemUi> {
+    return this.screen.readWindows(call);
   }
 
   async hasBooted(call: Call): Promise<boolean> {
@@ -132,9 +136,9 @@ export class AndroidDevice implements Device {
   };
 
   readonly keyboard = {
-    canType: (text: string) => /^[ -~]*$/.test(text),
+    canType: isPlainAscii,
     type: async (text: string, call: Call) => {
-      if (!this.keyboard.canType(text))
+      if (!isPlainAscii(text))
         throw new ToolError('unsupported', 'adb can type only printable ASCII, so nothing was typed.', {
           hint: 'Attach the app, so that the text can be written through its runtime.',
         });
@@ -145,11 +149,8 @@ export class AndroidDevice implements Device {
       for (const part of parts) await this.#input(['text', part], call);
     },
     erase: async (count: number, call: Call) => {
-      for (let left = count; left > 0; left -= MAX_TYPED_CHARS)
-        await this.#input(
-          ['keyevent', KEY_CODES.MOVE_END, ...Array<number>(Math.min(left, MAX_TYPED_CHARS)).fill(KEY_CODES.DEL)],
-          call,
-        );
+      const codes = [KEY_CODES.MOVE_END, ...Array<number>(count).fill(KEY_CODES.DEL)];
+      while (codes.length) await this.#input(['keyevent', ...codes.splice(0, MAX_TYPED_CHARS)], call);
     },
   };
 

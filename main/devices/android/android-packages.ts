@@ -2,7 +2,7 @@ import { createReadStream, statSync } from 'node:fs';
 import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import type { Packages } from '../device.ts';
-import { lookUp, notInstalled, refusal } from '../refusal.ts';
+import { lookUp, findInstalled, refusal } from '../refusal.ts';
 import type { AndroidShell, Argv } from './shell.ts';
 
 const INSTALL_HINTS = {
@@ -60,9 +60,10 @@ export class AndroidPackages implements Packages {
   }
 
   async launch(appId: string, call: Call, activity?: string): Promise<void> {
-    await this.#needInstalled(appId, call);
-    if (activity)
+    if (activity) {
+      await this.#needInstalled(appId, call);
       return void (await this.#start(['-n', `${appId}/${activity.includes('.') ? '' : '.'}${activity}`], call));
+    }
     const resolved = await this.shell.output(
       [['cmd', 'package', 'resolve-activity', '--brief', '-c', 'android.intent.category.LAUNCHER', appId]],
       call,
@@ -72,6 +73,7 @@ export class AndroidPackages implements Packages {
       .map((line) => line.trim())
       .findLast((line) => line.startsWith(`${appId}/`));
     if (component) return void (await this.#start(['-n', component], call));
+    await this.#needInstalled(appId, call);
     // With several launcher activities, as LeakCanary adds, the system resolves to its chooser.
     const output = await this.shell.output(
       [['monkey', '-p', appId, '-c', 'android.intent.category.LAUNCHER', 1]],
@@ -82,8 +84,8 @@ export class AndroidPackages implements Packages {
   }
 
   async terminate(appId: string, call: Call): Promise<boolean> {
-    await this.#needInstalled(appId, call);
     const wasRunning = (await this.pids(appId, call)).length > 0;
+    if (!wasRunning) await this.#needInstalled(appId, call);
     await this.shell.text([['am', 'force-stop', appId]], call);
     if (!(await this.pids(appId, call)).length) return wasRunning;
     throw new ToolError('device_error', `${appId} is still running, or started again at once.`, {
@@ -130,8 +132,11 @@ export class AndroidPackages implements Packages {
   }
 
   async #needInstalled(appId: string, call: Call): Promise<void> {
-    const installed = await this.#ids(call);
-    if (!installed.includes(appId)) throw notInstalled(appId, this.deviceName, installed);
+    findInstalled(
+      (await this.#ids(call)).map((id) => ({ id })),
+      appId,
+      this.deviceName,
+    );
   }
 
   async #pm(verb: string, appId: string, call: Call): Promise<void> {

@@ -2,16 +2,17 @@ import type { Size } from '../../../shared/geometry.ts';
 import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import type { Capture } from '../../imaging/picture.ts';
+import type { SystemUi } from '../device.ts';
 import { PNG_SIGNATURE, pngSize } from '../png.ts';
 import { refusal } from '../refusal.ts';
-import { parseActiveDisplayId, parseDisplay, turned, type AndroidDisplay } from './dumpsys.ts';
+import { parseActiveDisplayId, parseDisplay, parseSystemUi, turned, type AndroidDisplay } from './dumpsys.ts';
 import type { AndroidShell } from './shell.ts';
 
-export const DISPLAY_COMMANDS = [
+const PANEL_COMMANDS = [
   ['wm', 'size'],
   ['wm', 'density'],
-  ['dumpsys', 'window', 'displays'],
 ];
+export const DISPLAY_COMMANDS = [...PANEL_COMMANDS, ['dumpsys', 'window', 'displays']];
 const MAX_PREAMBLE_BYTES = 2048;
 const RGBA_FORMATS = [1, 2];
 /** Newer versions add a word for the colour space. */
@@ -52,6 +53,12 @@ export class AndroidScreen {
 
   async refresh(call: Call): Promise<AndroidDisplay> {
     return (this.known = parseDisplay(await this.shell.output(DISPLAY_COMMANDS, call)));
+  }
+
+  /** The whole dump holds the displays too, so one round trip gives both. */
+  async readWindows(call: Call): Promise<SystemUi> {
+    const output = await this.shell.output([...PANEL_COMMANDS, ['dumpsys', 'window']], call);
+    return parseSystemUi(output, (this.known = parseDisplay(output)));
   }
 
   noteRotation(rotation: number): void {

@@ -14,7 +14,6 @@ import { Consumable, pipeFrom, StructDeserializeStream } from '@yume-chan/stream
 import type { Call } from '../../base/call.ts';
 import { writePrivate } from '../../base/home.ts';
 import { LOOPBACK } from '../../base/ports.ts';
-import { refusal } from '../refusal.ts';
 import type { AndroidLink } from './android-device.ts';
 import { AndroidShell } from './shell.ts';
 
@@ -85,13 +84,7 @@ export function linkTo(transport: AdbDaemonTransport, env: NodeJS.ProcessEnv): A
     env,
     async reverse(port, call) {
       transport.addReverseTunnel((socket) => tunnel(socket, port), `tcp:${port}`);
-      const answer = (await shell.read(`reverse:forward:tcp:${port};tcp:${port}`, call)).toString();
-      if (!answer.startsWith('OKAY'))
-        throw refusal(
-          `${transport.serial} did not reverse port ${port}`,
-          answer.slice('FAIL0000'.length),
-          'Check that nothing on the device listens on that port.',
-        );
+      await shell.reverse(port, call);
     },
   };
 }

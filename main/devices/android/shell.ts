@@ -4,9 +4,9 @@ import { messageOf, ToolError } from '../../base/errors.ts';
 import { refusal } from '../refusal.ts';
 
 /** Opens one adb service on a device, through the adb server or straight to its adbd. */
-export type OpenService = (service: string) => PromiseLike<AdbSocket> | AdbSocket;
+type OpenService = (service: string) => PromiseLike<AdbSocket> | AdbSocket;
 
-export interface ShellResult {
+interface ShellResult {
   stdout: Buffer;
   stderr: string;
   exitCode: number;
@@ -41,7 +41,7 @@ export class AndroidShell {
 
   /** Runs commands in one round trip, each only if the one before succeeded. */
   async run(commands: readonly Argv[], call: Call, separator: '&&' | ';' = '&&'): Promise<ShellResult> {
-    const bytes = await this.read(`shell,v2,raw:${commands.map(commandLine).join(` ${separator} `)}`, call);
+    const bytes = await this.#read(`shell,v2,raw:${commands.map(commandLine).join(` ${separator} `)}`, call);
     const channels = new Map<number, Buffer[]>(Object.values(CHANNEL).map((id) => [id, []]));
     for (let at = 0; at + FRAME_HEADER_BYTES <= bytes.length;) {
       const end = at + FRAME_HEADER_BYTES + bytes.readUInt32LE(at + 1);
@@ -76,11 +76,23 @@ export class AndroidShell {
 
   /** One command with binary input and output, and no exit code. */
   exec(argv: Argv, call: Call, input?: AsyncIterable<Uint8Array>): Promise<Buffer> {
-    return this.read(`exec:${commandLine(argv)}`, call, input);
+    return this.#read(`exec:${commandLine(argv)}`, call, input);
+  }
+
+  /** With `keepsOther`, a tunnel that the user made for this port, perhaps to another one, stays. */
+  async reverse(port: number, call: Call, keepsOther = false): Promise<void> {
+    const service = `reverse:forward:${keepsOther ? 'norebind:' : ''}tcp:${port};tcp:${port}`;
+    const answer = (await this.#read(service, call)).toString();
+    if (!answer.startsWith('OKAY') && !answer.includes('cannot rebind'))
+      throw refusal(
+        `${this.serial} did not reverse port ${port}`,
+        answer.slice('FAIL0000'.length),
+        'Check that nothing on the device listens on that port.',
+      );
   }
 
   /** Everything that a service sends until it closes. */
-  async read(service: string, call: Call, input?: AsyncIterable<Uint8Array>): Promise<Buffer> {
+  async #read(service: string, call: Call, input?: AsyncIterable<Uint8Array>): Promise<Buffer> {
     call.signal.throwIfAborted();
     let socket: AdbSocket | undefined;
     const collect = async () => {

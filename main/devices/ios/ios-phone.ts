@@ -82,7 +82,12 @@ export class IosPhone implements Device {
     if (!byUsb || major < FIRST_WITH_TOUCH) return;
     this.touch = {
       tap: (at, call) => this.#touch('tap', [at], call),
-      drag: (from, to, _durationMs, call) => this.#touch('drag', [from, to], call),
+      drag: async (from, to, _durationMs, call) => {
+        if (from.x !== to.x || from.y !== to.y) return this.#touch('drag', [from, to], call);
+        throw new ToolError('unsupported', `pymobiledevice3 cannot hold a touch on ${name}. No touch was sent.`, {
+          hint: BY_HAND.hint,
+        });
+      },
     };
     this.keys = {
       press: async (key, call) =>

@@ -1,7 +1,7 @@
 import type { Call } from '../../base/call.ts';
 import type { Packages } from '../device.ts';
 import type { Helpers } from '../helpers.ts';
-import { notInstalled } from '../refusal.ts';
+import { findInstalled } from '../refusal.ts';
 import { Command, jsonOf, throughFile, type Args } from './xcode.ts';
 
 interface InstalledApp {
@@ -26,11 +26,9 @@ export class XcodeApps implements Packages {
     private readonly deviceName: string,
   ) {}
 
-  async list(call: Call): Promise<{ id: string; isSystem: boolean }[]> {
-    return (await this.#apps(call)).map(({ bundleIdentifier, defaultApp = false }) => ({
-      id: bundleIdentifier,
-      isSystem: defaultApp,
-    }));
+  async list(call: Call): Promise<{ id: string; isSystem: boolean; url: string }[]> {
+    const { apps } = await this.#run<{ apps: InstalledApp[] }>(['info', 'apps'], ['--include-all-apps'], call);
+    return apps.map(({ bundleIdentifier: id, defaultApp = false, url }) => ({ id, isSystem: defaultApp, url }));
   }
 
   async install(file: string, call: Call): Promise<void> {
@@ -38,7 +36,7 @@ export class XcodeApps implements Packages {
   }
 
   async uninstall(appId: string, call: Call): Promise<void> {
-    await this.#find(appId, call);
+    findInstalled(await this.list(call), appId, this.deviceName);
     await this.#run(['uninstall', 'app'], [appId], call);
   }
 
@@ -53,7 +51,7 @@ export class XcodeApps implements Packages {
   }
 
   async terminate(appId: string, call: Call): Promise<boolean> {
-    const { url } = await this.#find(appId, call);
+    const { url } = findInstalled(await this.list(call), appId, this.deviceName);
     const { runningProcesses } = await this.#run<{
       runningProcesses: { executable?: string; processIdentifier: number }[];
     }>(['info', 'processes'], [], call);
@@ -63,21 +61,6 @@ export class XcodeApps implements Packages {
     );
     if (main) await this.#run(['process', 'terminate'], ['--pid', main.processIdentifier], call);
     return main !== undefined;
-  }
-
-  async #apps(call: Call): Promise<InstalledApp[]> {
-    return (await this.#run<{ apps: InstalledApp[] }>(['info', 'apps'], ['--include-all-apps'], call)).apps;
-  }
-
-  async #find(appId: string, call: Call): Promise<InstalledApp> {
-    const apps = await this.#apps(call);
-    const found = apps.find(({ bundleIdentifier }) => bundleIdentifier === appId);
-    if (found) return found;
-    throw notInstalled(
-      appId,
-      this.deviceName,
-      apps.map(({ bundleIdentifier }) => bundleIdentifier),
-    );
   }
 
   #run<Result>(verbs: Args, args: Args, call: Call): Promise<Result> {
@@ -121,7 +104,6 @@ export class UsbApps implements Packages {
   }
 
   async #needInstalled(appId: string, call: Call): Promise<void> {
-    const installed = (await this.list(call)).map(({ id }) => id);
-    if (!installed.includes(appId)) throw notInstalled(appId, this.deviceName, installed);
+    findInstalled(await this.list(call), appId, this.deviceName);
   }
 }

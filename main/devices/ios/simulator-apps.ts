@@ -5,7 +5,7 @@ import path from 'node:path';
 import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import type { Packages } from '../device.ts';
-import { lookUp, notInstalled } from '../refusal.ts';
+import { lookUp, findInstalled } from '../refusal.ts';
 import { outputOf, type Command } from './xcode.ts';
 
 const SERVICES = [
@@ -114,7 +114,6 @@ export class SimulatorApps implements Packages {
   }
 
   async #needInstalled(appId: string, call: Call): Promise<void> {
-    const installed = (await this.list(call)).map(({ id }) => id);
-    if (!installed.includes(appId)) throw notInstalled(appId, this.deviceName, installed);
+    findInstalled(await this.list(call), appId, this.deviceName);
   }
 }

@@ -52,8 +52,9 @@ export class SimulatorScreen {
   }
 
   /** Some versions of simctl capture the panel upright while the interface is turned. */
-  async capture(call: Call): Promise<Capture> {
-    const [data] = await Promise.all([this.#grab(call), this.#measure(call)]);
+  async capture(call: Call, wasRead?: boolean | Promise<boolean>): Promise<Capture> {
+    const measure = async () => (await wasRead) || this.#measure(call);
+    const [data] = await Promise.all([this.#grab(call), measure()]);
     const { sizePx } = await this.display(call);
     if (isWide(sizePx) === isWide(pngSize(data))) return { data };
     const turned = (await openCapture({ data })).rotate(await this.#quarterTurn(call)).ensureAlpha();
@@ -61,15 +62,20 @@ export class SimulatorScreen {
   }
 
   async read(input: SimulatorInput, call: Call): Promise<ScreenSnapshot> {
-    const snapshot = snapshotOf(await input.describe(call));
-    this.#sizePoints = snapshot.size;
-    return snapshot;
+    try {
+      const snapshot = snapshotOf(await input.describe(call));
+      this.#sizePoints = snapshot.size;
+      return snapshot;
+    } catch (error) {
+      this.#sizePoints = undefined;
+      throw error;
+    }
   }
 
-  /** A helper that does not follow rotation would touch another place. */
+  /** A helper that does not follow rotation would touch another place. The last read says how the screen is turned. */
   async checkTouchable(input: SimulatorInput, call: Call): Promise<void> {
     if (await input.followsRotation(call)) return;
-    if (isWide(screenOf(await input.describe(call))))
+    if (isWide(this.#sizePoints ?? screenOf(await input.describe(call))))
       throw new ToolError(
         'unknown_orientation',
         'The simulator is in landscape, where only AXe 1.7 or later touches the right place. No touch was sent.',

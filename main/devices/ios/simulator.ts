@@ -2,7 +2,7 @@ import type { Point } from '../../../shared/geometry.ts';
 import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import type { Capture } from '../../imaging/picture.ts';
-import type { Appearance, Device, Display, Place, Stroke } from '../device.ts';
+import { isPlainAscii, type Appearance, type Device, type Display, type Place, type Stroke } from '../device.ts';
 import { Gestures } from '../gesture.ts';
 import { HELPERS, type Helpers } from '../helpers.ts';
 import { lookUp } from '../refusal.ts';
@@ -46,10 +46,12 @@ const NO_INPUT = {
   hint: `${HELPERS.axe.fix} Then call list_devices.`,
 };
 
-/** idb takes a centre, a starting radius and a ratio, and moves its fingers along one axis. */
+/** idb takes a centre, a starting radius and a ratio, and moves its fingers horizontally. */
 function pinchArguments([first, second, ...more]: Stroke[], durationMs: number): (string | number)[] {
-  if (!first || !second || more.length)
-    throw new ToolError('unsupported', 'idb moves exactly two fingers, as a pinch.', { hint: 'Use pinch or swipe.' });
+  if (!first || !second || more.length || Math.abs(first.from.y - second.from.y) >= 1)
+    throw new ToolError('unsupported', 'idb moves only two fingers that lie side by side. No touch was sent.', {
+      hint: 'Pinch with no angle.',
+    });
   const gap = (end: keyof Stroke) => Math.hypot(first[end].x - second[end].x, first[end].y - second[end].y);
   const centre = (['x', 'y'] as const).map((axis) => Math.round((first.from[axis] + second.from[axis]) / 2));
   return [
@@ -116,8 +118,8 @@ export class Simulator implements Device {
     return this.#screen.display(call, fresh);
   }
 
-  screenshot(call: Call): Promise<Capture> {
-    return this.#screen.capture(call);
+  screenshot(call: Call, wasRead?: boolean | Promise<boolean>): Promise<Capture> {
+    return this.#screen.capture(call, wasRead);
   }
 
   async hasLogged(text: string, call: Call): Promise<boolean> {
@@ -184,7 +186,7 @@ export class Simulator implements Device {
       },
     };
     this.keyboard = {
-      canType: (text) => /^[ -~]*$/.test(text),
+      canType: isPlainAscii,
       type: async (text, call) => void (text && (await input.type(text, call))),
       erase: async (count, call) => {
         await (input.combo ? input.combo([HID.command], HID.down, call) : input.key(HID.down, undefined, call));

@@ -1,9 +1,10 @@
+import { isControlKind } from '../../../shared/screen.ts';
 import { nameOf, TAG, type Fiber } from '../react/fiber.ts';
 import type { HostNode, HostTree } from './host-tree.ts';
-import { isControl, kindOf } from './kinds.ts';
+import { kindOf } from './kinds.ts';
 
 function outermostControls(node: HostNode, found: HostNode[]): HostNode[] {
-  if (isControl(kindOf(node))) found.push(node);
+  if (isControlKind(kindOf(node))) found.push(node);
   else node.children.forEach((child) => outermostControls(child, found));
   return found;
 }
@@ -22,7 +23,7 @@ export function findControls(tree: HostTree, component: string, maxDepth: number
     if (node.key !== component && !isRenderedBy(node.fiber, wanted)) continue;
     const found = outermostControls(node, []);
     for (let above = node.parent, depth = 0; above && !found.length && depth < maxDepth; above = above.parent, depth++)
-      if (isControl(kindOf(above))) found.push(above);
+      if (isControlKind(kindOf(above))) found.push(above);
     found.forEach(({ key }) => keys.add(key));
   }
   return Array.from(keys);

@@ -1,14 +1,13 @@
 import type { Rect } from '../../../shared/geometry.ts';
-import type { ElementKind, ScreenElement } from '../../../shared/screen.ts';
+import { isControlKind, type ElementKind, type ScreenElement } from '../../../shared/screen.ts';
 import { componentOf } from '../react/fiber.ts';
-import type { HostNode, HostPlatform, HostTree } from './host-tree.ts';
+import { UNMEASURED, type HostNode, type HostPlatform, type HostTree } from './host-tree.ts';
 import {
+  actionOf,
   fromOwners,
   handlersOf,
-  hasWords,
   iconOf,
   imageSource,
-  isControl,
   isGestureButton,
   kindOf,
   roleOf,
@@ -17,12 +16,13 @@ import {
   text,
   textUnder,
 } from './kinds.ts';
+import { area, flag, hasWords, shownShare } from './naming.ts';
 import { nativeControls } from './native-controls.ts';
 import { createReach } from './reach.ts';
 import { scrollStateOf } from './scrolling.ts';
 
 /** What the tree alone does not say. */
-export interface InputState {
+interface InputState {
   focusedKey?: string;
   /** What the native field last reported. */
   typed: Map<string, string>;
@@ -41,8 +41,6 @@ interface Scope {
   losesTap?: boolean;
 }
 
-const flag = (value: unknown) => (value ? true : undefined);
-const area = ({ width, height }: Rect) => width * height;
 /** Animated views render once with their first opacity, so only a plain view's can be believed. */
 const isTransparent = ({ style, props }: HostNode) => style.opacity === 0 && props.collapsable !== false;
 
@@ -90,7 +88,7 @@ function stateOf(node: HostNode, kind: ElementKind, inputs: InputState): Partial
   };
 }
 
-/** Everything that a user can read or touch, in document order. Controls with no size are counted in `unsized`. */
+/** Everything that a user can read or touch, in document order. Controls with no size, and views that gave none, are counted in `unsized`. */
 export function describeElements(tree: HostTree, inputs: InputState, unsized: HostNode[] = []): ScreenElement[] {
   const kinds = new Map<HostNode, ElementKind | undefined>();
   const holdsForm = new Set<HostNode>();
@@ -105,7 +103,8 @@ export function describeElements(tree: HostTree, inputs: InputState, unsized: Ho
 
   function textsIn(node: HostNode, found: string[]): string[] {
     if (node.name === 'RCTText') found.push(textUnder(node.fiber));
-    for (const child of node.children) if (!isControl(kinds.get(child)) && !isTransparent(child)) textsIn(child, found);
+    for (const child of node.children)
+      if (!isControlKind(kinds.get(child)) && !isTransparent(child)) textsIn(child, found);
     return found;
   }
 
@@ -132,18 +131,25 @@ export function describeElements(tree: HostTree, inputs: InputState, unsized: Ho
     const { key, frame, visible } = node;
     const testID = text(node.props.testID);
     const role = roleOf(node);
-    if (!area(frame)) return void (isControl(kind) && unsized.push(node));
+    if (!area(frame)) return void ((isControlKind(kind) || frame === UNMEASURED) && unsized.push(node));
     if (
-      !isControl(kind) &&
+      !isControlKind(kind) &&
       (scope.invisible || (scope.inLabel && !testID && role !== 'spinner' && !(kind === 'image' && area(frame) > 1600)))
     )
       return undefined;
     const [label = '', ...aliases] = namesOf(node);
     if (!label && !testID && kind === 'text') return undefined;
-    const shown = visible ? Math.round((100 * area(visible)) / area(frame)) / 100 : 0;
-    const element: ScreenElement = { key, kind, label, frame, testID, role, parent: scope.listed };
+    const element: ScreenElement = {
+      key,
+      kind,
+      label,
+      frame,
+      testID,
+      role,
+      parent: scope.listed,
+      shown: shownShare(frame, visible),
+    };
     if (aliases.length) element.aliases = aliases;
-    if (shown < 1) element.shown = shown;
     if (inputs.isUncertain?.(node.fiber)) element.approximate = true;
     if (scope.losesTap && kind === 'button') element.losesTapToKeyboard = true;
     Object.assign(element, reach(node), stateOf(node, kind, inputs));
@@ -151,6 +157,7 @@ export function describeElements(tree: HostTree, inputs: InputState, unsized: Ho
       const icon = iconOf(node);
       if (icon.name) element.label = `${icon.name} icon`;
       else element.component ??= icon.component;
+      if (!testID) element.action = actionOf(node);
     }
     return element;
   }

@@ -59,7 +59,7 @@ export const ROOT_WINDOW = 'another screen';
 const MAX_FIBERS = 100_000;
 const MODAL = /^(RCT)?ModalHostView$/;
 const LOG_BOX = /^_?LogBox(Notification|Inspector)Container$/;
-const UNMEASURED: Rect = { x: 0, y: 0, width: 0, height: 0 };
+export const UNMEASURED: Rect = { x: 0, y: 0, width: 0, height: 0 };
 
 export const isScroller = (name: string): boolean => name.endsWith('ScrollView');
 

@@ -2,17 +2,14 @@
 import type { ElementKind, PressHandler } from '../../../shared/screen.ts';
 import { componentOf, TAG, type Fiber, type Props } from '../react/fiber.ts';
 import { isScroller, type HostNode } from './host-tree.ts';
+import { shortSource } from './naming.ts';
 
 const HANDLERS: PressHandler[] = ['onPress', 'onLongPress', 'onPressIn', 'onPressOut'];
 const SPINNER = /ProgressBar|ActivityIndicator/;
 const NATIVE_CONTENT = /(WebView|Map|Video|Slider|Picker|Camera)/;
 const ROLES = /^(tab|checkbox|radio|link|menuitem|combobox)$/;
-/** Icon fonts draw their glyphs from the private use areas. */
-const WORDS = /[^\s\ue000-\uf8ff]/;
 
 export const text = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
-export const hasWords = (shown: string): boolean => WORDS.test(shown.replace(/[\udb80-\udbff][\udc00-\udfff]/g, ''));
-export const isControl = (kind?: ElementKind): boolean => kind === 'button' || kind === 'input' || kind === 'switch';
 export const isGestureButton = ({ name }: HostNode): boolean => name === 'RNGestureHandlerButton';
 
 export function kindOf(node: HostNode): ElementKind | undefined {
@@ -82,6 +79,13 @@ export const handlersOf = ({ fiber }: HostNode): PressHandler[] =>
     return own.length ? own : undefined;
   }) ?? [];
 
+/** An inline function is named after its prop, which says nothing. */
+export const actionOf = ({ fiber }: HostNode): string | undefined =>
+  fromOwners(fiber, ({ onPress }) => {
+    const name = typeof onPress === 'function' ? onPress.name.replace(/^bound /, '') : '';
+    return /^(_|onPress$|anonymous$|$)/.test(name) ? undefined : name;
+  });
+
 /** What a button with no words shows: an icon's `name`, and the component that draws it. */
 export function iconOf({ children }: HostNode): { name?: string; component?: string } {
   for (const child of children) {
@@ -93,10 +97,7 @@ export function iconOf({ children }: HostNode): { name?: string; component?: str
   return {};
 }
 
-/** The end of an address tells images apart; its query is long, and often signed. */
 export function imageSource({ props }: HostNode): string | undefined {
   const source = props.source ?? props.src;
-  const uri = text(((Array.isArray(source) ? source[0] : source) as { uri?: unknown } | null | undefined)?.uri);
-  if (!uri || uri.startsWith('data:')) return uri?.split(/[;,]/)[0];
-  return /unstable_path=[^&]*%2F([^&?]+)/.exec(uri)?.[1] ?? uri.split('?')[0]?.split('/').slice(-2).join('/');
+  return shortSource(text(((Array.isArray(source) ? source[0] : source) as { uri?: unknown } | null | undefined)?.uri));
 }

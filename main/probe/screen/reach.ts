@@ -1,13 +1,12 @@
 import { centreOf, contains, type Point, type Rect } from '../../../shared/geometry.ts';
-import type { ElementKind, ScreenElement } from '../../../shared/screen.ts';
+import { isControlKind, KEYBOARD, type ElementKind, type ScreenElement } from '../../../shared/screen.ts';
 import { componentOf } from '../react/fiber.ts';
 import { hitTest, isWithin, touchableWindows } from './hit-test.ts';
 import type { HostNode, HostTree } from './host-tree.ts';
-import { isControl, text } from './kinds.ts';
+import { text } from './kinds.ts';
 
 export type Reach = Pick<ScreenElement, 'touchAt' | 'blockedBy'>;
 
-export const KEYBOARD = 'the keyboard';
 /** Less than this is a sliver that a finger, once rounded to pixels, may miss. */
 const MIN_POINTS = 3;
 const EDGE_POINTS = 1;
@@ -30,7 +29,7 @@ export function createReach(
 
   function controlAround(start: HostNode | undefined): HostNode | undefined {
     let node = start;
-    while (node && !isControl(kindOf(node))) node = node.parent;
+    while (node && !isControlKind(kindOf(node))) node = node.parent;
     return node;
   }
 
@@ -56,7 +55,7 @@ export function createReach(
       return {};
     const centre = centreOf(visible);
     if (!open.includes(node.window)) return { blockedBy: nameBlocker(hitTest(tree, centre), node) };
-    const takesTouches = isControl(kindOf(node));
+    const takesTouches = isControlKind(kindOf(node));
     // A see-through view takes touches, but hides nothing.
     const coverAt = (point: Point) =>
       takesTouches

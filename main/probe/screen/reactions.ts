@@ -62,6 +62,7 @@ function loadRawEventEmitter(): RawEventEmitter | undefined {
 /** Watches what React Native delivers to the app, and which press handlers it runs. */
 export class Reactions {
   readonly events = new Listeners<{ event: Reaction['event']; key: string }>();
+  readonly fingersDown = new Listeners();
   readonly typed = new Map<string, string>();
   private readonly transitions = new Map<string, () => void>();
   watchesPresses = false;
@@ -143,6 +144,7 @@ export class Reactions {
 
   private onRawEvent({ eventName, nativeEvent }: RawEvent): void {
     const key = String(nativeEvent.target);
+    if (eventName === 'topTouchStart') this.fingersDown.emit();
     if (eventName === 'topChange' && typeof nativeEvent.text === 'string') this.remember(key, nativeEvent.text);
     // A native stack lays a screen out at once and then slides it in.
     if (eventName === 'topWillAppear')

@@ -33,7 +33,7 @@ function notesOn(tree: HostTree, platform: HostPlatform, unsized: HostNode[]): s
     notes.push('LogBox is showing; its own controls are not listed. logbox {action: "dismiss"} reads and closes it.');
   if (unsized.length)
     notes.push(
-      `Left out for having no size, perhaps not laid out yet: ${unsized.length} control${unsized.length > 1 ? 's' : ''}.`,
+      `Left out for having no size, perhaps not laid out yet: ${unsized.length} element${unsized.length > 1 ? 's' : ''}.`,
     );
   return notes;
 }
@@ -74,9 +74,10 @@ export function createScreen(context: ProbeContext): ScreenApi {
     commitsInARow = Date.now() - stirredAt < LOOP_GAP_MS ? commitsInARow + 1 : 0;
     stirredAt = Date.now();
   });
+  // The end of a touch proves nothing: a long press may have opened a dialog by then.
+  reactions.fingersDown.add(() => system.confirmInFront());
   reactions.events.add(({ event, key }) => {
     stirredAt = Date.now();
-    if (event === 'touch') system.confirmInFront();
     if (seen.length < MAX_REACTIONS && !seen.some((other) => other.event === event && other.keys[0] === key))
       seen.push({ event, keys: keysAround(key) });
   });
@@ -111,6 +112,7 @@ export function createScreen(context: ProbeContext): ScreenApi {
         notes: notesOn(tree, platform, unsized),
         keyboard,
         overlay: top === ROOT_WINDOW ? undefined : top,
+        hiddenScreens: tree.hiddenScreens || undefined,
         obscured: system.obscured(tree.windows.length > 1),
         stirring,
       };
@@ -128,7 +130,7 @@ export function createScreen(context: ProbeContext): ScreenApi {
       const busyWith = () =>
         after && !seen.some(({ event }) => event === after) ? `waiting for the ${after}` : activity.busyWith;
       return settle(
-        { read, busyWith, commits: react.commits, stirs: [activity.changes, reacted, system.changes] },
+        { read, busyWith, isAsleep: () => system.isInBackground, stirs: [activity.changes, reacted, system.changes] },
         options,
       ).then((settled) => {
         activity.endAction();

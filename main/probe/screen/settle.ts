@@ -3,11 +3,12 @@ import type { ScreenSnapshot } from '../../../shared/screen.ts';
 import type { Listeners } from '../listeners.ts';
 import { isThenable } from '../preview.ts';
 
-export interface SettleSources {
+interface SettleSources {
   read(): Awaitable<ScreenSnapshot>;
   /** What the app is waiting for, if anything. */
   busyWith(): string | undefined;
-  commits: Listeners;
+  /** Android stops the timers of an app in the background, so there nothing can be waited for. */
+  isAsleep?(): boolean;
   /** Reactions and finished work, each of which may lead to more. */
   stirs: Pick<Listeners, 'add'>[];
 }
@@ -85,7 +86,9 @@ export function settle(
     }
     function restart() {
       clearTimeout(quietTimer);
-      if (!isOver) quietTimer = setTimeout(check, quietMs);
+      if (isOver) return;
+      if (sources.isAsleep?.()) read(finish);
+      else quietTimer = setTimeout(check, quietMs);
     }
 
     const deadline = setTimeout(

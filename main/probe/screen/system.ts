@@ -53,6 +53,10 @@ export class SystemSigns {
     });
   }
 
+  get isInBackground(): boolean {
+    return this.appState === 'background';
+  }
+
   keyboard(screen: Rect): Rect | undefined {
     const frame =
       this.keyboardFrame === undefined
@@ -70,7 +74,7 @@ export class SystemSigns {
     // These modules load on first use, which may have been just now.
     if (this.watchDialogs()) this.openedDialog = true;
     if (hasModal && this.focus === 'lost') this.focus = 'explained';
-    if (this.appState === 'background') return 'the app is in the background';
+    if (this.isInBackground) return 'the app is in the background';
     if (this.openedDialog) return 'the app opened a system dialog';
     return this.appState === 'inactive' || this.focus === 'lost' ? 'the app has lost the focus' : undefined;
   }

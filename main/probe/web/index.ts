@@ -74,13 +74,12 @@ export function createWebScreen({ react, activity }: ProbeContext): ScreenApi {
       return read();
     },
     settle: (options) =>
-      settle(
-        { read, busyWith: () => busyWith(options.after), commits: react.commits, stirs: [activity.changes, reacted] },
-        options,
-      ).then((settled) => {
-        activity.endAction();
-        return { ...settled, reactions: seen };
-      }),
+      settle({ read, busyWith: () => busyWith(options.after), stirs: [activity.changes, reacted] }, options).then(
+        (settled) => {
+          activity.endAction();
+          return { ...settled, reactions: seen };
+        },
+      ),
     awaitChange: (timeoutMs) => nextSign([{ add: watchDocument }, reacted], timeoutMs),
     awaitFocus: (key, timeoutMs) =>
       new Promise((resolve) => {

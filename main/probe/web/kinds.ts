@@ -1,11 +1,12 @@
 // What an element is to a user, and what it is called.
 import type { ElementKind, PressHandler, ScreenElement } from '../../../shared/screen.ts';
 import { TAG, type Props } from '../react/fiber.ts';
+import { flag } from '../screen/naming.ts';
 import { childNodesOf, fiberOf, focusedElement } from './dom.ts';
 import { reactField } from './react-roots.ts';
 
 /** React Native for Web's state machine behind every Pressable and Touchable. */
-export interface PressResponder {
+interface PressResponder {
   _config: Partial<Record<'onPress' | 'onLongPress' | 'disabled', unknown>>;
   _longPressDispatched: boolean;
   _selectionTerminated: boolean;
@@ -93,12 +94,6 @@ export function spokenNames(element: Element): string[] {
   return [element.getAttribute('aria-label'), referenced.join(' '), labels.join(' ')].concat(attributes).map(squeeze);
 }
 
-export function imageSource(element: Element): string | undefined {
-  const address = (element as HTMLImageElement).currentSrc as string | undefined;
-  if (!address || /^(data|blob):/.test(address)) return address?.split(/[;,]/)[0] || undefined;
-  return /unstable_path=[^&]*%2F([^&?]+)/.exec(address)?.[1] ?? address.split('?')[0]?.split('/').slice(-2).join('/');
-}
-
 export const isDisabled = (element: Element): boolean =>
   element.matches(':disabled, [aria-disabled="true"], input[readonly], textarea[readonly]');
 
@@ -111,7 +106,6 @@ function valueOf(element: Element): string {
 }
 
 export function controlState(element: Element, kind: ElementKind): Partial<ScreenElement> {
-  const flag = (value: unknown) => (value ? true : undefined);
   const disabled = flag(isDisabled(element));
   const field = element as HTMLInputElement;
   if (kind === 'input')

@@ -1,21 +1,13 @@
 import { intersect, type Rect } from '../../../shared/geometry.ts';
-import type { ElementKind, ScreenElement } from '../../../shared/screen.ts';
+import { isControlKind, type ElementKind, type ScreenElement } from '../../../shared/screen.ts';
 import { componentOf } from '../react/fiber.ts';
+import { area, hasWords, shortSource, shownShare } from '../screen/naming.ts';
 import { childNodesOf, fiberOf, frameOf, keyOf, viewport } from './dom.ts';
-import {
-  controlKindOf,
-  controlState,
-  holdsText,
-  imageSource,
-  roleOf,
-  spokenNames,
-  squeeze,
-  testIdOf,
-} from './kinds.ts';
+import { controlKindOf, controlState, holdsText, roleOf, spokenNames, squeeze, testIdOf } from './kinds.ts';
 import { ERROR_OVERLAY, MODAL, reach } from './reach.ts';
 import { scrollStateOf } from './scrolling.ts';
 
-export interface PageReading {
+interface PageReading {
   elements: ScreenElement[];
   byKey: Map<string, Element>;
   notes: string[];
@@ -37,9 +29,6 @@ interface Scope {
 
 const MAX_ELEMENTS = 20_000;
 const UNSEEN = /^(head|script|style|template|noscript)$/;
-/** Icon fonts draw their glyphs from the private use area. */
-const WORDS = /[^\s\ue000-\uf8ff]/;
-const area = ({ width, height }: Rect) => width * height;
 const childrenOf = (element: Element) =>
   childNodesOf(element).filter((node): node is Element => node instanceof Element);
 
@@ -74,15 +63,11 @@ export function readPage(): PageReading {
     scope: Scope,
     showsText: boolean,
   ): ScreenElement | undefined {
-    const isControl = kind === 'button' || kind === 'input' || kind === 'switch';
+    const isControl = isControlKind(kind);
     const testID = testIdOf(element) ?? scope.testID;
     const role = roleOf(element);
     if (!isControl && scope.inLabel && !testID && role !== 'spinner') return undefined;
-    const shownText = showsText
-      ? textsIn(element, [])
-          .filter((text) => WORDS.test(text))
-          .join(' · ')
-      : '';
+    const shownText = showsText ? textsIn(element, []).filter(hasWords).join(' · ') : '';
     const pictured =
       kind === 'button' && !shownText ? squeeze(element.querySelector('img[alt]')?.getAttribute('alt')) : '';
     const [label = '', ...aliases] = [shownText]
@@ -93,7 +78,6 @@ export function readPage(): PageReading {
       element instanceof HTMLLabelElement && element.control?.checkVisibility({ opacityProperty: true });
     if (kind === 'text' && (!label || namesField) && !testID) return undefined;
     const visible = scope.clip && intersect(frame, scope.clip);
-    const shown = visible ? Math.round((100 * area(visible)) / area(frame)) / 100 : 0;
     const fiber = kind === 'button' ? fiberOf(element) : undefined;
     return {
       key: keyOf(element),
@@ -104,9 +88,9 @@ export function readPage(): PageReading {
       role,
       parent: scope.listed,
       aliases: aliases.length ? aliases : undefined,
-      shown: shown < 1 ? shown : undefined,
+      shown: shownShare(frame, visible),
       component: fiber && componentOf(fiber),
-      source: kind === 'image' ? imageSource(element) : undefined,
+      source: kind === 'image' ? shortSource((element as HTMLImageElement).currentSrc) : undefined,
       ...(visible && reach(element, visible, isControl)),
       ...(isControl && controlState(element, kind)),
     };

@@ -16,14 +16,16 @@ export const gestureOptions = {
   burst: z.boolean().optional().describe('Catch brief effects'),
 };
 
-export type GestureOptions = z.output<z.ZodObject<typeof gestureOptions>>;
+type GestureOptions = z.output<z.ZodObject<typeof gestureOptions>>;
+
+export const isUnverified = ({ verify, burst }: GestureOptions): boolean => verify === false && !burst;
 
 export interface Outcome extends Receipt {
   /** Whether any pixels changed, loops aside; absent when they were not compared. */
   repainted?: boolean;
 }
 
-export interface Gesture extends GestureOptions {
+interface Gesture extends GestureOptions {
   tool: string;
   /** Says what was sent, for when nothing is verified. */
   sent: string;
@@ -31,7 +33,23 @@ export interface Gesture extends GestureOptions {
   after: Parameters<Action['finish']>[0];
   /** The tree may not show this gesture's effect. */
   needsPixels?: boolean;
-  judge(outcome: Outcome): { headline: string; errorCode?: string; hint?: string };
+  judge(outcome: Outcome): Judgement;
+}
+
+interface Judgement {
+  headline: string;
+  errorCode?: string;
+  hint?: string;
+}
+
+/** For a stroke after which the app is not there to show an effect. */
+export function judgeAbsence(done: string, { after, newForeground }: Outcome): Judgement | undefined {
+  if (!newForeground) return after ? undefined : { headline: `${done}: its effect could not be read` };
+  return {
+    headline: `${done}: foregroundLost, ${newForeground} is now in front`,
+    errorCode: 'foreground_lost',
+    hint: 'If the system took the gesture, keep further from the edge. manage_device {action: "launch"} brings the app back.',
+  };
 }
 
 const BURST_FRAMES = 5;
@@ -61,8 +79,8 @@ function describePixels({ share, regions }: Difference): string {
 
 /** The screen before a gesture, and the parts of it that were seen to change by themselves. */
 async function baseline(device: Device, call: Call): Promise<{ thumbnail: Thumbnail; loops: Rect[] }> {
-  const first = await toThumbnail(await device.screenshot(call));
-  const thumbnail = await toThumbnail(await device.screenshot(call));
+  const first = await toThumbnail(await device.screenshot(call, true));
+  const thumbnail = await toThumbnail(await device.screenshot(call, true));
   return { thumbnail, loops: (await diffThumbnails(first, thumbnail)).regions };
 }
 
@@ -91,13 +109,15 @@ export async function runGesture(action: Action, gesture: Gesture, { images, cal
   const start = comparesPixels ? await baseline(device, call) : undefined;
   const frames: Capture[] = [];
   const film = async () => {
-    while (frames.length < BURST_FRAMES) frames.push(await device.screenshot(call));
+    while (frames.length < BURST_FRAMES) frames.push(await device.screenshot(call, true));
   };
   await Promise.all([gesture.perform(), burst && film()]);
-  const receipt = verify === false && !burst ? undefined : await action.finish(gesture.after);
+  const receipt = isUnverified(gesture) ? undefined : await action.finish(gesture.after);
 
   const showsPicture = gesture.screenshot ?? (receipt !== undefined && !(app.runtime && app.isLive));
-  const capture = start || showsPicture ? await device.screenshot(call) : undefined;
+  // Unasked, pixels only count where the tree has nothing to say.
+  const readsPixels = start && (verify === true || burst === true || !receipt?.changed);
+  const capture = readsPixels || showsPicture ? await device.screenshot(call, Boolean(receipt?.after)) : undefined;
   const picture = capture && (await toPicture(capture));
   if (picture) images.add({ source: tool, device: device.name, picture });
   const shown = showsPicture && picture ? [toResultImage(picture)] : [];
@@ -106,12 +126,8 @@ export async function runGesture(action: Action, gesture: Gesture, { images, cal
   const compare = async (frame: Capture) =>
     start &&
     diffThumbnails(start.thumbnail, await toThumbnail(frame), [...start.loops, ...knownLoops(action, receipt.after)]);
-  const difference = capture && (await compare(capture));
-  // Unasked, pixels are only mentioned where the tree has nothing to say.
-  const lines = [
-    ...receipt.lines,
-    ...(difference && (verify ?? burst ?? !receipt.changed) ? [describePixels(difference)] : []),
-  ];
+  const difference = capture && readsPixels ? await compare(capture) : undefined;
+  const lines = [...receipt.lines, ...(difference ? [describePixels(difference)] : [])];
   let repainted = difference && difference.regions.length > 0;
   if (burst) {
     const differing = (await Promise.all(frames.map(compare))).flatMap((frame, index) =>

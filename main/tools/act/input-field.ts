@@ -22,13 +22,12 @@ function captioned(caption: Element, inputs: Element[]): Element[] {
 /** The field that a selector names: itself, the only one inside a wrapper, or the one that a caption belongs to. */
 export function pickField(screen: Screen, selector: Selector, format: ScreenFormat): Element | undefined {
   const inputs = screen.elements.filter(isInput);
-  if (!isTargeted(selector))
+  if (!isTargeted(selector) && selector.index === undefined)
     return (
-      (selector.index === undefined ? inputs.find(({ focused }) => focused) : undefined) ??
-      (screen.source === 'runtime' ? find(inputs, selector, format) : undefined)
+      inputs.find(({ focused }) => focused) ?? (screen.source === 'runtime' ? find(inputs, {}, format) : undefined)
     );
   const direct = find(inputs, selector, format);
-  if (direct) return direct;
+  if (direct || !isTargeted(selector)) return direct;
   const others = matching(screen.elements, selector, format);
   const near = others.flatMap((other) =>
     selector.text && other.kind === 'text'

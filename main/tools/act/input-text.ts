@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Action, Receipt } from '../../apps/receipt.ts';
-import { approach } from '../../apps/screen/approach.ts';
+import { approach, describeCleared } from '../../apps/screen/approach.ts';
 import { identify } from '../../apps/screen/format.ts';
 import { steadiestSelector, touchPoint, type Selector } from '../../apps/screen/locate.ts';
 import type { Element, Screen } from '../../apps/screen/screen.ts';
@@ -191,14 +191,15 @@ export const inputText = defineTool({
       if (found?.secure && text) vault.learnPassword(text);
       return found;
     };
-    const { element, steps } =
+    const { element, cleared } =
       isInApp || isTargeted(selector)
         ? await approach(action, selector, { pick, focusSuffices: true })
-        : { element: pick(action.before, selector), steps: [] };
+        : { element: pick(action.before, selector), cleared: undefined };
     const { before } = action;
     const knowsFocus =
       before.source === 'runtime' || (before.source === 'accessibility' && app().device?.platform === 'android');
-    if (!element && (knowsFocus || isTargeted(selector))) throw noField(before, selector, format);
+    if (!element && (knowsFocus || isTargeted(selector) || input.index !== undefined))
+      throw noField(before, selector, format);
     if (element && (!element.focused || element.disabled || element.blockedBy === (before.overlay ?? '')))
       touchPoint(element, format);
     before.space.needUpright();
@@ -208,6 +209,7 @@ export const inputText = defineTool({
       path: element?.touchAt && [before.space.toPixels(element.touchAt)],
       selector: element && steadiestSelector(before, element, format),
       secure: element?.secure,
+      cleared,
     });
 
     const { evidence, errorCode, receipt, field } =
@@ -218,6 +220,7 @@ export const inputText = defineTool({
     if (entry.isSecret && field?.value && !field.value.includes(text) && field.value.length >= MIN_SECRET_CHARS)
       vault.learnPassword(field.value);
     const named = element ?? field;
+    const steps = describeCleared(cleared);
     const unusual =
       NUMERIC_KEYBOARD.test(element?.keyboardType ?? '') && /\p{L}/u.test(text)
         ? [`note Its ${element?.keyboardType} keyboard has no letters, so a user could not type this.`]

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { awaitChange } from '../../apps/receipt.ts';
 import { lowerKeyboard } from '../../apps/screen/approach.ts';
 import { readScreen } from '../../apps/screen/screen.ts';
 import { ToolError } from '../../base/errors.ts';
@@ -8,6 +9,7 @@ import { device } from '../arguments.ts';
 import { beginAction, runGesture } from './gesture.ts';
 
 const KEYBOARD_CLOSES_MS = 1500;
+const KEYBOARD_POLL_MS = 250;
 
 export const pressKey = defineTool({
   name: 'press_key',
@@ -78,9 +80,10 @@ export const dismissKeyboard = defineTool({
     const { before } = action;
     aim({ label: 'keyboard' });
     if (!(await lowerKeyboard(action))) {
-      if (before.source === 'pixels' && !before.system)
+      // Only Android 11 and later list the keyboard, among the insets.
+      if (before.source !== 'runtime' && !before.system?.insets)
         throw new ToolError('unsupported', `${app().deviceName} cannot say whether its keyboard is up.`, {
-          hint: 'Take a screenshot, and tap outside the field.',
+          hint: 'Take a screenshot. If it is up, tap outside the field or press_key ENTER.',
         });
       if (!before.keyboard) return 'The keyboard is down already.';
       throw new ToolError(
@@ -94,7 +97,7 @@ export const dismissKeyboard = defineTool({
     if (before.source === 'runtime') {
       const deadline = performance.now() + KEYBOARD_CLOSES_MS;
       while (performance.now() < deadline && (await readScreen(app(), call)).keyboard)
-        await app().needJs().ask('awaitChange', [250], call);
+        await awaitChange(before, KEYBOARD_POLL_MS, call);
     }
     const { after, verdict, lines } = await action.finish();
     const headline = after?.keyboard

@@ -5,8 +5,8 @@ import { badArguments } from '../../calls/arguments.ts';
 import { defineTool } from '../../calls/tool.ts';
 import { need } from '../../devices/device.ts';
 import { device } from '../arguments.ts';
-import { beginAction, gestureOptions, runGesture } from './gesture.ts';
-import { foregroundLost, safeArea } from './safe-area.ts';
+import { beginAction, gestureOptions, isUnverified, judgeAbsence, runGesture } from './gesture.ts';
+import { safeArea } from './safe-area.ts';
 
 /** Fingers closer to the centre than this are taken for one. */
 const MIN_RADIUS_POINTS = 24;
@@ -48,7 +48,7 @@ export const pinch = defineTool({
     const { app, call, aim } = context;
     const { direction, scale, angle, durationMs, span = direction === 'out' ? 1 : 0.5 } = input;
     const fingers = need(await app().needDevice(call), 'multiTouch');
-    const action = await beginAction(context, undefined, { lenient: true, system: true });
+    const action = await beginAction(context, undefined, { lenient: true, system: true, blind: isUnverified(input) });
     const { before } = action;
     const { space } = before;
     const area = safeArea(before);
@@ -81,15 +81,10 @@ export const pinch = defineTool({
         async perform() {
           for (let step = 0; step < steps; step++) await fingers.perform(strokes, durationMs, call);
         },
-        judge({ after, changed, repainted }) {
-          const front = foregroundLost(before, after);
-          if (front)
-            return {
-              headline: `pinched ${sent}: foregroundLost, ${front} is now in front`,
-              errorCode: 'foreground_lost',
-              hint: 'Bring the app back, and lower span.',
-            };
-          if (changed || repainted) return { headline: `pinched ${sent}: the screen changed` };
+        judge(outcome) {
+          const absence = judgeAbsence(`pinched ${sent}`, outcome);
+          if (absence) return absence;
+          if (outcome.changed || outcome.repainted) return { headline: `pinched ${sent}: the screen changed` };
           return {
             headline: `pinched ${sent}: nothing changed`,
             errorCode: 'no_effect',

@@ -24,10 +24,3 @@ export const clampTo = (area: Rect, { x, y }: Point): Point => ({
   x: Math.max(area.x, Math.min(area.x + area.width, x)),
   y: Math.max(area.y, Math.min(area.y + area.height, y)),
 });
-
-/** The app that a gesture left in front, if it is another than before. */
-export function foregroundLost(before: Screen, after?: Screen): string | undefined {
-  const [was, now] = [before.system?.foreground, after?.system?.foreground];
-  if (was && now) return was === now ? undefined : now;
-  return !before.inFront && after?.obscured?.includes('background') ? (after.inFront ?? 'another app') : undefined;
-}

@@ -7,8 +7,8 @@ import { badArguments } from '../../calls/arguments.ts';
 import { defineTool } from '../../calls/tool.ts';
 import { need } from '../../devices/device.ts';
 import { device, ref } from '../arguments.ts';
-import { beginAction, gestureOptions, runGesture } from './gesture.ts';
-import { clampTo, foregroundLost, safeArea } from './safe-area.ts';
+import { beginAction, gestureOptions, isUnverified, judgeAbsence, runGesture } from './gesture.ts';
+import { clampTo, safeArea } from './safe-area.ts';
 
 type Direction = 'up' | 'down' | 'left' | 'right';
 
@@ -97,7 +97,11 @@ export const swipe = defineTool({
         'Give a direction, alone or with a ref or with startX and startY; or all four coordinates.',
       );
     const touch = need(await app().needDevice(call), 'touch');
-    const action = await beginAction(context, input.ref, { lenient: !input.ref, system: true });
+    const action = await beginAction(context, input.ref, {
+      lenient: !input.ref,
+      system: !(end && isUnverified(input)),
+      blind: !input.ref && isUnverified(input),
+    });
     const { before } = action;
     const { space } = before;
     const named = input.ref ? locate(before, { ref: input.ref }, { vault }) : undefined;
@@ -141,18 +145,15 @@ export const swipe = defineTool({
         ...input,
         tool: 'swipe',
         sent: `a swipe ${sent}`,
-        after: 'effect',
+        // When the system takes a gesture at the edge, the app first sees only its touch end.
+        after: contains(safe, from) ? 'effect' : 'sight',
         // A map or a web view moves without the tree knowing.
         needsPixels: !under.some(({ scroll }) => scroll?.axis === WAYS[direction].axis),
         perform: () => touch.drag(from, to, durationMs, call, { stepPoints: input.delta }),
-        judge({ after, changed, stirred, repainted, reactions }) {
-          const front = foregroundLost(before, after);
-          if (front)
-            return {
-              headline: `swiped ${sent}: foregroundLost, ${front} is now in front`,
-              errorCode: 'foreground_lost',
-              hint: 'The system took the gesture. Bring the app back with manage_device {action: "launch"}, and start further from the edge.',
-            };
+        judge(outcome) {
+          const absence = judgeAbsence(`swiped ${sent}`, outcome);
+          if (absence) return absence;
+          const { after, changed, stirred, repainted, reactions } = outcome;
           const moves = under.flatMap((was) => {
             const now = after?.elements.find(({ key }) => key === was.key)?.scroll;
             const points = now && was.scroll ? Math.abs(now.offset - was.scroll.offset) : 0;

@@ -1,6 +1,6 @@
 import { centreOf, contains, type Point } from '../../../shared/geometry.ts';
 import type { Action } from '../../apps/receipt.ts';
-import { approach } from '../../apps/screen/approach.ts';
+import { approach, type Approached } from '../../apps/screen/approach.ts';
 import { identify, isControl } from '../../apps/screen/format.ts';
 import {
   ancestorsOf,
@@ -18,17 +18,15 @@ import { quote } from '../../base/text.ts';
 import type { ToolContext } from '../../calls/tool.ts';
 import { joinWords, type OcrLine, type OcrText } from '../../imaging/ocr.ts';
 
-export type Strategy = 'auto' | 'fiber' | 'accessibility' | 'ocr' | 'coordinate';
+type Strategy = 'auto' | 'fiber' | 'accessibility' | 'ocr' | 'coordinate';
 
-export interface TapTarget {
+/** It has no element for a point, or for text that only OCR saw. */
+export interface TapTarget extends Approached {
   at: Point;
   /** As results call it. */
   name: string;
-  /** Absent for a point, or for text that only OCR saw. */
-  element?: Element;
-  /** What was done to get to it. */
-  steps: string[];
-  byOcr?: boolean;
+  /** Who found it, when the tree that was read first did not. */
+  foundBy?: 'the accessibility tree' | 'OCR';
 }
 
 /** A testID often sits on a wrapper around the control. */
@@ -66,7 +64,7 @@ async function findByOcr(
   within?: Element,
 ): Promise<Point | undefined> {
   const { app, space, keyboard } = before;
-  const lines = await ocr.read(await (await app.needDevice(call)).screenshot(call), call);
+  const lines = await ocr.read(await (await app.needDevice(call)).screenshot(call, true), call);
   const points = phrasesIn(lines, text)
     .map(({ frame }) => centreOf(space.rectToPoints(frame)))
     .filter((point) => (!within || contains(within.frame, point)) && !(keyboard && contains(keyboard, point)));
@@ -120,13 +118,11 @@ export async function findTarget(
   const { format } = action;
   const pick = (screen: Screen, resolved: Selector) => pickControl(screen, resolved, action);
   const readable = strategy !== 'ocr' && action.before.source !== 'pixels';
-  const { element, steps } = readable
-    ? await approach(action, selector, { pick, maxDepth })
-    : { element: undefined, steps: [] };
+  const { element, cleared }: Approached = readable ? await approach(action, selector, { pick, maxDepth }) : {};
   if (element)
     return {
       element,
-      steps,
+      cleared,
       name: identify(element, format),
       at: await exactPoint(action, element, selector, context),
     };
@@ -142,7 +138,7 @@ export async function findTarget(
       element: found,
       name: identify(found, format),
       at: touchPoint(found, format),
-      steps: ['found in the accessibility tree'],
+      foundBy: 'the accessibility tree',
     };
   }
   const { text, testID } = selector;
@@ -152,5 +148,5 @@ export async function findTarget(
       : undefined;
   if (!at || !text) throw notFound(screen, selector, format);
   const { x, y } = screen.space.toPixels(at);
-  return { at, name: `${quote(text)} at (${x},${y})`, steps: ['found by OCR'], byOcr: true };
+  return { at, name: `${quote(text)} at (${x},${y})`, foundBy: 'OCR' };
 }

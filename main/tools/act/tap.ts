@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { contains, type Point } from '../../../shared/geometry.ts';
+import { describeCleared } from '../../apps/screen/approach.ts';
 import { isControl } from '../../apps/screen/format.ts';
 import { steadiestSelector } from '../../apps/screen/locate.ts';
 import type { Screen } from '../../apps/screen/screen.ts';
@@ -8,7 +9,7 @@ import { badArguments } from '../../calls/arguments.ts';
 import { defineAlias, defineTool } from '../../calls/tool.ts';
 import { need } from '../../devices/device.ts';
 import { device, index, ref } from '../arguments.ts';
-import { beginAction, gestureOptions, runGesture } from './gesture.ts';
+import { beginAction, gestureOptions, isUnverified, runGesture } from './gesture.ts';
 import { findTarget, type TapTarget } from './tap-target.ts';
 import { judgeTap } from './tap-verdict.ts';
 
@@ -27,7 +28,7 @@ function pointTarget({ space, keyboard }: Screen, pixel: Point, seesKeyboard: bo
     throw new ToolError('blocked', `${name} is covered by the keyboard. No touch was sent.`, {
       hint: 'Call dismiss_keyboard first, or add native: true to press the key that is there.',
     });
-  return { at, name, steps: [] };
+  return { at, name };
 }
 
 export const tap = defineTool({
@@ -78,13 +79,15 @@ export const tap = defineTool({
     const look = {
       native: native === true || strategy === 'accessibility',
       lenient: Boolean(pixel ?? (selector.text && strategy !== 'accessibility')),
+      blind: pixel && isUnverified(input),
     };
     const action = await beginAction(context, selector.ref, look);
     const target = pixel
       ? pointTarget(action.before, pixel, native === true || context.caller.role === 'developer')
       : await findTarget(action, selector, { strategy, maxDepth: input.maxTraversalDepth }, context);
     const { before } = action;
-    const { at, name, element, steps } = target;
+    const { at, name, element, cleared, foundBy } = target;
+    const byOcr = foundBy === 'OCR';
     const held = duration >= LONG_PRESS_MS;
     if (!duration && element?.handlers?.join() === 'onLongPress')
       throw new ToolError('no_effect', `${name} only answers a long press. No touch was sent.`, {
@@ -97,12 +100,13 @@ export const tap = defineTool({
       frame: under && before.space.rectToPixels(under.frame),
       path: [before.space.toPixels(at)],
       selector:
-        target.byOcr || under?.links
+        byOcr || under?.links
           ? selector.text
             ? { text: selector.text, index: selector.index }
             : undefined
           : under && steadiestSelector(before, under, { vault }),
       secure: under?.secure,
+      cleared,
     });
 
     return runGesture(
@@ -111,8 +115,8 @@ export const tap = defineTool({
         ...input,
         tool: 'tap',
         sent: `a touch to ${name}`,
-        after: under?.native || target.byOcr ? 'effect' : 'touch',
-        needsPixels: target.byOcr,
+        after: under?.native || byOcr ? 'effect' : 'touch',
+        needsPixels: byOcr,
         async perform() {
           for (let done = 0; done < count; done++)
             await (duration ? touch.drag(at, at, duration, call) : touch.tap(at, call));
@@ -120,7 +124,11 @@ export const tap = defineTool({
         judge(outcome) {
           const { evidence, errorCode } = judgeTap(before, outcome, { element, held, count }, { vault });
           const verb = errorCode === 'missed' ? 'missed' : held ? 'held' : 'tapped';
-          const how = [...(count > 1 ? [`${count} times`] : []), ...steps].join(', ');
+          const how = [
+            ...(count > 1 ? [`${count} times`] : []),
+            ...describeCleared(cleared),
+            ...(foundBy ? [`found by ${foundBy}`] : []),
+          ].join(', ');
           return {
             headline: `${verb} ${name}${how ? ` (${how})` : ''}: ${evidence}`,
             errorCode,

@@ -1,11 +1,12 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { z } from 'zod';
+import { KEYBOARD } from '../../../shared/screen.ts';
 import type { App } from '../../apps/app.ts';
 import { logText } from '../../apps/log-lines.ts';
 import { awaitChange } from '../../apps/receipt.ts';
 import { describeRoute, elementLine, identify, noteLines, screenLines } from '../../apps/screen/format.ts';
 import { fold, matching } from '../../apps/screen/locate.ts';
-import { KEYBOARD, readScreen, type Element, type Screen } from '../../apps/screen/screen.ts';
+import { readScreen, type Element, type Screen } from '../../apps/screen/screen.ts';
 import { ToolError } from '../../base/errors.ts';
 import { cut, quote } from '../../base/text.ts';
 import { badArguments } from '../../calls/arguments.ts';

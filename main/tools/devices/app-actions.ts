@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Caller } from '../../../shared/timeline/call.ts';
+import { resolveGiven } from '../../base/paths.ts';
 import { plural } from '../../base/text.ts';
 import { badArguments } from '../../calls/arguments.ts';
 import { need } from '../../devices/device.ts';
 import { untilAttached, untilDetached } from './attaching.ts';
 import { appIdOf, required, type DeviceAction } from './request.ts';
 
-export function existingPath(given: string, { cwd = '' }: Caller): string {
-  const file = path.resolve(cwd, given.replace(/^~(?=$|[/\\])/, homedir()));
+export function existingPath(given: string, { cwd }: Caller): string {
+  const file = resolveGiven(given, cwd);
   if (existsSync(file)) return file;
   throw badArguments(`${file} does not exist.`, 'Give an absolute path.');
 }
