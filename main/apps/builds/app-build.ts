@@ -6,12 +6,11 @@ import { Call } from '../../base/call.ts';
 import type { JsRuntime } from '../../runtimes/js/js-runtime.ts';
 import type { Probe } from '../../runtimes/js/probe.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
+import { assess, type BuildState } from './assess.ts';
 import { errorHeadline, toBuildError } from './build-error.ts';
 import { guardEdits, teachOwnLines } from './edit-guard.ts';
-import { listProjectFiles, MAX_SCANNED_FILES } from './project-files.ts';
 import { Run } from './run.ts';
 import { ServedBundle } from './served-bundle.ts';
-import { verdictOf } from './verdicts.ts';
 
 const BOOT_TIMEOUT_MS = 600_000;
 const COMPILE_WAIT_MS = 8000;
@@ -34,7 +33,6 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
   /** When Metro last reacted to a save. */
   #lastUpdateAt = 0;
   #previous?: Run;
-  /** Edits from before the first run that we know of are nobody's question. */
   #firstLoadedAt?: number;
   /** Settles once the present run is known; the run before it says nothing about it. */
   #joining?: Promise<void>;
@@ -146,54 +144,24 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
   }
 
   async #assess(call: Call): Promise<Freshness> {
-    const root = this.run?.root;
-    const project = root ? await listProjectFiles(root) : undefined;
-    const { run, runtime } = this;
-    if (!run || !project)
-      return {
-        error: this.error,
-        files: [],
-        notes: [run ? 'Metro did not say where the project is.' : 'The app has not run a bundle from Metro.'],
-      };
-    const since = this.#firstLoadedAt ?? run.loadedAt;
-    const saves = [...new Set([...run.files, ...project.files])]
-      .map((file) => ({ file, savedAt: run.savedAt(file) }))
-      .filter(({ savedAt }) => savedAt > since);
-    const previous = this.#previous;
-    const isMetroWatching = this.#lastUpdateAt >= this.metroSince;
-    const needsLayouts = !isMetroWatching && saves.some(({ savedAt }) => savedAt <= run.loadedAt);
-    const [before, now] = needsLayouts
-      ? ((await call.within(COMPILE_WAIT_MS, Promise.all([previous?.layout, run.layout]))) ?? [])
-      : [];
-    const { state, reason } = runtime;
-    const isReloading = state === 'connecting' || (state === 'connected' && this.#isJoining);
-    const evidence = {
+    const { run, error } = this;
+    if (run?.root) return assess(run.root, () => this.#state(this.run ?? run), call);
+    const note = run ? 'Metro did not say where the project is.' : 'The app has not run a bundle from Metro.';
+    return { error, files: [], notes: [note] };
+  }
+
+  #state(run: Run): BuildState {
+    const { state, reason } = this.runtime;
+    return {
       run,
-      previous,
+      previous: this.#previous,
+      since: this.#firstLoadedAt ?? run.loadedAt,
       error: this.error,
       errorAt: this.#errorAt,
-      isReloading,
+      isReloading: state === 'connecting' || (state === 'connected' && this.#isJoining),
       silence: state === 'connected' ? undefined : `the app is ${state}${reason ? ` (${reason})` : ''}`,
-      isMetroWatching,
-      layouts: { before, now },
+      isMetroWatching: this.#lastUpdateAt >= this.metroSince,
       metroSince: this.metroSince,
-    };
-    const files = saves
-      .map(({ file, savedAt }) => verdictOf(file, savedAt, evidence))
-      .sort((a, b) => b.savedAt - a.savedAt);
-    const has = (...states: FileVerdict['state'][]) => files.some((file) => states.includes(file.state));
-    return {
-      isCurrent:
-        this.error || has('failed', 'missed')
-          ? false
-          : has('pending', 'unknown') || state !== 'connected'
-            ? undefined
-            : true,
-      error: this.error,
-      files,
-      notes: project.isComplete
-        ? []
-        : [`Of the files outside the bundle, only the first ${MAX_SCANNED_FILES} were looked at.`],
     };
   }
 

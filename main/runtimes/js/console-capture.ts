@@ -75,8 +75,7 @@ export class ConsoleCapture {
   }
 
   async #drain(): Promise<void> {
-    // One turn lets a burst share a round trip.
-    await Promise.resolve();
+    // What arrives during one round trip shares the next.
     for (let batch = this.#queue.splice(0, MAX_BATCH); batch[0]; batch = this.#queue.splice(0, MAX_BATCH)) {
       const objects = batch.flatMap(({ message }) => message.args.filter((arg) => !showWithoutAsking(arg)));
       const previews = objects.length
