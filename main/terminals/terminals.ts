@@ -10,7 +10,7 @@ import { prepareLaunch, type LaunchRequest } from './launch.ts';
 import { endTrees, type ProcessTree } from './process-tree.ts';
 import { Terminal } from './terminal.ts';
 
-export const MAX_RUNNING_TERMINALS = 64;
+const MAX_RUNNING_TERMINALS = 64;
 const MAX_EXITED_TERMINALS = 32;
 const QUIT_GRACE_MS = 1500;
 const EXIT_REPORT_MS = 5000;
