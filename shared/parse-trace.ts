@@ -1,33 +1,78 @@
 import * as z from 'zod';
-import { ID_LETTERS } from './timeline/entry.ts';
+import type { EventKind } from './timeline/entry.ts';
 import { MAX_TRACE_BYTES, TRACE_FORMAT, TRACE_VERSION, type Trace } from './trace.ts';
 
-const text = z.string();
-const time = z.number().min(0).max(8e15);
-const point = z.object({ x: z.number(), y: z.number() });
-const size = z.object({ width: z.number(), height: z.number() });
+const [text, number, flag] = [z.string(), z.number(), z.boolean()];
+const texts = z.array(text);
+const time = number.min(0).max(8e15);
+const point = z.object({ x: number, y: number });
+const size = z.object({ width: number, height: number });
 const headers = z.record(text, text);
-const stack = z.array(z.looseObject({ name: text, file: text, line: z.number() })).optional();
-const stamp = z.looseObject({ id: text, seq: z.number(), time, app: text.optional() });
 
-/** The fields that the dashboard cannot draw an entry without. Others pass through. */
-const FIELDS: Record<string, z.ZodRawShape> = {
-  call: {
-    tool: text,
-    status: z.enum(['running', 'ok', 'failed']),
-    caller: z.looseObject({ id: text, name: text }),
-    result: text.optional(),
-    notes: z.array(text).optional(),
-    target: z
-      .looseObject({ label: text.optional(), frame: point.and(size).optional(), path: z.array(point).optional() })
-      .optional(),
-  },
-  log: { level: text, message: text, stack },
-  request: { method: text, url: text, requestHeaders: headers, responseHeaders: headers.optional(), stack },
-  route: { path: z.array(text) },
-};
-const [firstKind = stamp.extend({ kind: z.never() }), ...otherKinds] = Object.keys(ID_LETTERS).map((kind) =>
-  stamp.extend({ ...FIELDS[kind], kind: z.literal(kind) }),
+/** An object with these fields, and perhaps those. Others pass through, for a later writer of this version. */
+const shape = (required: z.ZodRawShape, optional: z.ZodRawShape = {}) =>
+  z.looseObject({ ...z.object(optional).partial().shape, ...required });
+
+const stack = z.array(
+  shape({ name: text, file: text, line: number }, { column: number, mapped: flag, library: flag, stale: flag }),
+);
+const part = shape({ name: text }, { value: text, fileName: text, contentType: text, bytes: number });
+const body = shape({}, { text, parts: z.array(part), bytes: number, contentType: text, truncated: flag, note: text });
+const stamp = shape({ id: text, seq: number, time }, { app: text, epoch: number });
+
+const EVENTS = {
+  call: shape(
+    {
+      tool: text,
+      status: z.enum(['running', 'ok', 'failed']),
+      effect: text,
+      caller: shape({ id: text, name: text, role: text }),
+    },
+    {
+      parent: text,
+      result: text,
+      notes: texts,
+      errorCode: text,
+      durationMs: number,
+      heldMs: number,
+      imageCount: z.int().min(0).max(1000),
+      target: shape({}, { label: text, frame: point.and(size), path: z.array(point) }),
+    },
+  ),
+  log: shape(
+    { level: z.enum(['debug', 'log', 'info', 'warn', 'error']), message: text },
+    { count: number, stack, details: text, divider: flag, native: shape({ tag: text }) },
+  ),
+  request: shape(
+    { method: text, url: text, state: text, requestHeaders: headers },
+    {
+      status: number,
+      responseHeaders: headers,
+      requestBody: body,
+      responseBody: body,
+      waitMs: number,
+      durationMs: number,
+      error: text,
+      finalUrl: text,
+      redirects: z.array(shape({ status: number, url: text })),
+      operation: text,
+      mockedBy: text,
+      condition: text,
+      mockNote: text,
+      sentBy: text,
+      frames: z.array(shape({ sent: flag, atMs: number }, { text, bytes: number })),
+      frameCount: number,
+      stack,
+    },
+  ),
+  route: shape({ path: texts }),
+  connection: shape({ state: text }, { reason: text }),
+  build: shape({ status: text, ok: flag }, { detail: text }),
+  action: shape({ type: text, changed: texts }, { store: text }),
+  terminal: shape({ name: text }, { exit: shape({ code: number }) }),
+} satisfies Record<EventKind, unknown>;
+const [firstKind = stamp.extend({ kind: z.never() }), ...otherKinds] = Object.entries(EVENTS).map(([kind, event]) =>
+  stamp.extend({ ...event.shape, kind: z.literal(kind) }),
 );
 
 const header = z.object({ format: z.literal(TRACE_FORMAT), version: z.int().min(1) });
@@ -35,9 +80,14 @@ const trace = header.extend({
   title: text,
   createdAt: time,
   writtenBy: text,
-  apps: z.array(z.looseObject({ id: text, name: text, deviceName: text, state: text, notices: z.array(text) })),
+  apps: z.array(
+    shape(
+      { id: text, name: text, deviceName: text, state: text, notices: texts },
+      { reason: text, platform: text, runtime: text },
+    ),
+  ),
   entries: z.array(z.discriminatedUnion('kind', [firstKind, ...otherKinds])),
-  stills: z.array(z.object({ id: text, app: text, time, space: size, before: z.array(text), after: z.array(text) })),
+  stills: z.array(z.object({ id: text, app: text, time, space: size, before: texts, after: texts })),
   images: z.record(text, z.object({ base64: text, mimeType: z.enum(['image/jpeg', 'image/png']) })),
 });
 

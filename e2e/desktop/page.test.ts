@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import fc from 'fast-check';
 import { expect } from 'vitest';
 import { Child } from '../../main/base/child.ts';
 import { readConfig } from '../../main/base/config.ts';
@@ -7,6 +8,7 @@ import { packagePath } from '../../main/base/package.ts';
 import { freePort } from '../../main/base/ports.ts';
 import { createEngine } from '../../main/engine.ts';
 import { readTraceFile } from '../../main/timeline/trace-file.ts';
+import { summarizeCall } from '../../shared/call-summary.ts';
 import { parseTrace } from '../../shared/parse-trace.ts';
 import { MAX_TRACE_BYTES } from '../../shared/trace.ts';
 import { CHROMIUM, openDashboard, openPanel } from '../support/browser.ts';
@@ -80,6 +82,54 @@ test('a missing file, a folder and an oversized file are refused by name', async
   );
 });
 
+const SEEDED = { seed: 7, numRuns: 150 };
+const parseText = (text) => parseTrace('any.appglass', { size: text.length, text: async () => text });
+const REFUSAL = /^any\.appglass (is damaged|is not an Appglass trace|was written by a newer Appglass)/;
+
+/** The path of every value in some JSON. */
+const pathsIn = (value) =>
+  typeof value === 'object' && value
+    ? Object.entries(value).flatMap(([key, item]) => [[key], ...pathsIn(item).map((rest) => [key, ...rest])])
+    : [];
+
+/** The fixture with one value replaced or removed. */
+const withOneValueWrong = fc
+  .tuple(
+    fc.constantFrom(...pathsIn(JSON.parse(content))),
+    fc.constantFrom(undefined, null, -1, 1e99, 'x', true, [], [{}], { a: {} }),
+  )
+  .map(([keys, value]) => damage({ keys, value }));
+function damage({ keys, value }, text = content) {
+  const trace = JSON.parse(text);
+  keys.slice(0, -1).reduce((parent, key) => parent[key], trace)[keys.at(-1)] = value;
+  return JSON.stringify(trace);
+}
+
+test('a trace that is cut anywhere, or oversized by any amount, is refused', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.nat(content.trimEnd().length - 1), fc.nat(), async (length, excess) => {
+      await expect(parseText(content.slice(0, length))).rejects.toThrow(REFUSAL);
+      await expect(parseTrace('any.appglass', { size: MAX_TRACE_BYTES + 1 + excess })).rejects.toThrow('is larger');
+    }),
+    SEEDED,
+  );
+});
+
+test('a corrupted trace is refused by name, or its calls can be read', async () => {
+  const spliced = fc
+    .tuple(fc.nat(content.indexOf('"images"')), fc.nat(8), fc.string({ unit: 'binary', maxLength: 4 }))
+    .map(([at, length, put]) => content.slice(0, at) + put + content.slice(at + length));
+  await fc.assert(
+    fc.asyncProperty(fc.oneof(spliced, withOneValueWrong), (text) =>
+      parseText(text).then(
+        ({ entries }) => entries.filter(({ kind }) => kind === 'call').forEach(summarizeCall),
+        ({ message }) => REFUSAL.test(message),
+      ),
+    ),
+    SEEDED,
+  );
+});
+
 test('a trace that an editor has reformatted opens the same', async () => {
   using home = scratchFolder();
   const file = path.join(home.path, 'saved again.appglass');
@@ -111,6 +161,28 @@ pageTest('a dropped trace opens, and a damaged one leaves the page as it was', a
   await button(page, 'Run the demo').waitFor();
   await drop(page, 'whole.appglass', content);
   await callRow(page, 'Tap "Sign in"').waitFor();
+});
+
+pageTest('a trace with a value of the wrong type is refused, or drawn with no error', async ({ browser, engine }) => {
+  // Every such damage that the reader lets through, in one file.
+  let worst = content;
+  for (const keys of pathsIn(JSON.parse(content)).toReversed()) {
+    const worse = damage({ keys, value: { a: {} } }, worst);
+    worst = await parseText(worse).then(
+      () => worse,
+      () => worst,
+    );
+  }
+  await using page = await openDashboard(browser, engine);
+  await button(page, 'Run the demo').waitFor();
+  await drop(page, 'worst.appglass', worst);
+  await callRow(page, /Tap/).click();
+  await page.getByRole('button', { name: /POST \// }).click();
+  await page.getByRole('tab', { name: 'Headers' }).click();
+  await openPanel(page, 'Logs');
+  await page.getByText('signed in').click();
+  await page.getByRole('region', { name: 'Log details' }).waitFor();
+  expect(page.errors).toEqual([]);
 });
 
 pageTest('the first screen offers a configuration to copy, with no token in it', async ({ browser, engine }) => {
