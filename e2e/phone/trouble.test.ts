@@ -31,7 +31,15 @@ describe('what the phone lacks', () => {
     writeFileSync(file, 'export default { version: 2 };');
     await phone.shell(`am start -S -W -d lab://gaps ${PACKAGE}`);
     await phone.shows('appglass.phone.mjs: this Appglass reads version 1, not 2.');
+    writeFileSync(file, 'export default {\n  version: 1\n  modules: {},\n};');
+    await phone.shows('appglass.phone.mjs:3: SyntaxError');
+    const battery = 'new (class { level = 0.25; async getLevel() { return this.level; } })()';
+    writeFileSync(file, `\uFEFFexport default {\r\n  modules: { AcmeBattery: ${battery} },\r\n};\r\n`);
+    await phone.tap('read');
+    await phone.shows('battery 0.25');
+    await phone.shell(`am force-stop ${PACKAGE}`);
     copyFileSync(packagePath('e2e', 'fixtures', 'phone', 'appglass.phone.v1.mjs'), file);
+    await phone.shell(`am start -W -d lab://gaps ${PACKAGE}`);
     await phone.tap('read');
     await phone.shows('battery 0.5');
   });

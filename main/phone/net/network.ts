@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { IncomingMessage } from 'node:http';
@@ -35,6 +36,8 @@ export interface BlobSlice {
 }
 
 /** OkHttp's limit. */
+/** A larger upload would hold up the debugger's socket. */
+const MAX_TRACED_BYTES = 1024 * 1024;
 const MAX_REDIRECTS = 20;
 /** How Android's emulators name their host. */
 const HOST_ALIASES = ['10.0.2.2', '10.0.3.2'];
@@ -88,12 +91,13 @@ export class Network extends EventEmitter<{
 
   /** A request of the app's. Resolves with the whole body, after handing over each part as it came. */
   async request(request: Request, onHead: (head: Head) => void, onChunk: (chunk: Buffer) => void): Promise<Buffer> {
-    const { url, method, signal } = request;
+    const { url, method, signal, body: sent } = request;
+    const postData = sent && sent.length <= MAX_TRACED_BYTES && isUtf8(sent) ? sent.toString() : undefined;
     const requestId = randomUUID();
     const trace = (event: string, params: object, bytes?: Buffer) =>
       this.emit('trace', `Network.${event}`, { requestId, timestamp: Date.now() / 1000, ...params }, bytes);
     trace('requestWillBeSent', {
-      request: { url, method, headers: Object.fromEntries(request.headers), postData: request.body?.toString() },
+      request: { url, method, headers: Object.fromEntries(request.headers), postData },
       wallTime: Date.now() / 1000,
       initiator: { type: 'script' },
     });

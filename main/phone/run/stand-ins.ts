@@ -1,3 +1,5 @@
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { NativeModule, NativeModules } from '../modules/host.ts';
 import type { Run } from './run.ts';
@@ -12,17 +14,36 @@ const KEYS = ['version', 'modules', 'expoModules'];
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+/** The line of the file that an error comes from. Node gives a module's syntax error no place, but its `--check` does. */
+function lineOf(error: unknown, file: string): string | undefined {
+  const lineIn = (text = '') => /^:(\d+)/.exec(text.split(path.basename(file))[1] ?? '')?.[1];
+  if (!(error instanceof Error)) return undefined;
+  return (
+    lineIn(error.stack) ??
+    (error instanceof SyntaxError
+      ? lineIn(spawnSync(process.execPath, ['--check', file], { encoding: 'utf8' }).stderr)
+      : undefined)
+  );
+}
+
+/** Own members and inherited ones, so that a module may be an instance of a class. */
+function membersOf(module: object | null): string[] {
+  if (!module || module === Object.prototype) return [];
+  const own = Object.getOwnPropertyNames(module).filter((name) => name !== 'constructor');
+  return [...membersOf(Object.getPrototypeOf(module) as object | null), ...own];
+}
+
 /** The project's own JS in place of native modules. Each run imports the file afresh, so a reload picks up an edit. */
 export async function loadStandIns({ plan: { configFile }, js }: Run): Promise<StandIns> {
   if (!configFile) return { modules: {}, expoModules: {} };
-  const refuse = (problem: string): never => {
-    throw new Error(`${configFile}: ${problem}`);
+  const refuse = (problem: string, line?: string): never => {
+    throw new Error(`${configFile}${line ? `:${line}` : ''}: ${problem}`);
   };
   const attempt = async <T>(work: () => T): Promise<Awaited<T>> => {
     try {
       return await work();
     } catch (error) {
-      return refuse(String(error));
+      return refuse(String(error), lineOf(error, configFile));
     }
   };
   const { default: config } = (await attempt(() => import(pathToFileURL(configFile).href))) as { default?: unknown };
@@ -63,7 +84,7 @@ export async function loadStandIns({ plan: { configFile }, js }: Run): Promise<S
           };
     const isClass = (name: string) => /^[A-Z]/.test(name);
     return Object.fromEntries(
-      Object.entries(module).map(([name, member]) => [name, isClass(name) ? member : adopted(member)]),
+      membersOf(module).map((name) => [name, isClass(name) ? module[name] : adopted(module[name])]),
     );
   }
 
