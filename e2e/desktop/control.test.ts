@@ -1,5 +1,7 @@
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { z } from 'zod';
+import { Camera } from '../../main/calls/control/camera.ts';
+import { Film } from '../../main/calls/control/film.ts';
 import { DEVELOPER_MARK } from '../../main/calls/control/notes.ts';
 import { Pipeline } from '../../main/calls/pipeline.ts';
 import { Registry } from '../../main/calls/registry.ts';
@@ -182,4 +184,35 @@ test('screens are taken only while someone watches', async ({ app, mcp, viewer }
   expect([await stillsAfter('b'), await stillsAfter('c')]).toEqual([1, 2]);
   await viewer.ask('frames.record', { on: false });
   expect(await stillsAfter('d')).toBe(2);
+});
+
+test('actions that come back to back share a picture, unless every screen is wanted', async ({ app }) => {
+  async function picturesOf(everyScreen) {
+    const film = new Film();
+    using camera = new Camera(film);
+    using _recording = camera.record({ everyScreen });
+    const [shop] = app.engine.services.apps.list();
+    for (const burst of [['c1'], ['c2', 'c3']]) {
+      for (const id of burst) camera.around(shop, id)[Symbol.dispose]();
+      await camera.developed();
+    }
+    return film.stills().flatMap(({ after }) => after);
+  }
+  // The clock stands still, so that a slow capture is not a long time without one.
+  using _clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now());
+  expect(await picturesOf(false)).toEqual(['c1', 'c3']);
+  expect((await picturesOf(true)).sort()).toEqual(['c1', 'c2', 'c3']);
+});
+
+test("Pause holds a flow's mock step", async ({ app, mcp, viewer }) => {
+  const { flowReports } = app.engine.services;
+  const yaml = '- extendedWaitUntil: {visible: go, timeout: 60000}\n- mock: {url: /held, status: 500}';
+  const running = mcp.raw('run_flow', { yaml });
+  await expect.poll(() => flowReports.list().at(-1)?.steps).toHaveLength(1);
+  await viewer.ask('control.set', { paused: true });
+  await viewer.ask('tools.call', { tool: 'input_text', args: { testID: 'email', text: 'go' } });
+  await expect.poll(() => flowReports.list().at(-1).steps).toHaveLength(2);
+  expect(await mcp.call('network_mock', { action: 'list' })).toMatch(/^No mocks/);
+  await viewer.ask('control.set', { readOnly: true });
+  expect(textOf(await running)).toMatch(/^failed flow: mock .*\nread_only/);
 });

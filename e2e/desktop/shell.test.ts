@@ -146,6 +146,8 @@ test('a crash raises one notification, which leads to its log', async ({ engine 
   await desktop
     .sees(({ windows }) => windows[0].sent)
     .toEqual([[COMMAND_CHANNEL, { name: 'show', panel: 'logs', entry: id }]]);
+  engine.services.timeline.add('log', { app: 'a2', level: 'error', count: 1, message: 'Not caught', fatal: true });
+  await desktop.sees(({ notifications }) => notifications[1]).toEqual({ title: 'An app crashed', body: 'Not caught' });
 });
 
 test('menus, traces and second launches reach the page once it listens', async ({ engine }) => {

@@ -1,14 +1,8 @@
 import { EventEmitter } from 'node:events';
-import { WebSocket } from 'ws';
 import type { AppSummary } from '../../shared/apps.ts';
-import {
-  SOCKET_PATH,
-  TOKEN_PROTOCOL,
-  type EngineMessage,
-  type ParamsOf,
-  type Pushes,
-} from '../../shared/dashboard/protocol.ts';
+import type { ParamsOf } from '../../shared/dashboard/protocol.ts';
 import type { Entry } from '../../shared/timeline/entry.ts';
+import { DashboardClient } from '../server/dashboard/client.ts';
 
 const RECONNECT_MS = 1000;
 
@@ -18,7 +12,7 @@ export class EngineWatch extends EventEmitter<{ changed: []; entry: [Entry] }> {
   paused = false;
   readOnly = false;
   apps: AppSummary[] = [];
-  #socket?: WebSocket;
+  #client?: DashboardClient;
   #isClosed = false;
 
   constructor(private readonly dashboardUrl: string) {
@@ -27,37 +21,25 @@ export class EngineWatch extends EventEmitter<{ changed: []; entry: [Entry] }> {
   }
 
   set(params: ParamsOf<'control.set'>): void {
-    if (this.isOnline) this.#socket?.send(JSON.stringify({ id: 0, method: 'control.set', params }));
+    // The menus show it when the engine has gone.
+    this.#client?.request('control.set', params).catch(() => {});
   }
 
   close(): void {
     this.#isClosed = true;
-    this.#socket?.terminate();
+    this.#client?.[Symbol.dispose]();
   }
 
   #connect(): void {
     if (this.#isClosed) return;
-    const { host, hash } = new URL(this.dashboardUrl);
-    const socket = (this.#socket = new WebSocket(`ws://${host}${SOCKET_PATH}`, TOKEN_PROTOCOL + hash.slice(1)));
-    socket.on('message', (data: Buffer) => this.#hear(JSON.parse(data.toString()) as EngineMessage));
-    // `close` follows every error.
-    socket.on('error', () => {});
-    socket.on('close', () => {
-      const wasOnline = this.isOnline;
-      this.isOnline = false;
-      if (wasOnline && !this.#isClosed) this.emit('changed');
-      setTimeout(() => this.#connect(), RECONNECT_MS).unref();
-    });
-  }
-
-  #hear(message: EngineMessage): void {
-    if (!('topic' in message)) return;
-    const { topic, data } = message;
-    if (topic === 'entries') return (data as Pushes['entries']).forEach((entry) => this.emit('entry', entry));
-    if (topic === 'apps') this.apps = data as Pushes['apps'];
-    else if (topic === 'control') ({ paused: this.paused, readOnly: this.readOnly } = data as Pushes['control']);
-    else return;
-    this.isOnline = true;
-    this.emit('changed');
+    const update = (change: Partial<EngineWatch>) => Object.assign(this, { isOnline: true, ...change }).emit('changed');
+    this.#client = new DashboardClient(this.dashboardUrl)
+      .on('entries', (entries) => entries.forEach((entry) => this.emit('entry', entry)))
+      .on('apps', (apps) => update({ apps }))
+      .on('control', ({ paused, readOnly }) => update({ paused, readOnly }))
+      .on('closed', () => {
+        if (this.isOnline && !this.#isClosed) update({ isOnline: false });
+        setTimeout(() => this.#connect(), RECONNECT_MS).unref();
+      });
   }
 }

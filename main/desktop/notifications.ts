@@ -7,9 +7,9 @@ import type { EngineWatch } from './engine-watch.ts';
 const QUIET_MS = 10_000;
 const MAX_BODY_CHARS = 200;
 
-function mishapOf({ native }: Entry<'log'>): string | undefined {
+function mishapOf({ native, fatal }: Entry<'log'>): string | undefined {
   if (native?.kind === 'anr') return 'stopped responding';
-  return native?.kind === 'crash' ? 'crashed' : undefined;
+  return fatal || native?.kind === 'crash' ? 'crashed' : undefined;
 }
 
 export function notifyOfCrashes(window: DashboardWindow, watch: EngineWatch): void {

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { intersect, type Rect } from '../../shared/geometry.ts';
 import { readOwnJson, writePrivate } from '../base/home.ts';
 
-export const MIN_SIZE = { width: 860, height: 560 };
+export const MIN_SIZE = { width: 700, height: 560 };
 const USUAL_SIZE = { width: 1440, height: 900 };
 /** Less than this on a display is too little to grab. */
 const MIN_VISIBLE_PX = 100;

@@ -32,8 +32,8 @@ export type CoreMethods = {
   'tools.call'(params: { tool: string; args: Record<string, unknown> }): CallOutcome;
   /** Starts frames of one app's screen, or stops them. */
   'frames.watch'(params: { app?: string }): void;
-  /** While on, the screen is kept before and after every action. */
-  'frames.record'(params: { on: boolean }): void;
+  /** While on, the screen is kept around actions: with `everyScreen`, also those that come back to back. */
+  'frames.record'(params: { on: boolean; everyScreen?: boolean }): void;
   /** A still or a picture from a result; undefined once it has been dropped. */
   'film.image'(params: { id: string }): ResultImage | undefined;
   /** A log's stack, in source positions where they can be had. */

@@ -16,11 +16,23 @@ const MAX_PENDING = 2;
 const MAX_BEFORE_AGE_MS = 3000;
 /** An action has the device to itself for this long. The live view goes on through a slower one. */
 const QUICK_ACTION_MS = 2000;
+/** A capture occupies the device, and would slow an action that follows at once. So it waits for a lull of this length. */
+const LULL_MS = 120;
+/** Actions with no lull between them get a picture this often. */
+const BURST_FRAME_MS = 1500;
+
+export interface Recorder {
+  /** Wants the screen after every action, though that slows actions that come back to back. */
+  everyScreen: boolean;
+  /** True while it could not take a picture in. */
+  isBehind?(): boolean;
+}
 
 interface Subject {
   /** When the running action began. */
   actingSince?: number;
   pending: number;
+  lastCaptureAt: number;
   /** The newest capture, unless an action has run since it began. */
   current?: { began: number; frame: Promise<Frame | undefined> };
 }
@@ -30,16 +42,17 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
   readonly #subjects = new WeakMap<App, Subject>();
   readonly #pending = new Set<Promise<unknown>>();
   readonly #closed = new AbortController();
-  readonly #recorders = new Set<{ isKeen: () => boolean }>();
+  readonly #recorders = new Set<Recorder>();
+  /** The pictures that wait for a lull. */
+  readonly #due = new Map<App, { timer: NodeJS.Timeout; take(): void }>();
 
   constructor(private readonly film: Film) {
     super();
     this.setMaxListeners(0);
   }
 
-  /** Has the screen taken after every action, until the result is disposed. A recorder that falls behind says so with `isKeen`. */
-  record(isKeen = () => true): Disposable {
-    const recorder = { isKeen };
+  /** Has the screen taken after actions, until the result is disposed. */
+  record(recorder: Recorder): Disposable {
     this.#recorders.add(recorder);
     return { [Symbol.dispose]: () => void this.#recorders.delete(recorder) };
   }
@@ -52,11 +65,20 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
       void subject.current.frame.then(keep('before'));
     subject.current = undefined;
     subject.actingSince = Date.now();
+    this.#dropDue(app);
+    const take = () => {
+      this.#dropDue(app);
+      if (subject.pending < MAX_PENDING) void this.#capture(app).then(keep('after'));
+    };
     return {
       [Symbol.dispose]: () => {
         subject.actingSince = subject.current = undefined;
-        if ([...this.#recorders].some(({ isKeen }) => isKeen()) && subject.pending < MAX_PENDING)
-          void this.#capture(app).then(keep('after'));
+        this.#dropDue(app);
+        const recorders = [...this.#recorders].filter((recorder) => !recorder.isBehind?.());
+        if (!recorders.length) return;
+        if (recorders.some(({ everyScreen }) => everyScreen) || Date.now() - subject.lastCaptureAt > BURST_FRAME_MS)
+          take();
+        else this.#due.set(app, { timer: setTimeout(take, LULL_MS).unref(), take });
       },
     };
   }
@@ -64,15 +86,16 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
   /** Takes a frame for the live view, unless the device is busy or one was taken within `freshMs`. */
   async glance(app: App, freshMs = 0): Promise<Frame | undefined> {
     const { actingSince = 0, pending, current } = this.#subjectOf(app);
-    if (Date.now() - actingSince < QUICK_ACTION_MS || pending || (current && Date.now() - current.began < freshMs))
-      return current?.frame;
+    const isBusy = Date.now() - actingSince < QUICK_ACTION_MS || pending > 0 || this.#due.has(app);
+    if (isBusy || (current && Date.now() - current.began < freshMs)) return current?.frame;
     const frame = await this.#capture(app);
     if (frame && frame.time - (this.film.newest(app.id)?.time ?? 0) > IDLE_STILL_INTERVAL_MS) this.film.keep(frame);
     return frame;
   }
 
-  /** Resolves once the pictures that are being taken are in the film. */
+  /** Resolves once the pictures that are due or being taken are in the film. */
   async developed(): Promise<void> {
+    for (const due of this.#due.values()) due.take();
     await Promise.all(this.#pending);
   }
 
@@ -80,8 +103,13 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
     this.#closed.abort();
   }
 
+  #dropDue(app: App): void {
+    clearTimeout(this.#due.get(app)?.timer);
+    this.#due.delete(app);
+  }
+
   #subjectOf(app: App): Subject {
-    const subject = this.#subjects.get(app) ?? { pending: 0 };
+    const subject = this.#subjects.get(app) ?? { pending: 0, lastCaptureAt: 0 };
     this.#subjects.set(app, subject);
     return subject;
   }
@@ -89,6 +117,7 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
   #capture(app: App): Promise<Frame | undefined> {
     const subject = this.#subjectOf(app);
     subject.pending++;
+    subject.lastCaptureAt = Date.now();
     const frame = this.#take(app)
       // The views say that there is no picture, and the next round tries again.
       .catch(() => undefined)

@@ -25,11 +25,6 @@ export class Traces {
     private readonly camera: Camera,
   ) {}
 
-  /** Has screens captured around each action, with or without a dashboard, until the result is disposed. */
-  record(): Disposable {
-    return this.camera.record();
-  }
-
   async create({ afterSeq = 0, title = 'Appglass session' }: TraceOptions = {}): Promise<Trace> {
     await this.camera.developed();
     const { timeline, apps, vault } = this.core;

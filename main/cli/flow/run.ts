@@ -12,11 +12,11 @@ import { findEngine } from '../../base/running-engine.ts';
 import { plural } from '../../base/text.ts';
 import { createEngine } from '../../engine.ts';
 import type { Flow } from '../../flows/format/flow.ts';
+import { DashboardClient } from '../../server/dashboard/client.ts';
 import { EngineClient } from '../engine-client.ts';
 import { interruptSignal } from '../interrupt.ts';
 import { toJUnit, type FlowResult } from './junit.ts';
 import { loadSuite, variablesOf, type FlowOptions } from './suite.ts';
-import { EngineWatch } from './watch.ts';
 
 const APP_WAIT_MS = 10_000;
 const MARKS = { passed: 'ok  ', failed: 'FAIL', skipped: 'skip', warned: 'warn', running: '... ' };
@@ -48,7 +48,7 @@ class Session {
 
   constructor(
     home: string,
-    private readonly watch: EngineWatch,
+    private readonly watch: DashboardClient,
     private readonly options: FlowOptions,
     interrupted: AbortSignal,
   ) {
@@ -99,7 +99,7 @@ class Session {
       printed = Math.max(printed, ready);
     };
     console.log(`${flow.name} (${flow.file})`);
-    this.watch.on('report', print);
+    this.watch.on('flowReport', print);
     const { text, errorCode } = await this.#call('run_flow', {
       path: flow.path,
       env: variablesOf(this.options),
@@ -107,7 +107,7 @@ class Session {
       waitMs: wait,
       updateBaselines,
     });
-    this.watch.off('report', print);
+    this.watch.off('flowReport', print);
     const durationMs = Date.now() - began;
     const report = (await this.watch.request('flows.reports', undefined))
       .filter((each) => each.kind === 'run')
@@ -156,10 +156,11 @@ export async function runFlows(paths: string[], options: FlowOptions): Promise<b
   const flows = loadSuite(paths, options);
   const interrupted = interruptSignal();
   await using engine = await openEngine();
-  using watch = await EngineWatch.open(engine.info.dashboardUrl);
+  // An MCP call tells nothing until it ends, so progress comes as it does to a dashboard.
+  using watch = new DashboardClient(engine.info.dashboardUrl);
+  await watch.request('frames.record', { on: true, everyScreen: true });
   const session = new Session(engine.home, watch, options, interrupted);
   await session.connect(flows);
-  await watch.request('flows.keepScreens', undefined);
   const results: FlowResult[] = [];
   for (const flow of flows) if (!interrupted.aborted) results.push(await session.run(flow, results.length + 1));
   if (options.junit) {

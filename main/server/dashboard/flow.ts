@@ -39,10 +39,6 @@ export const flowChannel: Channel = (viewer, services, { registry }) => {
       await recordFlow({ name: 'recorded', ...stretch }, apps.pick(stretch), { ...services, registry, call }),
     );
   });
-  viewer.handle('flows.keepScreens', z.undefined(), () => {
-    const recording = traces.record();
-    viewer.onClose(() => recording[Symbol.dispose]());
-  });
   viewer.handle('flows.writeTrace', z.object({ id: z.string(), file: z.string() }), async ({ id, file }) => {
     const report = flowReports.get(id);
     if (report?.kind !== 'run')

@@ -16,9 +16,10 @@ export const framesChannel: Channel = (viewer, { apps, camera, film }) => {
   viewer.mirror('stills', film, 'changed', () => film.stills());
   viewer.handle('film.image', z.object({ id: z.string() }), ({ id }) => film.image(id));
 
-  viewer.handle('frames.record', z.object({ on: z.boolean() }), ({ on }) => {
+  viewer.handle('frames.record', z.object({ on: z.boolean(), everyScreen: z.boolean().optional() }), (wanted) => {
+    const { on, everyScreen = false } = wanted;
     recording?.[Symbol.dispose]();
-    recording = on ? camera.record(() => !viewer.isCongested) : undefined;
+    recording = on ? camera.record({ everyScreen, isBehind: () => viewer.isCongested }) : undefined;
   });
 
   viewer.handle('frames.watch', z.object({ app: z.string().optional() }), ({ app: id }) => {
