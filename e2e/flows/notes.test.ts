@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect } from 'vitest';
+import { drive } from '../phone/phone.ts';
 import { CHROMIUM, openDashboard, openPanel } from '../support/browser.ts';
 import { appTest } from '../support/test.ts';
 import { failureOf, folderWith, lineOf } from './support.ts';
@@ -60,6 +61,41 @@ ${picks.map(([selector, fruit]) => `- tapOn: ${selector}\n- assertVisible: 'Last
     expect(await mcp.call('run_flow', { yaml })).toMatch(/^passed flow: 21 steps/);
   });
 
+  test('random text, the clipboard, traits, sizes and the state of the device', async ({ mcp, app }) => {
+    const randoms = { Text: '[a-z]{8}', Email: '[a-z]+@example\\.com', PersonName: '[a-z]+ [a-z]+' };
+    const yaml = `${HEADER}
+- tapOn: Widgets
+- assertVisible: {id: taps, traits: text, width: 996, tolerance: 3}
+- assertNotVisible: {id: taps, traits: square}
+- tapOn: Code
+${Object.entries(randoms)
+  .map(([kind, pattern]) => `- inputRandom${kind}\n- assertVisible: {id: field, text: '${pattern}'}\n- eraseText`)
+  .join('\n')}
+- setClipboard: from the clipboard
+- pasteText
+- pressKey: Backspace
+- assertVisible: from the clipboar
+- hideKeyboard
+- setOrientation: LANDSCAPE_LEFT
+- call: {tool: get_screen_state, expect: 2000x900}
+- setOrientation: PORTRAIT
+- setPermissions: {permissions: {camera: allow}}`;
+    await mcp.call('run_flow', { yaml });
+    const phone = drive(app.phone.address);
+    const permissions = () => phone.shell('dumpsys package dev.appglass.shop');
+    expect(await permissions()).toContain('CAMERA: granted=true');
+    await mcp.call('run_flow', {
+      yaml: `${HEADER}- killApp\n- launchApp: {permissions: {camera: deny}}\n- assertVisible: Planted`,
+    });
+    expect(await permissions()).not.toContain('CAMERA: granted=true');
+    // The virtual phone has no GPS, and says so.
+    const { text } = await failureOf(
+      mcp.call('run_flow', { yaml: '- setLocation: {latitude: 48.85, longitude: 2.35}' }),
+    );
+    expect(text).toContain('did not take the location');
+    expect(app.engine.services.timeline.list('call').at(-1).args).toMatchObject({ value: '48.85,2.35' });
+  });
+
   test('scrolling and swiping', async ({ mcp }) => {
     const yaml = `
 - tapOn: List
@@ -73,8 +109,12 @@ ${picks.map(([selector, fruit]) => `- tapOn: ${selector}\n- assertVisible: 'Last
 - waitForAnimationToEnd
 - assertVisible: Row 1
 - swipe: {start: '50%, 70%', end: '50%, 30%', duration: 200}
-- extendedWaitUntil: {notVisible: Row 1, timeout: 5000}`;
-    expect(await mcp.call('run_flow', { yaml })).toMatch(/^passed flow: 12 steps/);
+- extendedWaitUntil: {notVisible: Row 1, timeout: 5000}
+- swipe: {from: Row 8, direction: DOWN, duration: 100}
+- assertVisible: Row 1
+- scrollUntilVisible: {element: Row 12, centerElement: true, speed: 90, timeout: 60000}
+- assertNotVisible: Row 1`;
+    expect(await mcp.call('run_flow', { yaml })).toMatch(/^passed flow: 16 steps/);
     const { text } = await failureOf(mcp.call('run_flow', { yaml: '- tapOn: Row 40', waitMs: 0 }));
     expect(text).toMatch(/"Row 40" matches, but is off screen.*Next: Add scrollUntilVisible/s);
   });
@@ -120,6 +160,34 @@ onFlowComplete: [tapOn: {id: taps}]
     await mcp.call('tap', { testID: 'dark' });
     expect((await failureOf(run())).text).toMatch(/matches \d+\.\d+% of its baseline, and 95% is needed/);
     expect(existsSync(folder.at('shots/widgets.diff.png'))).toBe(true);
+  });
+});
+
+describe('a recording replays', () => {
+  async function expectReplay(mcp, steps) {
+    const yaml = await mcp.call('save_flow');
+    expect(yaml).toMatch(steps);
+    await mcp.call('run_flow', { yaml });
+  }
+
+  test('a swipe, and a tap that scrolled to its element', async ({ mcp }) => {
+    await mcp.call('tap', { text: 'List' });
+    await mcp.call('swipe', { direction: 'up' });
+    await mcp.call('tap', { text: 'Pick the last' });
+    await expectReplay(mcp, /swipe:\n +start: .*duration: 300.*scrollUntilVisible:.*DOWN.*tapOn: Pick the last/s);
+    expect(await mcp.call('get_screen_state')).toContain('"Picked"');
+  });
+
+  test('a tap that closed the keyboard, and the mocks that were left', async ({ mcp }) => {
+    await mcp.call('tap', { text: 'Widgets' });
+    await mcp.call('input_text', { testID: 'field', text: 'x' });
+    await mcp.call('tap', { text: 'Low' });
+    const [id] = /m\d+/.exec(await mcp.call('network_mock', { action: 'add', url: '/gone', status: 500 }));
+    await mcp.call('network_mock', { action: 'add', url: '/kept', status: 500 });
+    await mcp.call('network_mock', { action: 'remove', id });
+    await mcp.call('network_mock', { action: 'clear' });
+    await expectReplay(mcp, /hideKeyboard\n- tapOn: Low.*gone.*kept.*clearMocks\n- mock:\n +url: \/kept/s);
+    expect(await mcp.call('get_screen_state')).toContain('Last: low');
   });
 });
 
@@ -248,7 +316,6 @@ describe('the fault sweep', { timeout: 400_000 }, () => {
 
     for (const [index, message] of [
       [0, 'assertNoSpinner'],
-
       [6, 'assertNoErrors'],
     ] as const) {
       const { file } = trials[index].reproduction;
@@ -259,6 +326,19 @@ describe('the fault sweep', { timeout: 400_000 }, () => {
         await mcp.call('run_flow', { yaml: readFileSync(file, 'utf8').replace('tapOn: Planted', 'tapOn: Sound') }),
       ).toMatch(/^passed/);
     }
+  });
+
+  test('stops when the developer forbids acting, and does not take that for coping', async ({ mcp, app }) => {
+    const { control, timeline } = app.engine.services;
+    const forbid = ({ mockedBy }) => mockedBy && control.set({ readOnly: true });
+    timeline.on('entry', forbid);
+    const sweep = mcp.call('sweep_faults', { yaml: notesFlow('Sound'), writes: 'repeat', faults: ['slow'], slowMs: 1 });
+    const { code } = await failureOf(sweep).finally(() => {
+      timeline.off('entry', forbid);
+      control.set({ readOnly: false });
+    });
+    expect(code).toBe('read_only');
+    expect(app.engine.services.flowReports.list().at(-1).trials).toEqual([]);
   });
 
   test('finds nothing in the sound twin', async ({ mcp }) => {
@@ -301,6 +381,11 @@ test.skipIf(!CHROMIUM)('the Flows panel runs, records and shows each kind of rep
   await report.getByRole('cell', { name: 'crashed' }).waitFor();
   await report.getByRole('button', { name: 'Reproduce' }).click();
   await report.getByText('What went wrong').waitFor();
+  await page.getByRole('button', { name: 'Show its calls' }).click();
+  await page
+    .getByRole('region', { name: 'Call details' })
+    .getByText(/^failed GET/)
+    .waitFor();
   expect(page.errors).toEqual([]);
   await page.close();
 });

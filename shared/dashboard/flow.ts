@@ -48,7 +48,6 @@ export interface SweepReport extends ReportBase {
   requests: string[];
   faults: Fault[];
   trials: Trial[];
-
   failure?: string;
 }
 
@@ -65,6 +64,7 @@ export interface ComponentRow {
 
 export interface ProfileReport extends ReportBase {
   kind: 'profile';
+  app: string;
   /** Profiles of one subject are compared. */
   subject: string;
   commits: number;
@@ -82,6 +82,7 @@ export interface AccessibilityFinding {
 
 export interface AccessibilityReport extends ReportBase {
   kind: 'accessibility';
+  app: string;
   controls: number;
   findings: AccessibilityFinding[];
 }
@@ -94,8 +95,6 @@ export type FlowMethods = {
   'flows.reports'(params: undefined): FlowReport[];
   /** What save_flow would write, without a call on the timeline. */
   'flows.preview'(params: Record<string, unknown>): string;
-  /** Has the screen kept after every action, for as long as this viewer stays. */
-  'flows.keepScreens'(params: undefined): void;
   /** Writes the stretch of the timeline that a run covered. */
   'flows.writeTrace'(params: { id: string; file: string }): void;
 };

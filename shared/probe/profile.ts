@@ -38,7 +38,7 @@ export type ProfileApi = {
   takeProfile(stop: boolean): Renders;
   /** The activity indicators on screen, each by the component that shows it. */
   findSpinners(): Awaitable<string[]>;
-  /** How the app has crashed, if it has. */
-  findCrash(): string | undefined;
+  /** Whether React has taken the whole app down, as it does when no boundary catches an error. */
+  isUnmounted(): boolean;
   describeControls(keys: string[]): Awaitable<ControlDetails[]>;
 };

@@ -58,7 +58,16 @@ const launchApp = defineCommand({
     if (input.clearState) await manage(run, 'clear_data', { appId: id });
     else if (input.stopApp && !reloadsInstead) await manage(run, 'terminate', { appId: id });
     const note = await setPermissions(run, input.permissions, id);
-    await manage(run, 'launch', { appId: id });
+    // An app that is about to be reloaded only has to be in front.
+    const isInFront =
+      reloadsInstead &&
+      !input.clearState &&
+      isAttached() &&
+      (await target.look().then(
+        ({ source }) => source === 'runtime',
+        () => false,
+      ));
+    if (!isInFront) await manage(run, 'launch', { appId: id });
     if (run.watchesStart && (input.stopApp || input.clearState) && isAttached()) await target.invoke('reload_app');
     if (note) run.outputs.push(`note ${note}`);
   },

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { checkMock } from '../../apps/network/mock-spec.ts';
 import { ToolError } from '../../base/errors.ts';
 import { cut, hang, quote } from '../../base/text.ts';
+import type { ToolContext } from '../../calls/tool.ts';
 import { integer, milliseconds, name, oneOrMany, text } from '../format/fields.ts';
 import { removeMocks } from '../run/mocks.ts';
 import { defineCommand, options } from './command.ts';
@@ -12,6 +13,11 @@ const MAX_OUTPUT_CHARS = 4000;
 export function refuseFlowRunner(tool: string): void {
   if (['run_flow', 'sweep_faults', 'profile_renders'].includes(tool))
     throw new ToolError('bad_flow', `A flow cannot call ${tool}.`, { hint: 'Use runFlow.' });
+}
+
+/** Pause and read-only mode hold for a step that changes the app without a call of its own. */
+async function admit({ caller, control, call }: ToolContext): Promise<void> {
+  if (caller.role === 'agent' && !control.isOpen) await control.admit(call.signal);
 }
 
 const call = defineCommand({
@@ -63,16 +69,18 @@ export const CALL_COMMANDS = {
     input: mockOptions,
     isTyped: (path) => (path[0] === 'body' || path[0] === 'set') && path.length > 1,
     check: (rule) => void checkMock(rule),
-    async run(
-      { label: _label, optional: _optional, ...rule },
-      { context: { mocks, caller, call: running }, target, mockIds },
-    ) {
+    async run({ label: _label, optional: _optional, ...rule }, { context, target, mockIds }) {
+      const { mocks, caller, call: running } = context;
+      await admit(context);
       const added = await mocks.add(target.app, [rule], caller.name, running, { first: true });
       mockIds.push(...added.map(({ id }) => id));
     },
   }),
   clearMocks: defineCommand({
     input: options({}),
-    run: (_input, run) => removeMocks(run.context, run.target.app, run.mockIds.splice(0)),
+    async run(_input, { context, target, mockIds }) {
+      await admit(context);
+      await removeMocks(context, target.app, mockIds.splice(0));
+    },
   }),
 };

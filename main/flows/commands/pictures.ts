@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { ToolError } from '../../base/errors.ts';
+import { resolveGiven } from '../../base/paths.ts';
 import { diffImages } from '../../imaging/diff.ts';
 import { milliseconds, name, number } from '../format/fields.ts';
 import { selector, type Selector } from '../format/selector.ts';
@@ -16,7 +17,6 @@ const DEFAULT_MATCH_PERCENT = 95;
 const BASELINE_WAIT_MS = 2000;
 
 const asPng = (file: string) => (/\.png$/i.test(file) ? file : `${file}.png`);
-const cwdOf = ({ context }: FlowRun) => context.caller.cwd ?? process.cwd();
 
 async function picture({ target, context }: FlowRun, cropOn?: Selector) {
   return grab(target.app, context.call, cropOn && (await target.need(cropOn)).element.frame);
@@ -44,8 +44,9 @@ const assertScreenshot = defineCommand({
     thresholdPercentage: number(0, 100).default(DEFAULT_MATCH_PERCENT),
   }),
   async run({ path: given, cropOn, thresholdPercentage }, run, { folder }) {
-    const beside = path.resolve(folder, asPng(given));
-    const file = [beside, path.resolve(cwdOf(run), asPng(given))].find((each) => existsSync(each)) ?? beside;
+    const beside = resolveGiven(asPng(given), folder);
+    const file =
+      [beside, resolveGiven(asPng(given), run.context.caller.cwd)].find((each) => existsSync(each)) ?? beside;
     const [actualFile, diffFile] = [file.replace(/png$/i, 'actual.png'), file.replace(/png$/i, 'diff.png')];
     const tidy = () => Promise.all([actualFile, diffFile].map((each) => rm(each, { force: true })));
     if (run.options.updateBaselines) {
@@ -81,7 +82,7 @@ export const PICTURE_COMMANDS = {
     short: 'path',
     input: options({ path: name, cropOn: selector.optional() }),
     async run({ path: given, cropOn }, run) {
-      const file = path.resolve(cwdOf(run), asPng(given));
+      const file = resolveGiven(asPng(given), run.context.caller.cwd);
       await save(file, await encode(await picture(run, cropOn)));
       run.outputs.push(`saved ${file}`);
     },

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { isScalar, isSeq } from 'yaml';
 import { z } from 'zod';
 import { hasCode, messageOf, ToolError } from '../../base/errors.ts';
+import { resolveGiven } from '../../base/paths.ts';
 import { cut, nearest, quote } from '../../base/text.ts';
 import { isRecord, parseArguments } from '../../calls/arguments.ts';
 import type { Registry } from '../../calls/registry.ts';
@@ -77,7 +78,7 @@ export class FlowLoader {
   }
 
   fromFile(given: string, depth = 0, from?: Place): Flow {
-    const file = path.resolve(this.cwd, given);
+    const file = resolveGiven(given, this.cwd);
     const read = () => readText(file);
     const source = this.#sources.get(file) ?? new YamlSource(from ? at(from, read) : read(), this.#shown(file));
     this.#sources.set(file, source);
@@ -233,8 +234,7 @@ export class FlowLoader {
         'Use one runFlow with `when` for each file.',
       );
     // The path is made absolute, so that the step means the same when it is written somewhere else.
-    step.input.file = path.resolve(folder, file);
-    return this.fromFile(path.resolve(folder, file), depth, step);
+    return this.fromFile((step.input.file = resolveGiven(file, folder)), depth, step);
   }
 
   #checkCall({ tool: name, args = {} }: Data): void {

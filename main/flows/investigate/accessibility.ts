@@ -66,6 +66,7 @@ export async function checkAccessibility(
     text,
     report: {
       kind: 'accessibility',
+      app: app.id,
       id,
       callerId: caller.id,
       title,

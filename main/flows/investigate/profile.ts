@@ -74,6 +74,7 @@ async function measure(flow: Flow, context: ToolContext, options: ProfileOptions
       rows,
       commits,
       notes: [...notes],
+      app: run.target.app.id,
       appName: runtime.identity.appName,
       failure: failure && (await describeRun(run, failure)),
     };
@@ -100,7 +101,7 @@ export async function profileRenders(
   context: ToolContext,
   options: ProfileOptions,
 ): Promise<{ text: string; errorCode?: string }> {
-  const { rows, commits, notes, appName, failure } = await measure(flow, context, options);
+  const { rows, commits, notes, app, appName, failure } = await measure(flow, context, options);
   if (failure) return { text: `No profile, because the flow did not finish.\n${failure}`, errorCode: 'flow_failed' };
   const subject = JSON.stringify([
     appName,
@@ -119,6 +120,7 @@ export async function profileRenders(
   const title = flow.path ? flow.name : flow.steps.map(summarize).slice(0, 3).join(', ');
   const report: ProfileReport = {
     kind: 'profile',
+    app,
     id: context.callId,
     callerId: context.caller.id,
     title,

@@ -48,6 +48,7 @@ async function learn(flow: Flow, rules: MockRule[], context: ToolContext, option
   await using _mocks = keepMocks(context, run.target.app);
   await using _run = run;
   const failure = await run.play();
+  if (failure?.isInterruption) throw failure.error;
   if (failure) {
     const why = rules.length ? 'when its requests are answered from the recording' : 'with no fault';
     const story = (await describeRun(run, failure)).replace(/\nNext: .*$/, '');

@@ -71,7 +71,7 @@ function faultRule(fault: Fault, request: Entry<'request'>, { rules }: Baseline,
   return { ...target, ...faults[fault] };
 }
 
-export const madeStep = (flow: Flow, command: string, input: Data = {}): Step => ({
+const madeStep = (flow: Flow, command: string, input: Data = {}): Step => ({
   file: flow.file,
   line: 1,
   folder: '',
@@ -116,7 +116,7 @@ export async function runTrial(
   context: ToolContext,
   options: TrialOptions,
 ): Promise<Omit<Trial, 'reproduction'> & { yaml?: string; cameTooEarly?: boolean }> {
-  const { timeline, vault, call } = context;
+  const { timeline, vault, crashes, call } = context;
   const name = nameRequest(request);
   const rule = faultRule(fault, request, baseline, options.slowMs);
   const faulty = withMocks(flow, [...baseline.rules, rule]);
@@ -134,11 +134,14 @@ export async function runTrial(
     await call.until(timeline, 'entry', () => hits().every(hasEnded), options.slowMs + SETTLE_MS);
     const stuck = async () => (await spinnersOn(run)).filter((spinner) => !baseline.spinners.has(spinner));
     const problem = async (): Promise<Finding | undefined> => {
-      const crash = await target.app.js?.ask('findCrash', [], call);
       const errors = (await errorsSince(run, hits()[0]?.seq ?? 0)).filter(
         (error) => !baseline.errors.has(errorKind(error)),
       );
-      const [error] = errors;
+      const isUnmounted = await target.app.js?.ask('isUnmounted', [], call);
+      await crashes.flush(target.app);
+      const fatal = errors.find(({ id }) => timeline.get('log', id)?.fatal);
+      const crash = isUnmounted ? 'React unmounted the whole app' : fatal && 'an error was not caught';
+      const error = fatal ?? errors[0];
       const sender =
         error && !ownFrame(error.stack)
           ? ownFrame(await target.app.runtime?.mapStack(hits()[0]?.stack ?? [], call))
@@ -190,6 +193,7 @@ export async function runTrial(
   });
   const failure = await run.play();
   call.signal.throwIfAborted();
+  if (failure?.isInterruption) throw failure.error;
   const stopped = failure && `the flow stopped at ${failureHeadline(failure)}`;
   const missed = requestsOf(run).find(({ mockNote, mockedBy }) => mockNote && !mockedBy);
   if (!hits().length)
@@ -207,7 +211,7 @@ export async function runTrial(
     0,
     failure ? run.position + (failure.step === faulty.steps[run.position] ? 0 : 1) : run.position + 1,
   );
-  const known = [...(await errorsSince(run, run.report.afterSeq))]
+  const known = (await errorsSince(run, run.report.afterSeq))
     .filter((error) => baseline.errors.has(errorKind(error)))
     .map(({ message }) => escapePlaceholders(message.slice(0, 40)));
   const checks = [

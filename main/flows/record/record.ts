@@ -27,19 +27,35 @@ const MAX_ASSERTED_CHARS = 60;
 
 /** The first text that the last action brought to the screen and no earlier call showed, with its numbers left open. */
 function appearedText(calls: Entry<'call'>[]): Draft[] {
-  const earlier = calls
-    .slice(0, -1)
-    .map(({ result }) => result)
-    .join();
+  const openNumbers = (text: string) => text.replace(/\d+/g, '\\d+');
+  const earlier = openNumbers(
+    calls
+      .slice(0, -1)
+      .map(({ result }) => result)
+      .join(),
+  );
   const quoted = Array.from(
     calls.at(-1)?.result?.matchAll(/^(?:[+~] )?\s*e\d+ text ("(?:[^"\\]|\\.)*")/gm) ?? [],
     ([, text = '']) => text,
   );
   const text = quoted
-    .filter((each) => !earlier.includes(each))
+    .filter((each) => !earlier.includes(openNumbers(each)))
     .map((each) => JSON.parse(each) as string)
     .find((each) => each.length <= MAX_ASSERTED_CHARS && !each.includes('[secret:') && /\p{L}/u.test(each));
-  return text ? [step('assertVisible', { text: literal(text).replace(/\d+/g, '\\d+') })] : [];
+  return text ? [step('assertVisible', { text: openNumbers(literal(text)) })] : [];
+}
+
+/** The calls in the order that they ran. One that a pause held comes after what the developer did meanwhile. */
+function callsAsRun(timeline: Sources['timeline']): Entry<'call'>[] {
+  const entries = timeline.all();
+  return timeline
+    .list('call')
+    .map((call) => {
+      const { time, heldMs } = call;
+      const before = heldMs ? entries.findLast((entry) => entry.time < time + heldMs) : undefined;
+      return before ? { ...call, seq: before.seq + 0.5 } : call;
+    })
+    .sort((a, b) => a.seq - b.seq);
 }
 
 function chooseCalls(
@@ -47,14 +63,15 @@ function chooseCalls(
   app: App,
   { timeline, registry }: Sources,
 ): { calls: Entry<'call'>[]; untilSeq: number } {
+  const ran = callsAsRun(timeline);
   const seqOf = (id: string) => {
-    const call = timeline.get('call', id.trim());
+    const call = ran.find((each) => each.id === id.trim());
     if (call) return call.seq;
     throw new ToolError('unknown_call', `The timeline holds no call ${id}.`, {
       hint: 'Use an id such as c12 from the dashboard, or give last.',
     });
   };
-  const all = timeline.list('call').filter((call) => (call.app ?? app.id) === app.id && isReplayable(call, registry));
+  const all = ran.filter((call) => (call.app ?? app.id) === app.id && isReplayable(call, registry));
   const restartSeq =
     timeline
       .list('log', { app: app.id })
@@ -78,11 +95,13 @@ export async function recordFlow(
   context: Sources,
 ): Promise<{ yaml: string; steps: number; notes: string[] }> {
   const { timeline, registry, vault } = context;
-
   const { calls, untilSeq } = chooseCalls(stretch, app, context);
   const [first] = calls as [Entry<'call'>];
   const notes: string[] = [];
-  const around: Surroundings = { size: (await Space.of(app, context.call, { width: 1, height: 1 })).size };
+  const around: Surroundings = {
+    size: (await Space.of(app, context.call, { width: 1, height: 1 })).size,
+    mocks: new Map(),
+  };
 
   // A stretch that begins with the first action of a run of the app begins, in effect, with its launch.
   const startSeq =
@@ -90,9 +109,10 @@ export async function recordFlow(
       ?.seq ?? 0;
   const beginsAtLaunch =
     !timeline.evicted('call', startSeq) &&
-    !timeline
-      .list('call', { after: startSeq, app: app.id })
-      .some(({ seq, effect }) => seq < first.seq && effect === 'act');
+    !callsAsRun(timeline).some(
+      ({ seq, app: id, effect, status, target }) =>
+        seq > startSeq && seq < first.seq && id === app.id && effect === 'act' && (status === 'ok' || target),
+    );
   const within = <Kind extends 'request' | 'log' | 'route'>(
     kind: Kind,
     after = beginsAtLaunch ? startSeq : first.seq,
@@ -101,7 +121,7 @@ export async function recordFlow(
 
   const recorded = calls.flatMap((call, index) => {
     const drafts = toSteps(call, registry, around);
-    if (!drafts) notes.push(`${call.tool} (${call.id}) is left out: it names its element only by ref.`);
+    if (!drafts) notes.push(`${call.tool} (${call.id}) is left out: no selector is sure to find its element again.`);
     if (call.effect !== 'act' || !drafts?.length) return drafts ?? [];
     const route = /^route .* -> /m.test(call.result ?? '')
       ? within('route', call.seq, calls[index + 1]?.seq).at(-1)?.path
@@ -113,7 +133,9 @@ export async function recordFlow(
       ...(isLastAction ? appearedText(calls.slice(0, index + 1)) : []),
     ];
   });
-  const steps = joinTyping(recorded);
+  // The recorded responses include those that mocks gave, and clearMocks would remove them all.
+  const isMocking = ({ command }: Draft) => command === 'mock' || command === 'clearMocks';
+  const steps = joinTyping(recorded).filter((each) => !(stretch.mocks && isMocking(each)));
   if (steps[0]?.command !== 'launchApp') {
     if (beginsAtLaunch) steps.unshift(step('launchApp'));
     else notes.push('It begins on the screen that the app showed then, and not with a launch.');

@@ -14,11 +14,15 @@ export interface Surroundings {
   size: Size;
   /** The field that the previous step left focused. */
   focused?: string;
+  /** The steps of the mocks in force, by their ids. */
+  mocks: Map<string, Draft>;
 }
 
-type Translate = (args: Data, target: CallTarget, around: Surroundings) => Draft[] | undefined;
+type Translate = (args: Data, target: CallTarget, around: Surroundings, result: string) => Draft[] | undefined;
 
 const LONG_PRESS_MS = 500;
+/** The tool's own default, which is not Maestro's. A list flings further after a quicker swipe. */
+const SWIPE_MS = 300;
 const ERASE_ALL = 1000;
 /** What only shapes a call's result, or ties it to this session. */
 const PASSING_ARGUMENTS = ['device', 'screenshot', 'verify', 'burst', 'returnPath'];
@@ -39,32 +43,44 @@ function selectorOf({ selector, path }: CallTarget, { size }: Surroundings): Dat
   return path?.[0] && { point: percent(path[0], size) };
 }
 
+/** A tool clears its own way to an element, where a flow has to say how. Undefined when it cannot: an index counts what is in sight. */
+function wayTo(selector: Data | undefined, { cleared = {} }: CallTarget): Draft[] | undefined {
+  if (cleared.scrolled && (!selector || selector.point || selector.index !== undefined)) return undefined;
+  return [
+    ...(cleared.keyboard ? [step('hideKeyboard')] : []),
+    ...(cleared.scrolled
+      ? [step('scrollUntilVisible', { element: selector, direction: cleared.scrolled.toUpperCase() })]
+      : []),
+  ];
+}
+
 const MANAGED: Record<string, string> = { launch: 'launchApp', terminate: 'stopApp', clear_data: 'clearState' };
 
 const TRANSLATORS: Record<string, Translate | undefined> = {
   tap({ duration, count }, target, around) {
     const selector = selectorOf(target, around);
     around.focused = JSON.stringify(selector);
-    return (
-      selector && [
-        step(Number(duration) >= LONG_PRESS_MS ? 'longPressOn' : count === 2 ? 'doubleTapOn' : 'tapOn', selector),
-      ]
-    );
+    const way = wayTo(selector, target);
+    const command = Number(duration) >= LONG_PRESS_MS ? 'longPressOn' : count === 2 ? 'doubleTapOn' : 'tapOn';
+    return selector && way && [...way, step(command, selector)];
   },
   input_text({ text, secret, replace, submit }, target, around) {
     const selector = selectorOf(target, around);
-    const needsFocus = selector && around.focused !== JSON.stringify(selector);
+    const needsFocus = selector && (target.cleared?.keyboard || around.focused !== JSON.stringify(selector));
     around.focused = JSON.stringify(selector);
+    const way = wayTo(selector, target);
+    if (!way) return undefined;
     // With redaction off a password is on the timeline in the clear, and still must not reach the file.
     const name = secret ?? secretIn(text) ?? (target.secure && text ? 'password' : undefined);
     return [
+      ...way,
       ...(needsFocus ? [step('tapOn', selector)] : []),
       ...(replace ? [step('eraseText', { charactersToErase: ERASE_ALL })] : []),
       ...(name ? [step('inputFromVault', { name })] : text ? [step('inputText', { text })] : []),
       ...(submit ? [step('pressKey', { key: 'enter' })] : []),
     ];
   },
-  swipe({ durationMs }, { path = [] }, { size }) {
+  swipe({ durationMs = SWIPE_MS }, { path = [] }, { size }) {
     const [start, end] = [path[0], path.at(-1)];
     return start && end && path.length > 1
       ? [step('swipe', { start: percent(start, size), end: percent(end, size), duration: durationMs })]
@@ -91,9 +107,16 @@ const TRANSLATORS: Record<string, Translate | undefined> = {
     const selector = typeof testID === 'string' ? { id: literal(testID) } : around(text);
     return selector === undefined ? undefined : [step('extendedWaitUntil', { visible: selector, timeout })];
   },
-  network_mock({ action, mode: _mode, device: _device, bodyReplace, ...rule }) {
-    if (action === 'add') return bodyReplace === undefined ? [step('mock', rule)] : undefined;
-    return action === 'clear' ? [step('clearMocks')] : [];
+  network_mock({ action, id, mode: _mode, device: _device, bodyReplace, ...rule }, _target, { mocks }, result) {
+    if (action === 'add') {
+      if (bodyReplace !== undefined) return undefined;
+      mocks.set(/\bm\d+\b/.exec(result)?.[0] ?? '', step('mock', rule));
+      return [step('mock', rule)];
+    }
+    if (action === 'clear') mocks.clear();
+    else if (action !== 'remove' || !mocks.delete(String(id))) return [];
+    // A flow's mocks have no ids, so those that stay are added again.
+    return [step('clearMocks'), ...mocks.values()];
   },
 };
 
@@ -115,8 +138,8 @@ export function isReplayable(call: Entry<'call'>, registry: Registry): boolean {
 export function toSteps(call: Entry<'call'>, registry: Registry, around: Surroundings): Draft[] | undefined {
   const { tool, args } = resolve(registry, registry.get(call.tool), call.args);
   if (tool.name !== 'tap' && tool.name !== 'input_text') around.focused = undefined;
-  const steps = TRANSLATORS[tool.name]?.(args, call.target ?? {}, around);
-  if (steps || 'ref' in args) return steps;
+  const steps = TRANSLATORS[tool.name]?.(args, call.target ?? {}, around, call.result ?? '');
+  if (steps || 'ref' in args || call.target?.secure) return steps;
   const kept = Object.entries(call.args as Data).filter(([name]) => !PASSING_ARGUMENTS.includes(name));
   return [step('call', { tool: call.tool, args: Object.fromEntries(kept) })];
 }

@@ -14,14 +14,12 @@ export interface FlowSource {
   env?: Record<string, string>;
 }
 
-export const cwdOf = ({ caller }: ToolContext): string => caller.cwd ?? process.cwd();
-
 /** A flow that has been checked whole. */
 export function openFlow({ yaml, path, env = {} }: FlowSource, context: ToolContext): Flow {
   if ((yaml === undefined) === (path === undefined))
     throw badArguments('Give the flow as yaml or as path, and not both.', 'For example yaml: "- tapOn: Pay".');
   context.vault.learnNamed(env);
-  const loader = new FlowLoader(context.registry, cwdOf(context));
+  const loader = new FlowLoader(context.registry, context.caller.cwd ?? process.cwd());
   const flow = path === undefined ? loader.fromText(yaml ?? '') : loader.fromFile(path);
   checkVariables(flow, env, context.vault);
   return flow;

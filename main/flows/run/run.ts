@@ -36,6 +36,11 @@ export class StepFailure extends Error {
   ) {
     super(error.message);
   }
+
+  /** The developer stopped it, so it says nothing about the app. */
+  get isInterruption(): boolean {
+    return ['cancelled', 'paused', 'read_only'].includes(this.error.code);
+  }
 }
 
 class Stopped extends Error {}
@@ -127,7 +132,12 @@ export class FlowRun implements AsyncDisposable {
 
   /** Neither `optional` nor `retry` outlasts a cancelled call or a limit. */
   canRecoverFrom(error: unknown): error is StepFailure {
-    return error instanceof StepFailure && !this.context.call.signal.aborted && !FATAL_CODES.includes(error.error.code);
+    return (
+      error instanceof StepFailure &&
+      !this.context.call.signal.aborted &&
+      !error.isInterruption &&
+      error.error.code !== 'bad_flow'
+    );
   }
 
   async #runWithHooks(body: Body): Promise<void> {
@@ -205,8 +215,6 @@ export class FlowRun implements AsyncDisposable {
     );
   }
 }
-
-const FATAL_CODES = ['bad_flow', 'cancelled', 'paused', 'read_only'];
 
 const asToolError = (error: unknown) =>
   error instanceof ToolError

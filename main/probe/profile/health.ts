@@ -4,10 +4,6 @@ import { isWrapper, nameOf, TAG, type Fiber } from '../react/fiber.ts';
 import type { HostNode } from '../screen/host-tree.ts';
 import { withHostTree } from '../screen/platform.ts';
 
-interface LogBoxData {
-  observe(observer: (state: { logs: Set<{ level: string }> }) => void): { unsubscribe(): void };
-}
-
 function isSpinner({ name, props, visible, inLogBox }: HostNode): boolean {
   if (!visible || inLogBox) return false;
   if (/ActivityIndicator|ProgressBar/.test(name)) return props.animating !== false && props.indeterminate !== false;
@@ -35,14 +31,7 @@ export function findSpinners(context: ProbeContext): Awaitable<string[]> {
     .map(() => 'a spinner');
 }
 
-/** LogBox calls an error fatal when it would have ended a release build. */
-export function findCrash({ modules, react }: ProbeContext): string | undefined {
-  let isFatal = false;
-  modules
-    .exportsOf<LogBoxData>('Libraries/LogBox/Data/LogBoxData.js')
-    ?.observe(({ logs }) => logs.forEach(({ level }) => (isFatal ||= level === 'fatal')))
-    .unsubscribe();
+export function isUnmounted({ react }: ProbeContext): boolean {
   const [root] = react.roots();
-  if (root && !react.find(root, ({ tag }) => tag === TAG.hostComponent)) return 'React unmounted the whole app';
-  return isFatal ? 'an error was not caught' : undefined;
+  return root !== undefined && !react.find(root, ({ tag }) => tag === TAG.hostComponent);
 }

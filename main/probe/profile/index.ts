@@ -1,7 +1,7 @@
 import type { ProfileApi } from '../../../shared/probe/profile.ts';
 import type { ProbeContext } from '../context.ts';
 import { describeControls } from './controls.ts';
-import { findCrash, findSpinners } from './health.ts';
+import { findSpinners, isUnmounted } from './health.ts';
 import { RenderRecorder } from './renders.ts';
 
 export function createProfile(context: ProbeContext): ProfileApi {
@@ -11,7 +11,7 @@ export function createProfile(context: ProbeContext): ProfileApi {
     startProfile: () => recorder.start(),
     takeProfile: (stop) => recorder.take(stop),
     findSpinners: () => findSpinners(context),
-    findCrash: () => findCrash(context),
+    isUnmounted: () => isUnmounted(context),
     describeControls: (keys) => describeControls(context, keys),
   };
 }

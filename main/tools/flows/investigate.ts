@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { FAULTS } from '../../../shared/dashboard/flow.ts';
+import { resolveGiven } from '../../base/paths.ts';
 import { defineTool } from '../../calls/tool.ts';
 import { device } from '../arguments.ts';
 import { FLOW_TIMEOUT_MS, flowArguments } from './run-flow.ts';
@@ -30,12 +31,12 @@ export const sweepFaults = defineTool({
   neverRecorded: ['env'],
   timeoutMs: () => SWEEP_TIMEOUT_MS,
   async run(input, context) {
-    const [{ openFlow, cwdOf }, sweep] = await Promise.all([
+    const [{ openFlow }, sweep] = await Promise.all([
       import('../../flows/run/play.ts'),
       import('../../flows/investigate/sweep.ts'),
     ]);
     const outputDir = input.outputDir
-      ? path.resolve(cwdOf(context), input.outputDir)
+      ? resolveGiven(input.outputDir, context.caller.cwd)
       : path.join(context.config.home, 'sweeps', Date.now().toString(36));
     return sweep.sweepFaults(openFlow(input, context), context, {
       ...input,

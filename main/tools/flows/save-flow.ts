@@ -2,6 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { hasCode, messageOf, ToolError } from '../../base/errors.ts';
+import { resolveGiven } from '../../base/paths.ts';
 import { plural } from '../../base/text.ts';
 import { defineTool } from '../../calls/tool.ts';
 import { device, MAX_REQUESTED_CHARS } from '../arguments.ts';
@@ -28,6 +29,7 @@ export const saveFlow = defineTool({
   description:
     'Record what was done to an app as a flow that runs again in CI. By default: every action since the app last started.',
   effect: 'change',
+  effectOf: (input) => (input.path ? 'change' : 'read'),
   input: z.strictObject({
     path: z
       .string()
@@ -46,7 +48,7 @@ export const saveFlow = defineTool({
   }),
   async run(input, context) {
     const { recordFlow, withNotes } = await import('../../flows/record/record.ts');
-    const file = input.path && path.resolve(context.caller.cwd ?? '', input.path);
+    const file = input.path && resolveGiven(input.path, context.caller.cwd);
     const { yaml, steps, notes } = await recordFlow(
       { ...input, name: input.name ?? (file ? path.parse(file).name : 'recorded') },
       context.app(),
