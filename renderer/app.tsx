@@ -1,6 +1,6 @@
 import { KeyRound } from 'lucide-react';
 import { EmptyState } from './components/empty-state.tsx';
-import { useEngine, useEngineState } from './engine/context.tsx';
+import { useEngine, useIsTrace } from './engine/context.tsx';
 import { PANELS } from './panels/index.ts';
 import { Banners } from './shell/banners.tsx';
 import { useCommands } from './shell/commands.ts';
@@ -17,7 +17,7 @@ import './shell/shell.css';
 export function App() {
   const { link } = useEngine();
   const { current } = usePanels();
-  const isTrace = useEngineState(({ trace }) => trace !== undefined);
+  const isTrace = useIsTrace();
   const commands = useCommands();
   useShortcuts(commands);
   useOutsideRequests(commands);

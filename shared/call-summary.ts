@@ -12,6 +12,7 @@ const TELLING_ARGUMENTS = [
   'componentName',
   'expression',
   'action',
+  'direction',
   'name',
   'path',
   'id',
@@ -73,7 +74,7 @@ const PHRASES: Record<string, Phrase> = {
   http_request: sendRequest,
   run_flow: ({ path }) => ['Run', plain(path) ?? 'a flow'],
   rc_start: ({ command, args }) => ['Start', plain(command), Array.isArray(args) && plain(args.join(' '))],
-  rc_send_keys: ({ input }) => ['Type', quoted(input), 'in a terminal'],
+  rc_send_keys: ({ keys }) => ['Type', quoted(keys), 'in a terminal'],
   rc_read_screen: () => ['Read a terminal'],
   rc_wait_for: waitFor,
   rc_stop: () => ['Stop a terminal'],
@@ -82,8 +83,10 @@ const PHRASES: Record<string, Phrase> = {
 /** A call on one line, in plain words. */
 export function summarizeCall({ tool, args: given, target }: Pick<CallEvent, 'tool' | 'args' | 'target'>): string {
   const args = (typeof given === 'object' && given !== null ? given : {}) as Args;
+  // A label with no frame names a key or a direction, not an element.
   const named =
-    quoted(target?.label || undefined) ?? (args.testID === undefined ? plain(args.ref) : `#${plain(args.testID)}`);
+    quoted((target?.frame && target.label) || undefined) ??
+    (args.testID === undefined ? plain(args.ref) : `#${plain(args.testID)}`);
   const words = tool.replace(/^rc_/, 'terminal ').replaceAll('_', ' ');
   const parts = Object.hasOwn(PHRASES, tool) ? PHRASES[tool]?.(args, named) : undefined;
   return (

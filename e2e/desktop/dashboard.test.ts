@@ -1,16 +1,22 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { signIn } from '../support/app.ts';
 import { CHROMIUM, openDashboard, openPanel } from '../support/browser.ts';
 import { connectMcp } from '../support/mcp.ts';
 import { appTest } from '../support/test.ts';
 import { button, callRow, notesOf } from './support.ts';
 
+// The tests are one session at one page, in this order: the first signs in. Asking for `mcp` reloads the app.
 const test = appTest()
   .extend({
-    page: async ({ app, browser, mcp: _reloaded }, use) => {
-      await using page = await openDashboard(browser, app.engine);
-      await mirrorOf(page).waitFor();
+    dashboard: [
+      async ({ app, browser }, use) => {
+        await using page = await openDashboard(browser, app.engine);
+        await use(page);
+      },
+      { scope: 'file' },
+    ],
+    page: async ({ dashboard: page }, use) => {
+      await openPanel(page, 'Live');
       await use(page);
       expect(page.errors).toEqual([]);
     },
@@ -38,6 +44,7 @@ test('a call shows its exact result, its touch, the screens around it and links 
   mcp,
   page,
 }) => {
+  await mirrorOf(page).waitFor();
   await mcp.call('input_text', { testID: 'email', text: 'shopper@example.com' });
   await mcp.call('input_text', { testID: 'password', text: 'open-sesame-42' });
   await app.engine.services.camera.developed();
@@ -71,8 +78,10 @@ test('a call shows its exact result, its touch, the screens around it and links 
   await page.getByRole('heading', { level: 1, name: 'Network' }).waitFor();
 });
 
-test('the filmstrip and the arrow keys go back in time, and the place survives a reload', async ({ mcp, page }) => {
-  await signIn(mcp);
+test('the filmstrip and the arrow keys go back in time, and the place survives a reload', async ({
+  app: { mcp },
+  page,
+}) => {
   await mcp.call('get_logs');
   await callRow(page, 'Read the logs').click();
   await page.keyboard.press('ArrowUp');
@@ -91,19 +100,25 @@ test('the filmstrip and the arrow keys go back in time, and the place survives a
   await mirrorOf(page).waitFor();
 });
 
-test('agents are told apart and filtered, and so are failures', async ({ app, mcp, page }) => {
+test('agents are told apart and filtered, and so are failures', async ({ app, page }) => {
   await using other = await connectMcp(app.engine.info, 'second agent');
   await other.call('get_apps');
-  await other.raw('tap', { text: 'No such button' });
-  await mcp.call('get_logs');
+  await other.raw('tap', { ref: 'e9999' });
+  await app.mcp.call('get_logs');
   const rows = () => page.getByRole('region', { name: 'Calls' }).locator('.summary').allInnerTexts();
   await page.getByRole('combobox', { name: 'Agent' }).selectOption({ label: 'second agent' });
-  await expect.poll(rows).toEqual(['List the apps', 'Tap "No such button"']);
+  await expect.poll(rows).toEqual(['List the apps', 'Tap e9999']);
   await button(page, 'Only failures').click();
-  await expect.poll(rows).toEqual(['Tap "No such button"']);
+  await expect.poll(rows).toEqual(['Tap e9999']);
+  await button(page, 'Only failures').click();
+  await page.getByRole('combobox', { name: 'Agent' }).selectOption('');
 });
 
-test('the developer pauses, signs in by hand and resumes, and the agent hears of it', async ({ app, mcp, page }) => {
+test('the developer pauses, signs in and drags by hand; the agent hears of it, and it replays as a flow', async ({
+  app,
+  mcp,
+  page,
+}) => {
   await button(page, 'Pause').click();
   await button(page, 'Resume').waitFor();
   const held = mcp.raw('tap', { text: 'Amber Tumbler' });
@@ -129,10 +144,8 @@ test('the developer pauses, signs in by hand and resumes, and the agent hears of
     /Meanwhile the developer did this by hand[^]*- Type "\[secret:[\w-]+\]" into "Password"[^]*- Tap "Sign in"/,
   );
   expect(JSON.stringify(app.engine.services.timeline.all())).not.toContain('7731');
-});
 
-test('a drag on the mirror is a swipe', async ({ mcp, page }) => {
-  await signIn(mcp);
+  await mcp.call('press_key', { key: 'BACK' });
   const { x, y, width, height } = await mirrorOf(page).boundingBox();
   await page.mouse.move(x + width / 2, y + height * 0.75);
   await page.mouse.down();
@@ -142,6 +155,14 @@ test('a drag on the mirror is a swipe', async ({ mcp, page }) => {
   expect(notesOf(await mcp.raw('get_apps'))).toEqual([
     expect.stringMatching(/- Swipe from \(\d+, \d+\) to \(\d+, \d+\).* in a1$/),
   ]);
+
+  await page.mouse.wheel(0, -400);
+  await expect.poll(() => lastDeed().result).toMatch(/^swiped down.*scrolled/);
+
+  expect(await mcp.call('save_flow')).toMatch(/id: sign-in.*id: product-1.*back.*swipe:/s);
+  const yaml = await mcp.call('save_flow', { by: 'developer' });
+  expect(yaml).toMatch(/inputText: shopper@example.com.*inputFromVault.*swipe:/s);
+  expect(await mcp.call('run_flow', { yaml })).toMatch(/^passed.*screen: Products/s);
 });
 
 test('pointing at an element leaves a note and does not touch the app', async ({ mcp, page }) => {
@@ -160,19 +181,23 @@ test('pointing at an element leaves a note and does not touch the app', async ({
   await page.getByText('1 note for the agent').waitFor({ state: 'detached' });
 });
 
-test('a running call is cancelled from the feed', async ({ mcp, page }) => {
+test('a running call is cancelled from the feed', async ({ app: { mcp }, page }) => {
   const waiting = mcp.raw('wait_for', { text: 'Never shown', timeoutMs: 60_000 });
   await button(page, 'Cancel this call').click();
   expect(await waiting).toMatchObject({ _meta: { errorCode: 'cancelled' } });
 });
 
-test('app text is only text, and logs can be searched and filtered', async ({ mcp, page }) => {
+test('app text is only text, and the prompt’s logs can be searched and filtered', async ({ page }) => {
   const markup = '<img src=x onerror="document.title=1"><b>bold</b>';
-  await mcp.call('execute_in_app', {
-    expression: `console.error(${JSON.stringify(markup)}); console.log('bold but calm')`,
-  });
   await page.keyboard.press('2');
-  await page.getByRole('searchbox', { name: 'Search logs' }).waitFor();
+  const prompt = page.getByRole('textbox', { name: 'Evaluate in the app' });
+  const line = `console.error(${JSON.stringify(markup)}); console.log('bold but calm'); 6 * 7`;
+  await prompt.fill(line);
+  await prompt.press('Enter');
+  await page.getByRole('status', { name: 'Answer' }).getByText(/^42/).waitFor();
+  await prompt.press('ArrowUp');
+  expect(await prompt.inputValue()).toBe(line);
+  await prompt.blur();
   await page.keyboard.press('/');
   await page.keyboard.type('BOLD');
   const lines = () => page.getByRole('region', { name: 'Logs' }).locator('.grow').allInnerTexts();
@@ -180,6 +205,18 @@ test('app text is only text, and logs can be searched and filtered', async ({ mc
   await page.getByRole('button', { name: /^Errors/ }).click();
   await expect.poll(lines).toEqual([markup]);
   expect(await page.locator('main img, main b').count()).toBe(0);
+});
+
+test('the component tree folds by mouse and by key', async ({ page }) => {
+  await openPanel(page, 'Inspector');
+  const tree = page.getByRole('region', { name: 'Components' });
+  const field = tree.getByRole('button', { name: /#email/ }).first();
+  await field.waitFor();
+  await tree.getByRole('button', { name: 'Show what is inside' }).first().click();
+  await field.waitFor({ state: 'detached' });
+  await tree.locator('[aria-current=true]').waitFor();
+  await page.keyboard.press('ArrowRight');
+  await field.waitFor();
 });
 
 test('the palette finds a tool, its form runs it, and Usage counts it', async ({ page }) => {
@@ -193,8 +230,8 @@ test('the palette finds a tool, its form runs it, and Usage counts it', async ({
   await page.getByRole('table', { name: 'Usage by tool' }).getByRole('rowheader', { name: 'execute_in_app' }).waitFor();
 });
 
-test('an exported trace holds the calls and screens, and no secret', async ({ app, mcp, page }) => {
-  await signIn(mcp);
+test('an exported trace holds the calls and screens, and no secret', async ({ app, page }) => {
+  const { mcp } = app;
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export trace').click()]);
   expect(download.suggestedFilename()).toMatch(/^trace-[\d-]+\.appglass$/);
   const text = readFileSync(await download.path(), 'utf8');

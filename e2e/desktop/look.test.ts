@@ -11,12 +11,13 @@ const test = appTest();
 const { SCREENSHOTS } = process.env;
 const SIZES = SCREENSHOTS
   ? [
+      [800, 700],
       [1000, 700],
       [1440, 900],
     ]
   : [[1440, 900]];
 
-/** Checks the page in both themes. With SCREENSHOTS set to a folder, it also saves each look at both sizes. */
+/** Checks the page in both themes. With SCREENSHOTS set to a folder, it also saves each look at three sizes. */
 async function inspect(page, name) {
   for (const [width, height] of SIZES) {
     await page.setViewportSize({ width, height });
@@ -52,7 +53,7 @@ test.skipIf(!CHROMIUM)('every panel passes axe in both themes', { timeout: 400_0
     await agent.call(tool, args);
     await app.engine.services.camera.developed();
   }
-  await agent.raw('tap', { text: 'Track order' });
+  await agent.raw('tap', { ref: 'e9999' });
   await agent.call('execute_in_app', {
     expression: 'console.warn("Stock is low", {left: 2}); console.error(new TypeError("order.id is undefined"))',
   });

@@ -30,9 +30,33 @@ function Leaf({ name, value }: Omit<NodeProps, 'openDepth'>) {
   );
 }
 
+const isBranch = (value: unknown): value is object =>
+  typeof value === 'object' && value !== null && Object.keys(value).length > 0;
+
+function Members({ value, openDepth }: NodeProps & { value: object }) {
+  const [shown, setShown] = useState(PAGE_ITEMS);
+  const keys = Object.keys(value);
+  return (
+    <>
+      {keys.slice(0, shown).map((key) => {
+        const member = (value as Record<string, unknown>)[key];
+        return isBranch(member) ? (
+          <Branch key={key} name={key} value={member} openDepth={openDepth - 1} />
+        ) : (
+          <Leaf key={key} name={key} value={member} />
+        );
+      })}
+      {keys.length > shown && (
+        <button type="button" className="link" onClick={() => setShown(shown + 5 * PAGE_ITEMS)}>
+          {keys.length - shown} more
+        </button>
+      )}
+    </>
+  );
+}
+
 function Branch({ name, value, openDepth }: NodeProps & { value: object }) {
   const [isOpen, setOpen] = useState(openDepth > 0);
-  const [shown, setShown] = useState(PAGE_ITEMS);
   const keys = Object.keys(value);
   const preview = Array.isArray(value)
     ? `Array(${keys.length})`
@@ -48,25 +72,10 @@ function Branch({ name, value, openDepth }: NodeProps & { value: object }) {
       </button>
       {isOpen && (
         <div className="json-children">
-          {keys.slice(0, shown).map((key) => (
-            <Node key={key} name={key} value={(value as Record<string, unknown>)[key]} openDepth={openDepth - 1} />
-          ))}
-          {keys.length > shown && (
-            <button type="button" className="link" onClick={() => setShown(shown + 5 * PAGE_ITEMS)}>
-              {keys.length - shown} more
-            </button>
-          )}
+          <Members value={value} openDepth={openDepth} />
         </div>
       )}
     </div>
-  );
-}
-
-function Node({ value, ...rest }: NodeProps) {
-  return typeof value === 'object' && value !== null && Object.keys(value).length ? (
-    <Branch value={value} {...rest} />
-  ) : (
-    <Leaf name={rest.name} value={value} />
   );
 }
 
@@ -74,7 +83,7 @@ function Node({ value, ...rest }: NodeProps) {
 export function JsonTree({ value, openDepth = 2 }: { value: unknown; openDepth?: number }) {
   return (
     <div className="json">
-      <Node value={value} openDepth={openDepth} />
+      {isBranch(value) ? <Members value={value} openDepth={openDepth} /> : <Leaf value={value} />}
     </div>
   );
 }

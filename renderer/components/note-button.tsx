@@ -1,6 +1,6 @@
 import { MessageSquarePlus } from 'lucide-react';
 import type { NoteSubject } from '../../shared/dashboard/control.ts';
-import { useEngine, useEngineState } from '../engine/context.tsx';
+import { useEngine, useIsTrace } from '../engine/context.tsx';
 import { IconButton } from './icon-button.tsx';
 
 const LABEL = 'Note for the agent';
@@ -8,7 +8,7 @@ const LABEL = 'Note for the agent';
 /** Opens the dialog that leaves the agent a note about an element, a request or a log line. */
 export function NoteButton({ subject, showLabel = false }: { subject: NoteSubject; showLabel?: boolean }) {
   const { store } = useEngine();
-  const isTrace = useEngineState(({ trace }) => trace !== undefined);
+  const isTrace = useIsTrace();
   const open = () => store.setState({ noteDraft: { subject } });
   if (isTrace) return null;
   if (!showLabel) return <IconButton icon={MessageSquarePlus} label={LABEL} onClick={open} />;

@@ -1,11 +1,19 @@
 import { Fragment, type ReactNode } from 'react';
 
+interface Props {
+  title: string;
+  /** The title comes from the app or a flow, so its case matters. */
+  isName?: boolean;
+  actions?: ReactNode;
+  children: ReactNode;
+}
+
 /** A titled block of a details pane. */
-export function Section({ title, actions, children }: { title: string; actions?: ReactNode; children: ReactNode }) {
+export function Section({ title, isName = false, actions, children }: Props) {
   return (
     <div className="section">
       <header>
-        <h2 className="grow">{title}</h2>
+        <h2 className={isName ? 'grow' : 'grow eyebrow'}>{title}</h2>
         {actions}
       </header>
       {children}

@@ -1,5 +1,6 @@
 import { Children, Fragment, type ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { useWide } from './use-wide.ts';
 
 interface Props {
   /** The name that the sizes are remembered under. */
@@ -44,5 +45,16 @@ export function Split({ id, sizes = [], minPx = 140, vertical = false, children 
         </Fragment>
       ))}
     </Group>
+  );
+}
+
+/** A list and its details: side by side, or one above the other in a narrow window. */
+export function ListAndDetails({ id, sizes, children }: Pick<Props, 'id' | 'sizes' | 'children'>) {
+  const isWide = useWide();
+  const name = isWide ? id : `${id}-narrow`;
+  return (
+    <Split key={name} id={name} vertical={!isWide} sizes={isWide ? sizes : [46, 54]} minPx={isWide ? 260 : 120}>
+      {children}
+    </Split>
   );
 }

@@ -26,6 +26,9 @@ export function useEngine(): Engine {
 
 export const useEngineState = <T,>(select: (state: EngineState) => T): T => useStore(useEngine().store, select);
 
+/** Whether the page shows a trace file, and not the running engine. */
+export const useIsTrace = (): boolean => useEngineState(({ trace }) => trace !== undefined);
+
 /** Starts something that the developer asked for. Its failure is shown above the panel. */
 export function useAttempt(): (work: Promise<unknown>) => void {
   const { store } = useEngine();

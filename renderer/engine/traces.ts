@@ -1,8 +1,7 @@
 import { TRACE_EXTENSION, TRACE_PARAMETER, type Trace } from '../../shared/trace.ts';
+import { download } from '../components/download.ts';
 import type { Engine } from './context.tsx';
 import { mergeEntries } from './store.ts';
-
-const DOWNLOAD_GRACE_MS = 60_000;
 
 function show({ store }: Engine, name: string, { title, createdAt, images, apps, entries, stills }: Trace): void {
   const failure = entries.findLast((entry) => entry.kind === 'call' && entry.status === 'failed' && entry.parent);
@@ -55,8 +54,6 @@ export function closeTrace({ store, link }: Engine): void {
 
 export async function exportTrace({ link }: Engine): Promise<void> {
   const trace = await link.request('trace.export', undefined);
-  const href = URL.createObjectURL(new Blob([JSON.stringify(trace)], { type: 'application/octet-stream' }));
   const stamp = new Date(trace.createdAt).toLocaleString('sv').replace(' ', '-').replaceAll(':', '');
-  Object.assign(document.createElement('a'), { href, download: `trace-${stamp}${TRACE_EXTENSION}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);
+  download(`trace-${stamp}${TRACE_EXTENSION}`, JSON.stringify(trace));
 }

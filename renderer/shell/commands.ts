@@ -18,7 +18,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { useEffect, useLayoutEffect } from 'react';
-import { useAttempt, useEngine, useEngineState } from '../engine/context.tsx';
+import { useAttempt, useEngine, useEngineState, useIsTrace } from '../engine/context.tsx';
 import { useKept } from '../engine/memory.ts';
 import type { EngineState } from '../engine/store.ts';
 import { chooseTraceFile, exportTrace, openTraceFile } from '../engine/traces.ts';
@@ -47,7 +47,7 @@ function useTheme(): Command {
   return { title: `Switch to the ${next} theme`, icon, run: () => setTheme(next) };
 }
 
-/** Screens are kept around actions while the page is in sight, or all the time once the developer asks. */
+/** Screens are kept around actions while the page is in sight. Once the developer asks, every one is, in sight or not. */
 function useRecording(): Command {
   const { link } = useEngine();
   const session = useEngineState((state) => state.session);
@@ -55,9 +55,9 @@ function useRecording(): Command {
   const on = useVisible() || isOn;
   useEffect(() => {
     // A request fails only when the connection drops, and the next session asks again.
-    if (session) link.request('frames.record', { on }).catch(() => {});
-  }, [link, session, on]);
-  return { title: 'Record screens while hidden', icon: CircleDot, isOn, run: () => setOn(!isOn) };
+    if (session) link.request('frames.record', { on, everyScreen: isOn }).catch(() => {});
+  }, [link, session, on, isOn]);
+  return { title: 'Keep every screen', icon: CircleDot, isOn, run: () => setOn(!isOn) };
 }
 
 /** Everything that a button, a key, the palette or a native menu can ask for. */
@@ -68,7 +68,7 @@ export function useCommands() {
   const { paused, readOnly } = useEngineState(({ control }) => control);
   const hasDemo = useEngineState(({ demo }) => demo.status === 'starting' || demo.status === 'running');
   const isOffline = useEngineState(({ session }) => !session);
-  const isDisabled = useEngineState(({ trace }) => trace !== undefined) || isOffline;
+  const isDisabled = useIsTrace() || isOffline;
   const open = (dialog: EngineState['dialog']) => () => store.setState({ dialog });
   return {
     pause: {

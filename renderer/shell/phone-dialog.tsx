@@ -1,5 +1,6 @@
 import { LoaderCircle } from 'lucide-react';
 import { Dialog } from '../components/dialog.tsx';
+import { Field, Problem } from '../components/form.tsx';
 import { useKept } from '../engine/memory.ts';
 import { useTool } from '../engine/use-tool.ts';
 
@@ -18,22 +19,16 @@ export function PhoneDialog({ onClose }: { onClose: () => void }) {
           void run('start_virtual_phone', { cwd: cwd.trim() }).then(({ errorCode }) => errorCode ?? onClose());
         }}
       >
-        <label className="label">
-          <span>Project folder</span>
-          <input
-            className="field mono"
-            required
-            spellCheck={false}
-            placeholder="/path/to/your/app"
-            value={cwd}
-            onChange={({ target }) => setCwd(target.value)}
-          />
-        </label>
-        {outcome?.errorCode && !isRunning && (
-          <p className="problem" role="alert">
-            {outcome.text}
-          </p>
-        )}
+        <Field
+          label="Project folder"
+          className="mono"
+          required
+
+          placeholder="/path/to/your/app"
+          value={cwd}
+          onChange={({ target }) => setCwd(target.value)}
+        />
+        <Problem text={outcome?.errorCode && !isRunning && outcome.text} />
         <div className="actions">
           <button className="button primary" disabled={isRunning}>
             {isRunning && <LoaderCircle size={14} className="spin" aria-hidden />} Start

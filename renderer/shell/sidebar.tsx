@@ -2,7 +2,7 @@ import { AppWindow, Plus, Smartphone } from 'lucide-react';
 import { Fragment } from 'react';
 import type { AppSummary, ConnectionState } from '../../shared/apps.ts';
 import type { Entry } from '../../shared/timeline/entry.ts';
-import { useEngine, useEngineState, useEntries, useSelectedApp } from '../engine/context.tsx';
+import { useEngine, useEngineState, useEntries, useIsTrace, useSelectedApp } from '../engine/context.tsx';
 import { PANELS } from '../panels/index.ts';
 import type { Commands } from './commands.ts';
 import { CommandButton } from './header.tsx';
@@ -21,17 +21,17 @@ const HEADINGS: Record<string, string> = { live: 'Watch', inspector: 'Inspect', 
 function AppCard({ app, build }: { app: AppSummary; build?: Entry<'build'> }) {
   const { store } = useEngine();
   const isSelected = useSelectedApp()?.id === app.id;
-  const isTrace = useEngineState(({ trace }) => trace !== undefined);
+  const isTrace = useIsTrace();
   const Icon = app.platform === 'web' ? AppWindow : Smartphone;
   return (
     <button
       type="button"
       className="app-card"
       aria-current={isSelected}
-      title={app.reason}
+      title={`${app.name}: ${app.reason ?? app.state}`}
       onClick={() => store.setState({ selectedApp: app.id })}
     >
-      <Icon size={16} aria-hidden />
+      <Icon size={16} className={STATE_TONES[app.state]} aria-hidden />
       <strong className="grow">{app.name}</strong>
       <span className="grow muted small">{app.runtime ? `${app.id} · ${app.deviceName}` : 'No debuggable app'}</span>
       <span className="badges">
@@ -64,7 +64,7 @@ export function Sidebar({ commands }: { commands: Commands }) {
   return (
     <nav className="sidebar" aria-label="Appglass">
       <div className="brand">
-        <i className="logo" /> Appglass <span className="muted">{version}</span>
+        <i className="logo" /> <b>Appglass</b> <span className="muted">{version}</span>
       </div>
       <div className="sidebar-scroll">
         <div className="sidebar-heading">
@@ -79,11 +79,16 @@ export function Sidebar({ commands }: { commands: Commands }) {
         </div>
         {panels.map(({ id, title, icon: Icon, Badge }) => (
           <Fragment key={id}>
-            {HEADINGS[id] && <div className="sidebar-heading eyebrow">{HEADINGS[id]}</div>}
+            {HEADINGS[id] && (
+              <div className="sidebar-heading">
+                <span className="eyebrow">{HEADINGS[id]}</span>
+              </div>
+            )}
             <div className="panel-link">
               <button
                 type="button"
                 className="row"
+                title={title}
                 aria-current={id === current.id}
                 onClick={() => store.setState({ panel: id })}
               >
@@ -99,10 +104,11 @@ export function Sidebar({ commands }: { commands: Commands }) {
         <button
           type="button"
           className="button quiet"
+          title={commands.connect.title}
           disabled={commands.connect.isDisabled}
           onClick={commands.connect.run}
         >
-          <commands.connect.icon size={14} aria-hidden /> {commands.connect.title}
+          <commands.connect.icon size={14} aria-hidden /> <span>{commands.connect.title}</span>
         </button>
         <span className="grow" />
         {hasDemo && <CommandButton command={commands.demo} />}

@@ -1,10 +1,11 @@
 import type { AccessibilityReport } from '../../../shared/dashboard/flow.ts';
 import { plural } from '../../components/format.ts';
 import { Section } from '../../components/section.tsx';
+import { Place } from './place.tsx';
 
-export function AccessibilityView({ report: { title, controls, findings } }: { report: AccessibilityReport }) {
+export function AccessibilityView({ report: { app, title, controls, findings } }: { report: AccessibilityReport }) {
   return (
-    <Section title={`${title} · ${plural(controls, 'control')} checked`}>
+    <Section isName title={`${title} · ${plural(controls, 'control')} checked`}>
       {findings.length ? (
         <table className="table">
           <thead>
@@ -21,13 +22,17 @@ export function AccessibilityView({ report: { title, controls, findings } }: { r
                   {element}
                 </th>
                 <td>{problem}</td>
-                <td className="mono">{place ?? 'not known'}</td>
+                <td>{place ? <Place app={app} place={place} /> : 'not known'}</td>
               </tr>
             ))}
           </tbody>
         </table>
       ) : (
-        <p className="success">Every control on this screen has a label and is large enough to touch.</p>
+        <p className={controls ? 'success' : 'muted'}>
+          {controls
+            ? 'Every control in sight has a label and is large enough to touch.'
+            : 'No control is in sight, so nothing was checked.'}
+        </p>
       )}
     </Section>
   );

@@ -71,7 +71,7 @@ export function Flows() {
         </pre>
       )}
       {report ? (
-        <Split id="flows" sizes={[28, 72]}>
+        <Split id="flows" sizes={[28, 72]} minPx={210}>
           <div className="pane" role="region" aria-label="Reports">
             {reports.map((each) => (
               <button

@@ -1,6 +1,7 @@
 import type { ProfileReport } from '../../../shared/dashboard/flow.ts';
 import { plural } from '../../components/format.ts';
 import { Section } from '../../components/section.tsx';
+import { Place } from './place.tsx';
 
 const MAX_SHOWN = 200;
 
@@ -13,10 +14,14 @@ function Change({ now, before = 0 }: { now: number; before?: number }) {
   );
 }
 
-export function ProfileView({ report: { title, commits, components, against, notes } }: { report: ProfileReport }) {
+export function ProfileView({
+  report: { app, title, commits, components, against, notes },
+}: {
+  report: ProfileReport;
+}) {
   const longestMs = Math.max(...components.map(({ selfMs = 0 }) => selfMs));
   return (
-    <Section title={`${title} · ${plural(commits, 'commit')}`}>
+    <Section isName title={`${title} · ${plural(commits, 'commit')}`}>
       {[...notes, ...(against ? [] : ['Profile the same steps again to see what a change saves.'])].map((note) => (
         <p key={note} className="muted">
           {note}
@@ -37,7 +42,7 @@ export function ProfileView({ report: { title, commits, components, against, not
             <tr key={`${name} ${place}`}>
               <th scope="row">
                 {name}
-                <div className="muted small mono">{place}</div>
+                <Place app={app} place={place} />
               </th>
               <td className="number">{renders}</td>
               {against && (
@@ -45,7 +50,7 @@ export function ProfileView({ report: { title, commits, components, against, not
                   <Change now={renders} before={previous?.renders} />
                 </td>
               )}
-              <td>
+              <td className="one-line">
                 {selfMs !== undefined && (
                   <>
                     <meter className="flow-meter" aria-label={`Time in ${name}`} max={longestMs} value={selfMs} />{' '}

@@ -2,6 +2,7 @@ import { useState } from 'react';
 import { summarizeCall } from '../../../shared/call-summary.ts';
 import { CopyButton } from '../../components/copy-button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
+import { Field } from '../../components/form.tsx';
 import { useEntries } from '../../engine/context.tsx';
 import { useTool } from '../../engine/use-tool.ts';
 import { useRequest } from '../../engine/use-request.ts';
@@ -74,15 +75,13 @@ export function RecordDialog({ device, onClose, onRun }: Props) {
       <pre className={error ? 'problem' : 'code boxed flow-yaml'} role="region" aria-label="The flow" tabIndex={0}>
         {error ?? yaml}
       </pre>
-      <label className="label">
-        <span>Save as</span>
-        <input
-          className="field mono"
-          placeholder="/path/to/project/flows/checkout.yaml"
-          value={path}
-          onChange={({ target }) => setPath(target.value)}
-        />
-      </label>
+      <Field
+        label="Save as"
+        className="mono"
+        placeholder="/path/to/project/flows/checkout.yaml"
+        value={path}
+        onChange={({ target }) => setPath(target.value)}
+      />
       {outcome && (
         <pre className={outcome.errorCode ? 'problem' : 'code success'} role="status">
           {outcome.text}

@@ -20,7 +20,7 @@ export function SweepView({ report, onRun }: { report: SweepReport; onRun: (path
           <pre className="code boxed">{failure}</pre>
         </Section>
       )}
-      <Section title={`${title} · ${trials.length} of ${requests.length * faults.length} trials`}>
+      <Section isName title={`${title} · ${trials.length} of ${requests.length * faults.length} trials`}>
         {!requests.length && status === 'running' && (
           <p className="muted">Running the flow once, to learn its requests…</p>
         )}
@@ -63,6 +63,7 @@ export function SweepView({ report, onRun }: { report: SweepReport; onRun: (path
         .map(({ request, fault, verdict, detail, reproduction }) => (
           <Section
             key={`${request} ${fault}`}
+            isName
             title={`${request} · ${fault}`}
             actions={
               reproduction && (

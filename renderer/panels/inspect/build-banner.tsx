@@ -1,6 +1,6 @@
-import { useEntries, useEngineState, useSelectedApp } from '../../engine/context.tsx';
+import { useEntries, useSelectedApp } from '../../engine/context.tsx';
 import { useRequest } from '../../engine/use-request.ts';
-import { SourceLink } from './source-link.tsx';
+import { SourceLink } from '../../components/source-link.tsx';
 import { useTicks } from './use-ticks.ts';
 
 /** A save that Metro ignores sends no event. */
@@ -34,10 +34,7 @@ function Freshness({ app, lastBuild }: { app: string; lastBuild: string }) {
 /** Says, above every panel, when the selected app is behind its source. */
 export function BuildBanner() {
   const app = useSelectedApp();
-  const isTrace = useEngineState(({ trace }) => trace !== undefined);
   const lastBuild = useEntries('build').findLast((entry) => entry.app === app?.id);
   const isGone = app?.state !== 'connected' && app?.state !== 'connecting';
-  return app && lastBuild && !isTrace && !isGone ? (
-    <Freshness key={app.id} app={app.id} lastBuild={lastBuild.id} />
-  ) : null;
+  return app && lastBuild && !isGone ? <Freshness key={app.id} app={app.id} lastBuild={lastBuild.id} /> : null;
 }

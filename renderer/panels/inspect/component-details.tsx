@@ -2,7 +2,7 @@ import type { InspectedComponent } from '../../../shared/dashboard/inspect.ts';
 import { JsonTree } from '../../components/json-tree.tsx';
 import { NoteButton } from '../../components/note-button.tsx';
 import { Facts, Section } from '../../components/section.tsx';
-import { SourceLink } from './source-link.tsx';
+import { SourceLink } from '../../components/source-link.tsx';
 
 const Values = ({ title, value }: { title: string; value: unknown }) =>
   Object.keys(value ?? {}).length > 0 && (
@@ -20,6 +20,7 @@ export function ComponentDetails({ app, component }: { app: string; component: I
     <section className="pane" aria-label="Component">
       <Section
         title={name}
+        isName
         actions={
           <NoteButton
             subject={{ kind: 'element', app, label: text ?? name, ref, component: owners[0] ?? name, source }}

@@ -7,21 +7,21 @@ import { EmptyState } from '../../components/empty-state.tsx';
 import { IconButton } from '../../components/icon-button.tsx';
 import { PhoneScreen } from '../../components/phone-screen.tsx';
 import { SearchField } from '../../components/search-field.tsx';
-import { Split } from '../../components/split.tsx';
-import { VirtualList } from '../../components/virtual-list.tsx';
+import { ListAndDetails, Split } from '../../components/split.tsx';
+import { Problem } from '../../components/form.tsx';
 import { useEngine } from '../../engine/context.tsx';
 import { useFrame } from '../../engine/use-frame.ts';
 import { useRequest } from '../../engine/use-request.ts';
 import type { Panel } from '../panel.ts';
 import { BuildBanner } from './build-banner.tsx';
 import { ComponentDetails } from './component-details.tsx';
+import { ComponentTree } from './component-tree.tsx';
 import { NeedsJsApp } from './needs-app.tsx';
 import { useTicks } from './use-ticks.ts';
 
 type Target = { id: number } | { point: Point };
 
 const REFRESH_MS = 2000;
-const MAX_INDENT_LEVELS = 30;
 
 const Outline = ({ node, className }: { node?: ComponentNode; className: string }) =>
   node?.frame && <rect className={className} {...node.frame} />;
@@ -55,10 +55,6 @@ function Inspector({ app }: { app: string }) {
   const tree = useRequest('inspect.tree', { app, internals }, useTicks(REFRESH_MS));
   // The details follow the tree, so a slow app is never asked faster than it answers.
   const { component, problem, select } = useSelection(app, tree.data);
-  const wanted = search.trim().toLowerCase();
-  const rows = (tree.data?.nodes ?? [])
-    .filter(({ name, text, testID }) => `${name} ${text ?? ''} ${testID ?? ''}`.toLowerCase().includes(wanted))
-    .map((node) => ({ id: String(node.id), node }));
   return (
     <>
       <div className="toolbar">
@@ -71,7 +67,7 @@ function Inspector({ app }: { app: string }) {
         </span>
         <IconButton icon={RefreshCw} label="Read the tree again" onClick={tree.reload} />
       </div>
-      <Split id="inspector" sizes={[28, 36, 36]}>
+      <Split id="inspector" sizes={[28, 72]}>
         <section className="pane inspector-screen">
           {frame ? (
             <PhoneScreen frame={frame} onPick={(point) => select({ point })}>
@@ -82,43 +78,25 @@ function Inspector({ app }: { app: string }) {
             <EmptyState title="No screen">The tree works without a device.</EmptyState>
           )}
         </section>
-        <section className="pane" onMouseLeave={() => setHovered(undefined)}>
-          {tree.error && (
-            <p className="problem" role="alert">
-              {tree.error}
-            </p>
+        <ListAndDetails id="components" sizes={[50, 50]}>
+          <section className="pane" onMouseLeave={() => setHovered(undefined)}>
+            <Problem text={tree.error} />
+            <ComponentTree
+              nodes={tree.data?.nodes ?? []}
+              wanted={search.trim().toLowerCase()}
+              selectedId={component?.id}
+              onSelect={(id) => select({ id })}
+              onHover={setHovered}
+            />
+          </section>
+          {component ? (
+            <ComponentDetails key={component.id} app={app} component={component} />
+          ) : (
+            <EmptyState title="Pick a component">
+              {problem ?? 'Click the screen or the tree to see its props, hooks and source.'}
+            </EmptyState>
           )}
-          <VirtualList
-            label="Components"
-            items={rows}
-            rowHeight={26}
-            follow={false}
-            selectedId={component && String(component.id)}
-            onSelect={({ node }) => select({ id: node.id })}
-            renderRow={({ node }) => (
-              <button
-                type="button"
-                className="row mono"
-                style={{ paddingLeft: 12 + (wanted ? 0 : 10 * Math.min(node.depth, MAX_INDENT_LEVELS)) }}
-                aria-current={node.id === component?.id}
-                onClick={() => select({ id: node.id })}
-                onMouseEnter={() => setHovered(node)}
-              >
-                <span className={`component-${node.role}`}>{node.name}</span>
-                <span className="grow muted">
-                  {[node.testID && `#${node.testID}`, node.text && `“${node.text}”`].filter(Boolean).join(' ')}
-                </span>
-              </button>
-            )}
-          />
-        </section>
-        {component ? (
-          <ComponentDetails key={component.id} app={app} component={component} />
-        ) : (
-          <EmptyState title="Pick a component">
-            {problem ?? 'Click the screen or the tree to see its props, hooks and source.'}
-          </EmptyState>
-        )}
+        </ListAndDetails>
       </Split>
     </>
   );

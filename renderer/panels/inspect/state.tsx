@@ -9,6 +9,7 @@ import { Section } from '../../components/section.tsx';
 import { Segmented } from '../../components/segmented.tsx';
 import { Split } from '../../components/split.tsx';
 import { VirtualList } from '../../components/virtual-list.tsx';
+import { Problem } from '../../components/form.tsx';
 import { useEntries } from '../../engine/context.tsx';
 import { useRequest } from '../../engine/use-request.ts';
 import type { Panel } from '../panel.ts';
@@ -24,11 +25,7 @@ function StoreTree({ app, index, wanted, version }: { app: string; index: number
   const shown = wanted ? filterData(state?.data, wanted) : state?.data;
   return (
     <section className="pane" aria-label="State">
-      {error && (
-        <p className="problem" role="alert">
-          {error}
-        </p>
-      )}
+      <Problem text={error} />
       {state && (
         <Section
           title={state.isCut ? 'State (parts marked … are cut)' : 'State'}
@@ -79,7 +76,7 @@ function Actions({ app, wanted }: { app: string; wanted: string }) {
       />
       {selected && (
         <section className="pane" aria-label="Action">
-          <Section title={selected.type}>
+          <Section title={selected.type} isName>
             {selected.payload === undefined ? (
               <p className="muted">No payload.</p>
             ) : (

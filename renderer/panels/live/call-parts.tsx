@@ -4,7 +4,7 @@ import type { Entry } from '../../../shared/timeline/entry.ts';
 import { estimateTokens } from '../../../shared/usage.ts';
 import { formatCount } from '../../components/format.ts';
 import { IconButton } from '../../components/icon-button.tsx';
-import { useAttempt, useEngine, useEngineState } from '../../engine/context.tsx';
+import { useAttempt, useEngine, useIsTrace } from '../../engine/context.tsx';
 
 type CallEntry = Entry<'call'>;
 
@@ -54,7 +54,7 @@ export function StatusIcon({ call }: { call: CallEntry }) {
 export function CancelButton({ call: { id, status } }: { call: CallEntry }) {
   const { link } = useEngine();
   const attempt = useAttempt();
-  const isTrace = useEngineState(({ trace }) => trace !== undefined);
+  const isTrace = useIsTrace();
   return (
     status === 'running' &&
     !isTrace && (

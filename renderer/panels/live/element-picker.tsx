@@ -2,6 +2,7 @@ import { useState, type MouseEvent } from 'react';
 import type { PointableElement } from '../../../shared/dashboard/control.ts';
 import type { Frame } from '../../../shared/dashboard/core.ts';
 import { contains } from '../../../shared/geometry.ts';
+import { Problem } from '../../components/form.tsx';
 import { pointOf, ScreenPicture } from '../../components/phone-screen.tsx';
 import { useEngine } from '../../engine/context.tsx';
 import { useRequest } from '../../engine/use-request.ts';
@@ -45,11 +46,7 @@ export function ElementPicker({
         {hovered && <TouchMark target={hovered} space={space} />}
       </ScreenPicture>
       <div className="stage-foot">
-        {error && (
-          <p className="problem small" role="alert">
-            {error}
-          </p>
-        )}
+        <Problem text={error} />
         <select
           className="field"
           aria-label="Element"

@@ -2,7 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useRef } from 'react';
 import type { Still } from '../../../shared/film.ts';
 import { formatTime } from '../../components/format.ts';
-import { useEngine, useEngineState, useEntries } from '../../engine/context.tsx';
+import { useEngine, useEngineState, useEntries, useIsTrace } from '../../engine/context.tsx';
 import { useImage } from '../../engine/use-image.ts';
 import type { Moment } from './moment.ts';
 
@@ -18,7 +18,7 @@ function Thumbnail({ still }: { still: Still }) {
 export function Filmstrip({ moment }: { moment: Moment }) {
   const { store } = useEngine();
   const stills = useEngineState((state) => state.stills).filter(({ app }) => app === moment.app);
-  const isTrace = useEngineState(({ trace }) => trace !== undefined);
+  const isTrace = useIsTrace();
   const failed = new Set(
     useEntries('call')
       .filter(({ status }) => status === 'failed')

@@ -11,7 +11,7 @@ import {
 import type { Entry } from '../../../shared/timeline/entry.ts';
 import { formatDuration } from '../../components/format.ts';
 import { Section } from '../../components/section.tsx';
-import { useEngine, useEngineState } from '../../engine/context.tsx';
+import { useEngine, useEngineState, useIsTrace } from '../../engine/context.tsx';
 import type { Entries } from '../../engine/store.ts';
 import { TRACE_PANELS } from '../panel.ts';
 
@@ -88,7 +88,7 @@ const isError = (entry: Entry) => lineOf(entry).isBad;
 
 export function Followed({ call }: { call: Entry<'call'> }) {
   const { store } = useEngine();
-  const isTrace = useEngineState(({ trace }) => trace !== undefined);
+  const isTrace = useIsTrace();
   const all = aftermathOf(
     call,
     useEngineState(({ entries }) => entries),

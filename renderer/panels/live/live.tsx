@@ -1,5 +1,5 @@
 import { MonitorSmartphone } from 'lucide-react';
-import { Split } from '../../components/split.tsx';
+import { ListAndDetails, Split } from '../../components/split.tsx';
 import { useWide } from '../../components/use-wide.ts';
 import { useEngineState, useEntries } from '../../engine/context.tsx';
 import type { Panel } from '../panel.ts';
@@ -23,16 +23,10 @@ function Live() {
         <Stage moment={moment} />
         <Filmstrip moment={moment} />
       </>
-      <Split
-        key={String(isWide)}
-        id={isWide ? 'calls-wide' : 'calls-narrow'}
-        vertical={!isWide}
-        sizes={[46, 54]}
-        minPx={isWide ? 260 : 120}
-      >
+      <ListAndDetails id="calls" sizes={[46, 54]}>
         <Feed selectedId={moment.isPresent ? undefined : moment.call?.id} />
         {moment.call && <CallDetails call={moment.call} isLatest={moment.isPresent} />}
-      </Split>
+      </ListAndDetails>
     </Split>
   );
 }

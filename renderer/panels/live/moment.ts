@@ -1,6 +1,6 @@
 import type { Still } from '../../../shared/film.ts';
 import type { Entry } from '../../../shared/timeline/entry.ts';
-import { useEngineState, useEntries, useSelectedApp } from '../../engine/context.tsx';
+import { useEngineState, useEntries, useIsTrace, useSelectedApp } from '../../engine/context.tsx';
 
 /** The point in time that the live view shows. */
 export interface Moment {
@@ -29,7 +29,7 @@ export function useMoment(): Moment {
   const calls = useEntries('call');
   const stills = useEngineState((state) => state.stills);
   const selected = useEngineState((state) => state.selectedEntry);
-  const isTrace = useEngineState(({ trace }) => trace !== undefined);
+  const isTrace = useIsTrace();
   const app = useSelectedApp()?.id;
   const callWith = (id?: string) => calls.findLast((call) => call.id === id);
 
@@ -46,7 +46,10 @@ export function useMoment(): Moment {
     return { isPresent: false, app: still.app, still, call };
   }
   const call = callWith(selected) ?? (isTrace ? calls.at(-1) : undefined);
-  if (!call) return { isPresent: !isTrace, app, call: calls.at(-1) };
+  // While a flow runs, its step is the news. Afterwards its own result is.
+  const outermost = calls.findLast(({ parent }) => !parent);
+  const latest = outermost && outermost.status !== 'running' ? outermost : calls.at(-1);
+  if (!call) return { isPresent: !isTrace, app, call: latest };
   const shown = bestStill(stills, call);
   return { isPresent: false, app: shown?.app ?? call.app ?? app, call, still: shown };
 }

@@ -4,7 +4,7 @@ import type { Entry } from '../../../shared/timeline/entry.ts';
 import { EmptyState } from '../../components/empty-state.tsx';
 import { formatTime } from '../../components/format.ts';
 import { ScreenPicture } from '../../components/phone-screen.tsx';
-import { useEngine, useEngineState } from '../../engine/context.tsx';
+import { useEngine, useIsTrace } from '../../engine/context.tsx';
 import { useImage } from '../../engine/use-image.ts';
 import { Mirror } from './mirror.tsx';
 import type { Moment } from './moment.ts';
@@ -22,7 +22,7 @@ export function StillPicture({ still, call, label }: { still: Still; call?: Entr
 /** The app's screen: mirrored in the present, or kept from the selected moment. */
 export function Stage({ moment: { isPresent, app, call, still } }: { moment: Moment }) {
   const { store } = useEngine();
-  const isTrace = useEngineState(({ trace }) => trace !== undefined);
+  const isTrace = useIsTrace();
   if (isPresent) return <Mirror key={app} />;
   const relation =
     call && still?.before.includes(call.id) ? 'Before' : call && still?.after.includes(call.id) ? 'After' : 'Seen';
@@ -49,8 +49,7 @@ export function Stage({ moment: { isPresent, app, call, still } }: { moment: Mom
         <StillPicture still={still} call={call} label={`The screen at ${formatTime(still.time)}`} />
       ) : (
         <EmptyState icon={ImageOff} title="No screen was kept">
-          Screens are kept while the dashboard is in sight. Turn on Record in the top bar to keep them while it is
-          hidden.
+          Screens are kept while the dashboard is in sight. Turn on Keep every screen in the top bar to have them all.
         </EmptyState>
       )}
     </div>

@@ -1,6 +1,7 @@
-import { useRef, useState, type KeyboardEvent, type PointerEvent } from 'react';
+import { useRef, useState, type KeyboardEvent, type PointerEvent, type WheelEvent } from 'react';
 import type { Frame } from '../../../shared/dashboard/core.ts';
 import type { Point, Size } from '../../../shared/geometry.ts';
+import { Problem } from '../../components/form.tsx';
 import { isOn, pointOf, ScreenPicture } from '../../components/phone-screen.tsx';
 import { useEntries } from '../../engine/context.tsx';
 import type { Hands } from './hands.ts';
@@ -12,6 +13,11 @@ const TAP_SLOP = 0.025;
 const LONG_PRESS_MS = 500;
 const MIN_SWIPE_MS = 100;
 const MAX_GESTURE_MS = 3000;
+/** A turn of the wheel sends many events, and becomes one swipe when they stop. */
+const WHEEL_END_MS = 120;
+const WHEEL_SWIPE_MS = 300;
+/** A shorter swipe could be taken for a tap. A share of the screen's width. */
+const MIN_WHEEL_SWIPE = 0.1;
 const SHOWN_TOUCHES = 3;
 
 const clamp = (value: number, min: number, max: number) => Math.min(max, Math.max(min, value));
@@ -27,6 +33,7 @@ export function TouchSurface({ frame: { app, space, jpegBase64 }, hands }: { fra
     .slice(-SHOWN_TOUCHES);
   const [drag, setDrag] = useState<{ from: Point; to: Point; began: number }>();
   const keyboard = useRef<HTMLInputElement>(null);
+  const wheel = useRef<Point & { timer?: number }>({ x: 0, y: 0 });
   const typing = useTyping(app, hands);
 
   function press(event: PointerEvent<SVGSVGElement>) {
@@ -45,6 +52,23 @@ export function TouchSurface({ frame: { app, space, jpegBase64 }, hands }: { fra
     const heldMs = clamp(Math.round(event.timeStamp - began), MIN_SWIPE_MS, MAX_GESTURE_MS);
     if (Math.hypot(to.x - from.x, to.y - from.y) > TAP_SLOP * space.width) hands.swipe(from, to, heldMs);
     else hands.tap(from, heldMs >= LONG_PRESS_MS ? heldMs : undefined);
+  }
+  function turn(event: WheelEvent<SVGSVGElement>) {
+    const from = pointOf(event);
+    if (!isOn(space, from)) return;
+    const scale = event.currentTarget.getScreenCTM()?.a ?? 1;
+    const [x, y] = [wheel.current.x + event.deltaX / scale, wheel.current.y + event.deltaY / scale];
+    clearTimeout(wheel.current.timer);
+    const timer = setTimeout(() => {
+      wheel.current = { x: 0, y: 0 };
+      const to = within(
+        space,
+        Math.abs(x) > Math.abs(y) ? { ...from, x: Math.round(from.x - x) } : { ...from, y: Math.round(from.y - y) },
+      );
+      if (Math.hypot(to.x - from.x, to.y - from.y) > MIN_WHEEL_SWIPE * space.width)
+        hands.swipe(from, to, WHEEL_SWIPE_MS);
+    }, WHEEL_END_MS);
+    wheel.current = { x, y, timer };
   }
   function onKeyDown({ key, currentTarget, nativeEvent }: KeyboardEvent<HTMLInputElement>) {
     if (nativeEvent.isComposing) return;
@@ -65,6 +89,7 @@ export function TouchSurface({ frame: { app, space, jpegBase64 }, hands }: { fra
         onMouseDown={(event) => event.preventDefault()}
         onPointerDown={press}
         onPointerUp={release}
+        onWheel={turn}
         onPointerCancel={() => setDrag(undefined)}
         onPointerMove={(event) => drag && setDrag({ ...drag, to: within(space, pointOf(event)) })}
       >
@@ -72,11 +97,7 @@ export function TouchSurface({ frame: { app, space, jpegBase64 }, hands }: { fra
         {drag && <TouchMark target={{ path: [drag.from, drag.to] }} space={space} />}
       </ScreenPicture>
       <div className="stage-foot">
-        {hands.problem && (
-          <p className="problem small" role="alert">
-            {hands.problem}
-          </p>
-        )}
+        <Problem text={hands.problem} />
         <input
           ref={keyboard}
           className={`field ${typing.field === 'plain' ? '' : 'masked'}`}

@@ -8,7 +8,7 @@ import { formatPreciseTime, plural } from '../../components/format.ts';
 import { IconButton } from '../../components/icon-button.tsx';
 import { NoteButton } from '../../components/note-button.tsx';
 import { Facts, Section } from '../../components/section.tsx';
-import { useAttempt, useEngine, useEngineState, useEntries } from '../../engine/context.tsx';
+import { useAttempt, useEngine, useEntries, useIsTrace } from '../../engine/context.tsx';
 import { useRequest } from '../../engine/use-request.ts';
 
 const LOOKS = {
@@ -27,7 +27,7 @@ export function LevelIcon({ level }: { level: LogLevel }) {
 function Stack({ stack, app }: { stack: StackFrame[]; app?: string }) {
   const { link } = useEngine();
   const attempt = useAttempt();
-  const isTrace = useEngineState(({ trace }) => trace !== undefined);
+  const isTrace = useIsTrace();
   const own = stack.filter(({ library }) => !library);
   const [isWhole, setWhole] = useState(false);
   return (
@@ -66,7 +66,7 @@ function Stack({ stack, app }: { stack: StackFrame[]; app?: string }) {
 export function LogDetails({ log, onClose }: { log: Entry<'log'>; onClose: () => void }) {
   const { store } = useEngine();
   const { id, level, message, details = message, count, app, epoch } = log;
-  const isTrace = useEngineState(({ trace }) => trace !== undefined);
+  const isTrace = useIsTrace();
   const { data: mapped } = useRequest('logs.stack', { id });
   const stack = (isTrace ? undefined : mapped) ?? log.stack ?? [];
   const cause = useEntries('call').findLast((call) => call.seq < log.seq && call.effect !== 'read' && call.app === app);

@@ -7,12 +7,13 @@ import { formatCount, formatPreciseTime, plural } from '../../components/format.
 import { IconButton } from '../../components/icon-button.tsx';
 import { SearchField } from '../../components/search-field.tsx';
 import { Segmented } from '../../components/segmented.tsx';
-import { Split } from '../../components/split.tsx';
+import { ListAndDetails } from '../../components/split.tsx';
 import { VirtualList } from '../../components/virtual-list.tsx';
-import { useEngine, useEngineState, useEntries } from '../../engine/context.tsx';
+import { useEngine, useEngineState, useEntries, useIsTrace, useSelectedApp } from '../../engine/context.tsx';
 import { useKept } from '../../engine/memory.ts';
 import type { Panel } from '../panel.ts';
 import { LevelIcon, LogDetails } from './log-details.tsx';
+import { Prompt } from './prompt.tsx';
 import './logs.css';
 
 type Log = Entry<'log'>;
@@ -42,7 +43,7 @@ function LogRow({
   isSelected: boolean;
   onClick: () => void;
 }) {
-  const { level, message, count, time, stack, native } = log;
+  const { level, message, count, time, stack, native, fatal } = log;
   if (log.divider) return <div className="row log-divider small muted">{message}</div>;
   const source = stack?.find(({ mapped, library, stale }) => mapped && !library && !stale);
   return (
@@ -57,6 +58,7 @@ function LogRow({
       <LevelIcon level={level} />
       {showApp && <span className="badge">{log.app}</span>}
       {native && <span className="badge">{native.tag}</span>}
+      {fatal && <span className="badge">not caught</span>}
       {count > 1 && <span className="badge info">×{count}</span>}
       <span className="grow">{message.slice(0, MAX_ROW_CHARS)}</span>
       {source && (
@@ -74,7 +76,7 @@ function Logs() {
   const apps = useEngineState((state) => state.apps);
   const dropped = useEngineState(({ evicted }) => evicted.log?.count ?? 0);
   const selectedId = useEngineState((state) => state.selectedEntry);
-  const isTrace = useEngineState(({ trace }) => trace !== undefined);
+  const isTrace = useIsTrace();
   const [filter, setFilter] = useKept(isTrace ? 'trace-log-filter' : 'log-filter', NO_FILTER);
   const { text, level, clearedAt } = filter;
   const app = apps.some(({ id }) => id === filter.app) ? filter.app : '';
@@ -130,7 +132,7 @@ function Logs() {
           />
         )}
       </div>
-      <Split id="logs" sizes={[62, 38]} minPx={240}>
+      <ListAndDetails id="logs" sizes={[62, 38]}>
         {shown.length ? (
           <VirtualList
             label="Logs"
@@ -161,7 +163,18 @@ function Logs() {
           </EmptyState>
         )}
         {selected && <LogDetails key={selected.id} log={selected} onClose={() => select()} />}
-      </Split>
+      </ListAndDetails>
+    </>
+  );
+}
+
+function Console() {
+  const app = useSelectedApp();
+  const isTrace = useIsTrace();
+  return (
+    <>
+      <Logs />
+      {!isTrace && app?.runtime && app.state === 'connected' && <Prompt app={app.id} />}
     </>
   );
 }
@@ -180,4 +193,4 @@ function ErrorBadge() {
   );
 }
 
-export const logsPanel: Panel = { id: 'logs', title: 'Logs', icon: ScrollText, View: Logs, Badge: ErrorBadge };
+export const logsPanel: Panel = { id: 'logs', title: 'Logs', icon: ScrollText, View: Console, Badge: ErrorBadge };

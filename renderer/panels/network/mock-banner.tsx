@@ -3,12 +3,13 @@ import type { MocksOfDevice } from '../../../shared/dashboard/network.ts';
 import { describeCondition, isActive } from '../../../shared/network/mock.ts';
 import { plural } from '../../components/format.ts';
 import { useEngine, useEngineState } from '../../engine/context.tsx';
-import { useAttempt } from './use-attempt.ts';
+import { useChange } from '../../engine/use-change.ts';
 import { useLive } from './use-live.ts';
 
 function DeviceBanner({ device: { rules, condition, deviceName, apps } }: { device: MocksOfDevice }) {
   const { store } = useEngine();
-  const { problem, attempt, callTool, link } = useAttempt();
+  const isOnMocks = useEngineState(({ panel }) => panel === 'mocks');
+  const { problem, attempt, callTool, link } = useChange();
   const active = rules.filter(isActive);
   if (!active.length && !condition) return null;
   const what = [
@@ -25,9 +26,15 @@ function DeviceBanner({ device: { rules, condition, deviceName, apps } }: { devi
     <div className="banner warning" role="status">
       <FlaskConical size={15} aria-hidden />
       <span className="grow">{problem ?? `${deviceName}: ${what}`}</span>
-      <button type="button" className="button" onClick={() => store.setState({ panel: 'mocks', selectedApp: apps[0] })}>
-        Show mocks
-      </button>
+      {!isOnMocks && (
+        <button
+          type="button"
+          className="button"
+          onClick={() => store.setState({ panel: 'mocks', selectedApp: apps[0] })}
+        >
+          Show mocks
+        </button>
+      )}
       <button type="button" className="button" onClick={() => attempt(switchOff)}>
         Switch all off
       </button>
@@ -38,6 +45,5 @@ function DeviceBanner({ device: { rules, condition, deviceName, apps } }: { devi
 /** A forgotten mock looks exactly like a bug, so it shows on every panel. */
 export function MockBanner() {
   const devices = useLive('mocks');
-  const isTrace = useEngineState(({ trace }) => trace !== undefined);
-  return isTrace ? null : devices?.map((device) => <DeviceBanner key={device.apps[0]} device={device} />);
+  return devices?.map((device) => <DeviceBanner key={device.apps[0]} device={device} />);
 }

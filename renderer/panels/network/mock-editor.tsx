@@ -2,8 +2,8 @@ import { useState } from 'react';
 import type { MockSpec } from '../../../shared/network/mock.ts';
 import { Dialog } from '../../components/dialog.tsx';
 import { Segmented } from '../../components/segmented.tsx';
-import { Field, Problem } from './parts.tsx';
-import { useAttempt } from './use-attempt.ts';
+import { Field, Problem } from '../../components/form.tsx';
+import { useChange } from '../../engine/use-change.ts';
 
 const EFFECTS = [
   { value: 'replace', label: 'Answer it' },
@@ -90,7 +90,7 @@ export function MockEditor({
   onClose: () => void;
 }) {
   const [effect, setEffect] = useState<Effect>(spec.networkError === undefined ? (spec.mode ?? 'replace') : 'fail');
-  const { problem, attempt, callTool, link } = useAttempt();
+  const { problem, attempt, callTool, link } = useChange();
   function save(form: FormData): Promise<unknown> {
     const changed = toSpec(form, effect);
     return id

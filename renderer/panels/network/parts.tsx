@@ -1,4 +1,3 @@
-import type { InputHTMLAttributes } from 'react';
 import type { Entry } from '../../../shared/timeline/entry.ts';
 
 export type Request = Entry<'request'>;
@@ -12,21 +11,5 @@ export function Status({ request }: { request: Request }) {
     <span className={`badge ${tone}`}>
       {state === 'done' ? (status ?? state) : state === 'streaming' ? 'open' : state}
     </span>
-  );
-}
-
-export const Problem = ({ text }: { text?: string }) =>
-  text && (
-    <p className="problem" role="alert">
-      {text}
-    </p>
-  );
-
-export function Field({ label, ...input }: { label: string } & InputHTMLAttributes<HTMLInputElement>) {
-  return (
-    <label className="label">
-      <span>{label}</span>
-      <input className="field" autoComplete="off" spellCheck={false} {...input} />
-    </label>
   );
 }

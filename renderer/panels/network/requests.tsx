@@ -1,17 +1,21 @@
 import { ArrowDownUp, Download } from 'lucide-react';
-import { useMemo, useState } from 'react';
+import { useMemo } from 'react';
 import { version } from '../../../package.json';
 import { toHar } from '../../../shared/network/har.ts';
+import { AppFilter } from '../../components/app-filter.tsx';
+import { download } from '../../components/download.ts';
 import { EmptyState } from '../../components/empty-state.tsx';
 import { formatBytes, formatDuration, plural } from '../../components/format.ts';
 import { SearchField } from '../../components/search-field.tsx';
 import { Segmented } from '../../components/segmented.tsx';
-import { Split } from '../../components/split.tsx';
+import { ListAndDetails } from '../../components/split.tsx';
 import { VirtualList } from '../../components/virtual-list.tsx';
 import { useEngine, useEngineState, useEntries } from '../../engine/context.tsx';
-import { isFailure, Problem, Status, type Request } from './parts.tsx';
+import { useKept } from '../../engine/memory.ts';
+import { Problem } from '../../components/form.tsx';
+import { isFailure, Status, type Request } from './parts.tsx';
 import { RequestDetails, useExportable } from './request-details.tsx';
-import { useAttempt } from './use-attempt.ts';
+import { useChange } from '../../engine/use-change.ts';
 import { layOut, type Bar } from './waterfall.ts';
 
 const KINDS = {
@@ -23,12 +27,6 @@ const KINDS = {
 };
 type Kind = keyof typeof KINDS;
 const KIND_OPTIONS = (Object.keys(KINDS) as Kind[]).map((value) => ({ value, label: value }));
-
-function download(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: 'application/json' }));
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}
 
 function Row({
   request,
@@ -84,10 +82,10 @@ export function Requests() {
   const all = useEntries('request');
   const apps = useEngineState((state) => state.apps);
   const selectedId = useEngineState(({ selectedEntry }) => selectedEntry);
-  const [search, setSearch] = useState('');
-  const [kind, setKind] = useState<Kind>('All');
-  const [appId, setAppId] = useState('');
-  const { problem, attempt } = useAttempt();
+  const [filter, setFilter] = useKept('request-filter', { search: '', kind: 'All' as Kind, app: '' });
+  const { search, kind } = filter;
+  const appId = apps.some(({ id }) => id === filter.app) ? filter.app : '';
+  const { problem, attempt } = useChange();
   const exportable = useExportable();
   const shown = useMemo(() => {
     const words = search.toLowerCase().split(/\s+/);
@@ -109,19 +107,19 @@ export function Requests() {
   return (
     <>
       <div className="toolbar">
-        <SearchField label="Filter by URL, method or status" value={search} onChange={setSearch} />
-        <Segmented label="Kind of request" options={KIND_OPTIONS} value={kind} onChange={setKind} />
-        {apps.length > 1 && (
-          <select className="field" aria-label="App" value={appId} onChange={({ target }) => setAppId(target.value)}>
-            <option value="">All apps</option>
-            {apps.map(({ id, name, deviceName }) => (
-              <option key={id} value={id}>
-                {name} on {deviceName}
-              </option>
-            ))}
-          </select>
-        )}
-        <span className="grow muted small">
+        <SearchField
+          label="Filter by URL, method or status"
+          value={search}
+          onChange={(value) => setFilter({ ...filter, search: value })}
+        />
+        <Segmented
+          label="Kind of request"
+          options={KIND_OPTIONS}
+          value={kind}
+          onChange={(value) => setFilter({ ...filter, kind: value })}
+        />
+        <AppFilter value={appId} onChange={(app) => setFilter({ ...filter, app })} />
+        <span className="grow one-line muted small">
           {shown.length < all.length && `${shown.length} of `}
           {plural(all.length, 'request')}
         </span>
@@ -135,7 +133,7 @@ export function Requests() {
         </button>
       </div>
       <Problem text={problem} />
-      <Split id="network" sizes={[56, 44]}>
+      <ListAndDetails id="network" sizes={[56, 44]}>
         <div className="pane request-table">
           <div className="row request-row eyebrow" aria-hidden>
             <span>Id</span>
@@ -167,7 +165,7 @@ export function Requests() {
           )}
         </div>
         {selected && <RequestDetails request={selected} onClose={() => select()} />}
-      </Split>
+      </ListAndDetails>
     </>
   );
 }

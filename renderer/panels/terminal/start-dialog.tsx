@@ -1,5 +1,6 @@
 import { useState, type SyntheticEvent } from 'react';
 import { Dialog } from '../../components/dialog.tsx';
+import { Field, Problem } from '../../components/form.tsx';
 import { useEngine } from '../../engine/context.tsx';
 
 interface Props {
@@ -30,31 +31,23 @@ export function StartDialog({ cwd: lastCwd = '', onStarted, onClose }: Props) {
   return (
     <Dialog title="New terminal" onClose={onClose}>
       <form className="stack" onSubmit={(event) => void start(event)}>
-        <label className="label">
-          <span>Command</span>
-          <input
-            className="field mono"
-            placeholder="Leave empty for a shell"
-            spellCheck={false}
-            value={line}
-            onChange={({ target }) => setLine(target.value)}
-          />
-        </label>
-        <label className="label">
-          <span>Folder</span>
-          <input
-            className="field mono"
-            placeholder="~"
-            spellCheck={false}
-            value={cwd}
-            onChange={({ target }) => setCwd(target.value)}
-          />
-        </label>
-        {problem && (
-          <p className="problem" role="alert">
-            {problem}
-          </p>
-        )}
+        <Field
+          label="Command"
+          className="mono"
+          placeholder="Leave empty for a shell"
+
+          value={line}
+          onChange={({ target }) => setLine(target.value)}
+        />
+        <Field
+          label="Folder"
+          className="mono"
+          placeholder="~"
+
+          value={cwd}
+          onChange={({ target }) => setCwd(target.value)}
+        />
+        <Problem text={problem} />
         <div className="actions">
           <button className="button primary" disabled={isStarting}>
             Start

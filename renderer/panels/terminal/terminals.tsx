@@ -39,7 +39,7 @@ export function Terminals() {
   return (
     <>
       {shown ? (
-        <Split id="terminals" sizes={[19, 81]}>
+        <Split id="terminals" sizes={[19, 81]} minPx={160}>
           <div className="pane">
             <div className="toolbar">{startButton}</div>
             {terminals.map((terminal) => (

@@ -1,8 +1,8 @@
 import { useState } from 'react';
-import { useEngine } from '../../engine/context.tsx';
+import { useEngine } from './context.tsx';
 
 /** Runs changes, and keeps the reason why the last one failed. */
-export function useAttempt() {
+export function useChange() {
   const { link } = useEngine();
   const [problem, setProblem] = useState<string>();
   function attempt(change: () => Promise<unknown>, onDone?: () => void): void {

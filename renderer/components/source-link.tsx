@@ -1,6 +1,6 @@
 import { useState } from 'react';
-import type { SourcePlace } from '../../../shared/dashboard/inspect.ts';
-import { useEngine } from '../../engine/context.tsx';
+import type { SourcePlace } from '../../shared/dashboard/inspect.ts';
+import { useEngine } from '../engine/context.tsx';
 
 /** A place in the app's source, which opens in the developer's editor. */
 export function SourceLink({ app, place: { file, line, column, isStale } }: { app: string; place: SourcePlace }) {
