@@ -32,6 +32,7 @@ export async function startPeer(adbPort) {
   const env = {
     PATH: process.env.PATH,
     HOME: home.path,
+    TMPDIR: home.path,
     EXECBRO_TELEMETRY: 'false',
     NODE_OPTIONS: `--import=${preload}`,
     ANDROID_ADB_SERVER_PORT: String(adbPort),

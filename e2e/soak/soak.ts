@@ -4,6 +4,8 @@ import path from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect } from 'vitest';
+import { DEFAULT_TIMEOUT_MS } from '../../main/calls/pipeline.ts';
+import { TOOLS } from '../../main/tools/index.ts';
 import { connectMcp, textOf } from '../support/mcp.ts';
 import { descendantsOf, openHandles, residentMb, stillRunning } from '../support/processes.ts';
 import { FAULTS } from './faults.ts';
@@ -11,11 +13,16 @@ import { JOBS } from './work.ts';
 import { World } from './world.ts';
 
 const CLIENTS = 4;
-/** The longest deadline in the mix, and time for the answer to travel. */
-const DEADLINE_MS = 45_000;
+/** Time for an answer to travel, on a loaded machine. */
+const LATE_MS = 5000;
 /** A caller that has just been refused does not try again at once. */
 const BACKOFF_MS = 100;
 const SPARE_HANDLES = 12;
+
+function deadlineOf(name, args) {
+  const tool = TOOLS.find((candidate) => candidate.name === name);
+  return tool.timeoutMs?.(tool.input.parse(args)) ?? DEFAULT_TIMEOUT_MS;
+}
 
 /** Makes `calls` mixed calls from several clients while every fault strikes `rounds` times, and checks what must hold. */
 export async function soak({ calls, rounds, seed }) {
@@ -44,7 +51,9 @@ export async function soak({ calls, rounds, seed }) {
       const began = performance.now();
       const result = await mcp.raw(tool, args);
       const text = textOf(result);
-      stats.slowestMs = Math.max(stats.slowestMs, Math.round(performance.now() - began));
+      const tookMs = Math.round(performance.now() - began);
+      stats.slowestMs = Math.max(stats.slowestMs, tookMs);
+      if (tookMs > deadlineOf(tool, args) + LATE_MS) wrong.push(`${tool} ran past its deadline, for ${tookMs} ms`);
       if (++stats.calls % 200 === 0) stats.memoryMb.push(Math.round(residentMb(pid)));
       world.inspect(tool, text);
       if (!result.isError) return text;
@@ -87,7 +96,6 @@ export async function soak({ calls, rounds, seed }) {
 
   expect(world.engine.process.exitCode, world.engine.output).toBeNull();
   expect(wrong.slice(0, 10), 'wrong results').toEqual([]);
-  expect(stats.slowestMs).toBeLessThan(DEADLINE_MS);
   expect(stats.failed, JSON.stringify(stats.errors)).toBeLessThan(stats.calls / 2);
   await world.phoneIsBack();
   await checkClaims(world, claims);

@@ -23,7 +23,7 @@ export interface CallRequest {
 }
 
 export const MAX_RESULT_CHARS = 20_000;
-const DEFAULT_TIMEOUT_MS = 30_000;
+export const DEFAULT_TIMEOUT_MS = 30_000;
 const MAX_RECORDED_ARGUMENT_CHARS = 100_000;
 
 export const cancelled = (by: string): ToolError =>
