@@ -16,6 +16,8 @@ function plain({
   enum: choices,
   default: fallback,
 }: JsonSchema): JsonSchema {
+  // zod shortens a union of bare types to a list of them, which Gemini refuses.
+  if (Array.isArray(type)) return { description, default: fallback, anyOf: type.map((one: string) => ({ type: one })) };
   return {
     type,
     description,
