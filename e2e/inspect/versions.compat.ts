@@ -74,6 +74,8 @@ test.for(RELEASES)(
 
     expect(await mcp.call('logbox', { action: 'push', message: 'hello' })).toContain('Pushed');
     expect(await mcp.call('logbox', { action: 'dismiss' })).toContain('error hello');
+    await mcp.call('execute_in_app', { expression: "void setTimeout(() => JSON.parse('{'))" });
+    await expect.poll(() => mcp.call('get_logs', { kind: 'crash' })).toContain('was not caught');
     expect(await mcp.call('reload_app')).toContain('epoch 2');
   },
 );

@@ -328,7 +328,7 @@ test('a released app stays released until it is asked for, and keeps its state',
   expect(await mcp.call('get_bundle_status')).toContain('runs what is on disk');
 });
 
-test.skipIf(!CHROMIUM)(
+test.skipIf(!CHROMIUM || process.platform === 'win32')(
   'the dashboard inspects a click, opens its source, and searches state',
   async ({ mcp, app, browser }) => {
     const page = await openDashboard(browser, app.engine);
@@ -358,6 +358,20 @@ test.skipIf(!CHROMIUM)(
     await page.close();
   },
 );
+
+test('a reload that ends in an uncaught error is a failure', async ({ mcp, app }) => {
+  const files = filesOf(app.project);
+  const fault = "throw new Error('no start today');\n";
+  files.edit('index.js', /$/, fault);
+  try {
+    await expect
+      .poll(() => mcp.call('reload_app').catch(({ text }) => text), { timeout: 60_000 })
+      .toMatch(/^app_crashed: .*not caught[^]*no start today/);
+  } finally {
+    files.edit('index.js', fault, '');
+    await expect.poll(() => mcp.call('reload_app').catch(String), { timeout: 60_000 }).toMatch(/^reloaded/);
+  }
+});
 
 test('an action that crashes the app says so, and the report is one event', async ({ mcp }) => {
   await mcp.call('execute_in_app', { expression: "console.info('a quiet line')" });

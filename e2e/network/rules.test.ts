@@ -74,7 +74,7 @@ test("Metro's traffic is hidden under any host name, but not an API route on its
   ).toEqual([false, false, false]);
 });
 
-test.skipIf(!programPath('curl'))(
+test.skipIf(!programPath('curl') || process.platform === 'win32')(
   'a copied curl command sends the text as it was, and the shell expands nothing',
   async () => {
     await using server = await startServer();

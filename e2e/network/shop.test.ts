@@ -58,9 +58,8 @@ test('an agent signs in and calls the API without reading a credential', async (
 
 test('auth "auto" finds a token that the app has stored but not yet sent', async ({ mcp, server }) => {
   await inApp(mcp, () => {
-    const { store } = require('src/store');
-    const state = { ...store.getState(), account: { accessToken: ['stored', 'only', 8].join('-') } };
-    store.getState = () => state;
+    const state = { push: { token: 'not-this-one-1' }, account: { accessToken: ['stored', 'only', 8].join('-') } };
+    globalThis.useAccount = { getState: () => state, setState() {}, subscribe() {} };
   });
   await mcp.call('app_request', { method: 'GET', url: `${server.origin}/echo` });
   await mcp.call('app_request', { method: 'GET', url: `${server.origin.replace('127.0.0.1', 'localhost')}/echo` });

@@ -129,6 +129,13 @@ describe.skipIf(!DART)('a plain Dart program on a real VM', () => {
     await expect(mcp.call('network_mock', { action: 'add', url: '/pets', status: 500 })).rejects.toThrow(/Dart|dart/);
   });
 
+  test('a credential is captured unread', async ({ dart: { evaluate, mcp } }) => {
+    const capture = (expression) => mcp.call('vault_capture', { expression, origin: 'http://127.0.0.1:1' });
+    expect(await capture("Future.value('kept-in-dart-${6 * 7}')")).toMatch(/^Captured captured-1/);
+    expect(await evaluate("'kept-in-dart-${6 * 7}'")).toBe('[secret:captured-1]');
+    await expect(capture('Cart()')).rejects.toMatchObject({ code: 'not_a_secret' });
+  });
+
   test('reloads in the VM, and says why not', async ({ dart: { evaluate, edit, mcp, program } }) => {
     edit('main.dart', "'hello'", "'hi' +");
     await expect(mcp.call('reload_app')).rejects.toMatchObject({

@@ -71,5 +71,14 @@ describe.skipIf(!DART)('a Flutter app on an Android device', () => {
       args: [`A Dart VM Service on sdk gphone64 arm64 is available at: ${address.httpUrl}`],
     });
     await expect.poll(() => second.services.apps.list().find(({ runtime }) => runtime)?.deviceId).toBe('twin');
+
+    const crash = (id, name) =>
+      ['FATAL EXCEPTION: main', `Process: com.example.${name}, PID: ${id}`, `java.lang.Error: in ${name}`]
+        .map((line) => `${Date.now() / 1000} ${id} ${id} E AndroidRuntime: ${line}\n`)
+        .join('');
+    phone.answers.logcat = () => crash(pid, 'counter') + crash(pid + 1, 'other');
+    expect(await mcp.call('get_logs', { source: 'native', device: 'a1' })).toMatch(/^l\d+ \S+ crash .*in counter$/);
+    await program.send('q');
+    await expect.poll(() => mcp.call('get_apps')).toMatch(/disconnected: crash .*in counter/);
   });
 });

@@ -136,24 +136,25 @@ describe.skipIf(!DART)('a Flutter app', () => {
     expect(await mcp.call('reload_app')).toBe('Hot reloaded 1 library in 1033 ms; state was kept.');
   });
 
-  test('a reload that outlasts timeout_ms fails, and its late verdict does not pass for the next', async ({
-    flutter: { engine, mcp, program },
-  }) => {
-    const { cursor: since_cursor } = await program.call('rc_read_stream');
-    const { pid } = engine.services.runtimes.list()[0].vm;
-    process.kill(pid, 'SIGSTOP');
-    let next;
-    try {
-      await expect(program.call('rc_flutter_hot_reload', { timeout_ms: 20 })).rejects.toThrow('no verdict in 20 ms');
-      await program.wait('Performing hot reload');
-      next = program.call('rc_flutter_hot_reload', { timeout_ms: 80_000 });
-      await mcp.call('get_apps');
-    } finally {
-      process.kill(pid, 'SIGCONT');
-    }
-    expect(await next).toMatchObject({ success: true });
-    expect(occurrences((await program.call('rc_read_stream', { since_cursor })).text, 'Reloaded 1')).toBe(2);
-  });
+  test.skipIf(process.platform === 'win32')(
+    'a reload that outlasts timeout_ms fails, and its late verdict does not pass for the next',
+    async ({ flutter: { engine, mcp, program } }) => {
+      const { cursor: since_cursor } = await program.call('rc_read_stream');
+      const { pid } = engine.services.runtimes.list()[0].vm;
+      process.kill(pid, 'SIGSTOP');
+      let next;
+      try {
+        await expect(program.call('rc_flutter_hot_reload', { timeout_ms: 20 })).rejects.toThrow('no verdict in 20 ms');
+        await program.wait('Performing hot reload');
+        next = program.call('rc_flutter_hot_reload', { timeout_ms: 80_000 });
+        await mcp.call('get_apps');
+      } finally {
+        process.kill(pid, 'SIGCONT');
+      }
+      expect(await next).toMatchObject({ success: true });
+      expect(occurrences((await program.call('rc_read_stream', { since_cursor })).text, 'Reloaded 1')).toBe(2);
+    },
+  );
 
   test('a hot restart is followed to the new isolate, whoever starts it', async ({
     flutter: { mcp, program, evaluate, connection },

@@ -1,6 +1,8 @@
 export interface MetroModule {
   verboseName?: string;
   isInitialized: boolean;
+  /** What it threw while it loaded. */
+  error?: unknown;
   publicModule: { exports: unknown };
 }
 

@@ -24,6 +24,11 @@ export interface LogBoxMessage {
 /** The probe reports the message of each error that React Native calls fatal. */
 export const FATAL_TOPIC = 'fatal';
 
+export type FatalApi = {
+  /** The message of an error that stopped the bundle, perhaps before the probe arrived. */
+  startUpError(): string | undefined;
+};
+
 /** Each gives undefined or false where the app has no LogBox. */
 export type LogBoxApi = {
   readLogBox(): LogBoxState | undefined;

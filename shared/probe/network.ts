@@ -85,6 +85,6 @@ export type NetworkApi = {
   sendRequest(request: OutgoingRequest, sentBy: string): void;
   /** What the execbro SDK recorded before our capture began; null in an app without it. */
   readSdkBuffers(): SdkBuffers | null;
-  /** The sign-in token in the state of a store that is provided to the component tree. */
-  findStoredToken(): { path: string; value: string } | null;
+  /** The sign-in token in the state of a Redux or Zustand store. */
+  findStoredToken(): string | null;
 };

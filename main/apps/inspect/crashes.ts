@@ -1,5 +1,5 @@
 import { FATAL_TOPIC } from '../../../shared/probe/logbox.ts';
-import type { Entry } from '../../../shared/timeline/entry.ts';
+import type { Entry, Origin } from '../../../shared/timeline/entry.ts';
 import { Call } from '../../base/call.ts';
 import { JsRuntime } from '../../runtimes/js/js-runtime.ts';
 import type { Runtime } from '../../runtimes/runtime.ts';
@@ -8,6 +8,7 @@ import type { App } from '../app.ts';
 import type { Apps } from '../apps.ts';
 
 const MARK_TIMEOUT_MS = 10_000;
+const RECEIPT_WAIT_MS = 2000;
 /** Enough to tell errors apart, and less than the console keeps of one. */
 const COMPARED_CHARS = 100;
 
@@ -23,12 +24,17 @@ export class Crashes {
   ) {
     apps.runtimes.on('added', (runtime) => {
       if (!(runtime instanceof JsRuntime)) return;
-      runtime.hooks.on('probe', ({ reports }) =>
-        reports.on(FATAL_TOPIC, (message: unknown) => this.#marking.set(runtime, this.#mark(runtime, String(message)))),
-      );
+      runtime.hooks.on('probe', (probe, isNewRun) => {
+        probe.reports.on(FATAL_TOPIC, (message: unknown) => this.#follow(runtime, () => String(message)));
+        if (isNewRun && runtime.identity.kind === 'react-native')
+          this.#follow(runtime, async (call) => {
+            await runtime.connected(call);
+            return probe.call('startUpError', [], call);
+          });
+      });
     });
-    apps.receiptSections.push(async ({ app, afterSeq }) => {
-      await this.flush(app);
+    apps.receiptSections.push(async ({ app, afterSeq, call }) => {
+      await call.within(RECEIPT_WAIT_MS, this.flush(app));
       const crash = apps.timeline.list('log', { after: afterSeq, app: app.id }).find(({ fatal }) => fatal);
       return crash ? [fatalText(crash)] : [];
     });
@@ -39,10 +45,22 @@ export class Crashes {
     await (runtime && this.#marking.get(runtime));
   }
 
-  async #mark(runtime: JsRuntime, message: string): Promise<void> {
-    const { timeline } = this.apps;
+  #follow(runtime: JsRuntime, read: (call: Call) => string | Promise<string | undefined>): void {
     const { origin } = runtime;
-    using call = new Call(MARK_TIMEOUT_MS);
+    const mark = async () => {
+      using call = new Call(MARK_TIMEOUT_MS);
+      const message = await read(call);
+      if (message !== undefined) await this.#mark(runtime, origin, message, call);
+    };
+    // An app that goes away meanwhile has nothing more to say.
+    this.#marking.set(
+      runtime,
+      Promise.allSettled([this.#marking.get(runtime), mark()]).then(() => {}),
+    );
+  }
+
+  async #mark(runtime: JsRuntime, origin: Origin, message: string, call: Call): Promise<void> {
+    const { timeline } = this.apps;
     await runtime.flush(call);
     const [start = ''] = this.vault.redact(message).slice(0, COMPARED_CHARS).split('\n');
     const logged = timeline

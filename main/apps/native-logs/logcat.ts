@@ -95,7 +95,8 @@ function classify(group: Group): { kind: NativeLogKind; headline: string; about?
     return {
       kind: 'anr',
       headline: [first, lineWith(group, /^Reason: .*/)?.[0] ?? []].flat().join('; '),
-      about: first,
+      about: first.split(' ')[2],
+      pid: Number(lineWith(group, /^PID: (\d+)/)?.[1]),
     };
   const [, victim, victimPid] = /^Kill(?:ing)? '([^']+)' \((\d+)\)/.exec(first) ?? [];
   if (victim && /^(lowmemorykiller|lmkd)$/.test(tag))
@@ -112,22 +113,23 @@ function classify(group: Group): { kind: NativeLogKind; headline: string; about?
 }
 
 /** The events of one app in `logcat -v epoch` text. The pids that the log reveals are added to the subject. */
-export function parseLogcat(text: string, { appId, pids }: NativeSubject): NativeEvent[] {
+export function parseLogcat(text: string, { appId: given, pids }: NativeSubject): NativeEvent[] {
   const classified = groupLines(text).map((group) => ({ group, ...classify(group) }));
-  const isAbout = (about?: string) => about !== undefined && (appId === undefined || mentions(about, appId));
-  if (appId) for (const { about, pid } of classified) if (pid && isAbout(about)) pids.add(pid);
+  const appId = given ?? classified.find(({ pid = 0 }) => pids.has(pid))?.about;
+  const isAnyApp = appId === undefined && !pids.size;
+  const isAbout = (about = '') => appId !== undefined && mentions(about, appId);
+  for (const { about, pid } of classified) if (pid && isAbout(about)) pids.add(pid);
   const events: NativeEvent[] = [];
   const signals = new Map<number, NativeEvent>();
   for (const { group, kind, headline, about, pid = 0 } of classified) {
-    const isWanted =
-      appId === undefined ? isFatal({ kind }) : about === undefined ? pids.has(group.pid) : isAbout(about);
+    const isWanted = isAnyApp ? isFatal({ kind }) : about === undefined ? pids.has(group.pid) : isAbout(about);
     if (!isWanted) continue;
     const signal = group.tag === 'DEBUG' ? signals.get(pid) : undefined;
     if (signal && group.time - signal.time < DUMP_DELAY_MS) {
       Object.assign(signal, { headline, lines: [...signal.lines, ...group.lines] });
       continue;
     }
-    const named = appId === undefined && kind === 'crash' && about ? `${about}: ${headline}` : headline;
+    const named = isAnyApp && kind === 'crash' && about ? `${about}: ${headline}` : headline;
     const event = {
       time: group.time,
       kind,

@@ -10,7 +10,7 @@ export interface NativeEvent {
   lines: string[];
 }
 
-/** Whose lines are wanted. Without an id, only what went wrong in any app. */
+/** Whose lines are wanted. With neither an id nor a process, only what went wrong in any app. */
 export interface NativeSubject {
   appId?: string;
   pids: Set<number>;

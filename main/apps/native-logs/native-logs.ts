@@ -2,6 +2,7 @@ import type { Entry } from '../../../shared/timeline/entry.ts';
 import { Call } from '../../base/call.ts';
 import { cut } from '../../base/text.ts';
 import { need } from '../../devices/device.ts';
+import { DartRuntime } from '../../runtimes/flutter/dart-runtime.ts';
 import type { Runtime } from '../../runtimes/runtime.ts';
 import type { Vault } from '../../vault/vault.ts';
 import type { App } from '../app.ts';
@@ -19,9 +20,15 @@ const POST_MORTEM_SPAN_MS = 60_000;
 /** Each reading converts the device's clock anew, so one line's time can differ a little between two. */
 const CLOCK_JITTER_MS = 1000;
 
-/** The package or bundle id, where the runtime knows it. */
-export const appIdOf = ({ runtime }: App): string | undefined =>
+const appIdOf = ({ runtime }: App) =>
   runtime?.identity.kind === 'react-native' ? runtime.identity.appName : undefined;
+
+/** A Dart VM knows its process but not its package, and only logcat is read whole. */
+const pidOf = ({ runtime, device }: App) =>
+  runtime instanceof DartRuntime && device?.platform === 'android' ? runtime.vm?.pid : undefined;
+
+/** Whether the app's lines can be told from those of other apps. */
+export const isIdentified = (app: App): boolean => (appIdOf(app) ?? pidOf(app)) !== undefined;
 
 /** The device's own log about each app. It is read when somebody asks, and when an app goes away. */
 export class NativeLogs implements Disposable {
@@ -49,7 +56,7 @@ export class NativeLogs implements Disposable {
     const device = await app.needDevice(call);
     const appId = appIdOf(app);
     const { text, pids: current } = await need(device, 'nativeLog').read({ sinceMs, appId }, call);
-    const pids = new Set([...(this.#pids.get(app) ?? []), ...current]);
+    const pids = new Set([...(this.#pids.get(app) ?? []), ...current, ...[pidOf(app) ?? []].flat()]);
     this.#pids.set(app, pids);
     return (device.platform === 'ios' ? parseOsLog : parseLogcat)(text, { appId, pids }).filter(
       ({ time }) => time >= sinceMs,
@@ -110,7 +117,7 @@ export class NativeLogs implements Disposable {
 
   async #findCrash(runtime: Runtime, sinceMs: number): Promise<Entry<'log'> | undefined> {
     const app = this.apps.of(runtime);
-    if (!app.device?.nativeLog || !appIdOf(app)) return undefined;
+    if (!app.device?.nativeLog || !isIdentified(app)) return undefined;
     using call = new Call(POST_MORTEM_TIMEOUT_MS, this.#stopped.signal);
     const [crash] = this.keep(app, (await this.read(app, sinceMs, call)).filter(isFatal).slice(-1));
     if (crash && runtime.state === 'disconnected')

@@ -45,7 +45,7 @@ export async function credentialsFor(stores: Stores, app: App, origin: string, c
     .needJs()
     .ask('findStoredToken', [], call)
     .catch(() => null);
-  const own = stored && vault.capture(stored.value.replace(/^Bearer /, ''), origin, 'token');
+  const own = stored && vault.capture(stored.replace(/^Bearer /, ''), origin, 'token');
   const token =
     own && vault.maySend(markerOf(own), origin)
       ? own

@@ -12,7 +12,7 @@ export const originOf = (url: string): string => /^\w+:\/\/[^/?#]*/.exec(url)?.[
 
 export const isFailure = ({ state, status = 0 }: Request): boolean => state === 'failed' || status >= 400;
 
-export function outcomeOf({ state, status, error, frameCount }: Request, vault: Vault): string {
+function outcomeOf({ state, status, error, frameCount }: Request, vault: Vault): string {
   const frames = frameCount ? `, ${frameCount} frames` : '';
   if (state === 'failed')
     return `${status ? `${status} ` : ''}failed: ${oneLine(cut(vault.redact(error ?? 'network error'), MAX_ERROR_CHARS))}${frames}`;

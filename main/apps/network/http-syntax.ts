@@ -1,8 +1,8 @@
 import { ToolError } from '../../base/errors.ts';
 import { cut, quote } from '../../base/text.ts';
 
-export const isHttpToken = (text: string): boolean => /^[!#$%&'*+.^_`|~\w-]+$/.test(text);
-export const isHeaderValue = (text: string): boolean => /^[\t\x20-\x7e\x80-\xff]*$/.test(text);
+const isHttpToken = (text: string): boolean => /^[!#$%&'*+.^_`|~\w-]+$/.test(text);
+const isHeaderValue = (text: string): boolean => /^[\t\x20-\x7e\x80-\xff]*$/.test(text);
 
 export function checkToken(what: string, text: string): void {
   if (!isHttpToken(text))

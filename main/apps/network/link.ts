@@ -7,18 +7,18 @@ import {
   type NetworkSettings,
   type RequestNews,
 } from '../../../shared/probe/network.ts';
-import { PROBE_GLOBAL } from '../../../shared/probe/wire.ts';
 import { Call } from '../../base/call.ts';
 import { repeat } from '../../base/repeat.ts';
 import type { Cdp } from '../../runtimes/js/cdp.ts';
 import type { JsRuntime } from '../../runtimes/js/js-runtime.ts';
-import { callExpression, readProbeSource, type Probe } from '../../runtimes/js/probe.ts';
+import type { Probe } from '../../runtimes/js/probe.ts';
 import type { App } from '../app.ts';
 import { CdpNetwork } from './cdp-network.ts';
 import type { Mocks } from './mocks.ts';
 import type { RequestRecord, Stores } from './record.ts';
 import { Recorder, type Source } from './recorder.ts';
 import { importSdkLogs } from './sdk-logs.ts';
+import { StartScript } from './start-script.ts';
 
 const RENEW_MS = 2000;
 const TIMEOUT_MS = 120_000;
@@ -44,7 +44,7 @@ export class NetworkLink {
   #cdpNetwork?: CdpNetwork;
   #watched?: Probe;
   #watching?: Promise<void>;
-  #preload: Promise<{ cdp: Cdp; json: string; identifier?: string } | undefined> = Promise.resolve(undefined);
+  readonly #startScript: StartScript;
   #delivered?: string;
   #sdkIsPending = false;
 
@@ -54,6 +54,7 @@ export class NetworkLink {
     private readonly stores: Stores,
     private readonly mocks: Mocks,
   ) {
+    this.#startScript = new StartScript(runtime);
     runtime.hooks.on('session', (cdp) => this.#onSession(cdp));
     runtime.hooks.on('probe', (probe, isNewRun) => {
       this.#watch(probe, false);
@@ -73,7 +74,7 @@ export class NetworkLink {
     const sending = probe?.call('setNetwork', [settings], call);
     // A starting app takes them when its thread is free.
     if (state !== 'connected') sending?.catch(() => {});
-    await call.race(Promise.all([state === 'connected' && sending, this.#updatePreload()]));
+    await call.race(Promise.all([state === 'connected' && sending, this.#updateStartScript()]));
   }
 
   /** Takes the rules back at once, without waiting for them to lapse. */
@@ -151,7 +152,7 @@ export class NetworkLink {
         this.runtime.probe &&
         this.#watch(this.runtime.probe, this.#cdpNetwork?.isEnabled === true),
     );
-    void this.#updatePreload();
+    void this.#updateStartScript();
   }
 
   #tell(source: Source, id: string, news: RequestNews): void {
@@ -225,24 +226,7 @@ export class NetworkLink {
     this.coverage.hasSdk = true;
   }
 
-  /** From React Native 0.87, and in a page, a script can run before the app's first line. It ends with our session. */
-  #updatePreload(): Promise<unknown> {
-    return (this.#preload = this.#preload.then(async (last) => {
-      const { cdp } = this.runtime;
-      const json = this.#fingerprint();
-      const current = last?.cdp === cdp ? last : undefined;
-      if (!cdp || (current && (current.json === json || !current.identifier))) return current;
-      // A page loads the probe by itself, and not into its frames.
-      const before = this.runtime.identity.kind === 'web' ? `self.${PROBE_GLOBAL}&&` : readProbeSource();
-      const source = before + callExpression('preload', 'setNetwork', [this.#settings()]);
-      const [{ identifier }] = await Promise.all([
-        cdp
-          .send<{ identifier?: string }>('Page.addScriptToEvaluateOnNewDocument', { source })
-          .catch(() => ({ identifier: undefined })),
-        current &&
-          cdp.send('Page.removeScriptToEvaluateOnNewDocument', { identifier: current.identifier }).catch(() => {}),
-      ]);
-      return { cdp, json, identifier };
-    }));
+  #updateStartScript(): Promise<unknown> {
+    return this.#startScript.update(() => ({ key: this.#fingerprint(), settings: this.#settings() }));
   }
 }

@@ -105,7 +105,6 @@ export class Recorder {
     if (!entry) return;
     if (source === tracked.owner) {
       const isVague = /^(network error|Failed to fetch)$/.test(news.error ?? '');
-
       return record.update({ ...news, error: (isVague && tracked.nativeError) || news.error });
     }
     const {

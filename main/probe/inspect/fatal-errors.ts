@@ -1,4 +1,4 @@
-import { FATAL_TOPIC } from '../../../shared/probe/logbox.ts';
+import { FATAL_TOPIC, type FatalApi } from '../../../shared/probe/logbox.ts';
 import type { ProbeContext } from '../context.ts';
 import { quietly } from '../quietly.ts';
 
@@ -7,9 +7,13 @@ interface ExceptionsManager {
 }
 
 const MAX_MESSAGE_CHARS = 20_000;
+const ENTRY_MODULE_ID = 0;
+
+const messageOf = (error: unknown) =>
+  String(error instanceof Error ? error.message : error).slice(0, MAX_MESSAGE_CHARS);
 
 /** The console shows a fatal error like any other, and LogBox calls one that an error boundary caught fatal too. */
-export function watchFatalErrors(context: ProbeContext): void {
+export function watchFatalErrors(context: ProbeContext): FatalApi {
   let isWatching = false;
 
   function watch(): void {
@@ -19,11 +23,16 @@ export function watchFatalErrors(context: ProbeContext): void {
     const { handleException } = manager;
     manager.handleException = (error, isFatal) => {
       handleException.call(manager, error, isFatal);
-      const message = () => String(error instanceof Error ? error.message : error).slice(0, MAX_MESSAGE_CHARS);
-      if (isFatal) quietly(() => context.report(FATAL_TOPIC, message()));
+      if (isFatal) quietly(() => context.report(FATAL_TOPIC, messageOf(error)));
     };
   }
 
   context.whileBooting(watch);
   context.whenBooted(watch);
+  return {
+    startUpError() {
+      const error = context.modules.byId(ENTRY_MODULE_ID)?.error;
+      return error ? messageOf(error) : undefined;
+    },
+  };
 }

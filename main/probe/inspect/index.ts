@@ -10,12 +10,12 @@ import { createState } from './state.ts';
 
 export function createInspect(context: ProbeContext): InspectApi {
   const sites = new Sites(context.react);
-  watchFatalErrors(context);
   return {
     ...createComponents(context, sites),
     ...watchHotUpdates(context, (files) => sites.willReplace(files)),
     ...createState(context),
     ...createNavigation(context),
     ...createLogBox(context),
+    ...watchFatalErrors(context),
   };
 }

@@ -36,10 +36,8 @@ export function createNetInfo(modules: Modules, rules: Rules): { update(): void;
       configurable: true,
       writable: true,
     });
-
     restore = () => {
       restore = undefined;
-
       if (own) Object.defineProperty(native, 'getCurrentState', own);
       else delete (native as Partial<NativeInterface>).getCurrentState;
       void native.getCurrentState().then((state) => restore || native.eventEmitter.emit(CHANGE_EVENT, state));

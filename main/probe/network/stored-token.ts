@@ -1,25 +1,23 @@
 import { isContainer } from '../../../shared/network/path.ts';
-import type { NetworkApi } from '../../../shared/probe/network.ts';
 import type { ProbeContext } from '../context.ts';
+import { findStores, type ReduxStore } from '../inspect/stores.ts';
 
 const TOKEN_KEY = /^((access|auth|bearer|session|user|id)_?token|token|jwt)$/i;
+const OTHER_TOKENS = /push|notif|device|pagin/i;
 const MAX_VISITED = 5000;
 
-/** Looks through the state of the first provided store, shallowest keys first. */
-export function findStoredToken({ react }: ProbeContext): ReturnType<NetworkApi['findStoredToken']> {
-  const storeOf = (props: unknown) => (props as { store?: { getState?(): unknown } } | null)?.store;
-  const queue = react.roots().map((root) => {
-    const provider = react.find(root, (fiber) => typeof storeOf(fiber.memoizedProps)?.getState === 'function');
-    return { path: 'state', value: storeOf(provider?.memoizedProps)?.getState?.() };
-  });
+/** Shallowest keys first. */
+export function findStoredToken(context: ProbeContext): string | null {
+  const queue = findStores(context)
+    .filter(({ kind, name }) => (kind === 'redux' || kind === 'zustand') && !OTHER_TOKENS.test(name))
+    .map(({ instance }) => (instance as ReduxStore).getState());
   for (let at = 0; at < queue.length && at < MAX_VISITED; at++) {
-    const { path = '', value: holder } = queue[at] ?? {};
+    const holder = queue[at];
     if (!isContainer(holder) || Array.isArray(holder)) continue;
     for (const key of Object.keys(holder)) {
       const value = holder[key];
-      if (typeof value === 'string' && value && TOKEN_KEY.test(key) && !/push|notif|device|pagin/i.test(path))
-        return { path: `${path}.${key}`, value };
-      queue.push({ path: `${path}.${key}`, value });
+      if (typeof value === 'string' && value && TOKEN_KEY.test(key)) return value;
+      if (!OTHER_TOKENS.test(key)) queue.push(value);
     }
   }
   return null;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { BuildError } from '../../../shared/dashboard/inspect.ts';
 import type { AppBuild } from '../../apps/builds/app-build.ts';
 import { errorText } from '../../apps/builds/build-error.ts';
+import { fatalText } from '../../apps/inspect/crashes.ts';
 import { logText } from '../../apps/log-lines.ts';
 import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
@@ -35,7 +36,7 @@ export const reloadApp = defineTool({
   input: z.strictObject({ device, restart: z.boolean().default(false).describe('Flutter: hot restart') }),
   timeoutMs: () => RELOAD_TIMEOUT_MS,
   async run({ restart }, context) {
-    const { app, builds, timeline, vault, call } = context;
+    const { app, builds, crashes, timeline, vault, call } = context;
     const runtime = app().needRuntime();
     const build = builds.of(runtime);
     const error = await build?.errorOnDisk(call);
@@ -49,7 +50,13 @@ export const reloadApp = defineTool({
       reloading.cancel(new ToolError('cancelled', 'The reload has ended.', { hint: 'Nothing is left to do.' })),
     );
     await runtime.flush(call);
+    await crashes.flush(app());
     const errors = timeline.list('log', { after, app: app().id }).filter(({ level }) => level === 'error');
-    return [outcome, ...errors.slice(0, MAX_ERRORS).map((log) => `${logText(log, vault, 200)} (${log.id})`)].join('\n');
+    const crash = errors.find(({ fatal, epoch }) => fatal && epoch === runtime.epoch);
+    const lines = errors.slice(0, MAX_ERRORS).map((log) => `${logText(log, vault, 200)} (${log.id})`);
+    if (!crash) return [outcome, ...lines].join('\n');
+    throw new ToolError('app_crashed', [`${outcome}, but ${fatalText(crash)}`, ...lines].join('\n'), {
+      hint: 'get_log_details has the stack. Fix it, then reload again.',
+    });
   },
 });

@@ -2,7 +2,7 @@ import type { Entry } from '../../../shared/timeline/entry.ts';
 import type { LogLevel, NativeLogKind, NativeLogLevel } from '../../../shared/timeline/log.ts';
 import type { App } from '../../apps/app.ts';
 import { isFatal, NATIVE_LEVELS, type NativeEvent } from '../../apps/native-logs/native-event.ts';
-import { appIdOf } from '../../apps/native-logs/native-logs.ts';
+import { isIdentified } from '../../apps/native-logs/native-logs.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
 import { quote } from '../../base/text.ts';
 import { badArguments } from '../../calls/arguments.ts';
@@ -77,7 +77,7 @@ export async function readNative(
     chosen.map(async (app) => {
       try {
         const events = await nativeLogs.read(app, Math.max(sinceMs, clearedAt(context, app)), call);
-        if (!appIdOf(app))
+        if (!isIdentified(app))
           notes.push(`note The package of ${app.label} is not known, so only crashes and ANRs are shown, of any app.`);
         return events.filter((event) => isWanted(app, event)).map((event) => ({ app, event }));
       } catch (error) {

@@ -14,6 +14,7 @@ import type { App } from '../../apps/app.ts';
 import { oneLine } from '../../apps/network/format.ts';
 import { loadMocks, saveMocks } from '../../apps/network/mock-file.ts';
 import { checkMock, mockFields, type MockInput } from '../../apps/network/mock-spec.ts';
+import { expandHome } from '../../base/paths.ts';
 import { plural } from '../../base/text.ts';
 import { badArguments } from '../../calls/arguments.ts';
 import { defineTool, type ToolContext } from '../../calls/tool.ts';
@@ -43,7 +44,8 @@ const waitsFor = (app: App) =>
 /** A relative path starts at the caller's folder, or else at the app's project. */
 function fileOf(given: string | undefined, { app, caller }: ToolContext): string {
   const base = caller.cwd ?? app().js?.symbolicator?.projectRoot;
-  if (base ?? (given && path.isAbsolute(given))) return path.resolve(base ?? '', given || DEFAULT_FILE);
+  const file = expandHome(given || DEFAULT_FILE);
+  if (base ?? path.isAbsolute(file)) return path.resolve(base ?? '', file);
   throw badArguments("The project's folder is not known.", 'Give an absolute `path`.');
 }
 

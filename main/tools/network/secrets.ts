@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import type { SecretSummary } from '../../../shared/network/secret.ts';
 import { checkUrl } from '../../apps/network/http-syntax.ts';
+import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import { plural } from '../../base/text.ts';
 import { defineTool } from '../../calls/tool.ts';
+import { DartRuntime } from '../../runtimes/flutter/dart-runtime.ts';
+import type { Runtime } from '../../runtimes/runtime.ts';
 import { MAX_SECRET_CHARS } from '../../vault/find.ts';
 import { device } from '../arguments.ts';
 import { span } from '../logs/span.ts';
@@ -46,6 +49,16 @@ export const listSecrets = defineTool({
   },
 });
 
+/** Undefined while a promise is pending. Dart shows a string without quotes. */
+async function evaluateAsJson(runtime: Runtime, expression: string, call: Call): Promise<string | undefined> {
+  const options = { awaitPromise: true, waitMs: CAPTURE_WAIT_MS, maxChars: 2 * MAX_SECRET_CHARS };
+  const outcome = await (runtime instanceof DartRuntime
+    ? runtime.evaluateDart(expression, options, call)
+    : runtime.evaluate(expression, options, call));
+  if ('handle' in outcome) return undefined;
+  return 'kind' in outcome && outcome.kind === 'String' ? JSON.stringify(outcome.text) : outcome.text;
+}
+
 export const vaultCapture = defineTool({
   name: 'vault_capture',
   group: 'network',
@@ -59,13 +72,7 @@ export const vaultCapture = defineTool({
   }),
   async run({ expression, origin: given }, { app, vault, call }) {
     const { origin } = checkUrl(given);
-    const runtime = app().needRuntime();
-    const outcome = await runtime.evaluate(
-      expression,
-      { awaitPromise: true, waitMs: CAPTURE_WAIT_MS, maxChars: 2 * MAX_SECRET_CHARS },
-      call,
-    );
-    const text = 'text' in outcome ? outcome.text : undefined;
+    const text = await evaluateAsJson(app().needRuntime(), expression, call);
     const parsed = parseJson(text ?? '');
     const value = typeof parsed === 'string' ? parsed.replace(/^Bearer /, '') : '';
     if (!value || value.length > MAX_SECRET_CHARS) {
