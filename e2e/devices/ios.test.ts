@@ -194,13 +194,13 @@ test('without a helper only input is off, and installing idb needs no restart', 
   mac.install('idb');
   await mcp.call('list_devices');
   await mcp.call('tap', { x: 400, y: 900, verify: false });
-  await mcp.call('pinch', { scale: 2, x: 400, y: 1000, verify: false });
+  await mcp.call('pinch', { scale: 2, x: 400, y: 1000, durationMs: 250, device: UDID, verify: false });
   await expect(mcp.call('pinch', { angle: 90, verify: false })).rejects.toMatchObject({ code: 'unsupported' });
   using call = new Call(60_000);
   await mac.engine.services.devices.get(UDID).keyboard.type('-x', call);
   expect(mac.ran(/^idb ui (tap|pinch|text)/)).toEqual([
     'idb ui tap 200 450',
-    expect.stringMatching(/^idb ui pinch 200 500 2\.000 --duration 0\.4 --radius \d+$/),
+    expect.stringMatching(/^idb ui pinch 200 500 2\.000 --duration 0\.25 --radius \d+$/),
     'idb ui text -- -x',
   ]);
 });

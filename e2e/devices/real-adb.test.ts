@@ -153,6 +153,7 @@ test('twins with one name each get their own touches, and one never stands in fo
   await mcp.call('input_text', { device: 'a2', testID: 'email', text: 'twin' });
   expect(await mcp.call('get_screen_state', { device: 'a2' })).toContain('= "twin"');
   expect(await mcp.call('get_screen_state', { device: 'a1' })).not.toContain('twin');
+  expect(await mcp.call('dismiss_keyboard', { device: 'a2' })).toMatch(/^closed the keyboard/);
 
   await adb.run('disconnect', twin.address);
   await expect.poll(() => engine.services.devices.list().length).toBe(1);

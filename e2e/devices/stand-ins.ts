@@ -21,12 +21,12 @@ export const markedScreen = (width, height) =>
     { input: { create: { width: 100, height: 100, channels: 4, background: 'red' } }, left: 0, top: 0 },
   ]);
 
-/** A result's image: its size in pixels and in bytes, and whether its top left corner is red. */
+/** A result's image: its size, and whether its top left corner is red. */
 export async function imageOf(result) {
   const { data: base64 } = result.content.find(({ type }) => type === 'image') ?? {};
   if (!base64) throw new Error(`No image in ${JSON.stringify(result)}`);
   const { data, info } = await sharp(Buffer.from(base64, 'base64')).raw().toBuffer({ resolveWithObject: true });
-  return { width: info.width, height: info.height, bytes: base64.length, isUpright: data[0] > 200 && data[1] < 60 };
+  return { width: info.width, height: info.height, isUpright: data[0] > 200 && data[1] < 60 };
 }
 
 export const axNode = (type, label, [x, y, width, height], more = {}) => ({

@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import sharp from 'sharp';
 import { describe, expect } from 'vitest';
+import { Call } from '../../main/base/call.ts';
+import { Ocr } from '../../main/imaging/ocr.ts';
 import { refOf, textOf } from '../support/mcp.ts';
 import { failure, pointOf, sceneTest } from './scenes.ts';
 
@@ -103,6 +105,7 @@ describe('the keyboard', () => {
     await show('Typing');
     await mcp.call('tap', { testID: 'name' });
     expect(await mcp.call('android_key_event', { key: 'ENTER' })).toMatch(/^pressed ENTER[^]*log +submitted/);
+    expect((await mcp.raw('press_key', { key: 'TAB', screenshot: true })).content[1].type).toBe('image');
     await expect(mcp.call('press_key', { key: 'WARP' })).rejects.toMatchObject(failure('unknown_key', 'BACK'));
     await expect(mcp.call('ios_button', { button: 'HOME' })).rejects.toMatchObject(failure('unknown_device'));
   });
@@ -111,9 +114,10 @@ describe('the keyboard', () => {
 describe('swipe and pinch', () => {
   test('a swipe says how far the list went, and what came into view', async ({ mcp, show, pressed }) => {
     await show('Rows');
-    expect(await mcp.call('swipe', { distance: 600 })).toMatch(
-      /#rows scrolled \d+ px[^]*- e\d+ button "Row 0"[^]*\+ e\d+ button "Row 14"/,
-    );
+    const receipt = await mcp.call('swipe', { distance: 600 });
+    const [, from, to] = /\(\d+,(\d+)\) -> \(\d+,(\d+)\)/.exec(receipt).map(Number);
+    expect(from - to).toBeCloseTo(600, -1);
+    expect(receipt).toMatch(/#rows scrolled \d+ px[^]*- e\d+ button "Row 0"[^]*\+ e\d+ button "Row 14"/);
     expect(await mcp.call('swipe', { startX: 450, startY: 500, endX: 450, endY: 1700 })).toContain('#rows at top');
     expect(await pressed()).toEqual([]);
   });
@@ -159,6 +163,9 @@ describe('swipe and pinch', () => {
     // The focus is 274 dp down, with 210 dp of room above it.
     expect((firstY + secondY) / 2).toBeCloseTo(274, -1);
     expect(Math.abs(firstY - secondY)).toBeCloseTo(210, -1.3);
+    await mcp.call('pinch', { ...aimed, direction: 'in' });
+    const [[, upper], [, lower]] = await mcp.json('execute_in_app', { expression: 'fingers' });
+    expect(Math.abs(upper - lower)).toBeCloseTo(105, -1.3);
     await expect(mcp.call('pinch', { x: 20 })).rejects.toMatchObject(failure('bad_arguments', 'no room'));
     await show('Corner');
     await expect(mcp.call('pinch', { direction: 'in', durationMs: 100 })).rejects.toMatchObject(failure('no_effect'));
@@ -171,6 +178,15 @@ describe('pictures', () => {
     expect(await mcp.call('screenshot', { ocr: true })).toMatch(/"Sign In" \(\d+,\d+\)\n"Delete" .*\n"Paint"/);
     expect(await mcp.call('tap', { text: 'delete', strategy: 'ocr' })).toContain('(found by OCR): onPress of');
     expect(await pressed()).toEqual(['Delete']);
+  });
+
+  test('the OCR worker stops when it is idle', async ({ app, show }) => {
+    await show('Corner');
+    await using ocr = new Ocr(50);
+    using call = new Call(120_000);
+    await ocr.read(await app.engine.services.devices.list()[0].screenshot(call), call);
+    expect(ocr.isRunning).toBe(true);
+    await expect.poll(() => ocr.isRunning).toBe(false);
   });
 
   test('refs are drawn on the picture, which can be saved', async ({ app, mcp, show }) => {
@@ -252,4 +268,11 @@ test('an app that Home sent to the background is not read as if it were in front
   expect(await mcp.call('press_key', { key: 'HOME' })).toContain('the app is in the background');
   expect(await waiting).toMatch(/^met after/);
   await expect(mcp.call('tap', { text: 'Corner' })).rejects.toMatchObject(failure('blocked', 'The app is covered by'));
+
+  // Android freezes an app some seconds after it has left the screen.
+  await mcp.raw('execute_in_app', { expression: 'freeze()' });
+  expect(await mcp.call('android_screenshot')).toContain('no app in front described them');
+  await expect
+    .poll(() => mcp.call('get_screen_state'))
+    .toMatch(/button "dev.appglass.shop"[^]*launcher3, in front of the app, which does not answer/);
 });

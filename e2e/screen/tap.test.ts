@@ -31,10 +31,11 @@ describe('reading', () => {
   test('under a modal no row is reachable, not even one that runs off the screen', async ({ mcp, show, pressed }) => {
     const screen = await show('Rows', { modal: true });
     expect(screen).toContain('a modal is open');
-    expect(screen).not.toContain('Row');
+    expect(screen).not.toMatch(/Row|No control/);
     for (const text of ['Row 1', 'Row 12'])
       await expect(mcp.call('tap', { text })).rejects.toMatchObject(failure('blocked', 'covered by a modal'));
     expect(await pressed()).toEqual([]);
+    expect(await show('Notice', { modal: true })).toContain('note No control was found in a modal');
   });
 
   test("a native stack's title and back button are listed and work, and the history has each route", async ({
@@ -179,6 +180,9 @@ describe('the evidence', () => {
     await show('Targets');
     expect(await mcp.call('tap', { testID: 'free' })).toContain('now on');
     expect(await mcp.call('tap', { testID: 'free', native: true })).toContain('now off');
+    expect(await mcp.call('tap', { testID: 'free', verify: true })).toMatch(/now on[^]*pixels <?[\d.]+% changed/);
+    const [, systemRef] = /(e\d+) switch #free/.exec(await mcp.call('get_screen_state', { native: true }));
+    expect(await mcp.call('tap', { testID: 'free', strategy: 'accessibility' })).toContain(`tapped ${systemRef} `);
     await expect(mcp.call('tap', { testID: 'stuck' })).rejects.toMatchObject(failure('no_effect', 'still off'));
     await expect(mcp.call('tap', { text: 'Stolen' })).rejects.toMatchObject(
       failure('missed', 'its onPress did not run'),

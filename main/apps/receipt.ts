@@ -7,7 +7,7 @@ import type { App } from './app.ts';
 import { logText } from './log-lines.ts';
 import { changeLines, compare, hasChanged } from './screen/changes.ts';
 import { formatScreen, noteLines, type ScreenFormat } from './screen/format.ts';
-import { frontScreen, otherApp, readScreen, type Look, type Screen } from './screen/screen.ts';
+import { askSystem, frontScreen, otherApp, readScreen, type Look, type Screen } from './screen/screen.ts';
 
 /** Adds lines to every receipt: what happened in `app` after the timeline stood at `afterSeq`, at time `sinceMs`. */
 export type ReceiptSection = (action: {
@@ -161,7 +161,7 @@ export class Action {
   async #foregroundAfter({ code }: ToolError): Promise<string | undefined> {
     const { app } = this.before;
     if (code === 'app_reloaded') return undefined;
-    return otherApp(app, await app.device?.systemUi?.(this.call).catch(() => undefined));
+    return otherApp(app, await askSystem(app.device, this.call));
   }
 
   /** A link on a page, or a button that restarts the app, leads to a screen too. */

@@ -45,7 +45,7 @@ export interface Packages {
 }
 
 /** Why a device lacks a capability, and what would bring it. */
-export interface Lack {
+interface Lack {
   reason: string;
   hint: string;
 }
@@ -121,7 +121,7 @@ const CAPABILITIES = {
   power: 'shutting down',
 };
 
-export type Capability = keyof typeof CAPABILITIES;
+type Capability = keyof typeof CAPABILITIES;
 
 /** What the keys of a US keyboard can type without leaving the line. */
 export const isPlainAscii = (text: string): boolean => /^[ -~]*$/.test(text);

@@ -31,7 +31,7 @@ export const fold = (text: string): string =>
     .toLowerCase();
 
 /** "Row 5" is no part of "Row 50", nor "OK" of "Book". Scripts without spaces have no such edges. */
-export function holdsPhrase(text: string, phrase: string): boolean {
+function holdsPhrase(text: string, phrase: string): boolean {
   const joins = (a = '', b = '') => /^(\d\d|[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]{2})$/u.test(a + b);
   for (let at = phrase ? text.indexOf(phrase) : -1; at >= 0; at = text.indexOf(phrase, at + 1))
     if (!joins(text[at - 1], phrase[0]) && !joins(phrase.at(-1), text[at + phrase.length])) return true;

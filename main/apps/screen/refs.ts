@@ -1,7 +1,7 @@
 import { ToolError } from '../../base/errors.ts';
 import type { App } from '../app.ts';
 
-export interface RefTarget {
+interface RefTarget {
   app: App;
   epoch: number;
   key: string;

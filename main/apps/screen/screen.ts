@@ -71,10 +71,12 @@ const underKeyboard = (element: ScreenElement, keyboard?: Rect): ScreenElement =
     ? { ...element, touchAt: undefined, blockedBy: KEYBOARD }
     : element;
 
+/** It only refines the picture, so a device that cannot tell is no reason to fail. */
+export const askSystem = (device: Device | undefined, call: Call): Promise<SystemUi | undefined> | undefined =>
+  device?.systemUi?.(call).catch(() => undefined);
+
 async function readSystemTree(app: App, device: Device, call: Call, look: Look): Promise<Screen> {
-  // It only refines the picture, so a device that cannot tell is no reason to fail.
-  const askSystem = () => device.systemUi?.(call).catch(() => undefined);
-  const asked = look.system ? askSystem() : undefined;
+  const asked = look.system ? askSystem(device, call) : undefined;
   const withoutTree = async (notes: string[]): Promise<Screen> => {
     const system = await asked;
     const space = await Space.of(app, call);
@@ -89,7 +91,7 @@ async function readSystemTree(app: App, device: Device, call: Call, look: Look):
     const snapshot = await need(device, 'accessibility').read(call);
     // The tree leaves the keyboard out.
     const system = await (asked ??
-      (snapshot.elements.some(({ value }) => value !== undefined) ? askSystem() : undefined));
+      (snapshot.elements.some(({ value }) => value !== undefined) ? askSystem(device, call) : undefined));
     const keyboard = snapshot.keyboard ?? system?.keyboard;
     const elements = snapshot.elements.map((element) => underKeyboard(element, keyboard));
     return { ...(await toScreen(app, { ...snapshot, elements, keyboard }, call, 'accessibility')), system };
@@ -151,11 +153,16 @@ export async function readScreen(
     try {
       return await frontScreen(app, await js.ask(method, [], call), call);
     } catch (error) {
-      // iOS suspends an app that is not in front.
-      if (app.device?.platform !== 'ios' || !app.device.accessibility || !hasCode(error, 'app_unresponsive'))
-        throw error;
-      const screen = await readSystemTree(app, app.device, call, look);
-      return { ...screen, notes: [...screen.notes, `Read from the accessibility tree. ${messageOf(error)}`] };
+      const { device } = app;
+      if (!device?.accessibility || !hasCode(error, 'app_unresponsive')) throw error;
+      // Both systems suspend an app that is not in front, and only Android says what is.
+      const inFront = otherApp(app, await askSystem(device, call));
+      if (!inFront && device.platform !== 'ios') throw error;
+      const screen = await readSystemTree(app, device, call, look);
+      const note = inFront
+        ? `This is ${inFront}, in front of the app, which does not answer.`
+        : `Read from the accessibility tree. ${messageOf(error)}`;
+      return { ...screen, inFront, notes: [...screen.notes, note] };
     }
   }
   if (runtime && !app.isLive && !app.device?.accessibility && !look.lenient) app.needRuntime();

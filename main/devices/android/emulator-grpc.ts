@@ -13,7 +13,7 @@ import type { Stroke } from '../device.ts';
 import { playStrokes } from '../strokes.ts';
 import { turned, type AndroidDisplay } from './dumpsys.ts';
 
-export interface GrpcEndpoint {
+interface GrpcEndpoint {
   port: number;
   token?: string;
 }

@@ -6,10 +6,7 @@ import { readHostTree, type HostPlatform, type HostTree } from './host-tree.ts';
 import { fabricPlatform, isAndroid, paperPlatform } from './renderers.ts';
 
 /** Runs `use` with the frames of this app's renderer. The result is a promise only on Paper. */
-export function withPlatform<Result>(
-  context: ProbeContext,
-  use: (platform: HostPlatform) => Result,
-): Awaitable<Result> {
+function withPlatform<Result>(context: ProbeContext, use: (platform: HostPlatform) => Result): Awaitable<Result> {
   if (typeof document !== 'undefined') return use(webPlatform());
   const sheets = !isAndroid(context.modules);
   const fabric = fabricPlatform(context.modules);

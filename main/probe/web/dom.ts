@@ -21,7 +21,7 @@ export function frameOf(element: Element): Rect {
 }
 
 /** The parent as it is drawn, through slots and shadow roots. */
-export const parentOf = (element: Element): Element | undefined =>
+const parentOf = (element: Element): Element | undefined =>
   element.assignedSlot ?? element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host;
 
 export function childNodesOf(element: Element): Node[] {
