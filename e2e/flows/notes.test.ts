@@ -146,6 +146,10 @@ onFlowComplete: [tapOn: {id: taps}]
   test('stopping, clearing and launching the app', async ({ mcp }) => {
     const yaml = `${HEADER}- tapOn: Widgets\n- launchApp: {stopApp: false}\n- assertVisible: Locked\n- stopApp\n- clearState\n- launchApp\n- assertVisible: Planted\n- tapOn: List\n- launchApp: {clearState: true}\n- assertVisible: Planted`;
     expect(await mcp.call('run_flow', { yaml })).toMatch(/^passed flow: 10 steps/);
+    // A flow with a mock reloads in place of a restart, and must still bring the app to the front.
+    await mcp.call('run_flow', {
+      yaml: `${HEADER}- mock: {url: /none, status: 500}\n- pressKey: Home\n- launchApp\n- tapOn: List\n- assertVisible: Row 1`,
+    });
   });
 
   test('a screenshot is held against its baseline, with a diff image', async ({ mcp }) => {

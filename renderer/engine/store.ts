@@ -19,7 +19,6 @@ export interface EngineState {
   /** True from a failed or lost connection until the next. */
   isOffline: boolean;
   hello?: Hello;
-  endpointUrl?: string;
   apps: AppSummary[];
   /** Oldest first. */
   entries: Entries;
@@ -41,7 +40,7 @@ export interface EngineState {
   problem?: string;
 }
 
-export type EngineStore = StoreApi<EngineState>;
+type EngineStore = StoreApi<EngineState>;
 
 interface Place extends Pick<EngineState, 'panel' | 'selectedApp' | 'selectedEntry'> {
   runId?: string;
@@ -92,7 +91,7 @@ export function createEngineStore(link: EngineLink): EngineStore {
   link.on('hello', (hello) => {
     if (hello.runId !== runId) unlessTrace(() => ({ entries: {}, selectedEntry: undefined, selectedApp: undefined }));
     runId = hello.runId;
-    store.setState({ session: ++connections, isOffline: false, hello, endpointUrl: hello.url });
+    store.setState({ session: ++connections, isOffline: false, hello });
   });
   link.on('closed', () => store.setState({ session: 0, isOffline: true }));
   link.on('control', (control) => store.setState({ control }));

@@ -16,7 +16,6 @@ export interface Frame {
 
 export interface Hello {
   version: string;
-  url: string;
   /** Changes when the engine restarts, and with it the meaning of every id. */
   runId: string;
   /** MCP settings that connect an agent to this engine, as JSON. */

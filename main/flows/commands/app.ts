@@ -58,16 +58,10 @@ const launchApp = defineCommand({
     if (input.clearState) await manage(run, 'clear_data', { appId: id });
     else if (input.stopApp && !reloadsInstead) await manage(run, 'terminate', { appId: id });
     const note = await setPermissions(run, input.permissions, id);
-    // An app that is about to be reloaded only has to be in front.
-    const isInFront =
-      reloadsInstead &&
-      !input.clearState &&
-      isAttached() &&
-      (await target.look().then(
-        ({ source }) => source === 'runtime',
-        () => false,
-      ));
-    if (!isInFront) await manage(run, 'launch', { appId: id });
+    // An app that is about to be reloaded only has to be in front. Clearing it, or changing a permission, may have ended it.
+    const isUntouched = reloadsInstead && !input.clearState && !Object.keys(input.permissions).length;
+    const screen = isUntouched ? await target.look().catch(() => undefined) : undefined;
+    if (screen?.source !== 'runtime') await manage(run, 'launch', { appId: id });
     if (run.watchesStart && (input.stopApp || input.clearState) && isAttached()) await target.invoke('reload_app');
     if (note) run.outputs.push(`note ${note}`);
   },

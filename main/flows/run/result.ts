@@ -17,7 +17,7 @@ const lastFew = (lines: string[], noun: string) =>
     ? [`${plural(lines.length - MAX_LISTED, `earlier ${noun}`)} left out`, ...lines.slice(-MAX_LISTED)]
     : lines;
 
-export const requestLine = (request: Entry<'request'>): string =>
+const requestLine = (request: Entry<'request'>): string =>
   `net ${cut(nameRequest(request), MAX_LOG_CHARS)} ${request.status ?? request.error ?? request.state} (${request.id}${request.mockedBy ? `, mocked by ${request.mockedBy}` : ''})`;
 
 const hasFailed = ({ state, status = 0 }: Entry<'request'>) => state === 'failed' || status >= 400;

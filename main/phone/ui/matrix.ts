@@ -30,7 +30,7 @@ export function unapply([a, b, c, d, e, f]: Matrix, { x, y }: Point): Point {
 export const lengthOf = (value: unknown, whole: number): number =>
   typeof value === 'string' && value.endsWith('%') ? (parseFloat(value) / 100) * whole : Number(value) || 0;
 
-export const radiansOf = (value: unknown): number =>
+const radiansOf = (value: unknown): number =>
   typeof value === 'string' && value.endsWith('deg')
     ? (parseFloat(value) * Math.PI) / 180
     : parseFloat(String(value)) || 0;

@@ -19,7 +19,7 @@ const NOT_DISCRETE: Record<string, number> = {
   topScroll: PRIORITY.continuous,
   topTouchMove: PRIORITY.continuous,
 };
-export const NO_INSETS = { top: 0, right: 0, bottom: 0, left: 0 };
+const NO_INSETS = { top: 0, right: 0, bottom: 0, left: 0 };
 
 export type EventHandler = (handle: object, type: string, payload: object) => void;
 

@@ -66,7 +66,6 @@ export const coreChannel: Channel = (viewer, services, pipeline) => {
   const { timeline, apps, vault, traces, config, runtimes } = services;
   viewer.push('hello', {
     version: VERSION,
-    url: viewer.endpointUrl,
     runId: viewer.runId,
     agentConfig: JSON.stringify(agentConfig(config.env, config.home), null, 2),
   });

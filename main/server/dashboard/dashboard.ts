@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
-import { MCP_PATH } from '../../../shared/endpoint.ts';
 import type { Pipeline } from '../../calls/pipeline.ts';
 import type { Services } from '../../calls/services.ts';
 import { MAX_BODY_BYTES } from '../json-rpc.ts';
@@ -21,7 +20,7 @@ export class Dashboard {
 
   accept(request: IncomingMessage, socket: Duplex, head: Buffer): void {
     this.#sockets.handleUpgrade(request, socket, head, (webSocket) => {
-      const viewer = new Viewer(webSocket, `http://${request.headers.host}${MCP_PATH}`, this.#runId);
+      const viewer = new Viewer(webSocket, this.#runId);
       for (const channel of CHANNELS) channel(viewer, this.services, this.pipeline);
     });
   }

@@ -24,8 +24,6 @@ export class Viewer {
 
   constructor(
     private readonly socket: WebSocket,
-    /** The engine's MCP endpoint. */
-    readonly endpointUrl: string,
     readonly runId: string,
   ) {
     socket.setMaxListeners(0);
