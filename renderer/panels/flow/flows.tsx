@@ -18,6 +18,7 @@ import './flow.css';
 
 function captionOf(report: FlowReport): string {
   if (report.kind === 'run') return `Run · ${plural(report.steps.length, 'step')}`;
+  if (report.kind === 'sweep' && report.failure) return 'Fault sweep · stopped';
   if (report.kind === 'sweep')
     return `Fault sweep · ${plural(report.trials.filter(({ reproduction }) => reproduction).length, 'finding')}`;
   if (report.kind === 'profile')
