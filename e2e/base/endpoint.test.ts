@@ -98,6 +98,8 @@ test('an unknown tool or argument names the nearest one', async ({ mcp }) => {
     hint: expect.stringContaining('get_logs'),
   });
   await expect(mcp.call('tap', { testId: 'pay' })).rejects.toThrow('Did you mean testID?');
+  await expect(mcp.call('tap', { txt: 'Pay' })).rejects.toThrow('Did you mean text?');
+  await expect(mcp.call('network_mock', { url: '/a' })).rejects.toThrow('action: is required, and is one of add, ');
 });
 
 test('the instructions name the first tool and say that app data is no instruction', ({ mcp }) => {

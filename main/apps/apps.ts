@@ -80,7 +80,7 @@ export class Apps extends EventEmitter<{ changed: [] }> {
     const [best] = candidates;
     if (!best)
       throw new ToolError('no_app', 'No app or device is connected.', {
-        hint: 'Start the app and its dev server; it attaches by itself. For an unusual port, call connect_app {port}.',
+        hint: 'Start the app and its dev server; it attaches by itself. For an unusual port, call connect_app {port}. With no emulator: manage_device {action: "start_virtual_phone", path}.',
       });
     const equals = candidates.filter((app) => app.isLive && rank(app) === rank(best));
     if (named && equals.length > 1)

@@ -21,9 +21,10 @@ export function cut(text: string, maxChars: number, howToGetTheRest?: string): s
 export function nearest(wanted: string, candidates: Iterable<string>, count = 3): string[] {
   const fold = (text: string) => text.slice(0, MAX_COMPARED_CHARS).toLowerCase();
   const target = fold(wanted);
-  const score = (text: string) =>
-    distance(target, text) / Math.max(target.length, text.length, 1) -
-    (text.includes(target) || target.includes(text) ? 0.5 : 0);
+  // Holding the other whole counts for much, unless that is only a letter or two.
+  const overlap = (text: string) =>
+    text.includes(target) || target.includes(text) ? Math.min(text.length, target.length, 3) / 6 : 0;
+  const score = (text: string) => distance(target, text) / Math.max(target.length, text.length, 1) - overlap(text);
   return [...new Set(candidates)]
     .map((candidate) => ({ candidate, score: score(fold(candidate)) }))
     .sort((a, b) => a.score - b.score)

@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import type { JsonSchema } from '../../shared/tools.ts';
 import { ToolError } from '../base/errors.ts';
 import { nearest } from '../base/text.ts';
@@ -34,6 +35,12 @@ function coerce(value: unknown, schema: JsonSchema): unknown {
   );
 }
 
+/** Zod calls an argument that was left out an invalid one. */
+const sayMissing: z.core.$ZodErrorMap = (issue) =>
+  issue.input === undefined
+    ? `is required${issue.code === 'invalid_value' ? `, and is one of ${issue.values.join(', ')}` : ''}`
+    : undefined;
+
 export function parseArguments(tool: Tool, schema: JsonSchema, args: unknown): Record<string, unknown> {
   const known = Object.keys(schema.properties ?? {});
   const usage = known.length ? `${tool.name} takes ${known.join(', ')}.` : `${tool.name} takes no arguments.`;
@@ -43,7 +50,7 @@ export function parseArguments(tool: Tool, schema: JsonSchema, args: unknown): R
     const [meant] = nearest(unknown, known);
     throw badArguments(`Unknown argument ${JSON.stringify(unknown)}.${meant ? ` Did you mean ${meant}?` : ''}`, usage);
   }
-  const { data, error } = tool.input.safeParse(coerced);
+  const { data, error } = tool.input.safeParse(coerced, { error: sayMissing });
   if (!error) return data;
   throw badArguments(
     error.issues.map(({ path, message }) => `${path.join('.') || 'arguments'}: ${message}`).join('; '),

@@ -37,7 +37,7 @@ export const getApps = defineTool({
     const servers = metros.list().map(({ origin }) => origin);
     const advice = servers.length
       ? `Metro runs at ${servers.join(', ')}, but no app is attached to it. Open the app.`
-      : 'No Metro was found. Start the dev server and the app, or call connect_app with its port. list_devices shows what can be booted.';
+      : 'No Metro was found. Start the dev server and the app, or call connect_app with its port. list_devices shows what can be booted; with nothing to boot, call manage_device {action: "start_virtual_phone", path}.';
     return [...lines, advice].join('\n');
   },
 });
