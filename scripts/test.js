@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { untestedSurface } from './coverage.js';
 import { ROOT } from './setup.js';
 import { prepareTests, VITEST } from './test-setup.js';
 
@@ -37,7 +38,7 @@ const { status } = spawnSync(process.execPath, [VITEST, ...args], {
 
 /** @type {{ testResults: { name: string, status: string, assertionResults: { status: string }[] }[] }} */
 const { testResults: files } = JSON.parse(readFileSync(reportFile, 'utf8'));
-const called = new Set(readFileSync(callsFile, 'utf8').match(/^\w+/gm));
+const neverCalled = untestedSurface(callsFile);
 rmSync(scratch, { recursive: true });
 const tests = files.flatMap(({ name, assertionResults }) =>
   assertionResults.map((test) => ({ file: name, status: test.status })),
@@ -50,9 +51,8 @@ const wronglySkipped = process.env.CI && isLinux ? skipped.filter(({ file }) => 
 for (const file of new Set(wronglySkipped.map((test) => test.file)))
   console.error(`Under CI only the Electron spec may be skipped, not ${path.relative(ROOT, file)}.`);
 const isWholeRun = isLinux && process.argv.length === 2 && skipped.every(({ file }) => file.endsWith(ELECTRON_SPEC));
-const toolNames = readFileSync(path.join(ROOT, 'docs', 'tools.md'), 'utf8').match(/(?<=^### )\w+/gm) ?? [];
-const untested = isWholeRun ? toolNames.filter((name) => !called.has(name)) : [];
-if (untested.length) console.error(`No test made a successful call of ${untested.join(', ')}.`);
+const untested = isWholeRun ? neverCalled : [];
+if (untested.length) console.error(`No test covers ${untested.join(', ')}.`);
 // A run can also fail outside any test, in a hook or an unhandled rejection.
 const failed = tests.length - passed - skipped.length + wronglySkipped.length + untested.length || Number(status !== 0);
 console.log(`${passed} passed, ${failed} failed`);

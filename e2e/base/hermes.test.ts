@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { transformSync } from '@swc/core';
 import { parse } from 'acorn';
+import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../main/base/package.ts';
 import { lowerToFunction } from '../../main/runtimes/js/lower.ts';
@@ -51,6 +53,17 @@ test('an awaited result arrives through the binding', () => {
     `${runCode('const twice = async (n) => n * 2; await twice(21)')} print(__APPGLASS__.call('7', 'collect', ['p1']));`,
   );
   expect(lines).toEqual([{ pending: true }, { topic: '7', data: { value: { text: '42' } } }]);
+});
+
+test("Redux's actions are told from data that looks like them, by Hermes's stacks", () => {
+  const [{ text }] = buildSync({
+    entryPoints: [packagePath('e2e', 'fixtures', 'hermes', 'dispatches.js')],
+    nodePaths: [packagePath('resources', 'sample-app', 'node_modules')],
+    define: { 'process.env.NODE_ENV': '"development"' },
+    bundle: true,
+    write: false,
+  }).outputFiles;
+  expect(onHermes(transformSync(text, { isModule: false, jsc: { target: 'es5' } }).code)).toEqual(['cart/added']);
 });
 
 test('previews mark cycles and run no getter on Hermes', () => {

@@ -22,9 +22,12 @@ export async function connectMcp({ url, token }, name = 'test agent') {
   );
   async function raw(tool, args = {}, options = {}) {
     const result = await client.callTool({ name: tool, arguments: args }, undefined, { timeout: 300_000, ...options });
-    // scripts/test.js reads this to see that no tool goes untested.
-    if (process.env.CALLS_FILE && !result.isError)
-      appendFileSync(process.env.CALLS_FILE, `${[tool, ...Object.keys(args)].join(' ')}\n`);
+    // scripts/coverage.js reads this to see that no tool or argument goes untested.
+    if (process.env.CALLS_FILE && result._meta?.errorCode !== 'bad_arguments')
+      appendFileSync(
+        process.env.CALLS_FILE,
+        `${JSON.stringify({ tool, args: Object.keys(args), ok: !result.isError })}\n`,
+      );
     return result;
   }
   async function call(tool, args = {}) {
