@@ -107,5 +107,5 @@ test('a watching or stalled dashboard against none', { timeout: 240_000 }, async
   compare('tap, after the dashboard has closed', await tap(), floor);
   await using page = await openDashboard(browser, app.engine);
   await page.getByRole('img', { name: "The app's screen" }).waitFor();
-  record({ work: 'taps back to back, with a dashboard keeping every screen', ours: await tap(), floor });
+  compare('tap, with a dashboard watching', await tap(), floor);
 });

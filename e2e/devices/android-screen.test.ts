@@ -35,6 +35,20 @@ test('a noisy tall screen is delivered within the limits from the first call on'
   }
 });
 
+test('a screenshot is of the device that was named', async () => {
+  const stub = async (width, height) => {
+    const screencap = await sharp({ create: { width, height, channels: 3, background: 'red' } })
+      .png()
+      .toBuffer();
+    return stubDevice({ size: `${width}x${height}`, answers: { screencap } });
+  };
+  await using android = await startAndroid({ USB1: await stub(400, 800), USB2: await stub(500, 900) });
+  expect(await imageOf(await android.mcp.raw('android_screenshot', { device: 'USB2' }))).toMatchObject({ width: 500 });
+  expect(await imageOf(await android.mcp.raw('android_screenshot', { deviceId: 'USB1' }))).toMatchObject({
+    width: 400,
+  });
+});
+
 test.for([12, 16])('an emulator sends bare pixels behind a header of %i bytes', async (headerBytes) => {
   const header = Buffer.from(Uint32Array.of(1200, 3000, 1, 1).buffer).subarray(0, headerBytes);
   const stub = stubDevice({

@@ -345,6 +345,11 @@ describe('the fault sweep', { timeout: 400_000 }, () => {
     expect(app.engine.services.flowReports.list().at(-1).trials).toEqual([]);
   });
 
+  test('calls what an error boundary caught an error, not a crash', async ({ mcp, app }) => {
+    await mcp.call('sweep_faults', { yaml: notesFlow('Guarded'), writes: 'repeat', only: 'GET', faults: ['empty'] });
+    expect(app.engine.services.flowReports.list().at(-1).trials).toMatchObject([{ verdict: 'error' }]);
+  });
+
   test('finds nothing in the sound twin', async ({ mcp }) => {
     const result = await mcp.call('sweep_faults', { yaml: notesFlow('Sound'), writes: 'repeat', ...TIMES });
     expect(result).toMatch(/^0 findings in 2 requests x 5 faults\n/);

@@ -1,7 +1,7 @@
-import { execFile } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { packagePath } from '../../main/base/package.ts';
+import { runCli } from '../support/cli.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 /** A scratch folder that holds these files. */
@@ -22,12 +22,7 @@ export const failureOf = (calling) =>
     (error) => error,
   );
 
-export const flowCommand = (args, options) =>
-  new Promise<{ code; stdout; stderr }>((resolve) =>
-    execFile(process.execPath, [packagePath('dist', 'cli.js'), 'flow', ...args], options, (error, stdout, stderr) =>
-      resolve({ code: error?.code ?? 0, stdout, stderr }),
-    ),
-  );
+export const flowCommand = (args, { env, ...options }) => runCli(['flow', ...args], env, options);
 
 /** `src/name:line` of the first line of a file of the notes app that holds `text`. */
 export function lineOf(name, text) {

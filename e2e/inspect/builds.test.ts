@@ -19,12 +19,13 @@ test('an edit is confirmed file by file, and source lines follow it or say that 
   const atBadge = async () =>
     mcp.call('inspect_at_point', middleOf(await mcp.call('measure', { componentName: 'Badge' })));
   expect(await mcp.call('get_bundle_status')).toContain('runs what is on disk; nothing was edited');
+  await expect(mcp.call('get_refresh_status', { device: 'a9' })).rejects.toMatchObject({ code: 'unknown_device' });
   expect(await atBadge()).toContain(files.placeOf(BADGE, '<View'));
 
   // The app's other files lie before and after this one in the bundle.
   for (const round of [1, 2]) {
     const since = Date.now();
-    const waiting = mcp.call('get_refresh_status', { since, sincePath: 'Badge', timeoutMs: 80_000 });
+    const waiting = mcp.call('get_refresh_status', { since, sincePath: 'Badge', timeoutMs: 80_000, device: 'a1' });
     files.edit(BADGE, /^/, `const a${round} = 1;\nconst b${round} = 2;\nconst c${round} = 3;\n`);
     expect(await waiting).toMatch(/^updateCount 1\..*\n {2}src\/Badge.js \(.*\) applied by Fast Refresh$/);
     const inspected = await atBadge();

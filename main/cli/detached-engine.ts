@@ -42,6 +42,8 @@ export async function startDetachedEngine(home: string): Promise<EngineFile> {
   using call = new Call(START_TIMEOUT_MS, undefined, failure);
   await call.until(watcher, 'change', () => isWritten() || hasGivenUp()).finally(() => watcher.close());
   const engine = isWritten() ? readEngineFile(home) : await findEngine(home);
+  // A loser that is slow to start would take over as soon as the winner is stopped.
+  if (engine && engine.pid !== child.pid) child.kill();
   if (!engine) throw failure();
   return engine;
 }
