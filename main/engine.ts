@@ -17,8 +17,11 @@ export interface Engine extends AsyncDisposable {
   pipeline: Pipeline;
 }
 
-/** With memory to spare, V8 lets garbage grow to three times the live heap, which an app left open all day then holds. */
-const COLLECT_SOONER = '--heap-growing-percent=50';
+/**
+ * With memory to spare, V8 lets garbage grow to three times the live heap, which an app left open all day then holds.
+ * Much less than this, and every screenshot pays for a full collection.
+ */
+const COLLECT_SOONER = '--heap-growing-percent=150';
 
 /** Builds and starts the whole engine. It keeps no global state, so several can share a process. */
 export async function createEngine(config: Config): Promise<Engine> {

@@ -124,3 +124,8 @@ describe('secrets', () => {
       expect((await program.wait('/tok-2\\d+/', { source })).matched).toBe(false);
   });
 });
+
+test('text that is drawn cell by cell at the end of a flood is seen', async ({ node }) => {
+  const flood = `process.stdout.write('row\\n'.repeat(100_000) + 'DxNE\\x1b[2GO'); process.stdin.resume()`;
+  expect(await node(flood, { wait_for: 'DONE', timeout_ms: 60_000 })).toMatchObject({ matched: true });
+});

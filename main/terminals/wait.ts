@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import type { Call } from '../base/call.ts';
 import type { Vault } from '../vault/vault.ts';
 import type { Pattern } from './pattern.ts';
@@ -8,8 +9,8 @@ import { SCROLLBACK_ROWS, type InputMark, type Terminal } from './terminal.ts';
 const OVERLAP_BYTES = 4096;
 const NEARBY_ROWS = 200;
 const MAX_START_MS = 5000;
-/** How often the screen is read while more output is waiting to be drawn over it. */
-const FLOOD_LOOK_MS = 100;
+/** Output that comes in pieces this large is a flood, in which the screen is read only every so often. */
+const FLOOD = { pieceBytes: 8192, lookMs: 100 };
 
 export interface Wait {
   pattern: Pattern;
@@ -38,9 +39,10 @@ function echoLength(output: string, submitted: string[]): number {
 }
 
 /** Looks for a pattern in what a program wrote after an input, a little more each time. */
-class Search {
+class Search extends EventEmitter<{ due: [] }> implements Disposable {
   #searchedTo: number;
-  #lookedAt = 0;
+  #nextLook?: NodeJS.Timeout;
+  readonly #onOutput = () => this.emit('due');
 
   constructor(
     private readonly terminal: Terminal,
@@ -48,7 +50,14 @@ class Search {
     private readonly wait: Wait,
     private readonly vault: Vault,
   ) {
+    super();
     this.#searchedTo = mark.cursor;
+    terminal.on('output', this.#onOutput);
+  }
+
+  [Symbol.dispose](): void {
+    clearTimeout(this.#nextLook);
+    this.terminal.off('output', this.#onOutput);
   }
 
   /** The matched text, once there is one. */
@@ -60,6 +69,7 @@ class Search {
     const from = overlapStart <= mark.cursor ? mark.cursor : stream.lineStart(overlapStart, this.#searchedTo);
     const output = plainText(stream.text(from, rendered));
     const fresh = from === mark.cursor ? output.slice(echoLength(output, mark.submitted)) : output;
+    const isFlood = rendered - this.#searchedTo > FLOOD.pieceBytes && !terminal.exit;
     this.#searchedTo = Math.max(rendered, mark.cursor);
     // Only redacted text may decide, or a pattern could guess at a secret.
     const written = pattern.test(fresh) ? pattern.matches(this.vault.redact(fresh))[0] : undefined;
@@ -69,15 +79,20 @@ class Search {
     const wasShown = () =>
       [0, NEARBY_ROWS, SCROLLBACK_ROWS].some((rows) => pattern.test(screen.searchable(rows))) ||
       stream.text(from, rendered).split('\n').length > SCROLLBACK_ROWS;
-    return written !== undefined && wasShown() ? written : this.#drawn();
+    if (written !== undefined && wasShown()) return written;
+    if (isFlood && this.#nextLook) return undefined;
+    if (isFlood)
+      this.#nextLook = setTimeout(() => {
+        this.#nextLook = undefined;
+        this.emit('due');
+      }, FLOOD.lookMs);
+    return this.#drawn();
   }
 
   /** A full-screen program redraws only the cells that change, so its new text shows as a match that was not there before. */
   #drawn(): string | undefined {
     const { terminal, mark } = this;
     if (terminal.rendered <= mark.cursor) return undefined;
-    if (terminal.rendered < terminal.stream.end && performance.now() < this.#lookedAt + FLOOD_LOOK_MS) return undefined;
-    this.#lookedAt = performance.now();
     const firstLines = (text: string) => this.wait.pattern.matches(text).map((match) => match.split('\n', 1)[0] ?? '');
     const now = firstLines(terminal.screen.searchable());
     if (!now.length) return undefined;
@@ -99,12 +114,12 @@ export async function waitForPattern(
   vault: Vault,
   call: Call,
 ): Promise<string | undefined> {
-  const search = new Search(terminal, await terminal.lastInput, wait, vault);
+  using search = new Search(terminal, await terminal.lastInput, wait, vault);
   const check = () => {
     const match = search.advance();
     return (match !== undefined || terminal.exit !== undefined) && { match };
   };
-  return (await call.until(terminal, 'output', check, wait.timeoutMs))?.match;
+  return (await call.until(search, 'due', check, wait.timeoutMs))?.match;
 }
 
 /** True once the program has ended or written nothing for `quietMs`. */

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Point } from '../../../../shared/geometry.ts';
+import type { Point, Size } from '../../../../shared/geometry.ts';
 import { FRAME_MS } from '../../run/js-context.ts';
 import type { TouchPhase } from '../../run/protocol.ts';
 import type { System } from '../../system/system.ts';
@@ -12,6 +12,14 @@ const RGBA_8888 = 1;
 const SRGB = 1;
 const LONG_PRESS_MS = 600;
 const PHASES: Record<string, TouchPhase> = { DOWN: 'down', MOVE: 'move', UP: 'up', CANCEL: 'cancel' };
+
+async function toPng(pixels: Buffer, size: Size): Promise<Buffer> {
+  const { default: sharp } = await import('sharp');
+  sharp.cache(false);
+  return sharp(pixels, { raw: { ...size, channels: 4 } })
+    .png({ compressionLevel: 1 })
+    .toBuffer();
+}
 
 /** `input`, `screencap` and `uiautomator`. Coordinates here are physical pixels. */
 export function screenCommands({ display, handset, storage }: System): Record<string, Command> {
@@ -57,19 +65,13 @@ export function screenCommands({ display, handset, storage }: System): Record<st
 
   return {
     input: (args) => input(/^(touchscreen|keyboard)$/.test(args[0] ?? '') ? args.slice(1) : args),
-    async screencap(args) {
+    async screencap(args, { print }) {
       const [path] = operands(args);
       const pixels = await display.pixels();
       const { width, height } = handset.screenPx;
-      let image: Buffer;
-      if (args.includes('-p') || path?.endsWith('.png')) {
-        const { default: sharp } = await import('sharp');
-        sharp.cache(false);
-        image = await sharp(pixels, { raw: { width, height, channels: 4 } })
-          .png({ compressionLevel: 1 })
-          .toBuffer();
-      } else image = Buffer.concat([u32(width, height, RGBA_8888, SRGB), pixels]);
-      return path ? storage.write(path, image) : image;
+      const isPng = args.includes('-p') || path?.endsWith('.png');
+      const parts = isPng ? [await toPng(pixels, { width, height })] : [u32(width, height, RGBA_8888, SRGB), pixels];
+      return path ? storage.write(path, Buffer.concat(parts)) : parts.forEach(print);
     },
     uiautomator: subcommands({
       async dump(...args) {
