@@ -6,6 +6,9 @@ import { LOOPBACK } from '../../base/ports.ts';
 const READY = new RegExp(`${READY_LINE} (\\S+)\\n`);
 const TROUBLE = new RegExp(`^The app is not running\\. ([^]*)\\n${READY_LINE}`, 'm');
 
+/** glibc keeps what a thread has freed in an arena of its own, and each reload is a new thread. */
+const FEW_ARENAS = { MALLOC_ARENA_MAX: '2' };
+
 /** `appglass phone` on a dev server, with a free adb port. Whoever starts it attaches it. */
 export class PhoneProcess extends Child {
   /** Where it answers adb, once it is ready. */
@@ -13,7 +16,9 @@ export class PhoneProcess extends Child {
 
   constructor(metroPort: number, args: string[], env: NodeJS.ProcessEnv) {
     const fixed = ['--metro', `http://${LOOPBACK}:${metroPort}`, '--adb-port', '0', '--no-attach'];
-    super('The virtual phone', [packagePath('dist', 'cli.js'), 'phone', ...fixed, ...args], { env });
+    super('The virtual phone', [packagePath('dist', 'cli.js'), 'phone', ...fixed, ...args], {
+      env: { ...FEW_ARENAS, ...env },
+    });
   }
 
   /** Why the app did not start, if it did not. */

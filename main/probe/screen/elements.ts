@@ -44,6 +44,12 @@ interface Scope {
 /** Animated views render once with their first opacity, so only a plain view's can be believed. */
 const isTransparent = ({ style, props }: HostNode) => style.opacity === 0 && props.collapsable !== false;
 
+/** The digits that say nothing would be a third of a long list's answer. */
+function shortened({ x, y, width, height }: Rect): Rect {
+  const round = (points: number) => Math.round(points * 1000) / 1000;
+  return { x: round(x), y: round(y), width: round(width), height: round(height) };
+}
+
 /** A controlled input shows its `value`; any other shows what was typed last. */
 function inputValue({ fiber, props, key }: HostNode, { typed }: InputState): string {
   const own = fromOwners(fiber, (owner) => owner);
@@ -143,7 +149,7 @@ export function describeElements(tree: HostTree, inputs: InputState, unsized: Ho
       key,
       kind,
       label,
-      frame,
+      frame: shortened(frame),
       testID,
       role,
       parent: scope.listed,

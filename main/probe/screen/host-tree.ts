@@ -100,7 +100,7 @@ export function readHostTree(roots: Fiber[], platform: HostPlatform): HostTree {
   function enterHost(fiber: Fiber, outer: Place): Place | undefined {
     const name = fiber.type as string;
     const props = fiber.memoizedProps ?? {};
-    const style = flatten(props.style, {});
+    const style = Array.isArray(props.style) ? flatten(props.style, {}) : ((props.style || {}) as Props);
     let place = outer;
     if (name.startsWith('RNS')) {
       if (isHiddenScreen(fiber, place.parent?.fiber)) return void tree.hiddenScreens++;
