@@ -8,14 +8,15 @@ import { isListening } from '../../main/base/ports.ts';
 import { startPhone } from '../../main/cli/demo/sample.ts';
 import { startAdb } from '../support/adb.ts';
 import { connected, startProject } from '../support/app.ts';
-import { CLI } from '../support/cli.ts';
+import { CLI, serve } from '../support/cli.ts';
 import { isolatedEnv, startEngine } from '../support/engine.ts';
+import { connectMcp } from '../support/mcp.ts';
 import { cpuMsOf, residentMb } from '../support/processes.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { median, middleOf, record } from './measure.ts';
 import { PEER, startPeer, startStdioServer } from './peer.ts';
 
-const RUNS = 7;
+const RUNS = 9;
 const PROMISE = 'Promise.resolve(42)';
 const SIGN_IN = [
   ['input_text', { testID: 'email', text: 'shopper@example.com' }],
@@ -83,13 +84,16 @@ test('the main jobs', { timeout: 1_200_000 }, async () => {
   await using phone = await startPhone(project.port, ['--no-edge-to-edge']);
   await using adb = await startAdb();
   await adb.run('connect', phone.address);
-  await using engine = await startEngine({
+  const settings = {
     APPGLASS_METRO_PORTS: String(project.port),
     APPGLASS_DEVICES: 'android',
     ANDROID_ADB_SERVER_PORT: String(adb.port),
-  });
-  await connected(engine);
-  const { mcp } = engine;
+  };
+  // A process of its own, as the peer has.
+  using home = scratchFolder();
+  await using served = await serve(isolatedEnv(home.path, settings));
+  await using mcp = await connectMcp(readEngineFile(home.path));
+  await expect.poll(() => mcp.call('get_apps')).toMatch(new RegExp(`\\(${phone.address}\\).* connected`));
   const restart = () => mcp.call('reload_app');
   const verify = (pattern) => expect.poll(() => mcp.call('get_screen_state')).toMatch(pattern);
 
@@ -118,6 +122,9 @@ test('the main jobs', { timeout: 1_200_000 }, async () => {
   }
 
   await restart();
+  await served[Symbol.asyncDispose]();
+  await using engine = await startEngine(settings);
+  await connected(engine);
   using call = new Call(120_000);
   const { device, runtime } = engine.services.apps.pick();
   const floors = {
