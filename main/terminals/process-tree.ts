@@ -36,15 +36,18 @@ function readStat(pid: string) {
 
 function listFromProc(): Promise<Process[]> {
   const engineStarted = readStat('self')?.started ?? 0;
+  const younger = readdirSync('/proc')
+    .flatMap((name) => (/^\d+$/.test(name) && readStat(name)) || [])
+    .filter(({ started }) => started >= engineStarted);
+  const ownChildren = new Set(younger.filter(({ parent }) => parent === process.pid).map(({ pid }) => pid));
+  // It may have ended, or belong to someone else.
+  const readEnvironment = (pid: number) => readFile(`/proc/${pid}/environ`, 'latin1').catch(() => '');
   return Promise.all(
-    readdirSync('/proc')
-      .flatMap((name) => (/^\d+$/.test(name) && readStat(name)) || [])
-      .filter(({ started }) => started >= engineStarted)
-      .map(async ({ started, ...ids }) => {
-        // It may have ended, or belong to someone else.
-        const environment = await readFile(`/proc/${ids.pid}/environ`, 'latin1').catch(() => '');
-        return { ...ids, identity: `${ids.pid} ${started}`, markers: environment.match(MARKER) ?? [] };
-      }),
+    younger.map(async ({ started, ...ids }) => {
+      // In a running terminal's session the leader tells whose it is, and other terminals then cost little.
+      const environment = ownChildren.has(ids.leader) ? '' : await readEnvironment(ids.pid);
+      return { ...ids, identity: `${ids.pid} ${started}`, markers: environment.match(MARKER) ?? [] };
+    }),
   );
 }
 
