@@ -1,5 +1,6 @@
 /**
  * @typedef {object} Row
+ * @property {string} file
  * @property {string} work
  * @property {string} unit
  * @property {number} ours
@@ -28,12 +29,18 @@ function cells({ work, unit, ours, floor, peer, tokens, peerTokens, target, met 
   ];
 }
 
+/**
+ * The comparison with the peer comes first.
+ * @param {Row} row
+ */
+const placeOf = ({ file }) => (file.startsWith('field.') ? '' : file);
+
 /** @param {Row[]} rows */
 export function benchTable(rows) {
   const table = [
     ['Work', 'Appglass', 'Floor', 'Peer', 'Tokens (ours / peer)', 'Target'],
     Array(6).fill('---'),
-    ...rows.map(cells),
+    ...rows.toSorted((a, b) => placeOf(a).localeCompare(placeOf(b))).map(cells),
   ];
   const widths = table.reduce(
     (widest, row) => row.map((cell, column) => Math.max(cell.length, widest[column] ?? 0)),

@@ -1,5 +1,7 @@
 import { appendFileSync } from 'node:fs';
+import path from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { expect } from 'vitest';
 
 export const middleOf = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
@@ -22,6 +24,7 @@ export async function median(runs, work, prepare = async () => {}) {
 export function record({ result = undefined, peerResult = undefined, ...row }) {
   const line = JSON.stringify({
     unit: 'ms',
+    file: path.basename(expect.getState().testPath),
     ...row,
     tokens: result && countTokens(result),
     peerTokens: peerResult && countTokens(peerResult),
