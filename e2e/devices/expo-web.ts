@@ -11,7 +11,7 @@ import { scratchFolder } from '../support/scratch.ts';
 const START_TIMEOUT_MS = 300_000;
 
 /** A scratch copy of e2e/fixtures/apps/expo-web, served by the real Expo CLI, with its bundle built. */
-export async function startExpoWeb() {
+async function startExpoWeb() {
   const folder = scratchFolder();
   const packages = realpathSync(packagePath('e2e/fixtures/expo-packages/node_modules'));
   cpSync(packagePath('e2e/fixtures/apps/expo-web'), folder.path, { recursive: true });

@@ -3,7 +3,7 @@ import { startApp } from '../support/app.ts';
 import { test as base } from '../support/test.ts';
 
 /** Puts a scene of the fixture on screen, and returns the screen. */
-export async function showScene(mcp, name, props = {}) {
+async function showScene(mcp, name, props = {}) {
   const key = await mcp.call('execute_in_app', {
     expression: `show(${JSON.stringify(name)}, ${JSON.stringify(props)})`,
   });

@@ -4,7 +4,7 @@ import vm from 'node:vm';
 import { WebSocketServer } from 'ws';
 
 /** An app behind a fake Metro: a bare JS context that answers CDP, and replays its console as Hermes does. */
-export class FakeApp extends EventEmitter {
+class FakeApp extends EventEmitter {
   context = vm.createContext({});
   sockets = new Set();
   connections = 0;

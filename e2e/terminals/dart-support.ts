@@ -7,7 +7,7 @@ import { scratchFolder } from '../support/scratch.ts';
 import { startProgram } from './support.ts';
 
 export const DART = programPath('dart');
-export const FLUTTER = packagePath('e2e', 'stand-ins', 'flutter.mjs');
+const FLUTTER = packagePath('e2e', 'stand-ins', 'flutter.mjs');
 
 /** An engine, and a scratch copy of a Dart fixture running in one of its terminals. */
 export async function startDart(fixture, command, args, env = {}) {

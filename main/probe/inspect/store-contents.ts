@@ -2,7 +2,6 @@ import type { StoreKind } from '../../../shared/probe/state.ts';
 import type { AsyncStorage, Mmkv, ReduxStore, Store } from './stores.ts';
 
 interface Query {
-  queryHash: string;
   queryKey: unknown;
   state: { status: string; fetchStatus: string; data: unknown; error: unknown; dataUpdatedAt: number };
 }

@@ -1,20 +1,18 @@
-import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { Runtime as Protocol } from 'node:inspector';
 import type { ProbeApi } from '../../../shared/probe/api.ts';
-import type { Evaluation } from '../../../shared/probe/evaluate.ts';
 import type { AppFacts } from '../../../shared/probe/lifecycle.ts';
-import { PROBE_BINDING, PROBE_GLOBAL } from '../../../shared/probe/wire.ts';
+import { PROBE_BINDING } from '../../../shared/probe/wire.ts';
 import type { StackFrame } from '../../../shared/timeline/log.ts';
 import { Call } from '../../base/call.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
-import { ownFrame, type NewLog } from '../../timeline/logs.ts';
+import type { NewLog } from '../../timeline/logs.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { Runtime, type Evaluated, type EvaluateOptions, type RuntimeIdentity } from '../runtime.ts';
 import { CdpError, type Cdp } from './cdp.ts';
 import { ConsoleCapture, type ConsoleMessage } from './console-capture.ts';
-import { literal, Probe } from './probe.ts';
-import { parseStack } from './stacks.ts';
+import { Evaluator } from './evaluator.ts';
+import { Probe } from './probe.ts';
 import type { Symbolicator } from './symbolicator.ts';
 
 /** Where other parts of the engine join a runtime's life. */
@@ -40,8 +38,7 @@ export class JsRuntime extends Runtime {
   #runId?: string;
   #contextId?: number;
   #hasBinding = false;
-  #handles = 0;
-  readonly #handlePrefix = randomUUID();
+  readonly #evaluator = new Evaluator(this);
   readonly #mappings = new Set<Promise<unknown>>();
   readonly #console = new ConsoleCapture({ epoch: () => this.epoch, write: (log) => this.#writeLog(log) });
 
@@ -99,32 +96,12 @@ export class JsRuntime extends Runtime {
     return this.probe;
   }
 
-  async evaluate(code: string, { waitMs, awaitPromise, maxChars }: EvaluateOptions, call: Call): Promise<Evaluated> {
-    const { lowerToFunction } = await import('./lower.ts');
-    const lowered = lowerToFunction(code);
-    const handle = `p${++this.#handles}`;
-    const probe = await this.liveProbe(call);
-    const reply = await probe.evaluate(
-      `${PROBE_GLOBAL}.run(${lowered},${literal({ maxChars, id: this.#handlePrefix + handle })})`,
-      call,
-      Math.max(waitMs, 1000),
-    );
-    if (reply) return this.#finish(JSON.parse(reply) as Evaluation, call);
-    return awaitPromise ? this.collect(handle, waitMs, call) : { handle };
+  evaluate(code: string, options: EvaluateOptions, call: Call): Promise<Evaluated> {
+    return this.#evaluator.evaluate(code, options, call);
   }
 
-  async collect(handle: string, waitMs: number, call: Call): Promise<Evaluated> {
-    using waiting = call.step(call.remainingMs);
-    const outcome = await call.within(
-      waitMs,
-      this.ask('collect', [this.#handlePrefix + handle], waiting).then((evaluation) => ({ evaluation })),
-    );
-    waiting.cancel(new ToolError('timeout', 'The promise is still pending.', { hint: 'Collect it later.' }));
-    if (!outcome) return { handle };
-    if (outcome.evaluation) return this.#finish(outcome.evaluation, call);
-    throw new ToolError('unknown_handle', `The app holds no promise ${handle}. Handles do not survive a reload.`, {
-      hint: 'Run the code again if it is safe to repeat.',
-    });
+  collect(handle: string, waitMs: number, call: Call): Promise<Evaluated> {
+    return this.#evaluator.collect(handle, waitMs, call);
   }
 
   async reload(_options: { restart: boolean }, call: Call): Promise<string> {
@@ -169,14 +146,6 @@ export class JsRuntime extends Runtime {
   [Symbol.asyncDispose](): Promise<void> {
     this.detach('released', 'Appglass is stopping');
     return Promise.resolve();
-  }
-
-  async #finish(evaluation: Evaluation, call: Call): Promise<Evaluated> {
-    if ('text' in evaluation) return evaluation;
-    const place = ownFrame(await this.mapStack(parseStack(evaluation.thrown.stack ?? '').frames, call));
-    throw new ToolError('threw', `${evaluation.thrown.message}${place ? `  ${place.file}:${place.line}` : ''}`, {
-      hint: 'The code ran up to the throw. Fix it and send it again.',
-    });
   }
 
   #onEvent(cdp: Cdp, method: string, params: unknown): void {

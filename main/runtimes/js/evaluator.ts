@@ -1,0 +1,55 @@
+import { randomUUID } from 'node:crypto';
+import type { Evaluation } from '../../../shared/probe/evaluate.ts';
+import { PROBE_GLOBAL } from '../../../shared/probe/wire.ts';
+import type { Call } from '../../base/call.ts';
+import { ToolError } from '../../base/errors.ts';
+import { ownFrame } from '../../timeline/logs.ts';
+import type { Evaluated, EvaluateOptions } from '../runtime.ts';
+import type { JsRuntime } from './js-runtime.ts';
+import { literal } from './probe.ts';
+import { parseStack } from './stacks.ts';
+
+/** Runs a caller's code in a JavaScript app, and hands out handles for its promises. */
+export class Evaluator {
+  #handles = 0;
+  /** The app may still hold the promises of an earlier engine. */
+  readonly #handlePrefix = randomUUID();
+
+  constructor(private readonly runtime: JsRuntime) {}
+
+  async evaluate(code: string, { waitMs, awaitPromise, maxChars }: EvaluateOptions, call: Call): Promise<Evaluated> {
+    const { lowerToFunction } = await import('./lower.ts');
+    const lowered = lowerToFunction(code);
+    const handle = `p${++this.#handles}`;
+    const probe = await this.runtime.liveProbe(call);
+    const reply = await probe.evaluate(
+      `${PROBE_GLOBAL}.run(${lowered},${literal({ maxChars, id: this.#handlePrefix + handle })})`,
+      call,
+      Math.max(waitMs, 1000),
+    );
+    if (reply) return this.#finish(JSON.parse(reply) as Evaluation, call);
+    return awaitPromise ? this.collect(handle, waitMs, call) : { handle };
+  }
+
+  async collect(handle: string, waitMs: number, call: Call): Promise<Evaluated> {
+    using waiting = call.step(call.remainingMs);
+    const outcome = await call.within(
+      waitMs,
+      this.runtime.ask('collect', [this.#handlePrefix + handle], waiting).then((evaluation) => ({ evaluation })),
+    );
+    waiting.cancel(new ToolError('timeout', 'The promise is still pending.', { hint: 'Collect it later.' }));
+    if (!outcome) return { handle };
+    if (outcome.evaluation) return this.#finish(outcome.evaluation, call);
+    throw new ToolError('unknown_handle', `The app holds no promise ${handle}. Handles do not survive a reload.`, {
+      hint: 'Run the code again if it is safe to repeat.',
+    });
+  }
+
+  async #finish(evaluation: Evaluation, call: Call): Promise<Evaluated> {
+    if ('text' in evaluation) return evaluation;
+    const place = ownFrame(await this.runtime.mapStack(parseStack(evaluation.thrown.stack ?? '').frames, call));
+    throw new ToolError('threw', `${evaluation.thrown.message}${place ? `  ${place.file}:${place.line}` : ''}`, {
+      hint: 'The code ran up to the throw. Fix it and send it again.',
+    });
+  }
+}
