@@ -55,6 +55,8 @@ test(
 );
 
 test('an icon font, expo-image and an SVG are drawn', async ({ phone }) => {
+  // The icon appears once its font has loaded, and moves the others.
+  await phone.find('icon');
   const centres = await Promise.all(['icon', 'image', 'svg'].map(phone.find));
   await expect.poll(async () => centres.map((await phone.picture()).at)).toEqual(['#00aa00', '#ff0000', '#0000ff']);
   await phone.keepShot('looks');
