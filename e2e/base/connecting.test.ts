@@ -4,12 +4,6 @@ import { freePort } from '../../main/base/ports.ts';
 import { startFakeMetro } from '../support/fake-metro.ts';
 import { test } from '../support/test.ts';
 
-/** Resolves once the engine has read the list of apps twice more, and so has acted on it. */
-async function twoMoreListings(metro) {
-  const { listings } = metro;
-  await expect.poll(() => metro.listings).toBeGreaterThan(listings + 2);
-}
-
 test.for([
   ['needs an Origin', (origin) => (origin ? 'accept' : 'refuse')],
   [
@@ -45,7 +39,7 @@ test('an app answers pings, comes back under a new id, and gives way to another 
   expect(await mcp.call('get_apps')).not.toContain('a2');
 
   second.drop('[NEW_DEBUGGER_OPENED] New debugger opened for the same app instance');
-  await twoMoreListings(metro);
+  await metro.listed(2);
   expect(second.connections).toBe(1);
   expect(await mcp.call('get_apps')).toContain('another debugger');
   await mcp.call('connect_app', { port: metro.port });
@@ -73,7 +67,7 @@ test('a worker runtime is left alone', async ({ mcp }) => {
   const main = metro.add('pixel');
   await mcp.call('connect_app', { port: metro.port });
   const worker = metro.add('pixel', { id: 'pixel-2', appId: 'thumb-worker', nativePageReloads: false });
-  await twoMoreListings(metro);
+  await metro.listed(2);
   expect([worker.connections, main.connections, main.sockets.size]).toEqual([0, 1, 1]);
 });
 

@@ -12,14 +12,10 @@ test('an idle engine sends the app nothing', async ({ mcp }) => {
   await using metro = await startFakeMetro();
   const app = metro.add('pixel');
   await mcp.call('connect_app', { port: metro.port });
-  const listed = async (times) => {
-    const { listings } = metro;
-    await expect.poll(() => metro.listings).toBeGreaterThan(listings + times);
-  };
-  await listed(1);
+  await metro.listed(1);
   const sent = [];
   for (const socket of app.sockets) socket.on('message', (data) => sent.push(JSON.parse(data).method));
-  await listed(6);
+  await metro.listed(6);
   expect(sent).toEqual([]);
   await mcp.call('execute_in_app', { expression: '1' });
   expect(sent).toContain('Runtime.evaluate');

@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import http from 'node:http';
 import vm from 'node:vm';
+import { expect } from 'vitest';
 import { WebSocketServer } from 'ws';
 
 /** An app behind a fake Metro: a bare JS context that answers CDP, and replays its console as Hermes does. */
@@ -93,6 +94,11 @@ export async function startFakeMetro({ checkOrigin = () => 'accept' } = {}) {
     port,
     apps,
     listings: 0,
+    /** Resolves once the engine has read the list of apps `times` more, and so has acted on it. */
+    async listed(times) {
+      const { listings } = metro;
+      await expect.poll(() => metro.listings).toBeGreaterThan(listings + times);
+    },
     add(
       deviceName,
       { id = `${deviceName}-1`, appId = 'com.example.shop', nativePageReloads = true, hasBinding = true } = {},

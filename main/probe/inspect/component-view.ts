@@ -1,6 +1,7 @@
 import type { Rect } from '../../../shared/geometry.ts';
 import type { ComponentNode, NodeOptions } from '../../../shared/probe/components.ts';
 import type { Fiber, Props } from '../react/fiber.ts';
+import { flatStyle } from '../react/style.ts';
 import { isShown, lineageOf, type Component, type ComponentIndex } from './component-index.ts';
 import { isObject, toData, type DataLimits } from './data.ts';
 
@@ -37,9 +38,6 @@ function around(frames: Rect[]): Rect | undefined {
       })
     : frames[0];
 }
-
-const mergeStyles = (style: unknown): Props =>
-  Array.isArray(style) ? (Object.assign({}, ...style.map(mergeStyles)) as Props) : isObject(style) ? style : {};
 
 const isElement = (value: unknown): boolean =>
   Array.isArray(value) ? value.some(isElement) : isObject(value) && '$$typeof' in value;
@@ -124,14 +122,14 @@ export class ComponentView {
     for (const key of Object.keys(props))
       if (isApi(props[key])) props[key] = `[${Object.keys(props[key] as object).length} functions]`;
     if (withoutStyle) delete props.style;
-    else if (Array.isArray(props.style)) props.style = mergeStyles(props.style);
+    else if (Array.isArray(props.style)) props.style = flatStyle(props.style);
     return this.data(props, limits);
   }
 
   /** The style that it was given. One that was given a function, or one of the app's that takes none, has that of its view. */
   private styleOf({ fiber, hosts, role }: Component, which: 'layout' | 'all'): unknown {
     const given = fiber.memoizedProps?.style;
-    const style = mergeStyles(
+    const style = flatStyle(
       hosts.length === 1 && (typeof given === 'function' || (!given && role === 'own'))
         ? hosts[0]?.fiber.memoizedProps?.style
         : given,

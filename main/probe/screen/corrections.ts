@@ -1,6 +1,7 @@
 import type { Point, Rect } from '../../../shared/geometry.ts';
 import { TAG, type Fiber, type Props } from '../react/fiber.ts';
-import { flatten, type HostPlatform } from './host-tree.ts';
+import { flatStyle } from '../react/style.ts';
+import type { HostPlatform } from './host-tree.ts';
 
 /** How far a view and all inside it really are from where React Native measures them. */
 interface Shift extends Point {
@@ -18,7 +19,7 @@ const SHEET = /^(modal|formSheet|pageSheet)$/;
 const SLACK = 1;
 
 const stepsOf = (style: unknown) => {
-  const { transform } = flatten(style, {});
+  const { transform } = flatStyle(style);
   return (Array.isArray(transform) ? transform : []) as Partial<Record<string, number | AnimatedNode>>[];
 };
 

@@ -1,5 +1,6 @@
 import { intersect, type Rect } from '../../../shared/geometry.ts';
 import { nameOf, TAG, type Fiber, type Props } from '../react/fiber.ts';
+import { flatStyle } from '../react/style.ts';
 import type { TouchMap } from './hit-test.ts';
 import { isHiddenScreen, isPresented } from './navigators.ts';
 
@@ -63,12 +64,6 @@ export const UNMEASURED: Rect = { x: 0, y: 0, width: 0, height: 0 };
 
 export const isScroller = (name: string): boolean => name.endsWith('ScrollView');
 
-export function flatten(style: unknown, into: Props): Props {
-  if (Array.isArray(style)) for (let index = 0; index < style.length; index++) flatten(style[index], into);
-  else if (style) Object.assign(into, style);
-  return into;
-}
-
 /** Where the children of a fiber go. */
 interface Place {
   window: HostWindow;
@@ -100,7 +95,7 @@ export function readHostTree(roots: Fiber[], platform: HostPlatform): HostTree {
   function enterHost(fiber: Fiber, outer: Place): Place | undefined {
     const name = fiber.type as string;
     const props = fiber.memoizedProps ?? {};
-    const style = Array.isArray(props.style) ? flatten(props.style, {}) : ((props.style || {}) as Props);
+    const style = flatStyle(props.style);
     let place = outer;
     if (name.startsWith('RNS')) {
       if (isHiddenScreen(fiber, place.parent?.fiber)) return void tree.hiddenScreens++;

@@ -35,7 +35,6 @@ export function StartDialog({ cwd: lastCwd = '', onStarted, onClose }: Props) {
           label="Command"
           className="mono"
           placeholder="Leave empty for a shell"
-
           value={line}
           onChange={({ target }) => setLine(target.value)}
         />
@@ -43,7 +42,6 @@ export function StartDialog({ cwd: lastCwd = '', onStarted, onClose }: Props) {
           label="Folder"
           className="mono"
           placeholder="~"
-
           value={cwd}
           onChange={({ target }) => setCwd(target.value)}
         />
