@@ -1,5 +1,6 @@
 import { PROBE_BINDING, type ProbeReport } from '../../shared/probe/wire.ts';
 import { Activity } from './activity.ts';
+import { Hooks } from './hooks.ts';
 import { Modules } from './modules.ts';
 import { quietly } from './quietly.ts';
 import { ReactTree } from './react/react-tree.ts';
@@ -13,6 +14,7 @@ export interface ProbeContext {
   modules: Modules;
   react: ReactTree;
   activity: Activity;
+  hooks: Hooks;
   /** Sends the engine a message; `Probe.reports` emits it under `topic`. */
   report(topic: string, data: unknown): void;
   takeUnsent(): ProbeReport[];
@@ -33,6 +35,7 @@ export function createContext(): ProbeContext {
     modules: new Modules(appGlobal),
     react,
     activity: new Activity(),
+    hooks: new Hooks(),
     ...boot,
     takeUnsent: () => unsent.splice(0),
     report(topic, data) {

@@ -25,6 +25,7 @@ function install(): void {
   };
 
   function dispatch(id: string, method: keyof ProbeApi, args: unknown[]): ProbeReply {
+    context.hooks.putBack();
     const value = (api[method] as (...values: unknown[]) => unknown)(...args);
     if (!isThenable(value)) return { value };
     void value.then(

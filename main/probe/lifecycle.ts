@@ -38,6 +38,7 @@ export function createLifecycle(context: ProbeContext): LifecycleApi {
 
   return {
     runId: () => runId,
+    leave: () => context.hooks.takeOut(),
     drain: () => context.takeUnsent(),
     booted: () => new Promise<void>((resolve) => context.whenBooted(resolve)).then(facts),
     rendered: () =>

@@ -10,6 +10,8 @@ export interface AppFacts {
 export type LifecycleApi = {
   /** Names this JS context: it is the same after a reconnect and new after a reload. */
   runId(): string;
+  /** Takes our hooks out of the app. The next call puts them back. */
+  leave(): void;
   /** Resolves once the bundle has run. */
   booted(): Promise<AppFacts>;
   /** Resolves once React has put something on screen. */
