@@ -41,6 +41,7 @@ async function buildProbe() {
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
     entryPoints: ['main/probe/index.ts'],
+    inject: ['main/probe/originals.ts'],
     bundle: true,
     format: 'iife',
     target: 'es2020',
