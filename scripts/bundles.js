@@ -53,8 +53,16 @@ async function buildProbe() {
     minify: true,
     jsc: { target: 'es5' },
   });
-  // The wrapper keeps SWC's helpers out of the app's globals.
-  writeFileSync(path.join(DIST, 'probe.js'), `(function(){${code}})()\n//# sourceURL=appglass-probe\n`);
+  // The probe is on the stack of each console call. DevTools skips what a source map lists as ignored, and so names the app's line.
+  const mappings = code.split('\n').map(() => 'AAAA');
+  const map = { version: 3, sources: ['appglass'], mappings: mappings.join(';'), x_google_ignoreList: [0] };
+  const lines = [
+    // The wrapper keeps SWC's helpers out of the app's globals.
+    `(function(){${code}})();`,
+    '//# sourceURL=appglass-probe',
+    `//# sourceMappingURL=data:application/json;base64,${btoa(JSON.stringify(map))}`,
+  ];
+  writeFileSync(path.join(DIST, 'probe.js'), `${lines.join('\n')}\n`);
 }
 
 export async function buildEngine() {

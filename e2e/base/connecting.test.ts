@@ -10,6 +10,7 @@ test.for([
     'drops any Origin but its own address',
     (origin, port) => (origin === `http://127.0.0.1:${port}` ? 'accept' : 'drop'),
   ],
+  ['takes no Origin at all', (origin) => (origin ? 'drop' : 'accept')],
   ['accepts only localhost', (origin, port) => (origin === `http://localhost:${port}` ? 'accept' : 'drop')],
 ])('a Metro that %s is attached', async ([, checkOrigin], { mcp }) => {
   await using metro = await startFakeMetro({ checkOrigin });
@@ -86,13 +87,6 @@ test('a replayed console shows each line once, in order, with the gap marked', a
   expect(lines).toEqual(['before-pay', 'reconnected', 'during-gap', 'after-pay']);
 });
 
-test('promises resolve on a runtime that has no bindings', async ({ mcp }) => {
-  await using metro = await startFakeMetro();
-  metro.add('old', { hasBinding: false });
-  await mcp.call('connect_app', { port: metro.port });
-  expect(await mcp.call('execute_in_app', { expression: 'await Promise.resolve("polled")' })).toBe('"polled"');
-});
-
 test('a frozen JS thread and a dead Metro are named, and the history stays', async ({ mcp }) => {
   const metro = await startFakeMetro();
   const app = metro.add('pixel');
@@ -128,7 +122,6 @@ test('a call that meets a closing socket says that the app has gone', async ({ e
   await mcp.call('connect_app', { port: metro.port });
   const [{ cdp }] = engine.services.runtimes.list();
   metro.remove(app);
-  cdp.close();
   for (const _moment of ['closing', 'closed'])
     await expect(cdp.send('Runtime.evaluate')).rejects.toMatchObject({ code: 'app_gone' });
 });

@@ -28,7 +28,8 @@ function onHermes(script) {
     .map((line) => JSON.parse(line));
 }
 
-const runCode = (code) => `print(__APPGLASS__.run(${lowerToFunction(code)}, { id: 'p1', maxChars: 1000 }));`;
+const runCode = (code) =>
+  `print(__APPGLASS__.call('1', 'run', [${lowerToFunction(code)}, { id: 'p1', maxChars: 1000 }]));`;
 
 test('the probe is ES5', () => {
   expect(parse(readProbeSource(), { ecmaVersion: 5 }).body).toHaveLength(1);
@@ -36,23 +37,24 @@ test('the probe is ES5', () => {
 
 test('the probe loads on Hermes, once, and adds no enumerable global', () => {
   const [first, second, globals] = onHermes(
-    `var ask = function () { print(__APPGLASS__.call('1', 'runId', [])); }; ask(); ${readProbeSource()}; ask(); print(JSON.stringify(Object.keys(globalThis)));`,
+    `var ask = function () { print(__APPGLASS__.call('1', 'greet', [])); }; ask(); ${readProbeSource()}; ask(); print(JSON.stringify(Object.keys(globalThis)));`,
   );
-  expect(second).toEqual(first);
-  expect(globals.filter((name) => /^_(?!_appglassReport)|APPGLASS/.test(name))).toEqual([]);
+  expect(second.value.runId).toEqual(first.value.runId);
+  expect(first.value.engine).toBe('hermes');
+  expect(globals.filter((name) => /^_|APPGLASS/.test(name))).toEqual([]);
 });
 
 test('lowered code keeps block scope and classes on a Hermes that has neither', () => {
   const code =
     'class A { x = 1 }; const fs = []; for (let i = 0; i < 3; i++) fs.push(() => i); [new A().x, ...fs.map((f) => f())]';
-  expect(onHermes(runCode(code))).toEqual([{ text: '[1,0,1,2]' }]);
+  expect(onHermes(runCode(code))).toMatchObject([{ value: { text: '[1,0,1,2]' } }]);
 });
 
 test('an awaited result arrives through the binding', () => {
   const lines = onHermes(
     `${runCode('const twice = async (n) => n * 2; await twice(21)')} print(__APPGLASS__.call('7', 'collect', ['p1']));`,
   );
-  expect(lines).toEqual([{ pending: true }, { topic: '7', data: { value: { text: '42' } } }]);
+  expect(lines).toMatchObject([{}, { pending: true }, { topic: '7', data: { value: { text: '42' } } }]);
 });
 
 test("Redux's actions are told from data that looks like them, by Hermes's stacks", () => {
@@ -67,8 +69,8 @@ test("Redux's actions are told from data that looks like them, by Hermes's stack
 });
 
 test('previews mark cycles and run no getter on Hermes', () => {
-  const [[text]] = onHermes(
-    `var a = { n: BigInt(12), set: new Set([1]), get bad() { throw 1; } }; a.self = a; print(__APPGLASS__.previews(a));`,
+  const [[{ text }]] = onHermes(
+    `var a = { n: BigInt(12), set: new Set([1]), get bad() { throw 1; } }; a.self = a; print(__APPGLASS__.show(a));`,
   );
   expect(text).toBe('{n: 12n, set: Set(1) {1}, bad: [Getter], self: [Circular]}');
 });

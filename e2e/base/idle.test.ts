@@ -8,17 +8,16 @@ import { connectMcp } from '../support/mcp.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { test } from '../support/test.ts';
 
-test('an idle engine sends the app nothing', async ({ mcp }) => {
+test('an idle engine sends the app nothing but its heartbeat', async ({ mcp }) => {
   await using metro = await startFakeMetro();
   const app = metro.add('pixel');
   await mcp.call('connect_app', { port: metro.port });
   await metro.listed(1);
   const sent = [];
-  for (const socket of app.sockets) socket.on('message', (data) => sent.push(JSON.parse(data).method));
-  await metro.listed(6);
-  expect(sent).toEqual([]);
-  await mcp.call('execute_in_app', { expression: '1' });
-  expect(sent).toContain('Runtime.evaluate');
+  for (const socket of app.sockets) socket.on('message', (data) => sent.push(JSON.parse(data).params.expression));
+  await expect.poll(() => sent.length).toBeGreaterThan(0);
+  await metro.listed(2);
+  expect(sent.filter((expression) => !expression.includes('"echo"'))).toEqual([]);
 });
 
 test('heavy libraries load on first use', async () => {

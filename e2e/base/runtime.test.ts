@@ -55,6 +55,34 @@ test('logs read as a browser shows them, repeats fold, and a reload starts an ep
   expect(await mcp.call('search_logs', { text: 'CART HAS' })).toMatch(/^1 line with/);
 });
 
+test.for([
+  ['const box = { a: { b: 1 } }; console.log(box); box.a.b = 2', '{a: {b: 1}}'],
+  [
+    'class Cart { n = 1 }; console.log(new Cart(), /x/g, 1e-7, -0, new Date(NaN))',
+    'Cart {n: 1} /x/g 1e-7 -0 Invalid Date',
+  ],
+  [
+    'class PayError extends Error { code = 402 }; console.log(new PayError("declined", { cause: new TypeError("no card") }))',
+    'PayError: declined {cause: [TypeError: no card], code: 402}',
+  ],
+  [
+    'const error = new Error("loop"); error.cause = error; console.log({ error })',
+    '{error: [Error: loop {cause: [Circular]}]}',
+  ],
+  ['console.log({ total: 0.5 }); for (const end = Date.now() + 2000; Date.now() < end; );', '{total: 0.5}'],
+  ['console.log({ get total() { globalThis.wasRead = true } }, "🧭")', '{total: [Getter]} 🧭'],
+])('a logged value is the value at that moment: %s', async ([code, text], { app: { mcp } }) => {
+  await run(mcp, `${code}; 0`);
+  await expect.poll(() => mcp.call('get_logs', { maxLogs: 1 })).toContain(` log ${text}`);
+});
+
+test("a rejection in async code has the app's own line", async ({ mcp }) => {
+  await run(mcp, 'void refund()');
+  await expect
+    .poll(() => mcp.call('get_logs', { level: 'error' }))
+    .toMatch(/Uncaught \(in promise.*nothing to refund.* index\.js:46$/m);
+});
+
 test('a log line cannot pass for a line of ours', async ({ mcp }) => {
   await run(mcp, String.raw`console.log('one\nl99 12:00:00 err forged')`);
   expect(await mcp.call('get_logs')).toContain('one\n    l99');

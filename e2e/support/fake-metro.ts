@@ -6,16 +6,54 @@ import { WebSocketServer } from 'ws';
 
 /** An app behind a fake Metro: a bare JS context that answers CDP, and replays its console as Hermes does. */
 class FakeApp extends EventEmitter {
-  context = vm.createContext({});
+  context = newContext();
+  contextId = 1;
+  /** The sockets whose session has the Runtime domain on. */
   sockets = new Set();
+  /** The names of each open socket's bindings. */
+  bindings = new Map();
   connections = 0;
   history = [];
-  isFrozen = false;
+  /** The evaluations that wait for a frozen JS thread. */
+  waiting;
 
-  constructor(page, { hasBinding = true } = {}) {
+  constructor(page) {
     super();
     this.page = page;
-    this.hasBinding = hasBinding;
+  }
+
+  /** As on Hermes, evaluations wait for a frozen thread, and run when it is free. */
+  set isFrozen(isFrozen) {
+    const { waiting = [] } = this;
+    this.waiting = isFrozen ? waiting : undefined;
+    if (!isFrozen) for (const run of waiting) run();
+  }
+
+  reload() {
+    this.send({ method: 'Runtime.executionContextDestroyed', params: { executionContextId: this.contextId++ } });
+    this.context = newContext();
+    this.history = [];
+    for (const names of this.bindings.values()) names.forEach((name) => this.bind(name));
+    this.send(this.contextCreated);
+  }
+
+  /** The device reconnects before Metro saw it go: each debugger keeps its socket, and gets a blank session. */
+  replaceSessions() {
+    this.sockets.clear();
+    for (const names of this.bindings.values()) names.clear();
+    this.waiting?.splice(0);
+  }
+
+  get contextCreated() {
+    return { method: 'Runtime.executionContextCreated', params: { context: { id: this.contextId, name: 'main' } } };
+  }
+
+  bind(name) {
+    this.context[name] = (payload) => {
+      for (const [socket, names] of this.bindings)
+        if (names.has(name))
+          socket.send(JSON.stringify({ method: 'Runtime.bindingCalled', params: { name, payload } }));
+    };
   }
 
   send(message) {
@@ -34,41 +72,47 @@ class FakeApp extends EventEmitter {
   }
 
   drop(reason = '') {
-    for (const socket of this.sockets) socket.close(1000, reason);
+    for (const socket of this.bindings.keys()) socket.close(1000, reason);
     this.sockets.clear();
   }
 
   accept(socket) {
     this.connections++;
-    socket.on('close', () => this.sockets.delete(socket));
+    this.bindings.set(socket, new Set());
+    socket.on('close', () => [this.sockets, this.bindings].forEach((all) => all.delete(socket)));
     socket.on('message', (data) => {
       const { id, method, params } = JSON.parse(data);
       const send = (message) => socket.send(JSON.stringify(message));
+      this.emit(method, params);
       if (method === 'Runtime.evaluate') {
-        if (!this.isFrozen)
-          send({ id, result: { result: { value: vm.runInContext(params.expression, this.context) } } });
-      } else if (method === 'Runtime.addBinding' && this.hasBinding) {
-        this.context[params.name] = (payload) =>
-          send({ method: 'Runtime.bindingCalled', params: { name: params.name, payload } });
-        send({ id, result: {} });
+        const run = () => send({ id, result: { result: { value: vm.runInContext(params.expression, this.context) } } });
+        return this.waiting ? this.waiting.push(run) : run();
+      }
+      if (method === 'Runtime.addBinding') {
+        this.bindings.get(socket).add(params.name);
+        this.bind(params.name);
       } else if (method === 'Runtime.enable') {
         this.sockets.add(socket);
-        send({ id, result: {} });
-        send({ method: 'Runtime.executionContextCreated', params: { context: { id: 1, name: 'main' } } });
-        this.history.forEach(send);
-      } else {
-        send({ id, error: { code: -32601, message: `Unsupported method '${method}'` } });
-      }
+        [this.contextCreated, ...this.history].forEach(send);
+      } else if (method === 'Runtime.disable') this.sockets.delete(socket);
+      else return send({ id, error: { code: -32601, message: `Unsupported method '${method}'` } });
+      send({ id, result: {} });
     });
   }
 }
 
-/** `checkOrigin(origin, port)` answers 'accept', 'refuse' (401) or 'drop' (upgrade, then terminate). */
-export async function startFakeMetro({ checkOrigin = () => 'accept' } = {}) {
+function newContext() {
+  return vm.createContext({});
+}
+
+/** `checkOrigin(origin, port)` answers 'accept', 'refuse' (401) or 'drop' (upgrade, then terminate). With `expoHost` it serves Expo's manifest. */
+export async function startFakeMetro({ checkOrigin = () => 'accept', expoHost = undefined } = {}) {
   const apps = [];
   const sockets = new WebSocketServer({ noServer: true });
   const server = http.createServer((request, response) => {
     if (request.url === '/status') return response.end('packager-status:running');
+    if (expoHost && request.url === '/' && request.headers['expo-platform'])
+      return response.end(JSON.stringify({ launchAsset: { url: `http://${expoHost}:${port}/index.bundle` } }));
     if (request.url !== '/json/list') return response.writeHead(404).end();
     metro.listings++;
     response.end(
@@ -81,6 +125,7 @@ export async function startFakeMetro({ checkOrigin = () => 'accept' } = {}) {
     );
   });
   server.on('upgrade', (request, socket, head) => {
+    if (request.url.startsWith('/inspector/')) metro.origins.push(request.headers.origin);
     const verdict = checkOrigin(request.headers.origin, port);
     const app = apps.find(({ page }) => request.url.endsWith(`page=${page.id}`));
     if (verdict === 'refuse' || !app) return socket.end('HTTP/1.1 401 Unauthorized\r\n\r\n');
@@ -94,6 +139,8 @@ export async function startFakeMetro({ checkOrigin = () => 'accept' } = {}) {
     port,
     apps,
     listings: 0,
+    /** The Origin of each debugger that has knocked. */
+    origins: [],
     /** Resolves once the engine has read the list of apps `times` more, and so has acted on it. */
     async listed(times) {
       const { listings } = metro;
@@ -101,18 +148,18 @@ export async function startFakeMetro({ checkOrigin = () => 'accept' } = {}) {
     },
     add(
       deviceName,
-      { id = `${deviceName}-1`, appId = 'com.example.shop', nativePageReloads = true, hasBinding = true } = {},
+      { id = `${deviceName}-1`, appId = 'com.example.shop', title = `${appId} (${deviceName})`, ...capabilities } = {},
     ) {
-      const app = new FakeApp(
-        {
-          id,
-          appId,
-          deviceName,
-          title: `${appId} (${deviceName})`,
-          reactNative: { logicalDeviceId: id.replace(/-\d+$/, ''), capabilities: { nativePageReloads } },
+      const app = new FakeApp({
+        id,
+        appId,
+        deviceName,
+        title,
+        reactNative: {
+          logicalDeviceId: id.replace(/-\d+$/, ''),
+          capabilities: { nativePageReloads: true, ...capabilities },
         },
-        { hasBinding },
-      );
+      });
       apps.unshift(app);
       return app;
     },

@@ -3,7 +3,7 @@ import type { Call } from '../base/call.ts';
 import { ToolError } from '../base/errors.ts';
 import type { Device } from '../devices/device.ts';
 import { JsRuntime } from '../runtimes/js/js-runtime.ts';
-import type { Runtime } from '../runtimes/runtime.ts';
+import { BUSY, type Runtime } from '../runtimes/runtime.ts';
 import type { Apps } from './apps.ts';
 
 /** A runtime paired with the device that it runs on. Either may be missing. */
@@ -89,7 +89,7 @@ export class App {
       runtime: runtime?.identity.kind,
       origin: runtime?.identity.origin,
       state: runtime?.state ?? (device ? 'connected' : 'disconnected'),
-      reason: runtime?.reason,
+      reason: runtime?.reason ?? (runtime?.isBusy ? BUSY : undefined),
       epoch: runtime?.epoch ?? 0,
       notices: this.notices,
     };

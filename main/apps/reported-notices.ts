@@ -1,4 +1,4 @@
-import { NOTICE_BINDING, NOTICE_GLOBAL } from '../../shared/notice.ts';
+import { NOTICE_BINDING } from '../../shared/notice.ts';
 import { JsRuntime } from '../runtimes/js/js-runtime.ts';
 import type { Runtime } from '../runtimes/runtime.ts';
 import type { Apps } from './apps.ts';
@@ -28,10 +28,6 @@ export function showReportedNotices(apps: Apps): void {
         if (method === 'Runtime.bindingCalled' && name === NOTICE_BINDING) report(payload);
       });
     });
-    runtime.hooks.on('probe', () => {
-      runtime.cdp
-        ?.send<{ result: { value?: unknown } }>('Runtime.evaluate', { expression: `globalThis.${NOTICE_GLOBAL}` })
-        .then(({ result }) => report(result.value), ignore);
-    });
+    runtime.hooks.on('probe', (probe) => void probe.callWhenFree('readNotice', []).then(report, ignore));
   });
 }

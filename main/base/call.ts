@@ -5,7 +5,7 @@ import { ToolError } from './errors.ts';
 export class Call implements Disposable {
   readonly #controller = new AbortController();
   readonly #timer: NodeJS.Timeout;
-  readonly #deadline: number;
+  #deadline: number;
   readonly #follow = () => this.#controller.abort(this.parent?.reason);
   readonly signal = this.#controller.signal;
 
@@ -33,7 +33,9 @@ export class Call implements Disposable {
 
   /** A step of this call with a shorter deadline of its own. */
   step(timeoutMs: number, onTimeout?: () => ToolError): Call {
-    return new Call(timeoutMs, this.signal, onTimeout);
+    const step = new Call(timeoutMs, this.signal, onTimeout);
+    step.#deadline = Math.min(step.#deadline, this.#deadline);
+    return step;
   }
 
   /** Settles as `work` does, unless the call ends first. */

@@ -1,4 +1,4 @@
-import { PROBE_BINDING, type ProbeReport } from '../../shared/probe/wire.ts';
+import { PROBE_BINDING } from '../../shared/probe/wire.ts';
 import { Activity } from './activity.ts';
 import { Hooks } from './hooks.ts';
 import { Modules } from './modules.ts';
@@ -6,8 +6,6 @@ import { quietly } from './quietly.ts';
 import { ReactTree } from './react/react-tree.ts';
 
 export const appGlobal = globalThis as unknown as Record<string, unknown>;
-
-const MAX_UNSENT_REPORTS = 1000;
 
 /** What the probe's parts share. */
 export interface ProbeContext {
@@ -17,7 +15,6 @@ export interface ProbeContext {
   hooks: Hooks;
   /** Sends the engine a message; `Probe.reports` emits it under `topic`. */
   report(topic: string, data: unknown): void;
-  takeUnsent(): ProbeReport[];
   /** Runs `task` once the bundle has run, which may be now. A task that throws is skipped. */
   whenBooted(task: () => void): void;
   /** Runs `task` now, and before each of the bundle's top-level modules: the last of those is the app's entry. */
@@ -27,7 +24,6 @@ export interface ProbeContext {
 }
 
 export function createContext(): ProbeContext {
-  const unsent: ProbeReport[] = [];
   const boot = watchBoot();
   const react = new ReactTree(appGlobal);
   boot.whenBooted(() => react.listen());
@@ -37,11 +33,9 @@ export function createContext(): ProbeContext {
     activity: new Activity(),
     hooks: new Hooks(),
     ...boot,
-    takeUnsent: () => unsent.splice(0),
     report(topic, data) {
       const binding = appGlobal[PROBE_BINDING];
       if (typeof binding === 'function') (binding as (payload: string) => void)(JSON.stringify({ topic, data }));
-      else if (unsent.push({ topic, data }) > MAX_UNSENT_REPORTS) unsent.shift();
     },
   };
 }

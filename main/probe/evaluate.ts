@@ -1,31 +1,27 @@
-import type { EvaluateApi, Evaluation, LiveApi } from '../../shared/probe/evaluate.ts';
+import type { EvaluateApi, Evaluation } from '../../shared/probe/evaluate.ts';
 import type { ProbeContext } from './context.ts';
-import { describeThrown, isThenable, preview } from './preview.ts';
+import { describeThrown, isThenable, preview, stacksOf } from './preview.ts';
 
 const KEPT_PROMISES = 100;
-const LOG_LIMITS = { maxChars: 8000, maxDepth: 5, maxItems: 100 };
 
-export function createEvaluator({ modules }: ProbeContext): { api: EvaluateApi; live: LiveApi } {
+export function createEvaluator({ modules }: ProbeContext): EvaluateApi {
   const promises = new Map<string, Promise<Evaluation>>();
-
-  const live: LiveApi = {
-    previews: (...values) => JSON.stringify(values.map((value) => preview(value, LOG_LIMITS))),
+  const failed = (error: unknown): Evaluation => ({ thrown: describeThrown(error) });
+  return {
+    collect: (id) => promises.get(id),
     run(code, { id, maxChars }) {
-      if (promises.has(id)) return '';
       const shown = (value: unknown): Evaluation => ({
-        text: preview(value, { maxChars, maxDepth: 12, maxItems: maxChars, json: true }),
+        text: preview(value, { maxChars, maxDepth: 12, maxItems: maxChars, json: true }) + (stacksOf(value)?.[0] ?? ''),
       });
-      const failed = (error: unknown): Evaluation => ({ thrown: describeThrown(error) });
       try {
         const value = code((name) => modules.require(name));
-        if (!isThenable(value)) return JSON.stringify(shown(value));
+        if (!isThenable(value)) return shown(value);
         promises.set(id, Promise.resolve(value).then(shown, failed));
         if (promises.size > KEPT_PROMISES) promises.delete(promises.keys().next().value as string);
-        return '';
+        return undefined;
       } catch (error) {
-        return JSON.stringify(failed(error));
+        return failed(error);
       }
     },
   };
-  return { live, api: { collect: (id) => promises.get(id) } };
 }

@@ -1,9 +1,12 @@
 // Our code inside the app. It is lowered to ES5 and must leave the app's behaviour unchanged.
-import type { ProbeApi } from '../../shared/probe/api.ts';
-import { PROBE_GLOBAL, type ProbeReply } from '../../shared/probe/wire.ts';
+import type { LiveApi, ProbeApi } from '../../shared/probe/api.ts';
+import { PROBE_BINDING, PROBE_GLOBAL, type CallTerms, type Outcome } from '../../shared/probe/wire.ts';
+import { now, toJson, uptimeMs } from './builtins.ts';
+import { show, watchConsole } from './console.ts';
 import { appGlobal, createContext } from './context.ts';
 import { createEvaluator } from './evaluate.ts';
 import { createInspect } from './inspect/index.ts';
+import { keepLease } from './lease.ts';
 import { createLifecycle } from './lifecycle.ts';
 import { createNetwork } from './network/index.ts';
 import { describeThrown, isThenable } from './preview.ts';
@@ -13,19 +16,25 @@ import { createWebScreen } from './web/index.ts';
 
 function install(): void {
   const context = createContext();
-  const { live, api: evaluateApi } = createEvaluator(context);
+  const runId = `${now()}-${Math.random()}`;
+  const renewLease = keepLease(context);
+  const { release, ...lifecycle } = createLifecycle(context, runId);
   const api: ProbeApi = {
-    ...createLifecycle(context),
-    ...evaluateApi,
+    ...lifecycle,
+    ...createEvaluator(context),
     ...createScreen(context),
     ...(typeof document !== 'undefined' && createWebScreen(context)),
     ...createNetwork(context),
     ...createInspect(context),
     ...createProfile(context),
   };
+  watchConsole(context);
 
-  function dispatch(id: string, method: keyof ProbeApi, args: unknown[]): ProbeReply {
-    context.hooks.putBack();
+  function dispatch(id: string, method: keyof ProbeApi, args: unknown[], terms?: CallTerms): Outcome {
+    if (terms && terms.runId !== runId) return { refused: 'other_run' };
+    if (terms && uptimeMs() > terms.untilMs) return { refused: 'too_late' };
+    // The engine's last call holds the thread while its session closes, after the hooks have come out.
+    if (method !== 'hold') renewLease();
     const value = (api[method] as (...values: unknown[]) => unknown)(...args);
     if (!isThenable(value)) return { value };
     void value.then(
@@ -35,15 +44,19 @@ function install(): void {
     return { pending: true };
   }
 
-  function call(id: string, method: keyof ProbeApi, args: unknown[]): string {
+  function call(id: string, method: keyof ProbeApi, args: unknown[], terms?: CallTerms): string {
+    const reply = (outcome: Outcome) => toJson({ ...outcome, uptimeMs: uptimeMs() });
     try {
-      return JSON.stringify(dispatch(id, method, args));
+      return reply(dispatch(id, method, args, terms));
     } catch (error) {
-      return JSON.stringify({ error: describeThrown(error) });
+      return reply({ error: describeThrown(error) });
     }
   }
 
+  const live: LiveApi = { release, show: (...values) => toJson(values.map(show)) };
   Object.defineProperty(appGlobal, PROBE_GLOBAL, { value: { ...live, call } });
 }
 
 if (!(PROBE_GLOBAL in appGlobal)) install();
+const binding = Object.getOwnPropertyDescriptor(appGlobal, PROBE_BINDING);
+if (binding?.configurable) Object.defineProperty(appGlobal, PROBE_BINDING, { ...binding, enumerable: false });

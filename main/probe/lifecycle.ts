@@ -1,4 +1,8 @@
-import type { AppFacts, LifecycleApi } from '../../shared/probe/lifecycle.ts';
+import { NOTICE_GLOBAL } from '../../shared/notice.ts';
+import type { LiveApi } from '../../shared/probe/api.ts';
+import type { AppFacts, Greeting, LifecycleApi } from '../../shared/probe/lifecycle.ts';
+import { clearTimer, now, setTimer, uptimeMs } from './builtins.ts';
+import { hasDevTools } from './console.ts';
 import { appGlobal, type ProbeContext } from './context.ts';
 import { pageHasContent, watchDocument } from './web/dom.ts';
 
@@ -15,9 +19,15 @@ const WORDLESS = /ProgressBar|ActivityIndicator|Switch|WebView|Map|Video|Camera|
 /** A spinner usually gives way to the screen that the caller wants to see. */
 const WORDLESS_PATIENCE_MS = 1500;
 
-export function createLifecycle(context: ProbeContext): LifecycleApi {
+function engineName(): Greeting['engine'] {
+  const hermes = appGlobal.HermesInternal as { getRuntimeProperties?(): Record<string, unknown> } | undefined;
+  if (!hermes) return 'other';
+  return hermes.getRuntimeProperties?.()['Static Hermes'] ? 'hermes-v1' : 'hermes';
+}
+
+export function createLifecycle(context: ProbeContext, runId: string): LifecycleApi & Pick<LiveApi, 'release'> {
   const { modules, react } = context;
-  const runId = `${Date.now()}-${Math.random()}`;
+  let heldUntilMs = 0;
 
   function facts(): AppFacts {
     const {
@@ -37,9 +47,18 @@ export function createLifecycle(context: ProbeContext): LifecycleApi {
     react.roots().some((root) => react.find(root, (fiber) => typeof fiber.type === 'string' && views.test(fiber.type)));
 
   return {
-    runId: () => runId,
+    greet: () => ({ runId, time: now(), engine: engineName() }),
+    echo(topic) {
+      context.report(topic, null);
+      return { hasDevTools: hasDevTools() };
+    },
+    hold(topic, maxMs) {
+      heldUntilMs = uptimeMs() + maxMs;
+      context.report(topic, null);
+      while (uptimeMs() < heldUntilMs);
+    },
+    release: () => void (heldUntilMs = 0),
     leave: () => context.hooks.takeOut(),
-    drain: () => context.takeUnsent(),
     booted: () => new Promise<void>((resolve) => context.whenBooted(resolve)).then(facts),
     rendered: () =>
       new Promise((resolve) => {
@@ -48,17 +67,21 @@ export function createLifecycle(context: ProbeContext): LifecycleApi {
         const finish = () => {
           stop();
           stopWatching?.();
-          clearTimeout(patience);
+          clearTimer(patience);
           resolve();
         };
         const check = () => {
           if (isPage ? pageHasContent(react) : shows(READABLE)) finish();
-          else if (!isPage && shows(WORDLESS)) patience ??= setTimeout(finish, WORDLESS_PATIENCE_MS);
+          else if (!isPage && shows(WORDLESS)) patience ??= setTimer(finish, WORDLESS_PATIENCE_MS);
         };
         const stop = react.commits.add(check);
         const stopWatching = isPage ? watchDocument(check) : undefined;
         check();
       }),
+    readNotice() {
+      const notice = appGlobal[NOTICE_GLOBAL];
+      return typeof notice === 'string' ? notice : undefined;
+    },
     markDeviceLog: (text) =>
       (appGlobal.nativeLoggingHook as ((text: string, level: number) => void) | undefined)?.(text, INFO_LEVEL),
   };

@@ -1,4 +1,6 @@
 import type { Thrown } from '../../shared/probe/wire.ts';
+import { RealDate, toJson } from './builtins.ts';
+import { quietly } from './quietly.ts';
 
 export interface PreviewLimits {
   maxChars: number;
@@ -9,12 +11,36 @@ export interface PreviewLimits {
 }
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
+const MAX_CAUSES = 4;
+/** What is shown in another place, and what React Native adds to each error that it reports. */
+const UNSHOWN_ERROR_FIELDS = /^(name|message|stack|componentStack|isComponentError|jsEngine)$/;
 
 export const isThenable = (value: unknown): value is PromiseLike<unknown> =>
   typeof (value as PromiseLike<unknown> | null | undefined)?.then === 'function';
 
+const classOf = (value: object): string =>
+  (Object.getPrototypeOf(value) as { constructor?: { name?: string } } | null)?.constructor?.name || 'Object';
+
+/** A subclass of Error that sets no name is still told by its class. */
+const headline = (error: Error) =>
+  `${error.name && error.name !== 'Error' ? error.name : classOf(error)}: ${error.message}`;
+
+/** The printed frames of an error, and then of each of its causes. Undefined when there are none. */
+export function stacksOf(value: unknown): string[] | undefined {
+  const stacks: string[] = [];
+  quietly(() => {
+    for (let error = value, depth = 0; error instanceof Error && depth <= MAX_CAUSES; depth++) {
+      // React Native rewrites some messages after the stack was taken, so the stack's own first lines are not used.
+      const [frames] = /\n\s+at [^]*/.exec(String(error.stack)) ?? [];
+      if (frames) stacks.push(frames);
+      error = (error as { cause?: unknown }).cause;
+    }
+  });
+  return stacks.length ? stacks : undefined;
+}
+
 export function describeThrown(error: unknown): Thrown {
-  if (error instanceof Error) return { message: `${error.name}: ${error.message}`, stack: error.stack };
+  if (error instanceof Error) return { message: headline(error), stack: error.stack };
   return { message: `Thrown: ${preview(error, { maxChars: 1000, maxDepth: 3, maxItems: 20 })}` };
 }
 
@@ -40,38 +66,51 @@ export function preview(root: unknown, { maxChars, maxDepth, maxItems, json }: P
   function showProperty(owner: object, key: string): string {
     const descriptor = Object.getOwnPropertyDescriptor(owner, key);
     budget -= key.length + 3;
-    const name = json || !IDENTIFIER.test(key) ? JSON.stringify(key) : key;
+    const name = json || !IDENTIFIER.test(key) ? toJson(key) : key;
     return `${name}${json ? ':' : ': '}${descriptor?.get ? '[Getter]' : show(descriptor?.value)}`;
   }
 
+  const showFields = (owner: object, keys: string[]) =>
+    `{${list(keys.length, (index) => showProperty(owner, keys[index] as string))}}`;
+
+  function showError(error: Error): string {
+    const keys = Object.getOwnPropertyNames(error).filter((key) => !UNSHOWN_ERROR_FIELDS.test(key));
+    budget -= headline(error).length;
+    const text = headline(error) + (keys.length ? ` ${showFields(error, keys)}` : '');
+    return ancestors.length > 1 ? `[${text}]` : text;
+  }
+
   function showObject(value: object): string {
-    if (Array.isArray(value)) return `[${list(value.length, (index) => show(value[index]))}]`;
+    if (value instanceof Error) return showError(value);
+    const className = classOf(value);
+    if (Array.isArray(value))
+      return `${className === 'Array' || json ? '' : `${className} `}[${list(value.length, (index) => show(value[index]))}]`;
     if (value instanceof Map || value instanceof Set) {
       const entries = value.entries();
       const next = () => entries.next().value as [unknown, unknown];
       const showEntry = ([key, item]: [unknown, unknown]) =>
         value instanceof Map ? `${show(key)} => ${show(item)}` : show(item);
-      return `${value instanceof Map ? 'Map' : 'Set'}(${value.size}) {${list(value.size, () => showEntry(next()))}}`;
+      return `${className}(${value.size}) {${list(value.size, () => showEntry(next()))}}`;
     }
-    const className =
-      (Object.getPrototypeOf(value) as { constructor?: { name?: string } } | null)?.constructor?.name ?? 'Object';
     if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) return `${className}(${value.byteLength} bytes)`;
-    const keys = Object.keys(value);
-    return `${className === 'Object' ? '' : `${className} `}{${list(keys.length, (index) => showProperty(value, keys[index] as string))}}`;
+    return (className === 'Object' ? '' : `${className} `) + showFields(value, Object.keys(value));
   }
 
   function showValue(value: unknown): string {
     if (typeof value === 'string') {
       const kept = Math.max(budget, 200);
       budget -= value.length + 2;
-      return JSON.stringify(value.length > kept ? `${value.slice(0, kept)}…(+${value.length - kept} chars)` : value);
+      return toJson(value.length > kept ? `${value.slice(0, kept)}…(+${value.length - kept} chars)` : value);
     }
     budget -= 4;
     if (typeof value !== 'object' || value === null) return showPrimitive(value);
-    if (value instanceof Error) return ancestors.length ? `[${describeThrown(value).message}]` : withStack(value);
-    if (value instanceof Date) return json ? JSON.stringify(value) : value.toISOString();
+    if (value instanceof RealDate)
+      return isNaN(value.getTime()) ? 'Invalid Date' : json ? toJson(value) : value.toISOString();
+    // Hermes's promises are plain objects, whose fields mean nothing to a reader.
+    if (value instanceof Promise) return 'Promise {}';
     if (value instanceof RegExp) return value.toString();
     if (ancestors.includes(value)) return '[Circular]';
+    if (ancestors.length >= maxDepth && value instanceof Error) return `[${headline(value)}]`;
     if (ancestors.length >= maxDepth) return Array.isArray(value) ? `Array(${value.length})` : '{…}';
     ancestors.push(value);
     try {
@@ -91,11 +130,4 @@ export function preview(root: unknown, { maxChars, maxDepth, maxItems, json }: P
   }
 
   return show(root);
-}
-
-/** React Native rewrites some messages after the stack was taken, so the stack's own first line is not used. */
-function withStack(error: Error): string {
-  const stack = error.stack ?? '';
-  const framesAt = stack.search(/\n\s+at /);
-  return describeThrown(error).message + (framesAt < 0 ? '' : stack.slice(framesAt));
 }

@@ -33,15 +33,20 @@ export type Evaluated = { text: string } | { handle: string };
 
 const HINTS: Record<Exclude<ConnectionState, 'connected'>, string> = {
   connecting: 'It is starting; try again in a moment.',
-  disconnected: 'Start the app and its dev server again: it reattaches by itself.',
+  disconnected:
+    'Start the app and its dev server again: it reattaches by itself. After a restart of Metro, reload the app, or it may take two minutes to return.',
   yielded: 'Close the other debugger, then call connect_app to take the slot back.',
   released: 'Call connect_app to attach again.',
 };
+
+export const BUSY = 'its JS thread is busy, or paused in a debugger';
 
 /** The code half of an app. It outlives its connections, so that history and identity survive a restart. */
 export abstract class Runtime extends EventEmitter<{ changed: [] }> implements AsyncDisposable {
   state: ConnectionState = 'connecting';
   reason?: string;
+  /** The next step, where the state's usual one does not fit. */
+  hint?: string;
   /** Counts the app's runs, from 1. */
   epoch = 0;
   components?: ComponentInspector;
@@ -58,6 +63,11 @@ export abstract class Runtime extends EventEmitter<{ changed: [] }> implements A
 
   get origin(): Origin {
     return { app: this.identity.id, epoch: this.epoch };
+  }
+
+  /** Whether the app has left a call unanswered for seconds. It is still attached. */
+  get isBusy(): boolean {
+    return false;
   }
 
   abstract evaluate(code: string, options: EvaluateOptions, call: Call): Promise<Evaluated>;
@@ -88,15 +98,20 @@ export abstract class Runtime extends EventEmitter<{ changed: [] }> implements A
 
   notConnected(): ToolError {
     const { appName, deviceName } = this.identity;
+    if (this.isBusy)
+      return new ToolError('app_unresponsive', `${appName} on ${deviceName} has not answered yet: ${BUSY}.`, {
+        hint: 'Wait for it, or resume it in the debugger: it attaches by itself.',
+      });
     const state = this.state === 'connected' ? 'connecting' : this.state;
     return new ToolError(
       'app_gone',
       `${appName} on ${deviceName} is ${state}${this.reason ? `: ${this.reason}` : ''}.`,
-      { hint: HINTS[state] },
+      { hint: this.hint ?? HINTS[state] },
     );
   }
 
-  setState(state: ConnectionState, reason?: string): void {
+  setState(state: ConnectionState, reason?: string, hint?: string): void {
+    this.hint = hint;
     if (state === this.state && reason === this.reason) return;
     this.state = state;
     this.reason = reason;

@@ -7,3 +7,10 @@ import type { ScreenApi } from './screen.ts';
 
 /** Everything that the engine can ask of the probe. Arguments and results cross as JSON. */
 export type ProbeApi = LifecycleApi & EvaluateApi & ScreenApi & NetworkApi & InspectApi & ProfileApi;
+
+/** What `Runtime.callFunctionOn` reaches: one takes live values, and the other must run while `hold` has the thread. */
+export interface LiveApi {
+  /** Returns a `Shown` for each value, as JSON. */
+  show(...values: unknown[]): string;
+  release(): void;
+}

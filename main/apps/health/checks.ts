@@ -7,6 +7,13 @@ import type { Programs } from '../../base/programs.ts';
 import { findEngine } from '../../base/running-engine.ts';
 import { Helpers, type HelperStatus } from '../../devices/helpers.ts';
 import { findMetro } from '../../runtimes/react-native/metro-pages.ts';
+import {
+  HERMES_CRASH_VERSIONS,
+  installedVersion,
+  isTooOld,
+  mayHaveHermesCrash,
+  OLDEST_SUPPORTED,
+} from '../../runtimes/react-native/versions.ts';
 
 const OLDEST_NODE = '20.19.4';
 const SCAN_TIMEOUT_MS = 3000;
@@ -33,16 +40,32 @@ function checkHelper({ name, platform, path, enables, fix }: HelperStatus): Heal
   return found(name, path, { detail: 'not found', disables: enables, fix });
 }
 
-async function checkMetro(ports: number[]): Promise<HealthCheck> {
+const checkHermes = (versions: string[]): HealthCheck => ({
+  name: 'Hermes',
+  status: versions.some(mayHaveHermesCrash) ? 'warning' : 'ok',
+  detail: `any debugger that connects can crash an app on ${HERMES_CRASH_VERSIONS} (facebook/hermes#2118). Appglass risks it only in the instant that it first connects`,
+});
+
+function checkReactNative(versions: string[]): HealthCheck {
+  const served = versions.length ? `Metro serves ${versions.join(', ')}; ` : '';
+  const detail = `${served}Appglass needs ${OLDEST_SUPPORTED} or later`;
+  return versions.some(isTooOld)
+    ? { name: 'React Native', status: 'warning', detail, disables: 'attaching to the older app', fix: 'Upgrade it.' }
+    : { name: 'React Native', status: 'ok', detail };
+}
+
+async function checkMetro(ports: number[]): Promise<HealthCheck[]> {
   using call = new Call(SCAN_TIMEOUT_MS);
   const metros = (await Promise.all(ports.map((port) => findMetro(port, call.signal)))).filter(
     (metro) => metro !== undefined,
   );
-  return found('Metro', metros.map(({ origin }) => origin).join(', '), {
+  const versions = metros.flatMap(({ projectRoot }) => (projectRoot && installedVersion(projectRoot)) ?? []);
+  const metro = found('Metro', metros.map(({ origin }) => origin).join(', '), {
     detail: `none answers on the ${ports.length} watched ports`,
     disables: 'React Native and Expo apps',
     fix: 'Run `npx expo start` or `npx react-native start`. For another port, set APPGLASS_METRO_PORTS.',
   });
+  return [metro, checkReactNative(versions), checkHermes(versions)];
 }
 
 async function checkPort({ home, port }: Config): Promise<HealthCheck> {
@@ -84,7 +107,7 @@ export async function checkHealth(
       disables: 'starting Flutter apps; a running one still attaches by URL',
       fix: 'Install Flutter and put its bin folder on the PATH of your shell.',
     }),
-    metro,
+    ...metro,
     port,
   ];
 }

@@ -74,6 +74,11 @@ export class CdpNetwork {
     );
   }
 
+  disable(): void {
+    // Where it is refused, it was never on.
+    this.cdp.send('Network.disable').catch(() => {});
+  }
+
   async flush(): Promise<void> {
     await Promise.all(this.#reads);
   }

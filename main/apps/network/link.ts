@@ -10,7 +10,7 @@ import {
 import { Call } from '../../base/call.ts';
 import { repeat } from '../../base/repeat.ts';
 import type { Cdp } from '../../runtimes/js/cdp.ts';
-import type { JsRuntime } from '../../runtimes/js/js-runtime.ts';
+import { START_TIMEOUT_MS, type JsRuntime } from '../../runtimes/js/js-runtime.ts';
 import type { Probe } from '../../runtimes/js/probe.ts';
 import type { App } from '../app.ts';
 import { CdpNetwork } from './cdp-network.ts';
@@ -54,8 +54,15 @@ export class NetworkLink {
     private readonly stores: Stores,
     private readonly mocks: Mocks,
   ) {
-    this.#startScript = new StartScript(runtime);
+    this.#startScript = new StartScript(runtime, () => ({ key: this.#fingerprint(), settings: this.#settings() }));
     runtime.hooks.on('session', (cdp) => this.#onSession(cdp));
+    runtime.hooks.on('setUp', (cdp) => this.#startScript.begin(cdp));
+    // Waiting for the probe's answer would lose the race with the bundle, so the rules follow right behind it.
+    runtime.hooks.on('context', (probe) => this.#watch(probe, this.#cdpNetwork?.isEnabled === true));
+    runtime.hooks.on('leaving', () => {
+      this.#cdpNetwork?.disable();
+      this.#startScript.remove();
+    });
     runtime.hooks.on('probe', (probe, isNewRun) => {
       this.#watch(probe, false);
       if (!isNewRun) void this.#watching?.then(() => this.#afterGap());
@@ -74,7 +81,7 @@ export class NetworkLink {
     const sending = probe?.call('setNetwork', [settings], call);
     // A starting app takes them when its thread is free.
     if (state !== 'connected') sending?.catch(() => {});
-    await call.race(Promise.all([state === 'connected' && sending, this.#updateStartScript()]));
+    await call.race(Promise.all([state === 'connected' && sending, this.#startScript.update()]));
   }
 
   /** Takes the rules back at once, without waiting for them to lapse. */
@@ -125,8 +132,8 @@ export class NetworkLink {
   }
 
   /** The app may go away at any time, and the next run starts all this afresh. */
-  async #quietly(work: (call: Call) => Promise<unknown>): Promise<void> {
-    using call = new Call(TIMEOUT_MS);
+  async #quietly(work: (call: Call) => Promise<unknown>, timeoutMs = TIMEOUT_MS): Promise<void> {
+    using call = new Call(timeoutMs);
     await work(call).catch(() => {});
   }
 
@@ -144,15 +151,6 @@ export class NetworkLink {
       tell: (...news) => (isKnown ? this.#tell(...news) : void early.push(news)),
       wantsBody: (source, id) => !isKnown || this.#recorder.wantsBody(source, id),
     });
-    // Waiting for the probe's answer would lose the race with the bundle, so the rules follow right behind it.
-    cdp.on(
-      'event',
-      (method) =>
-        method === 'Runtime.executionContextCreated' &&
-        this.runtime.probe &&
-        this.#watch(this.runtime.probe, this.#cdpNetwork?.isEnabled === true),
-    );
-    void this.#updateStartScript();
   }
 
   #tell(source: Source, id: string, news: RequestNews): void {
@@ -196,13 +194,13 @@ export class NetworkLink {
     this.#watching = this.#quietly(async (call) => {
       this.#delivered = this.#fingerprint();
       const [, state] = await Promise.all([
-        probe.call('setNetwork', [this.#settings()], call, TIMEOUT_MS),
-        probe.call('watchNetwork', [], call, TIMEOUT_MS),
+        probe.call('setNetwork', [this.#settings()], call, START_TIMEOUT_MS),
+        probe.call('watchNetwork', [], call, START_TIMEOUT_MS),
       ]);
       this.coverage = { ...state, sinceSeq, isWitnessed, missed: [], lateMocks: hadMocks && !state.mockedFromStart };
       if (hadMocks) this.app.apps.emit('changed');
       if (!state.capturedFromStart) await this.#readSdk(probe, call);
-    });
+    }, START_TIMEOUT_MS);
     repeat(RENEW_MS, probe.signal, async () => {
       if (this.runtime.state !== 'connected' || !this.mocks.banner(this.app)) return;
       using call = new Call(TIMEOUT_MS, probe.signal);
@@ -224,9 +222,5 @@ export class NetworkLink {
     this.#sdkIsPending = buffers.requests.some(({ state }) => state === 'pending');
     if (!this.coverage.hasSdk) await importSdkLogs(this.runtime, this.stores.timeline, buffers.logs, call);
     this.coverage.hasSdk = true;
-  }
-
-  #updateStartScript(): Promise<unknown> {
-    return this.#startScript.update(() => ({ key: this.#fingerprint(), settings: this.#settings() }));
   }
 }

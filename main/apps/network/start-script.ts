@@ -1,31 +1,61 @@
 import type { NetworkSettings } from '../../../shared/probe/network.ts';
-import { PROBE_GLOBAL } from '../../../shared/probe/wire.ts';
 import type { Cdp } from '../../runtimes/js/cdp.ts';
 import type { JsRuntime } from '../../runtimes/js/js-runtime.ts';
+import { escapeForHermes } from '../../runtimes/js/js-thread.ts';
 import { callExpression, readProbeSource } from '../../runtimes/js/probe.ts';
 
-/** Puts the rules in place before the app's first line, from React Native 0.87 and in a page. It ends with our session. */
+/** Our script in one session. It has no identifier where the runtime refused it. */
+interface Installed {
+  cdp: Cdp;
+  key: string;
+  identifier?: string;
+}
+
+/**
+ * Puts the rules in place before the app's first line, from React Native 0.87 and in a page. An older React Native
+ * passes the command on to Hermes, which it interrupts, so it is tried only once in a session.
+ */
 export class StartScript {
-  /** It has no identifier where the runtime refused it. */
-  #installed: Promise<{ cdp: Cdp; key: string; identifier?: string } | undefined> = Promise.resolve(undefined);
+  #installed: Promise<Installed | undefined> = Promise.resolve(undefined);
 
-  constructor(private readonly runtime: JsRuntime) {}
+  /** `read` gives the rules, and a key that changes when they do. */
+  constructor(
+    private readonly runtime: JsRuntime,
+    private readonly read: () => { key: string; settings: NetworkSettings },
+  ) {}
 
-  /** Updates take turns, and `read` runs when this one's has come. An unchanged `key` sends nothing. */
-  update(read: () => { key: string; settings: NetworkSettings }): Promise<unknown> {
+  begin(cdp: Cdp): void {
+    this.#installed = this.#add(cdp);
+  }
+
+  /** Updates take turns. */
+  update(): Promise<unknown> {
     return (this.#installed = this.#installed.then(async (last) => {
-      const { cdp, identity } = this.runtime;
-      const { key, settings } = read();
-      const current = last?.cdp === cdp ? last : undefined;
-      if (!cdp || (current && (current.key === key || !current.identifier))) return current;
-      // A page loads the probe by itself, and not into its frames.
-      const before = identity.kind === 'web' ? `self.${PROBE_GLOBAL}&&` : readProbeSource();
-      const source = before + callExpression('preload', 'setNetwork', [settings]);
-      const [added] = await Promise.allSettled([
-        cdp.send<{ identifier?: string }>('Page.addScriptToEvaluateOnNewDocument', { source }),
-        current && cdp.send('Page.removeScriptToEvaluateOnNewDocument', { identifier: current.identifier }),
-      ]);
-      return { cdp, key, identifier: added.status === 'fulfilled' ? added.value.identifier : undefined };
+      if (!last?.identifier || last.cdp !== this.runtime.cdp || last.key === this.read().key) return last;
+      const [added] = await Promise.all([this.#add(last.cdp), removeScript(last)]);
+      return added;
     }));
   }
+
+  remove(): void {
+    this.#installed = this.#installed.then((last) => last && removeScript(last));
+  }
+
+  async #add(cdp: Cdp): Promise<Installed> {
+    const { key, settings } = this.read();
+    // A page loads the probe by itself, and not into its frames.
+    const source =
+      (this.runtime.identity.kind === 'web' ? '' : readProbeSource()) +
+      callExpression('preload', 'setNetwork', [settings]);
+    const [added] = await Promise.allSettled([
+      cdp.send<{ identifier?: string }>('Page.addScriptToEvaluateOnNewDocument', { source: escapeForHermes(source) }),
+    ]);
+    return { cdp, key, identifier: added.status === 'fulfilled' ? added.value.identifier : undefined };
+  }
+}
+
+async function removeScript({ cdp, identifier }: Installed): Promise<undefined> {
+  // This fails only in a session that has ended, and taken its script with it.
+  if (identifier) await Promise.allSettled([cdp.send('Page.removeScriptToEvaluateOnNewDocument', { identifier })]);
+  return undefined;
 }

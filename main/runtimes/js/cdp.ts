@@ -1,11 +1,9 @@
-import { EventEmitter, once } from 'node:events';
+import { EventEmitter } from 'node:events';
 import WebSocket from 'ws';
-import type { Call } from '../../base/call.ts';
-import { ToolError } from '../../base/errors.ts';
+import { hasCode, ToolError } from '../../base/errors.ts';
 
 export interface CdpEvents {
   event: [method: string, params: unknown];
-  close: [reason: string];
 }
 
 /** One Chrome DevTools Protocol session. `send` rejects with a `CdpError` when the other side refuses. */
@@ -24,6 +22,12 @@ export class CdpError extends ToolError {
 export const connectionClosed = (cause?: unknown): ToolError =>
   new ToolError('app_gone', 'The connection to the app closed.', { hint: 'get_apps shows when it is back.', cause });
 
+/** An app that is reloading refuses, or loses, what is sent to it. The context that follows is announced. */
+export function unlessBetweenContexts(error: unknown): undefined {
+  if (error instanceof CdpError || hasCode(error, 'app_reloaded')) return undefined;
+  throw error;
+}
+
 interface CdpMessage {
   id?: number;
   method?: string;
@@ -32,44 +36,60 @@ interface CdpMessage {
   error?: { message: string };
 }
 
-export class CdpSocket extends EventEmitter<CdpEvents> implements Cdp {
+/** A debugger's WebSocket, which closes when `signal` aborts. Several sessions can use it, one after the other. */
+export class CdpSocket extends EventEmitter<CdpEvents & { close: [reason: string] }> {
+  /** Whether the server turned the socket away, or dropped it without a reason. */
+  wasRefused = false;
+  readonly #socket: WebSocket;
   readonly #waiting = new Map<number, { resolve(result: never): void; reject(error: Error): void }>();
   #nextId = 1;
 
-  private constructor(private readonly socket: WebSocket) {
+  constructor(url: string, origin: string | undefined, signal: AbortSignal) {
     super();
-    socket.on('message', (data: Buffer) => this.#receive(data.toString()));
-    // `close` follows every error.
-    socket.on('error', () => {});
-    socket.on('close', (_code, reason) => {
-      this.emit('close', reason.toString());
-      for (const { reject } of this.#waiting.values()) reject(connectionClosed());
-    });
-  }
-
-  static async open(url: string, origin: string, call: Call): Promise<CdpSocket> {
     // One message a turn, so that whoever awaits an answer has it before the event that came after it.
     const socket = new WebSocket(url, { origin, perMessageDeflate: false, allowSynchronousEvents: false });
-    const cdp = new CdpSocket(socket);
-    await call.race(once(socket, 'open')).catch((error: unknown) => {
-      cdp.close();
-      throw error;
+    const terminate = () => socket.terminate();
+    let failure: Error | undefined;
+    this.#socket = socket;
+    signal.addEventListener('abort', terminate);
+    socket.on('message', (data: Buffer) => this.#receive(data.toString()));
+    // `close` follows every error.
+    socket.on('error', (error) => (failure = error));
+    socket.on('close', (_code, reason) => {
+      signal.removeEventListener('abort', terminate);
+      this.wasRefused = !reason.length && !signal.aborted && !hasCode(failure, 'ECONNREFUSED');
+      this.emit('close', reason.toString());
+      for (const { reject } of this.#waiting.values()) reject(connectionClosed(failure));
     });
-    return cdp;
   }
 
   send<Result>(method: string, params: object = {}): Promise<Result> {
+    const socket = this.#socket;
     return new Promise((resolve, reject) => {
       // While it is only closing, the request waits for `close`, which carries the reason.
-      if (this.socket.readyState === WebSocket.CLOSED) return reject(connectionClosed());
+      if (socket.readyState === WebSocket.CLOSED) return reject(connectionClosed());
       const id = this.#nextId++;
+      const write = () => socket.send(JSON.stringify({ id, method, params }));
       this.#waiting.set(id, { resolve, reject });
-      this.socket.send(JSON.stringify({ id, method, params }));
+      if (socket.readyState === WebSocket.CONNECTING) socket.once('open', write);
+      else write();
     });
   }
 
-  close(): void {
-    this.socket.terminate();
+  /** Closing the session drops its listeners and refuses its commands. The socket stays open. */
+  newSession(): Cdp {
+    const events = new EventEmitter<CdpEvents>();
+    const forward = (method: string, params: unknown) => events.emit('event', method, params);
+    let isClosed = false;
+    this.on('event', forward);
+    return Object.assign(events, {
+      send: <Result>(method: string, params?: object) =>
+        isClosed ? Promise.reject(connectionClosed()) : this.send<Result>(method, params),
+      close: () => {
+        isClosed = true;
+        this.off('event', forward);
+      },
+    });
   }
 
   #receive(text: string): void {

@@ -1,47 +1,58 @@
 import type { Runtime as Protocol } from 'node:inspector';
+import { stripVTControlCharacters } from 'node:util';
+import type { ConsoleLine, Shown } from '../../../shared/probe/console.ts';
+import type { LogLevel, StackFrame } from '../../../shared/timeline/log.ts';
+import type { NewLog } from '../../timeline/logs.ts';
+import { parseStack, withoutProbe } from './stacks.ts';
 
-/** V8 and Hermes shorten strings in a preview at about this length. */
-const PREVIEW_STRING_CHARS = 90;
-const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
+const LEVELS: Record<string, LogLevel> = {
+  warn: 'warn',
+  warning: 'warn',
+  error: 'error',
+  assert: 'error',
+  info: 'info',
+  debug: 'debug',
+};
+const TRAILING_FRAMES = /(\n +at .*)+$/;
 
-/** One argument of a console call. */
-export interface Shown {
-  text: string;
-  isString?: boolean;
+/** An argument of a console event, as far as the event itself describes it. */
+export function describe(object: Protocol.RemoteObject): Shown {
+  if (object.type === 'string') return { text: String(object.value), isString: true };
+  if (object.subtype === 'error') return splitFrames({ text: object.description ?? 'Error' });
+  if (isObject(object)) return { text: `[${object.description ?? 'Object'}: no longer readable]` };
+  return {
+    text:
+      object.unserializableValue ?? ('value' in object ? String(object.value) : (object.description ?? object.type)),
+  };
 }
 
-/** An argument as text, when the event says enough by itself. That text is from the moment of the call, so it is preferred. */
-export function showWithoutAsking(object: Protocol.RemoteObject): Shown | undefined {
-  if (object.type === 'string') return { text: String(object.value), isString: true };
-  if (!object.objectId || object.type === 'symbol')
-    return {
-      text:
-        object.unserializableValue ?? ('value' in object ? String(object.value) : (object.description ?? object.type)),
-    };
-  const { preview } = object;
-  const isArray = object.subtype === 'array';
-  if (
-    !preview ||
-    preview.overflow ||
-    object.type !== 'object' ||
-    (object.subtype && !isArray) ||
-    !preview.properties.length
-  )
-    return undefined;
-  const isWhole = ({ type, value = '' }: Protocol.PropertyPreview) =>
-    /^(string|boolean|undefined)$/.test(type)
-      ? value.length < PREVIEW_STRING_CHARS
-      : type === 'number' && /^-?\d+$/.test(value);
-  if (!preview.properties.every(isWhole) || (!isArray && object.description !== 'Object')) return undefined;
-  const items = preview.properties.map(({ name, type, value }) => {
-    const shown = type === 'string' ? JSON.stringify(value) : value;
-    return isArray ? shown : `${IDENTIFIER.test(name) ? name : JSON.stringify(name)}: ${shown}`;
-  });
-  return { text: isArray ? `[${items.join(', ')}]` : `{${items.join(', ')}}` };
+export const isObject = ({ objectId, type }: Protocol.RemoteObject): boolean => Boolean(objectId) && type !== 'symbol';
+
+/** Takes an error's printed frames out of its text. */
+export function splitFrames(shown: Shown): Shown {
+  const found = TRAILING_FRAMES.exec(shown.text);
+  return found ? { ...shown, text: shown.text.slice(0, found.index), stacks: [found[0]] } : shown;
+}
+
+/** A logged error's frames stand in for those of the call. Its causes' follow, because React Native wraps a rejection in an error of its own. */
+export function toLog({ type, args, time, stack = '' }: ConsoleLine, callFrames?: StackFrame[]): NewLog {
+  const errorFrames = args
+    .find(({ stacks }) => stacks)
+    ?.stacks?.flatMap((printed, depth) =>
+      parseStack(printed).frames.map((frame, index) =>
+        depth && !index ? { ...frame, name: `(cause) ${frame.name}` } : frame,
+      ),
+    );
+  return {
+    level: LEVELS[type] ?? 'log',
+    message: stripVTControlCharacters(joinArguments(args)),
+    time: Math.round(time),
+    stack: withoutProbe(errorFrames?.length ? errorFrames : (callFrames ?? parseStack(stack).frames)),
+  };
 }
 
 /** Joins arguments as a browser does, filling a first string's `%s`, `%d`, `%i`, `%f`, `%o`, `%O` and dropping `%c` styles. */
-export function joinArguments([first, ...rest]: Shown[]): string {
+function joinArguments([first, ...rest]: Shown[]): string {
   if (!first) return '';
   const fill = (specifier: string) => {
     if (specifier === '%%') return '%';

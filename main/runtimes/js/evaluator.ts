@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { Evaluation } from '../../../shared/probe/evaluate.ts';
-import { PROBE_GLOBAL } from '../../../shared/probe/wire.ts';
 import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import { ownFrame } from '../../timeline/logs.ts';
 import type { Evaluated, EvaluateOptions } from '../runtime.ts';
 import type { JsRuntime } from './js-runtime.ts';
-import { literal } from './probe.ts';
+import { FunctionSource } from './probe.ts';
 import { parseStack } from './stacks.ts';
 
 /** Runs a caller's code in a JavaScript app, and hands out handles for its promises. */
@@ -22,20 +21,18 @@ export class Evaluator {
     const lowered = lowerToFunction(code);
     const handle = `p${++this.#handles}`;
     const probe = await this.runtime.liveProbe(call);
-    const reply = await probe.evaluate(
-      `${PROBE_GLOBAL}.run(${lowered},${literal({ maxChars, id: this.#handlePrefix + handle })})`,
-      call,
-      Math.max(waitMs, 1000),
-    );
-    if (reply) return this.#finish(JSON.parse(reply) as Evaluation, call);
+    const options = { maxChars, id: this.#handlePrefix + handle };
+    const evaluation = await probe.call('run', [new FunctionSource(lowered), options], call, Math.max(waitMs, 1000));
+    if (evaluation) return this.#finish(evaluation, call);
     return awaitPromise ? this.collect(handle, waitMs, call) : { handle };
   }
 
   async collect(handle: string, waitMs: number, call: Call): Promise<Evaluated> {
     using waiting = call.step(call.remainingMs);
+    const ask = () => this.runtime.ask('collect', [this.#handlePrefix + handle], waiting);
     const outcome = await call.within(
       waitMs,
-      this.runtime.ask('collect', [this.#handlePrefix + handle], waiting).then((evaluation) => ({ evaluation })),
+      this.runtime.acrossReconnect(ask).then((evaluation) => ({ evaluation })),
     );
     waiting.cancel(new ToolError('timeout', 'The promise is still pending.', { hint: 'Collect it later.' }));
     if (!outcome) return { handle };

@@ -1,29 +1,39 @@
 import { EventEmitter } from 'node:events';
-import type { Runtime as Protocol } from 'node:inspector';
+import type { ConnectionState } from '../../../shared/apps.ts';
 import type { ProbeApi } from '../../../shared/probe/api.ts';
-import type { AppFacts } from '../../../shared/probe/lifecycle.ts';
-import { PROBE_BINDING } from '../../../shared/probe/wire.ts';
+import type { AppFacts, Greeting } from '../../../shared/probe/lifecycle.ts';
 import type { StackFrame } from '../../../shared/timeline/log.ts';
 import { Call } from '../../base/call.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
 import type { NewLog } from '../../timeline/logs.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { Runtime, type Evaluated, type EvaluateOptions, type RuntimeIdentity } from '../runtime.ts';
-import { CdpError, type Cdp } from './cdp.ts';
-import { ConsoleCapture, type ConsoleMessage } from './console-capture.ts';
+import type { Cdp } from './cdp.ts';
+import { ConsoleCapture } from './console-capture.ts';
 import { Evaluator } from './evaluator.ts';
-import { Probe } from './probe.ts';
+import { appReloaded, type Answer, type Arguments, type Probe } from './probe.ts';
+import { Session } from './session.ts';
 import type { Symbolicator } from './symbolicator.ts';
 
 /** Where other parts of the engine join a runtime's life. */
 export interface JsHooks {
-  /** A debugger session has opened; no domain is enabled yet. */
+  /** A debugger session has opened. Only commands that React Native answers by itself may be sent. */
   session: [cdp: Cdp];
+  /** The one moment in a session when a command that reaches Hermes is safe. It must be sent at once. */
+  setUp: [cdp: Cdp];
+  /** A context has appeared. What is sent now follows right behind the probe, and may come before the bundle. */
+  context: [probe: Probe];
   /** The probe is in a context, perhaps before the bundle has run. `isNewRun` is false after a mere reconnect. */
   probe: [probe: Probe, isNewRun: boolean];
+  /** We are letting go, and the session may stay open. Whatever was switched on in it is to be switched off. */
+  leaving: [cdp: Cdp];
+  /** The session is no longer the one that was set up. Whoever attached it attaches again. */
+  stale: [];
 }
 
-const INSTALL_TIMEOUT_MS = 120_000;
+/** A first bundle can take minutes to build, and a developer can stand at a breakpoint for hours. */
+export const START_TIMEOUT_MS = 24 * 3600_000;
+const BUNDLE_PATIENCE_MS = 120_000;
 const SYMBOLICATE_TIMEOUT_MS = 15_000;
 const FLUSH_TIMEOUT_MS = 3000;
 const FIRST_RENDER_TIMEOUT_MS = 10_000;
@@ -33,11 +43,8 @@ const MAX_CONCURRENT_MAPPINGS = 20;
 export class JsRuntime extends Runtime {
   readonly hooks = new EventEmitter<JsHooks>().setMaxListeners(0);
   facts: AppFacts = {};
-  cdp?: Cdp;
-  probe?: Probe;
+  #session?: Session;
   #runId?: string;
-  #contextId?: number;
-  #hasBinding = false;
   readonly #evaluator = new Evaluator(this);
   readonly #mappings = new Set<Promise<unknown>>();
   readonly #console = new ConsoleCapture({ epoch: () => this.epoch, write: (log) => this.#writeLog(log) });
@@ -50,43 +57,69 @@ export class JsRuntime extends Runtime {
     super(identity, timeline);
   }
 
-  /** Takes over a fresh session. The state is `connected` only once the app has answered through it. */
-  async attach(cdp: Cdp, call: Call): Promise<void> {
-    this.detach('connecting');
-    this.cdp = cdp;
-    cdp.on('event', (method, params) => this.cdp === cdp && this.#onEvent(cdp, method, params));
-    this.hooks.emit('session', cdp);
-    const isSupported = (method: string, params?: object) =>
-      call.race(cdp.send(method, params)).then(
-        () => true,
-        (error: unknown) => (error instanceof CdpError ? false : Promise.reject(error as Error)),
-      );
-    this.#hasBinding = await isSupported('Runtime.addBinding', { name: PROBE_BINDING });
-    // The probe tells a reconnect from a new run, which must be known before the console replays. There may be no context yet.
-    const probe = await this.#installProbe(cdp, false, call).catch((error: unknown) =>
-      error instanceof CdpError ? undefined : Promise.reject(error as Error),
-    );
-    if (!probe) this.probe = undefined;
-    this.#console.expectReplay();
-    await call.race(cdp.send('Runtime.enable'));
-    if (probe) void this.#awaitBoot(probe);
+  get cdp(): Cdp | undefined {
+    return this.#session?.cdp;
   }
 
-  detach(state: Runtime['state'], reason?: string): void {
-    const { cdp } = this;
-    this.cdp = undefined;
-    this.#contextId = undefined;
-    this.setState(state, reason);
-    this.#endProbe(this.notConnected());
-    cdp?.close();
+  get probe(): Probe | undefined {
+    return this.#session?.probe;
+  }
+
+  override get isBusy(): boolean {
+    return this.#session?.thread.isBusy === true;
+  }
+
+  /** Takes over a fresh session. The state is `connected` only once the app has answered through it. */
+  attach(cdp: Cdp): Promise<void> {
+    this.detach('connecting');
+    const session = (this.#session = new Session(cdp));
+    this.#console.follow(session);
+    session.thread.on('changed', () => this.emit('changed'));
+    session
+      .on('setUp', () => this.hooks.emit('setUp', cdp))
+      .on('context', (probe) => {
+        this.#beginRun();
+        this.#console.begin(true, 0);
+        this.hooks.emit('context', probe);
+      })
+      .on('greeted', (probe, greeting, wasRunning) => this.#onGreeted(probe, greeting, wasRunning))
+      .on('contextEnded', () => this.setState('connecting', 'reloading'))
+      .on('stale', () => this.hooks.emit('stale'))
+      .on('failed', (error) => this.detach('disconnected', messageOf(error)));
+    this.hooks.emit('session', cdp);
+    return session.open();
+  }
+
+  /** Forgets a session that has closed or is of no more use. */
+  detach(state: ConnectionState, reason?: string, hint?: string): void {
+    const session = this.#session;
+    this.#session = undefined;
+    this.setState(state, reason, hint);
+    session?.end(this.notConnected());
+    session?.cdp.close();
+  }
+
+  /** Forgets a session whose app has started again under another address. */
+  restarted(): void {
+    this.#session?.end(appReloaded());
+    this.detach('connecting', 'reloading');
+  }
+
+  /** Lets go at once. Resolves when the app is as it was without us, which waits for one that is busy or paused. */
+  async leave(state: ConnectionState, reason?: string, hint?: string): Promise<void> {
+    const session = this.#session;
+    this.#session = undefined;
+    this.setState(state, reason, hint);
+    if (!session) return;
+    this.hooks.emit('leaving', session.cdp);
+    await session.leave(this.notConnected()).catch(() => {
+      // An app that has gone has nothing of ours left in it.
+    });
+    session.cdp.close();
   }
 
   /** Calls the probe, waiting out a reload that is under way. */
-  async ask<Name extends keyof ProbeApi>(
-    method: Name,
-    args: Parameters<ProbeApi[Name]>,
-    call: Call,
-  ): Promise<Awaited<ReturnType<ProbeApi[Name]>>> {
+  async ask<Name extends keyof ProbeApi>(method: Name, args: Arguments<Name>, call: Call): Promise<Answer<Name>> {
     return (await this.liveProbe(call)).call(method, args, call);
   }
 
@@ -94,6 +127,25 @@ export class JsRuntime extends Runtime {
     await this.connected(call);
     if (!this.probe) throw this.notConnected();
     return this.probe;
+  }
+
+  /** Resolves when the app has answered and its reports arrive. A session that fails this is replaced, and checked again. */
+  check(call: Call): Promise<void> {
+    return this.acrossReconnect(async () => {
+      const probe = await this.liveProbe(call);
+      await this.#session?.check(probe, call);
+    });
+  }
+
+  /** Runs `work`, and once more if the session was replaced under it. */
+  async acrossReconnect<T>(work: () => Promise<T>): Promise<T> {
+    const session = this.#session;
+    try {
+      return await work();
+    } catch (error) {
+      if (!this.#session || this.#session === session) throw error;
+      return work();
+    }
   }
 
   evaluate(code: string, options: EvaluateOptions, call: Call): Promise<Evaluated> {
@@ -148,89 +200,36 @@ export class JsRuntime extends Runtime {
     return Promise.resolve();
   }
 
-  #onEvent(cdp: Cdp, method: string, params: unknown): void {
-    if (method === 'Runtime.consoleAPICalled') this.#console.receive(params as ConsoleMessage, cdp);
-    if (method === 'Runtime.exceptionThrown') {
-      const {
-        timestamp,
-        exceptionDetails: { exception, text, stackTrace },
-      } = params as Protocol.ExceptionThrownEventDataType;
-      this.#console.receive(
-        {
-          type: 'error',
-          timestamp,
-          stackTrace,
-          args: [{ type: 'string', value: 'Uncaught' }, exception ?? { type: 'string', value: text }],
-        },
-        cdp,
-      );
-    }
-    if (method === 'Runtime.executionContextCreated')
-      this.#onContext(cdp, (params as Protocol.ExecutionContextCreatedEventDataType).context);
-    const destroyed =
-      method === 'Runtime.executionContextDestroyed' &&
-      (params as Protocol.ExecutionContextDestroyedEventDataType).executionContextId === this.#contextId;
-    if (destroyed || method === 'Runtime.executionContextsCleared') {
-      this.#contextId = undefined;
-      this.#endProbe(
-        new ToolError('app_reloaded', 'The app reloaded during the call.', {
-          hint: 'Read the screen again with get_screen_state.',
-        }),
-      );
-      this.setState('connecting', 'reloading');
-    }
-  }
-
-  #onContext(cdp: Cdp, context: Protocol.ExecutionContextDescription): void {
-    // A page has further contexts, for its frames and extensions.
-    if (this.#contextId !== undefined || (context.auxData as { isDefault?: boolean } | undefined)?.isDefault === false)
-      return;
-    this.#contextId = context.id;
-    if (this.probe) return;
-    this.#beginRun();
-    void (async () => {
-      using call = new Call(INSTALL_TIMEOUT_MS);
-      await this.#awaitBoot(await this.#installProbe(cdp, true, call));
-    })().catch((error: unknown) => {
-      if (this.#contextId === context.id) this.detach('disconnected', messageOf(error));
-    });
-  }
-
   #beginRun(): void {
     this.beginEpoch();
-    this.#console.newContext();
     this.symbolicator?.forget();
   }
 
-  async #installProbe(cdp: Cdp, hasBegun: boolean, call: Call): Promise<Probe> {
-    const probe = (this.probe = new Probe(cdp));
-    const runId = await probe.install(this.#hasBinding, call);
-    probe.signal.throwIfAborted();
+  #onGreeted(probe: Probe, { runId, time }: Greeting, wasRunning: boolean): void {
     const isNewRun = runId !== this.#runId;
     this.#runId = runId;
-    if (isNewRun && !hasBegun) this.#beginRun();
     if (!isNewRun)
       this.log({
         level: 'info',
         message: 'reconnected; lines logged meanwhile follow if the app kept them',
         divider: true,
       });
+    if (wasRunning && isNewRun) this.#beginRun();
+    if (wasRunning) this.#console.begin(isNewRun, time);
     this.hooks.emit('probe', probe, isNewRun);
-    return probe;
+    void this.#awaitBoot(probe);
   }
 
   async #awaitBoot(probe: Probe): Promise<void> {
-    using call = new Call(INSTALL_TIMEOUT_MS, probe.signal);
+    using call = new Call(START_TIMEOUT_MS, probe.signal);
+    const booting = probe.call('booted', [], call, START_TIMEOUT_MS).catch(() => this.facts);
     // A bundle that never runs still leaves a context that can be asked things.
-    this.facts = await probe.call('booted', [], call).catch(() => this.facts);
+    const facts = await call.within(BUNDLE_PATIENCE_MS, booting).catch(() => this.facts);
+    if (!facts && !probe.signal.aborted) this.setState('connected');
+    this.facts = await booting;
     if (probe.signal.aborted) return;
     this.identity.platform ??= this.facts.platform;
     this.setState('connected');
-  }
-
-  #endProbe(reason: ToolError): void {
-    this.probe?.end(reason);
-    this.probe = undefined;
   }
 
   /** Problems are mapped at once, while the bundle still matches; other lines when somebody asks. */

@@ -1,8 +1,10 @@
 import type { Runtime as Protocol } from 'node:inspector';
+import { PROBE_URL } from '../../../shared/probe/wire.ts';
 import type { StackFrame } from '../../../shared/timeline/log.ts';
 
 const MAX_FRAMES = 30;
-const FRAME_LINE = /^\s*at (?:(.*?) \()?(?:address at )?([^\s()]+):(\d+):(\d+)\)?$/;
+/** A file's name can hold brackets and spaces, as Expo Router's `(tabs)` does, so only the first bracket ends the function's name. */
+const FRAME_LINE = /^\s*at (?:(?!\w+:\/\/)(.*?) \()?(?:address at )?(.+):(\d+):(\d+)\)?$/;
 
 /** Splits an error's printed stack into its message and its frames. */
 export function parseStack(text: string): { message: string; frames: StackFrame[] } {
@@ -17,6 +19,8 @@ export function parseStack(text: string): { message: string; frames: StackFrame[
     frames: frames.slice(0, MAX_FRAMES),
   };
 }
+
+export const withoutProbe = (frames: StackFrame[]): StackFrame[] => frames.filter(({ file }) => file !== PROBE_URL);
 
 export const fromCallFrames = (frames: Protocol.CallFrame[] = []): StackFrame[] =>
   frames.slice(0, MAX_FRAMES).map(({ functionName, url, lineNumber, columnNumber }) => ({

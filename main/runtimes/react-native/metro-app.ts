@@ -1,100 +1,155 @@
 import { Call } from '../../base/call.ts';
-import { messageOf } from '../../base/errors.ts';
-import { CdpError, CdpSocket, type Cdp } from '../js/cdp.ts';
+import { messageOf, ToolError } from '../../base/errors.ts';
+import type { CdpSocket } from '../js/cdp.ts';
 import type { JsRuntime } from '../js/js-runtime.ts';
-import { listAppPages, type MetroInfo, type MetroPage } from './metro-pages.ts';
+import { openDebugger } from './debugger-socket.ts';
+import { isLegacyPage, listAppPages, type MetroInfo, type MetroPage } from './metro-pages.ts';
+import { isTooOld, minorOf, OLDEST_SUPPORTED } from './versions.ts';
 
-const HANDSHAKE_TIMEOUT_MS = 5000;
-const ATTACH_TIMEOUT_MS = 15_000;
+const LIST_TIMEOUT_MS = 5000;
+const LEAVE_TIMEOUT_MS = 1500;
+/** How long a page may be off Metro's list before its app counts as closed, and no longer as reloading. */
+const NEW_PAGE_PATIENCE_MS = 15_000;
+const FIRST_RETRY_MS = 500;
+const LONGEST_RETRY_MS = 60_000;
 const YIELDED = 'another debugger took the only slot';
+const TOO_OLD = `Appglass needs ${OLDEST_SUPPORTED} or later, and this app is older`;
+const UPGRADE_HINT = 'Upgrade the app. Until then, its device can still be read and touched.';
 
 /** `keep` attaches only what was not let go on purpose, `resume` also what we released, and `take` also what another debugger holds. */
 export type Claim = 'keep' | 'resume' | 'take';
 
+/** A debugger socket to one page, from the moment that it is asked for. */
+interface Line {
+  page: MetroPage;
+  closer: AbortController;
+  opening?: Promise<void>;
+  socket?: CdpSocket;
+}
+
 /** One app's debugger connection through Metro. */
 export class MetroApp {
-  #attaching?: Promise<void>;
+  #line?: Line;
+  #failures = 0;
+  #retryAt = 0;
+  #unlistedSince?: number;
+  /** Attaching waits for this, which finds out whether a socket closed because another debugger came. */
+  #judging?: Promise<void>;
 
   constructor(
     readonly runtime: JsRuntime,
-    public page: MetroPage,
     private readonly stopped: AbortSignal,
     private readonly onDropped: () => void,
-  ) {}
-
-  attach(metro: MetroInfo, claim: Claim): Promise<void> {
-    const { cdp, state } = this.runtime;
-    const isLeftAlone = (state === 'yielded' && claim !== 'take') || (state === 'released' && claim === 'keep');
-    if (!this.#attaching && (cdp || isLeftAlone)) return Promise.resolve();
-    return (this.#attaching ??= this.#attach(metro).finally(() => (this.#attaching = undefined)));
+  ) {
+    runtime.hooks.on('stale', () => this.#startSession());
+    runtime.on('changed', () => {
+      if (runtime.state !== 'connected') return;
+      this.#failures = 0;
+      if (!isTooOld(runtime.facts.reactNativeVersion)) return;
+      this.#retryAt = Infinity;
+      void this.#letGo('disconnected', TOO_OLD, UPGRADE_HINT);
+    });
   }
 
-  async #attach(metro: MetroInfo): Promise<void> {
-    using call = new Call(ATTACH_TIMEOUT_MS, this.stopped);
-    let cdp: Cdp | undefined;
+  /** Attaches to the page that Metro lists now. Resolves once its socket is open or has failed. */
+  async follow(metro: MetroInfo, page: MetroPage, claim: Claim): Promise<void> {
+    const { runtime } = this;
+    await this.#judging;
+    const wasUnlisted = this.#unlistedSince !== undefined;
+    this.#unlistedSince = undefined;
+    // A new React host, as after a reload in Expo Go, is a new page. Metro leaves the old page's socket open.
+    if (this.#line && this.#line.page.id !== page.id) this.#abandonPage();
+    if ((runtime.state === 'yielded' && claim !== 'take') || (runtime.state === 'released' && claim === 'keep')) return;
+    if (isLegacyPage(page)) return runtime.setState('disconnected', TOO_OLD, UPGRADE_HINT);
+    if (runtime.cdp || (claim === 'keep' && !wasUnlisted && performance.now() < this.#retryAt)) return;
+    if (this.#line?.socket) return this.#startSession();
+    this.#line ??= { page, closer: new AbortController() };
+    await (this.#line.opening ??= this.#open(metro, this.#line));
+  }
+
+  /** Metro lists no page for this app. */
+  noteUnlisted(): void {
+    if (this.#line) this.#abandonPage();
+    this.#unlistedSince ??= performance.now();
+    if (this.runtime.state === 'connecting' && performance.now() - this.#unlistedSince > NEW_PAGE_PATIENCE_MS)
+      this.runtime.setState('disconnected', 'the app closed its project');
+  }
+
+  /** Takes our hooks out of the app and stays away from it. */
+  release(reason: string): Promise<void> {
+    return this.#letGo('released', reason);
+  }
+
+  /** Lets go, and closes the socket whatever else is attached. */
+  async close(reason: string): Promise<void> {
+    await this.release(reason);
+    this.#hangUp();
+  }
+
+  async #letGo(state: 'released' | 'disconnected', reason: string, hint?: string): Promise<void> {
+    const line = this.#line;
+    using call = new Call(2 * LEAVE_TIMEOUT_MS);
+    await call.within(LEAVE_TIMEOUT_MS, this.runtime.leave(state, reason, hint));
+    // On Hermes V1, closing any session deletes the breakpoints of all. So one that is in nobody's way stays open, and idle.
+    const staysOpen = line?.socket && line.page.reactNative?.capabilities?.supportsMultipleDebuggers;
+    if (!staysOpen && this.#line === line && !this.runtime.cdp) this.#hangUp();
+  }
+
+  async #open(metro: MetroInfo, line: Line): Promise<void> {
     try {
-      const session = (cdp = await this.#open(metro, call));
-      session.on('close', (reason) => this.runtime.cdp === session && this.#onClose(reason, metro));
-      await this.runtime.attach(session, call);
+      line.socket = await openDebugger(metro, line.page, AbortSignal.any([line.closer.signal, this.stopped]));
     } catch (error) {
-      cdp?.close();
-      if (this.runtime.state === 'connecting') this.runtime.detach('disconnected', messageOf(error));
+      if (this.#line !== line) return;
+      this.#hangUp();
+      return this.#fail(error);
     }
+    line.socket.on('close', (reason) => this.#line === line && this.#onClose(reason, metro, line.page));
+    if (this.#line === line) this.#startSession();
   }
 
-  /** Servers differ in the Origin that they accept, and some refuse by dropping the socket, so only an answer counts. */
-  async #open(metro: MetroInfo, call: Call): Promise<Cdp> {
-    const { host, port } = new URL(metro.origin);
-    const { pathname, search } = new URL(this.page.webSocketDebuggerUrl);
-    let failure: unknown;
-    for (const hostname of ['127.0.0.1', 'localhost']) {
-      using step = call.step(HANDSHAKE_TIMEOUT_MS);
-      let cdp: Cdp | undefined;
-      try {
-        cdp = await CdpSocket.open(`ws://${host}${pathname}${search}`, `http://${hostname}:${port}`, step);
-        await step.race(introduce(cdp));
-        return cdp;
-      } catch (error) {
-        cdp?.close();
-        failure = error;
-      }
-    }
-    throw failure;
+  #startSession(): void {
+    const cdp = this.#line?.socket?.newSession();
+    if (cdp) this.runtime.attach(cdp).catch((error: unknown) => this.runtime.cdp === cdp && this.#fail(error));
   }
 
-  #onClose(reason: string, metro: MetroInfo): void {
-    if (reason.includes('NEW_DEBUGGER_OPENED')) return this.runtime.detach('yielded', YIELDED);
-    this.runtime.detach(
+  /** Each try opens a session in the app, so they grow rare. */
+  #fail(error: unknown): void {
+    this.#retryAt = performance.now() + Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
+    this.runtime.detach('disconnected', messageOf(error), error instanceof ToolError ? error.hint : undefined);
+  }
+
+  #abandonPage(): void {
+    this.#hangUp();
+    this.#retryAt = 0;
+    if (this.runtime.cdp) this.runtime.restarted();
+  }
+
+  #hangUp(): void {
+    const line = this.#line;
+    this.#line = undefined;
+    line?.closer.abort();
+  }
+
+  #onClose(reason: string, metro: MetroInfo, page: MetroPage): void {
+    const { runtime } = this;
+    this.#hangUp();
+    if (!runtime.cdp) return;
+    if (reason.includes('NEW_DEBUGGER_OPENED')) return runtime.detach('yielded', YIELDED);
+    runtime.detach(
       'disconnected',
       reason.includes('CONNECTION_LOST') ? 'the app closed or lost Metro' : 'its connection through Metro closed',
     );
     this.onDropped();
-    if (!reason && this.#closesWithoutReason())
-      this.#attaching = this.#yieldIfStillListed(metro).finally(() => (this.#attaching = undefined));
-  }
-
-  /** Before React Native 0.81, being replaced by another debugger looks like any other close. */
-  #closesWithoutReason(): boolean {
-    const [major, minor = Infinity] = (this.runtime.facts.reactNativeVersion ?? '').split('.').map(Number);
-    return major === 0 && minor < 81;
+    // Before React Native 0.81, being replaced by another debugger looks like any other close.
+    if (!reason && (minorOf(runtime.facts.reactNativeVersion) ?? Infinity) < 81)
+      this.#judging = this.#yieldIfStillListed(metro, page);
   }
 
   /** An app that died leaves the list at once. One that is still on it has been taken, and attaching would start a fight. */
-  async #yieldIfStillListed(metro: MetroInfo): Promise<void> {
-    using call = new Call(HANDSHAKE_TIMEOUT_MS, this.stopped);
+  async #yieldIfStillListed(metro: MetroInfo, page: MetroPage): Promise<void> {
+    using call = new Call(LIST_TIMEOUT_MS, this.stopped);
     const pages = await listAppPages(metro, call.signal).catch(() => []);
-    if (this.runtime.state === 'disconnected' && pages.some(({ id }) => id === this.page.id))
+    if (this.runtime.state === 'disconnected' && pages.some(({ id }) => id === page.id))
       this.runtime.setState('yielded', YIELDED);
   }
-}
-
-/** Without this, React Native logs a notice about an unsupported client. A refusal is an answer too. */
-async function introduce(cdp: Cdp): Promise<void> {
-  await Promise.all(
-    ['ReactNativeApplication.enable', 'FuseboxClient.setClientMetadata'].map((method) =>
-      cdp.send(method).catch((error: unknown) => {
-        if (!(error instanceof CdpError)) throw error;
-      }),
-    ),
-  );
 }

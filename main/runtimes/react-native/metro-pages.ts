@@ -8,6 +8,7 @@ export interface MetroPage {
   appId?: string;
   deviceName?: string;
   webSocketDebuggerUrl: string;
+  devtoolsFrontendUrl?: string;
   reactNative?: {
     logicalDeviceId?: string;
     capabilities?: { nativePageReloads?: boolean; supportsMultipleDebuggers?: boolean };
@@ -17,9 +18,9 @@ export interface MetroPage {
 export interface MetroInfo {
   origin: string;
   projectRoot?: string;
+  /** The Origin header with which a debugger last got in. */
+  acceptedOrigin?: string;
 }
-
-const LEGACY_RELOADING_PAGE = 'Improved Chrome Reloads';
 
 /** Asks whether a Metro answers on a port. Some listen on the IPv6 loopback address only. */
 export async function findMetro(port: number, signal: AbortSignal): Promise<MetroInfo | undefined> {
@@ -38,14 +39,16 @@ export const appNameOf = (page: MetroPage): string => page.appId ?? page.descrip
 export const deviceKeyOf = (page: MetroPage): string =>
   page.reactNative?.logicalDeviceId ?? page.id.replace(/-+\d+$/, '');
 
+/** The page that Metro makes up for an app with the debugger from before React Native 0.76. */
+export const isLegacyPage = (page: MetroPage): boolean => page.title?.includes('Improved Chrome Reloads') === true;
+
 /** The main runtime of each app. Worklet and worker runtimes cannot reload, which is what tells them apart. */
 export async function listAppPages({ origin }: MetroInfo, signal: AbortSignal): Promise<MetroPage[]> {
   const pages = JSON.parse((await requestLocal(`${origin}/json/list`, { signal })).body) as MetroPage[];
-  const main = pages.filter(
-    (page) =>
-      page.webSocketDebuggerUrl &&
-      (page.reactNative?.capabilities?.nativePageReloads === true || page.title?.includes(LEGACY_RELOADING_PAGE)),
-  );
+  const main = [
+    ...pages.filter(isLegacyPage),
+    ...pages.filter((page) => page.webSocketDebuggerUrl && page.reactNative?.capabilities?.nativePageReloads === true),
+  ];
   // An app can list two such pages, of which the later is the live one.
   return [...new Map(main.map((page) => [`${deviceKeyOf(page)} ${appNameOf(page)}`, page])).values()];
 }

@@ -5,21 +5,31 @@ import { repeat } from '../../base/repeat.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { JsRuntime } from '../js/js-runtime.ts';
 import { Symbolicator } from '../js/symbolicator.ts';
+import type { Runtime } from '../runtime.ts';
 import type { Runtimes } from '../runtimes.ts';
 import { MetroApp, type Claim } from './metro-app.ts';
 import { appNameOf, deviceKeyOf, findMetro, listAppPages, type MetroInfo, type MetroPage } from './metro-pages.ts';
 
 const SCAN_INTERVAL_MS = 2000;
-/** Metro sends no event when an app arrives, so a known Metro is asked often. */
+/** Metro sends no event when an app arrives or changes its page, so a known Metro is asked often. */
 const LIST_INTERVAL_MS = 500;
+/**
+ * Each time that it is asked, Metro prints a long warning about any device that has no page yet. So one that lists
+ * nothing is asked after a pause, which grows with the time since an app was last seen or expected.
+ */
+const emptyListPauseMs = (quietMs: number) => Math.min(750 + quietMs / 30, 5000);
+const OPEN_PATIENCE_MS = 5000;
 const ANSWER_TIMEOUT_MS = 3000;
 
 /** Finds Metro servers and keeps every app that they list attached. */
-export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }> implements Disposable {
+export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }> implements AsyncDisposable {
   readonly #stopped = new AbortController();
   readonly #watchedPorts: Set<number>;
   readonly #live = new Map<number, MetroInfo>();
   readonly #apps = new Map<string, MetroApp>();
+  /** When each Metro that lists no app was last asked. */
+  readonly #foundEmptyAt = new Map<number, number>();
+  #appExpectedAt = performance.now();
 
   constructor(
     config: Config,
@@ -34,7 +44,7 @@ export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }>
     const { signal } = this.#stopped;
     const each = async (ports: number[]) => void (await Promise.all(ports.map((port) => this.#visit(port, 'keep'))));
     repeat(SCAN_INTERVAL_MS, signal, () => each([...this.#watchedPorts].filter((port) => !this.#live.has(port))));
-    repeat(LIST_INTERVAL_MS, signal, () => each([...this.#live.keys()]));
+    repeat(LIST_INTERVAL_MS, signal, () => each([...this.#live.keys()].filter((port) => this.#isDue(port))));
   }
 
   list(): MetroInfo[] {
@@ -51,13 +61,30 @@ export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }>
     call: Call,
     claim: Claim = 'take',
   ): Promise<{ metro: MetroInfo; runtimes: JsRuntime[] } | undefined> {
+    this.expectApp();
     const found = await call.race(this.#visit(port, claim));
     if (found) this.#watchedPorts.add(port);
     return found;
   }
 
-  [Symbol.dispose](): void {
+  /** Says that an app may be about to arrive, so that it is found without delay. */
+  expectApp(): void {
+    this.#appExpectedAt = performance.now();
+  }
+
+  /** Takes our hooks out of an app, which then stays detached until `connect` claims it. */
+  async release(runtime: Runtime, reason: string): Promise<void> {
+    await [...this.#apps.values()].find((app) => app.runtime === runtime)?.release(reason);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await Promise.all([...this.#apps.values()].map((app) => app.close('Appglass is stopping')));
     this.#stopped.abort();
+  }
+
+  #isDue(port: number): boolean {
+    const now = performance.now();
+    return now - (this.#foundEmptyAt.get(port) ?? -Infinity) >= emptyListPauseMs(now - this.#appExpectedAt);
   }
 
   async #visit(port: number, claim: Claim): Promise<{ metro: MetroInfo; runtimes: JsRuntime[] } | undefined> {
@@ -69,12 +96,18 @@ export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }>
     if (!metro || !pages) return undefined;
     if (!this.#live.has(port)) {
       this.#live.set(port, metro);
+      this.expectApp();
       this.emit('up', metro);
     }
-    const apps = pages.map((page) => this.#appFor(port, metro, page, pages));
-    const attaching = Promise.all(apps.map((app) => app.attach(metro, claim)));
-    if (claim !== 'keep') await attaching;
-    return { metro, runtimes: apps.map(({ runtime }) => runtime) };
+    if (pages.length) this.#foundEmptyAt.delete(port);
+    else this.#foundEmptyAt.set(port, performance.now());
+    const listed = new Map(pages.map((page) => [this.#appFor(port, metro, page, pages), page]));
+    for (const app of this.#apps.values())
+      if (app.runtime.identity.origin === metro.origin && !listed.has(app)) app.noteUnlisted();
+    const opening = Promise.all([...listed].map(([app, page]) => app.follow(metro, page, claim)));
+    using patience = new Call(2 * OPEN_PATIENCE_MS);
+    if (claim !== 'keep') await patience.within(OPEN_PATIENCE_MS, opening);
+    return { metro, runtimes: [...listed.keys()].map(({ runtime }) => runtime) };
   }
 
   #appFor(port: number, metro: MetroInfo, page: MetroPage, listed: MetroPage[]): MetroApp {
@@ -106,9 +139,9 @@ export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }>
             new Symbolicator(metro.origin, metro.projectRoot),
           ),
       );
-      app = new MetroApp(runtime, page, this.#stopped.signal, () => void this.#noticeIfDown(port, runtime));
+      app = new MetroApp(runtime, this.#stopped.signal, () => void this.#noticeIfDown(port, runtime));
+      runtime.on('changed', () => this.expectApp());
     }
-    app.page = page;
     this.#apps.set(key, app);
     return app;
   }

@@ -63,7 +63,7 @@ export class WebPages implements Driver, AsyncDisposable {
     runtime.symbolicator = symbolicator;
     const isNew = !device;
     device ??= await this.#adopt(page, runtime, call);
-    if (!runtime.cdp) await runtime.attach(await call.race(PageCdp.open(page)), call);
+    if (!runtime.cdp) await call.race(runtime.attach(await call.race(PageCdp.open(page))));
     try {
       await device.links.open(url.href, call);
     } catch (error) {
@@ -176,7 +176,7 @@ export class WebPages implements Driver, AsyncDisposable {
       });
       // Its first document keeps the blank one's context, so no event would say that it has loaded.
       await call.race(popup.waitForLoadState('domcontentloaded'));
-      await runtime.attach(await PageCdp.open(popup), call);
+      await call.race(runtime.attach(await PageCdp.open(popup)));
     } catch (error) {
       runtime.detach('disconnected', popup.isClosed() ? 'the window was closed' : messageOf(error));
     }

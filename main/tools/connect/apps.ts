@@ -34,6 +34,7 @@ export const getApps = defineTool({
     await call.race(Promise.all(apps.list().map(async (app) => app.pairing)));
     const lines = apps.list().map(appLine);
     if (apps.list().some((app) => app.runtime && app.isLive)) return lines.join('\n');
+    metros.expectApp();
     const servers = metros.list().map(({ origin }) => origin);
     const advice = servers.length
       ? `Metro runs at ${servers.join(', ')}, but no app is attached to it. Open the app.`

@@ -8,7 +8,7 @@ import { appLine } from './apps.ts';
 import { connectUrl } from './url.ts';
 
 /** Metro learns of a new app up to a second late. */
-const LISTING_LAG_MS = 1500;
+const LISTING_LAG_MS = 2500;
 const BOOT_WAIT_MS = 10_000;
 const TIMEOUT_MS = 30_000;
 const FIRST_BUNDLE_TIMEOUT_MS = 180_000;
@@ -34,10 +34,16 @@ async function connectPorts(ports: number[], { metros, apps, call }: ToolContext
   );
   const lines = served().map(appLine);
   if (served().some(({ runtime }) => runtime?.state === 'connected')) return lines;
+  const runtimes = served().flatMap(({ runtime }) => runtime ?? []);
+  const busy = runtimes.find(({ isBusy }) => isBusy);
+  if (busy) throw busy.notConnected();
   throw new ToolError(
     'no_app',
     [`Metro runs at ${origins.join(', ')}, but no app is connected through it.`, ...lines].join('\n'),
-    { hint: 'Open a development build of the app; it then attaches by itself.' },
+    {
+      hint:
+        runtimes.find(({ hint }) => hint)?.hint ?? 'Open a development build of the app; it then attaches by itself.',
+    },
   );
 }
 

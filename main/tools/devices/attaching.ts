@@ -20,10 +20,11 @@ export async function untilDetached({ apps, call }: ToolContext, device: Device,
 
 /** The line of the app that passes `test`, once it is attached and shows something. */
 export async function untilShown(
-  { apps, call }: ToolContext,
+  { apps, metros, call }: ToolContext,
   subject: string,
   test: (app: App) => boolean,
 ): Promise<string> {
+  metros.expectApp();
   const app = await call.until(
     apps,
     'changed',

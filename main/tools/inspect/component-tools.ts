@@ -8,6 +8,7 @@ import { ToolError } from '../../base/errors.ts';
 import { nearest, plural, quote } from '../../base/text.ts';
 import { badArguments } from '../../calls/arguments.ts';
 import type { ToolContext } from '../../calls/tool.ts';
+import type { Arguments } from '../../runtimes/js/probe.ts';
 import { milliseconds } from '../arguments.ts';
 
 export const timeoutMs = milliseconds.min(1).optional();
@@ -19,7 +20,7 @@ export async function inspector({ app, builds, call }: ToolContext, answerTimeou
   const runtime = app().needJs();
   await builds.of(runtime)?.inspectable(call);
   const probe = await runtime.liveProbe(call);
-  return <Name extends keyof ProbeApi>(method: Name, ...args: Parameters<ProbeApi[Name]>) =>
+  return <Name extends keyof ProbeApi>(method: Name, ...args: Arguments<Name>) =>
     probe.call(method, args, call, answerTimeoutMs);
 }
 

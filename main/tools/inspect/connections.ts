@@ -11,7 +11,7 @@ import { clock } from '../logs/format.ts';
 import { span } from '../logs/span.ts';
 
 /** Metro learns of an app up to a second late. */
-const ARRIVAL_WAIT_MS = 2000;
+const ARRIVAL_WAIT_MS = 2500;
 const BOOT_WAIT_MS = 15_000;
 
 const isOnMetro = ({ runtime }: App) => runtime?.identity.kind === 'react-native';
@@ -21,7 +21,7 @@ const portOf = ({ runtime }: App) => Number(new URL(runtime?.identity.origin ?? 
 async function ping({ js }: App, call: Call): Promise<{ isHealthy: boolean; text: string } | undefined> {
   if (js?.state !== 'connected') return undefined;
   const began = performance.now();
-  return js.ask('runId', [], call).then(
+  return js.check(call).then(
     () => ({ isHealthy: true, text: `answered in ${span(performance.now() - began)}` }),
     (error: unknown) => ({ isHealthy: false, text: `status unknown: ${messageOf(error)}` }),
   );
@@ -87,7 +87,7 @@ export const ensureConnection = defineTool({
   input: z.strictObject({
     port: port.optional(),
     healthCheck: z.boolean().default(true),
-    forceRefresh: z.boolean().default(false).describe('Open a new debugger connection'),
+    forceRefresh: z.boolean().default(false).describe('Set the debugger session up again'),
   }),
   timeoutMs: () => 60_000,
   async run(input, { apps, metros, call }) {
@@ -97,7 +97,7 @@ export const ensureConnection = defineTool({
         .filter((app) => app.runtime && (input.port === undefined || (isOnMetro(app) && portOf(app) === input.port)));
     const hasConnected = () => chosen().some(({ runtime }) => runtime?.state === 'connected');
     if (input.forceRefresh)
-      for (const app of chosen().filter(isOnMetro)) app.js?.detach('released', 'reconnecting on request');
+      await Promise.all(chosen().flatMap(({ js }) => (js ? metros.release(js, 'reconnecting on request') : [])));
     const ports = input.port === undefined ? metros.watchedPorts : [input.port];
     const found = (
       await Promise.all(ports.map((each) => metros.connect(each, call, input.forceRefresh ? 'take' : 'resume')))
@@ -124,6 +124,8 @@ export const ensureConnection = defineTool({
         text: lines.join('\n'),
         errorCode: pings.some(({ health }) => health?.isHealthy === false) ? 'app_unresponsive' : undefined,
       };
+    const busy = chosen().find(({ runtime }) => runtime?.isBusy)?.runtime;
+    if (busy) throw busy.notConnected();
     if (chosen().some(({ runtime }) => runtime?.state === 'yielded'))
       throw new ToolError('yielded', lines.join('\n'), {
         hint: "The developer's debugger has the only slot. Ask them to close it; forceRefresh takes it from them.",
@@ -150,15 +152,14 @@ export const disconnectMetro = defineTool({
     'Let go of React Native apps, to free the debugger slot. They stay detached until connect_app; history is kept.',
   effect: 'change',
   input: z.strictObject({ device: device.describe('App id or device name; default: all') }),
-  run(input, { apps }) {
+  async run(input, { apps, metros }) {
     // One that is away now would otherwise be attached again when it returns.
     const chosen = (input.device ? apps.match(input.device) : apps.list()).filter(
       (app) => isOnMetro(app) && app.runtime?.state !== 'released',
     );
-    for (const app of chosen) {
-      if (app.js) app.js.detach('released', 'disconnected on request');
-      else app.runtime?.setState('released', 'disconnected on request');
-    }
+    await Promise.all(
+      chosen.flatMap(({ runtime }) => (runtime ? metros.release(runtime, 'disconnected on request') : [])),
+    );
     return chosen.length
       ? `Released ${chosen.map(({ label }) => label).join(', ')}. connect_app attaches again.`
       : 'No React Native app was attached.';

@@ -5,6 +5,7 @@ import { useRequest } from '../../engine/use-request.ts';
 
 const TONES: Record<HealthCheck['status'], string> = {
   ok: 'success',
+  warning: 'warning',
   missing: 'warning',
   failed: 'danger',
   skipped: '',

@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import type { LiveApi } from '../../../shared/probe/api.ts';
+import { PROBE_GLOBAL } from '../../../shared/probe/wire.ts';
+import { unlessBetweenContexts } from './cdp.ts';
+import type { Probe } from './probe.ts';
+
+const HOLD_MS = 150;
+
+/** The declaration that `Runtime.callFunctionOn` needs to reach one of the probe's live methods. */
+export const liveMethod = (name: keyof LiveApi): string =>
+  `function(){return ${PROBE_GLOBAL}.${name}.apply(null,arguments)}`;
+
+/**
+ * Runs `send`, which may use commands other than `Runtime.evaluate`. Hermes serves those by interrupting whatever runs,
+ * and Hermes V1 crashes when that is its own Promise code (facebook/hermes#2118). So the probe takes the thread first,
+ * and is what gets interrupted. With a `contextId` the thread is given back as soon as `send` is done.
+ */
+export async function interruptSafely<T>(
+  probe: Probe | undefined,
+  send: () => Promise<T>,
+  contextId: () => number | undefined,
+): Promise<T> {
+  if (probe?.greeting?.engine !== 'hermes-v1') return send();
+  const topic = randomUUID();
+  let isHeld = true;
+  const holding = probe
+    .callWhenFree('hold', [topic, HOLD_MS])
+    .catch(unlessBetweenContexts)
+    .finally(() => (isHeld = false));
+  await Promise.race([once(probe.reports, topic), holding]);
+  const heldAt = performance.now();
+  const result = await send();
+  const executionContextId = contextId();
+  // A release that came after the hold had run out would itself be an unsafe interrupt.
+  if (isHeld && executionContextId !== undefined && performance.now() - heldAt < HOLD_MS / 2)
+    probe.thread.cdp
+      .send('Runtime.callFunctionOn', { functionDeclaration: liveMethod('release'), executionContextId })
+      .catch(() => {
+        // The hold runs out by itself.
+      });
+  return result;
+}

@@ -1,0 +1,87 @@
+import { EventEmitter } from 'node:events';
+import type { Runtime as Protocol } from 'node:inspector';
+import { ToolError } from '../../base/errors.ts';
+import type { Cdp } from './cdp.ts';
+
+const BUSY_AFTER_MS = 3000;
+/**
+ * Hermes V1 keeps about half a megabyte of compiler data for each evaluation until its next collection, and does not
+ * count that towards one. It does count a buffer.
+ */
+const HASTEN_COLLECTION = 'new ArrayBuffer(262144);';
+
+/** Hermes refuses a character above U+FFFF unless it is escaped, and ES5 refuses the two separators. */
+export const escapeForHermes = (code: string): string =>
+  code.replace(/\\?[\ud800-\udfff]|[\u2028\u2029]|\\\\/g, (found) =>
+    found === '\\\\' ? found : `\\u${found.charCodeAt(found.length - 1).toString(16)}`,
+  );
+
+const lost = () =>
+  new ToolError('app_gone', 'The connection to the app was replaced during the call, and its answer was lost.', {
+    hint: 'Check whether the call took effect before you repeat it.',
+  });
+
+/** The app's JS thread, by way of `Runtime.evaluate`: the only command that waits its turn and interrupts nothing. */
+export class JsThread extends EventEmitter<{ changed: []; lost: [] }> {
+  /** Whether evaluations are waiting for it, as they do while it is paused in a debugger. */
+  isBusy = false;
+  /** Oldest first. Each fails its evaluation. */
+  #waiting: ((error: Error) => void)[] = [];
+  #busyTimer?: NodeJS.Timeout;
+
+  constructor(readonly cdp: Cdp) {
+    super();
+  }
+
+  /** Evaluates ES5. Hermes rounds bare numbers and cannot return cycles, so a result is a string. */
+  evaluate(code: string): Promise<string> {
+    const expression = HASTEN_COLLECTION + escapeForHermes(code);
+    return new Promise((resolve, reject) => {
+      if (this.#waiting.push(reject) === 1) this.#restartClock();
+      this.cdp
+        .send<Protocol.EvaluateReturnType>('Runtime.evaluate', { expression, returnByValue: true, silent: true })
+        .then(({ result, exceptionDetails }) => {
+          this.#answered(reject);
+          if (!exceptionDetails) return resolve(String(result.value));
+          throw new ToolError('probe_failed', exceptionDetails.exception?.description ?? exceptionDetails.text, {
+            hint: 'Try again, or reload_app if it keeps failing.',
+          });
+        })
+        .catch((error: Error) => {
+          this.#keepWaiting(this.#waiting.filter((other) => other !== reject));
+          reject(error);
+        });
+    });
+  }
+
+  /** A context that has ended answers nothing more. */
+  abandon(reason: ToolError): void {
+    for (const fail of this.#waiting) fail(reason);
+    this.#keepWaiting([]);
+  }
+
+  /** Answers come in order, so one that was passed over went to a session or a context that is gone. */
+  #answered(evaluation: (error: Error) => void): void {
+    const position = this.#waiting.indexOf(evaluation);
+    for (const fail of this.#waiting.slice(0, Math.max(position, 0))) fail(lost());
+    this.#keepWaiting(this.#waiting.slice(position + 1));
+    if (position > 0) this.emit('lost');
+  }
+
+  #keepWaiting(waiting: ((error: Error) => void)[]): void {
+    this.#waiting = waiting;
+    this.#restartClock();
+    this.#setBusy(false);
+  }
+
+  #restartClock(): void {
+    clearTimeout(this.#busyTimer);
+    if (this.#waiting.length) this.#busyTimer = setTimeout(() => this.#setBusy(true), BUSY_AFTER_MS).unref();
+  }
+
+  #setBusy(isBusy: boolean): void {
+    if (isBusy === this.isBusy) return;
+    this.isBusy = isBusy;
+    this.emit('changed');
+  }
+}

@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { hasCode } from '../../base/errors.ts';
+
+/** The first with React Native DevTools, whose debugger is the one that Appglass speaks to. */
+export const OLDEST_SUPPORTED = 'React Native 0.76 (Expo SDK 52)';
+const OLDEST_MINOR = 76;
+
+/** Undefined for a version that is not 0.x, such as a nightly build's 1000.0.0 or 0.0.0. */
+export function minorOf(version = ''): number | undefined {
+  return Number(/^0\.(\d+)\./.exec(version)?.[1]) || undefined;
+}
+
+export const isTooOld = (version?: string): boolean => (minorOf(version) ?? OLDEST_MINOR) < OLDEST_MINOR;
+
+export const HERMES_CRASH_VERSIONS =
+  'React Native 0.84 to 0.86.2 (Expo SDK 56 and 57), and earlier ones that opt in to Hermes V1; whether 0.86.3 and later have the fix is not known';
+
+/** Whether a version runs Hermes V1 by default, and so may have facebook/hermes#2118. */
+export const mayHaveHermesCrash = (version: string): boolean => (minorOf(version) ?? 0) >= 84;
+
+/** The React Native that a project has installed, if its folder is on this machine. */
+export function installedVersion(projectRoot: string): string | undefined {
+  try {
+    const manifest = createRequire(path.resolve(projectRoot, 'index.js')).resolve('react-native/package.json');
+    return (JSON.parse(readFileSync(manifest, 'utf8')) as { version?: string }).version;
+  } catch (error) {
+    if (hasCode(error, 'MODULE_NOT_FOUND')) return undefined;
+    throw error;
+  }
+}
