@@ -31,6 +31,8 @@ test.runIf(process.platform === 'linux')(
     const env = bareEnv(engine.home, { APPGLASS_METRO_PORTS: String(project.port) });
     const { code, stdout } = await runCli(['doctor', '--json'], env);
     const checks = Object.fromEntries(JSON.parse(stdout).map((check) => [check.name, check]));
+    expect(checks.Hermes.detail).toContain('React Native 0.84 to 0.86.2');
+    expect(checks['React Native'].detail).toContain('React Native 0.76 (Expo SDK 52) or later');
     expect(code).toBe(0);
     expect(Object.keys(checks)).toEqual(
       expect.arrayContaining(['Node', 'Electron', 'adb', 'xcrun', 'axe', 'idb', 'chrome', 'flutter', 'Metro', 'Port']),

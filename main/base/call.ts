@@ -5,7 +5,8 @@ import { ToolError } from './errors.ts';
 export class Call implements Disposable {
   readonly #controller = new AbortController();
   readonly #timer: NodeJS.Timeout;
-  #deadline: number;
+  readonly #deadline: number;
+  #stepOf?: Call;
   readonly #follow = () => this.#controller.abort(this.parent?.reason);
   readonly signal = this.#controller.signal;
 
@@ -28,13 +29,13 @@ export class Call implements Disposable {
   }
 
   get remainingMs(): number {
-    return Math.max(0, this.#deadline - performance.now());
+    return Math.min(Math.max(0, this.#deadline - performance.now()), this.#stepOf?.remainingMs ?? Infinity);
   }
 
   /** A step of this call with a shorter deadline of its own. */
   step(timeoutMs: number, onTimeout?: () => ToolError): Call {
     const step = new Call(timeoutMs, this.signal, onTimeout);
-    step.#deadline = Math.min(step.#deadline, this.#deadline);
+    step.#stepOf = this;
     return step;
   }
 
