@@ -15,7 +15,7 @@ test.for([
 });
 
 test.for([
-  `"a🧭b"`,
+  `"a🧭\0b"`,
   String.raw`"\🧭"`,
   String.raw`"\\🧭"`,
   `/🧭/.test("🧭")`,

@@ -25,14 +25,17 @@ export class StartScript {
   ) {}
 
   begin(cdp: Cdp): void {
-    this.#installed = this.#add(cdp);
+    // The trial is empty, because a large command could arrive after the moment in which an interrupt is safe.
+    this.#installed = addScript(cdp, '', '');
+    void this.update();
   }
 
   /** Updates take turns. */
   update(): Promise<unknown> {
     return (this.#installed = this.#installed.then(async (last) => {
-      if (!last?.identifier || last.cdp !== this.runtime.cdp || last.key === this.read().key) return last;
-      const [added] = await Promise.all([this.#add(last.cdp), removeScript(last)]);
+      const { key, settings } = this.read();
+      if (!last?.identifier || last.cdp !== this.runtime.cdp || last.key === key) return last;
+      const [added] = await Promise.all([addScript(last.cdp, key, this.#sourceOf(settings)), removeScript(last)]);
       return added;
     }));
   }
@@ -41,17 +44,18 @@ export class StartScript {
     this.#installed = this.#installed.then((last) => last && removeScript(last));
   }
 
-  async #add(cdp: Cdp): Promise<Installed> {
-    const { key, settings } = this.read();
+  #sourceOf(settings: NetworkSettings): string {
     // A page loads the probe by itself, and not into its frames.
-    const source =
-      (this.runtime.identity.kind === 'web' ? '' : readProbeSource()) +
-      callExpression('preload', 'setNetwork', [settings]);
-    const [added] = await Promise.allSettled([
-      cdp.send<{ identifier?: string }>('Page.addScriptToEvaluateOnNewDocument', { source: escapeForHermes(source) }),
-    ]);
-    return { cdp, key, identifier: added.status === 'fulfilled' ? added.value.identifier : undefined };
+    const probe = this.runtime.identity.kind === 'web' ? '' : readProbeSource();
+    return escapeForHermes(probe + callExpression('preload', 'setNetwork', [settings]));
   }
+}
+
+async function addScript(cdp: Cdp, key: string, source: string): Promise<Installed> {
+  const [added] = await Promise.allSettled([
+    cdp.send<{ identifier?: string }>('Page.addScriptToEvaluateOnNewDocument', { source }),
+  ]);
+  return { cdp, key, identifier: added.status === 'fulfilled' ? added.value.identifier : undefined };
 }
 
 async function removeScript({ cdp, identifier }: Installed): Promise<undefined> {

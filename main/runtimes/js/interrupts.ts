@@ -5,7 +5,9 @@ import { PROBE_GLOBAL } from '../../../shared/probe/wire.ts';
 import { unlessBetweenContexts } from './cdp.ts';
 import type { Probe } from './probe.ts';
 
-const HOLD_MS = 150;
+/** The longest that the app is kept waiting: when the thread will be given back, and when it cannot be. */
+const HOLD_MS = 1000;
+const LAST_HOLD_MS = 250;
 
 /** The declaration that `Runtime.callFunctionOn` needs to reach one of the probe's live methods. */
 export const liveMethod = (name: keyof LiveApi): string =>
@@ -19,19 +21,19 @@ export const liveMethod = (name: keyof LiveApi): string =>
 export async function interruptSafely<T>(
   probe: Probe | undefined,
   send: () => Promise<T>,
-  contextId: () => number | undefined,
+  contextId?: () => number | undefined,
 ): Promise<T> {
   if (probe?.greeting?.engine !== 'hermes-v1') return send();
   const topic = randomUUID();
   let isHeld = true;
   const holding = probe
-    .callWhenFree('hold', [topic, HOLD_MS])
+    .callWhenFree('hold', [topic, contextId ? HOLD_MS : LAST_HOLD_MS])
     .catch(unlessBetweenContexts)
     .finally(() => (isHeld = false));
   await Promise.race([once(probe.reports, topic), holding]);
   const heldAt = performance.now();
   const result = await send();
-  const executionContextId = contextId();
+  const executionContextId = contextId?.();
   // A release that came after the hold had run out would itself be an unsafe interrupt.
   if (isHeld && executionContextId !== undefined && performance.now() - heldAt < HOLD_MS / 2)
     probe.thread.cdp

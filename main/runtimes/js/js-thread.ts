@@ -10,10 +10,16 @@ const BUSY_AFTER_MS = 3000;
  */
 const HASTEN_COLLECTION = 'new ArrayBuffer(262144);';
 
-/** Hermes refuses a character above U+FFFF unless it is escaped, and ES5 refuses the two separators. */
+/** Hermes refuses NUL and any character above U+FFFF unless it is escaped, and ES5 refuses the two separators. */
 export const escapeForHermes = (code: string): string =>
-  code.replace(/\\?[\ud800-\udfff]|[\u2028\u2029]|\\\\/g, (found) =>
-    found === '\\\\' ? found : `\\u${found.charCodeAt(found.length - 1).toString(16)}`,
+  // oxlint-disable-next-line no-control-regex
+  code.replace(/\\?[\0\ud800-\udfff]|[\u2028\u2029]|\\\\/g, (found) =>
+    found === '\\\\'
+      ? found
+      : `\\u${found
+          .charCodeAt(found.length - 1)
+          .toString(16)
+          .padStart(4, '0')}`,
   );
 
 const lost = () =>

@@ -99,10 +99,7 @@ export class Session extends EventEmitter<SessionEvents> {
     this.cdp.on('event', this.#onReport);
     try {
       // The thread is not given back, so that closing the socket, which interrupts too, falls in the same hold.
-      await Promise.all([
-        last.callWhenFree('leave', []).catch(unlessBetweenContexts),
-        interruptSafely(last, disable, () => undefined),
-      ]);
+      await Promise.all([last.callWhenFree('leave', []).catch(unlessBetweenContexts), interruptSafely(last, disable)]);
     } finally {
       this.cdp.off('event', this.#onReport);
     }
