@@ -276,10 +276,10 @@ describe('the evidence', () => {
 
   test('a tap that restarts the app shows the screen that follows', async ({ mcp, show }) => {
     await show('Targets');
-    await mcp.call('tap', { text: 'Restart' }).then(async (receipt) => {
-      // The restart may come before or after the app has settled.
-      expect(receipt).toMatch(/onPress ran|The app reloaded[^]*screen now:[^]*"No scene"/);
-      expect(await mcp.call('wait_for', { text: 'No scene', timeoutMs: 60_000 })).toMatch(/^met after/);
-    });
+    // The restart may come before or after the app has settled.
+    expect(await mcp.call('tap', { text: 'Restart' })).toMatch(
+      /onPress ran\. (Settled|The app restarted[^]*screen now:[^]*"No scene")/,
+    );
+    expect(await mcp.call('wait_for', { text: 'No scene', timeoutMs: 60_000 })).toMatch(/^met after/);
   });
 });

@@ -32,21 +32,24 @@ export async function startProject(fixture?) {
   return project;
 }
 
-/** An app on the virtual phone, attached to an engine of its own. */
-export async function startApp({ fixture = undefined, env = {}, phoneArgs = [] } = {}) {
+/** An app on the virtual phone, attached to an engine of its own. `adbRelay` starts something to stand between the two. */
+export async function startApp({ fixture = undefined, env = {}, phoneArgs = [], adbRelay = undefined } = {}) {
   const project = await startProject(fixture);
   const phone = await startPhone(project.port, phoneArgs);
   const engine = await startEngine({ APPGLASS_METRO_PORTS: String(project.port), ...env });
   const { mcp } = engine;
-  await mcp.call('connect_app', { adb: phone.address });
+  const relay = await adbRelay?.(phone.address);
+  await mcp.call('connect_app', { adb: (relay ?? phone).address });
   await connected(engine);
   return {
     project,
     phone,
+    relay,
     engine,
     mcp,
     async [Symbol.asyncDispose]() {
       await engine[Symbol.asyncDispose]();
+      relay?.[Symbol.dispose]();
       await phone[Symbol.asyncDispose]();
       await project[Symbol.asyncDispose]();
     },

@@ -1,8 +1,10 @@
 import { setTimeout as pause } from 'node:timers/promises';
+import type { ProbeApi } from '../../shared/probe/api.ts';
 import type { Reaction, SettleOptions } from '../../shared/probe/screen.ts';
 import type { Call } from '../base/call.ts';
 import { hasCode, messageOf, ToolError } from '../base/errors.ts';
 import { plural } from '../base/text.ts';
+import { AppRun, isAppFailure, type Answer } from './app-run.ts';
 import type { App } from './app.ts';
 import { logText } from './log-lines.ts';
 import { changeLines, compare, hasChanged } from './screen/changes.ts';
@@ -18,8 +20,10 @@ export type ReceiptSection = (action: {
 }) => string[] | Promise<string[]>;
 
 export interface Receipt {
-  /** Absent when the app reloaded or went away during the action. */
+  /** Absent when the app restarted, went away or froze during the action. */
   after?: Screen;
+  /** Set when the run that the action began in is over, or out of reach. */
+  ended?: 'restarted' | 'gone';
   reactions: Reaction[];
   /** Whether the screen changed, loops aside. */
   changed: boolean;
@@ -56,13 +60,21 @@ const MAX_RECEIPT_LOGS = 8;
 const MAX_RECEIPT_LOG_CHARS = 200;
 
 /** Waits for a sign that the screen changed. The system's tree sends none, nor does an app behind another, so there it waits a moment. */
-export async function awaitChange({ app, source, obscured }: Screen, timeoutMs: number, call: Call): Promise<void> {
+export async function awaitChange(
+  { app, source, obscured }: Screen,
+  timeoutMs: number,
+  call: Call,
+  run?: AppRun,
+): Promise<void> {
   if (source === 'runtime' && !obscured)
-    await call.within(timeoutMs + TIMER_GRACE_MS, app.needJs().ask('awaitChange', [timeoutMs], call));
+    await call.within(timeoutMs + TIMER_GRACE_MS, (run ?? app.needJs()).ask('awaitChange', [timeoutMs], call));
   else await call.race(pause(Math.min(timeoutMs, NATIVE_POLL_MS)));
 }
 
-/** One action on an app: begin it, act, then finish it to learn what followed. */
+/**
+ * One action on an app: begin it, act, then finish it to learn what followed. All its questions go to the run that it
+ * began in. A restart before its last input is a failure, and one after that is an outcome; both show the new screen.
+ */
 export class Action {
   /** The keys of elements that change by themselves, such as a spinner or a clock. */
   restless: ReadonlySet<string> = new Set();
@@ -77,23 +89,54 @@ export class Action {
     public before: Screen,
     readonly format: ScreenFormat,
     readonly call: Call,
-    private look: Look,
+    private look: Look & { run: AppRun },
   ) {
     this.#known = before;
     this.#afterSeq = before.app.apps.timeline.seq;
   }
 
-  static async begin(app: App, format: ScreenFormat, call: Call, look: Look = {}): Promise<Action> {
+  static async begin(app: App, format: ScreenFormat, call: Call, wanted: Look = {}): Promise<Action> {
+    const look = { ...wanted, run: wanted.run ?? new AppRun(app) };
     const action = new Action(await readScreen(app, call, look, 'beginAction'), format, call, look);
     if (action.before.stirring) await action.lookAgain(QUIET_MS);
     return action;
   }
 
+  get run(): AppRun {
+    return this.look.run;
+  }
+
+  /** A question on the way to the action's last input. */
+  ask<Name extends keyof ProbeApi>(method: Name, ...args: Parameters<ProbeApi[Name]>): Promise<Answer<Name>> {
+    return this.#unlessRestarted(this.run.ask(method, args, this.call));
+  }
+
+  /** A question that is itself the action. It has no answer when the app restarts or goes away over it: `finish` says which. */
+  async perform<Name extends keyof ProbeApi>(
+    method: Name,
+    ...args: Parameters<ProbeApi[Name]>
+  ): Promise<Answer<Name> | undefined> {
+    await this.needSameRun();
+    // An app that has gone already was sent nothing, which is a failure.
+    this.before.app.needJs();
+    try {
+      return await this.run.ask(method, args, this.call);
+    } catch (error) {
+      if (hasCode(error, 'app_reloaded') || hasCode(error, 'app_gone')) return undefined;
+      throw error;
+    }
+  }
+
+  /** Called before input goes to the device, which would hand it to whichever run is there by then. */
+  async needSameRun(): Promise<void> {
+    if (await this.run.hasRestarted(this.call)) throw await this.#cutShort();
+  }
+
   /** Reads the screen again, once it changes or `timeoutMs` has passed. */
   async lookAgain(timeoutMs: number): Promise<void> {
     const { before: earlier, call } = this;
-    await awaitChange(earlier, timeoutMs, call);
-    this.before = await readScreen(earlier.app, call, this.look, 'beginAction');
+    await this.#unlessRestarted(awaitChange(earlier, timeoutMs, call, this.run));
+    await this.#readAgain();
     const { came, altered } = compare(earlier, this.before);
     this.restless = new Set(altered);
     this.fresh = new Set(came);
@@ -101,10 +144,8 @@ export class Action {
 
   /** Lets a step that prepares the action, such as a scroll, come to rest. The receipt still shows what it changed. */
   async absorb(after?: Reaction['event']): Promise<void> {
-    const { before, call } = this;
-    if (before.source === 'runtime')
-      await before.app.needJs().ask('settle', [this.#options(after, EFFECT_PATIENCE_MS)], call);
-    this.before = await readScreen(before.app, call, this.look, 'beginAction');
+    if (this.before.source === 'runtime') await this.ask('settle', this.#options(after, EFFECT_PATIENCE_MS));
+    await this.#readAgain();
   }
 
   /** Goes on with the system's tree, for a target that the app's own does not hold. */
@@ -120,21 +161,23 @@ export class Action {
     const began = performance.now();
     const settled = await this.#settle(after);
     const elapsedMs = Math.round(performance.now() - began);
-    const reloaded = hasCode(settled, 'app_reloaded') ? await this.#screenAfterReload() : [];
+    const restarted = this.run.isReplaced || (await this.run.restartExplains(settled, call));
+    const newScreen = restarted ? await this.#screenAfterReload() : [];
     await app.runtime?.flush(call);
     const sections = await Promise.all(
       app.apps.receiptSections.map(async (section) => section({ app, afterSeq, sinceMs: this.#sinceMs, call })),
     );
     const followed = [...sections.flat(), ...logLines(app, afterSeq, format)];
     const stirred = followed.length > 0;
+    const unread = { reactions: [], changed: true, stirred, lines: [...newScreen, ...followed] };
+    if (restarted) return { ...unread, ended: 'restarted', verdict: `${describeRestart(app)}.` };
     if (settled instanceof ToolError)
       return {
-        reactions: [],
-        changed: true,
-        stirred,
-        newForeground: await this.#foregroundAfter(settled),
+        ...unread,
+        ended: settled.code === 'app_gone' ? 'gone' : undefined,
+        // An app that has gone silent cannot say that it lost the foreground, so its device is asked.
+        newForeground: otherApp(app, await askSystem(app.device, call)),
         verdict: settled.message,
-        lines: [...reloaded, ...followed],
       };
     const { screen, reactions, busyWith } = settled;
     return {
@@ -157,11 +200,23 @@ export class Action {
     };
   }
 
-  /** An app that has gone silent cannot say that it lost the foreground, so its device is asked. */
-  async #foregroundAfter({ code }: ToolError): Promise<string | undefined> {
-    const { app } = this.before;
-    if (code === 'app_reloaded') return undefined;
-    return otherApp(app, await askSystem(app.device, this.call));
+  async #readAgain(): Promise<void> {
+    this.before = await this.#unlessRestarted(readScreen(this.before.app, this.call, this.look, 'beginAction'));
+  }
+
+  async #unlessRestarted<T>(step: Promise<T>): Promise<T> {
+    try {
+      return await step;
+    } catch (error) {
+      throw (await this.run.restartExplains(error, this.call)) ? await this.#cutShort() : error;
+    }
+  }
+
+  async #cutShort(): Promise<ToolError> {
+    const headline = `${describeRestart(this.before.app)} before the action was complete, and the rest of it was not sent.`;
+    return new ToolError('app_reloaded', [headline, ...(await this.#screenAfterReload())].join('\n'), {
+      hint: 'Go on from the new screen.',
+    });
   }
 
   /** A link on a page, or a button that restarts the app, leads to a screen too. */
@@ -200,10 +255,10 @@ export class Action {
           hasChanged(before, settled.screen, this.restless)
         )
           return settled;
-        await awaitChange(settled.screen, remainingMs, call);
+        await awaitChange(settled.screen, remainingMs, call, this.run);
       }
     } catch (error) {
-      if (error instanceof ToolError && error.code.startsWith('app_')) return error;
+      if (isAppFailure(error)) return error;
       throw error;
     }
   }
@@ -214,8 +269,8 @@ export class Action {
       SETTLE_TIMEOUT_MS + 1500,
       () => new ToolError('app_unresponsive', "The app's JS thread stopped answering.", { hint: 'Restart the app.' }),
     );
-    const settlement = await app.needJs().ask('settle', [this.#options(after)], step);
-    return { ...settlement, screen: await frontScreen(app, settlement.screen, this.call) };
+    const settlement = await this.run.ask('settle', [this.#options(after)], step);
+    return { ...settlement, screen: await frontScreen(app, settlement.screen, this.call, this.run) };
   }
 
   /** Reads until the screen has changed and then stood still, or has had its time to change. */
@@ -223,7 +278,12 @@ export class Action {
     const { before, call, restless } = this;
     const began = performance.now();
     for (let last = before; ;) {
-      await awaitChange(before, last === before && before.source !== 'pixels' ? QUIET_MS : NATIVE_POLL_MS, call);
+      await awaitChange(
+        before,
+        last === before && before.source !== 'pixels' ? QUIET_MS : NATIVE_POLL_MS,
+        call,
+        this.run,
+      );
       const readAt = performance.now();
       const screen = await readScreen(
         before.app,
@@ -243,6 +303,9 @@ export class Action {
     }
   }
 }
+
+const describeRestart = ({ runtime }: App): string =>
+  runtime?.identity.kind === 'web' ? 'A new page loaded' : 'The app restarted';
 
 function newForeground(before: Screen, after: Screen): string | undefined {
   const [was, now] = [before.system?.foreground, after.system?.foreground];

@@ -7,6 +7,11 @@ export interface Reaction {
   keys: string[];
 }
 
+/** The topic under which a press is reported, as a `Reaction`, just before its handler runs. */
+export const PRESS_TOPIC = 'press';
+
+export const isPress = ({ event }: Reaction): boolean => event === 'onPress' || event === 'onLongPress';
+
 export interface SettleOptions {
   quietMs: number;
   timeoutMs: number;

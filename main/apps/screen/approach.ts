@@ -37,34 +37,34 @@ const scrollOf = ({ elements }: Screen, key: string) => elements.find((element) 
 /** Puts the keyboard away by whatever means there is; false when there is none. */
 export async function lowerKeyboard(action: Action): Promise<boolean> {
   const { before, call } = action;
-  if (before.source === 'runtime' && (await before.app.needJs().ask('blurInput', [], call))) return true;
+  if (before.source === 'runtime' && (await action.ask('blurInput'))) return true;
   const { device } = before.app;
   // While the keyboard is up, Back closes it and nothing else.
   if (!before.keyboard || device?.platform !== 'android') return false;
+  await action.needSameRun();
   await need(device, 'keys').press('BACK', call);
   return true;
 }
 
 /** A component, or a ref that a component tool gave, stands for the controls that the runtime finds for it. */
-async function withKeys(screen: Screen, selector: Selector, maxDepth: number, { call }: Action): Promise<Selector> {
+async function withKeys(screen: Screen, selector: Selector, maxDepth: number, action: Action): Promise<Selector> {
   const { app, source, elements } = screen;
   const [key, component] = selector.ref ? app.apps.refs.lookup(selector.ref).key.split('@') : [];
   if (key && component && elements.some((element) => element.key === key)) return { ...selector, keys: [key] };
   const name = selector.ref ? component && key : selector.component;
-  const keys = name && source === 'runtime' ? await app.needJs().ask('findControls', [name, maxDepth], call) : [];
+  const keys = name && source === 'runtime' ? await action.ask('findControls', name, maxDepth) : [];
   return keys.length ? { ...selector, keys } : selector;
 }
 
 /** Scrolls a virtualised list to the row whose data resembles the selector. If that is not it, the list is put back. */
 async function seek(action: Action, wanted: string, isFound: () => Promise<boolean>): Promise<boolean> {
   const { before: start, call } = action;
-  const js = start.app.needJs();
   let moved: string | undefined;
   for (let step = 0; step < MAX_SEEKS && call.remainingMs > 10_000; step++) {
-    const row = await js.ask('seekRow', [wanted], call);
+    const row = await action.ask('seekRow', wanted);
     if (!row) break;
     const list = scrollOf(action.before, row.key);
-    if (await js.ask('scrollTo', [row.key, row.offset], call)) {
+    if (await action.ask('scrollTo', row.key, row.offset)) {
       moved ??= row.key;
       await action.absorb('scroll');
     } else {
@@ -74,7 +74,7 @@ async function seek(action: Action, wanted: string, isFound: () => Promise<boole
     }
     if (await isFound()) return true;
   }
-  if (moved && (await js.ask('scrollTo', [moved, scrollOf(start, moved)?.offset ?? 0], call)))
+  if (moved && (await action.ask('scrollTo', moved, scrollOf(start, moved)?.offset ?? 0)))
     await action.absorb('scroll');
   return false;
 }
@@ -99,7 +99,7 @@ export const describeCleared = ({ keyboard, scrolled }: Approached['cleared'] = 
 
 /** Waits briefly for an element to exist, be enabled and stand still, and clears the way to it. */
 export async function approach(action: Action, selector: Selector, options: Approach = {}): Promise<Approached> {
-  const { call, format } = action;
+  const { format } = action;
   const start = action.before;
   let cleared: Approached['cleared'];
   const noteScroll = () => (cleared = { ...cleared, scrolled: scrollDirection(start, action.before) });
@@ -112,7 +112,7 @@ export async function approach(action: Action, selector: Selector, options: Appr
   let [reveals, hasLowered, hasSought] = [0, false, false];
   let earlier: Element | undefined;
   for (;;) {
-    const { app, source, overlay, inFront } = action.before;
+    const { source, overlay, inFront } = action.before;
     const element = await pick();
     const result = () => ({ element, cleared });
     const waitedMs = performance.now() - began;
@@ -135,7 +135,7 @@ export async function approach(action: Action, selector: Selector, options: Appr
     // Under a bar or a floating button, an element may be one scroll away from the open.
     const mayScroll =
       element && !element.touchAt && source === 'runtime' && !(overlay && element.blockedBy === overlay);
-    if (mayScroll && reveals++ < MAX_REVEALS && (await app.needJs().ask('reveal', [element.key], call))) {
+    if (mayScroll && reveals++ < MAX_REVEALS && (await action.ask('reveal', element.key))) {
       await action.absorb('scroll');
       noteScroll();
       began = performance.now();

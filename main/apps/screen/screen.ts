@@ -3,6 +3,7 @@ import { KEYBOARD, type ScreenElement, type ScreenSnapshot } from '../../../shar
 import type { Call } from '../../base/call.ts';
 import { hasCode, messageOf } from '../../base/errors.ts';
 import { need, type Device, type SystemUi } from '../../devices/device.ts';
+import type { AppRun } from '../app-run.ts';
 import type { App } from '../app.ts';
 import { recordRoute } from './routes.ts';
 import { Space } from './space.ts';
@@ -32,6 +33,8 @@ export interface Look {
   system?: boolean;
   /** Do without the system's tree, which is slow to read, for an action that needs no element and no receipt. */
   blind?: boolean;
+  /** Ask only this run of the app, and fail if another has begun. */
+  run?: AppRun;
 }
 
 const ROW_POINTS = 10;
@@ -117,7 +120,7 @@ export const otherApp = ({ runtime }: App, system?: SystemUi): string | undefine
   system?.foreground === runtime?.identity.appName ? undefined : system?.foreground;
 
 /** The app's snapshot, or the system's if the app's signs of a window in front turn out to be right. */
-export async function frontScreen(app: App, snapshot: ScreenSnapshot, call: Call): Promise<Screen> {
+export async function frontScreen(app: App, snapshot: ScreenSnapshot, call: Call, run?: AppRun): Promise<Screen> {
   const { obscured } = snapshot;
   if (!obscured) return toScreen(app, snapshot, call);
   const native = app.device && (await readSystemTree(app, app.device, call, { lenient: true, system: true }));
@@ -128,7 +131,7 @@ export async function frontScreen(app: App, snapshot: ScreenSnapshot, call: Call
       call,
     );
   if (showTheSame(snapshot.elements, native.elements)) {
-    await app.needJs().ask('confirmInFront', [], call);
+    await (run ?? app.needJs()).ask('confirmInFront', [], call);
     return toScreen(app, { ...snapshot, obscured: undefined }, call);
   }
   const inFront = otherApp(app, native.system) ?? 'a system window';
@@ -151,7 +154,7 @@ export async function readScreen(
   const { js, runtime } = app;
   if (js && !look.native) {
     try {
-      return await frontScreen(app, await js.ask(method, [], call), call);
+      return await frontScreen(app, await (look.run ?? js).ask(method, [], call), call, look.run);
     } catch (error) {
       const { device } = app;
       if (!device?.accessibility || !hasCode(error, 'app_unresponsive')) throw error;

@@ -1,4 +1,4 @@
-import type { Reaction, ScreenApi } from '../../../shared/probe/screen.ts';
+import { isPress, PRESS_TOPIC, type Reaction, type ScreenApi } from '../../../shared/probe/screen.ts';
 import type { ScreenSnapshot } from '../../../shared/screen.ts';
 import { appGlobal, type ProbeContext } from '../context.ts';
 import { currentRoute } from '../react/route.ts';
@@ -78,8 +78,10 @@ export function createScreen(context: ProbeContext): ScreenApi {
   reactions.fingersDown.add(() => system.confirmInFront());
   reactions.events.add(({ event, key }) => {
     stirredAt = Date.now();
-    if (seen.length < MAX_REACTIONS && !seen.some((other) => other.event === event && other.keys[0] === key))
-      seen.push({ event, keys: keysAround(key) });
+    if (seen.length >= MAX_REACTIONS || seen.some((other) => other.event === event && other.keys[0] === key)) return;
+    const reaction = { event, keys: keysAround(key) };
+    seen.push(reaction);
+    if (isPress(reaction)) context.report(PRESS_TOPIC, reaction);
   });
 
   /** Reanimated moves views with no sign that the probe could see. */

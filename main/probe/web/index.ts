@@ -1,4 +1,4 @@
-import type { Reaction, ScreenApi } from '../../../shared/probe/screen.ts';
+import { isPress, PRESS_TOPIC, type Reaction, type ScreenApi } from '../../../shared/probe/screen.ts';
 import type { ScreenSnapshot } from '../../../shared/screen.ts';
 import type { ProbeContext } from '../context.ts';
 import type { Fiber } from '../react/fiber.ts';
@@ -25,7 +25,8 @@ const briefAnimations = () =>
     );
 
 /** A page has the DOM in place of native views, with or without React. */
-export function createWebScreen({ react, activity }: ProbeContext): ScreenApi {
+export function createWebScreen(context: ProbeContext): ScreenApi {
+  const { react, activity } = context;
   const reactions = watchReactions(activity);
   const reacted = { add: (listener: () => void) => reactions.add(() => listener()) };
   let byKey = new Map<string, Element>();
@@ -36,7 +37,9 @@ export function createWebScreen({ react, activity }: ProbeContext): ScreenApi {
   reactions.add((reaction) => {
     stirredAt = Date.now();
     const isRepeat = seen.some(({ event, keys }) => event === reaction.event && keys[0] === reaction.keys[0]);
-    if (seen.length < MAX_REACTIONS && !isRepeat) seen.push(reaction);
+    if (seen.length >= MAX_REACTIONS || isRepeat) return;
+    seen.push(reaction);
+    if (isPress(reaction)) context.report(PRESS_TOPIC, reaction);
   });
 
   function read(): ScreenSnapshot {

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { centreOf, type Rect } from '../../../shared/geometry.ts';
 import { Action, type Receipt } from '../../apps/receipt.ts';
+import { PressReports } from '../../apps/screen/press-reports.ts';
 import { isNativeKey, readScreen, type Look, type Screen } from '../../apps/screen/screen.ts';
 import type { Call } from '../../base/call.ts';
 import type { ToolContext, ToolResult } from '../../calls/tool.ts';
@@ -43,7 +44,13 @@ interface Judgement {
 }
 
 /** For a stroke after which the app is not there to show an effect. */
-export function judgeAbsence(done: string, { after, newForeground }: Outcome): Judgement | undefined {
+export function judgeAbsence(done: string, { after, ended, newForeground }: Outcome): Judgement | undefined {
+  if (ended === 'gone')
+    return {
+      headline: `${done}: the app went away${newForeground ? `, and ${newForeground} is now in front` : ''}`,
+      errorCode: newForeground ? 'foreground_lost' : 'app_gone',
+      hint: 'If it crashed, get_logs has the cause. manage_device {action: "launch"} brings the app back.',
+    };
   if (!newForeground) return after ? undefined : { headline: `${done}: its effect could not be read` };
   return {
     headline: `${done}: foregroundLost, ${newForeground} is now in front`,
@@ -111,6 +118,8 @@ export async function runGesture(action: Action, gesture: Gesture, { images, cal
   const film = async () => {
     while (frames.length < BURST_FRAMES) frames.push(await device.screenshot(call, true));
   };
+  await action.needSameRun();
+  using presses = new PressReports(source === 'runtime' ? app.js?.probe : undefined);
   await Promise.all([gesture.perform(), burst && film()]);
   const receipt = isUnverified(gesture) ? undefined : await action.finish(gesture.after);
 
@@ -140,7 +149,8 @@ export async function runGesture(action: Action, gesture: Gesture, { images, cal
     lines.push(`burst of ${frames.length} frames: ${what}. get_images {groupId: "${group}", frameIndex}`);
     repainted ||= differing.length > 0;
   }
-  const { headline, errorCode, hint } = gesture.judge({ ...receipt, repainted });
+  const reactions = receipt.after ? receipt.reactions : presses.seen;
+  const { headline, errorCode, hint } = gesture.judge({ ...receipt, reactions, repainted });
   return {
     text: [`${headline}. ${receipt.verdict}`.trim(), ...lines, ...(hint ? [`Next: ${hint}`] : [])].join('\n'),
     errorCode,

@@ -46,17 +46,17 @@ async function typeInApp(
   { text, replace, isSecret }: Entry,
 ): Promise<Typed> {
   const { before, call, format } = action;
-  const runtime = before.app.needJs();
+  await action.needSameRun();
   const isTouched = !field.focused && target?.touch !== undefined;
   if (isTouched) await target.touch?.tap(touchPoint(field, format), call);
-  if (isTouched && !(await runtime.ask('awaitFocus', [field.key, FOCUS_TIMEOUT_MS], call)))
+  if (isTouched && !(await action.ask('awaitFocus', field.key, FOCUS_TIMEOUT_MS)))
     throw notFocused(identify(field, format));
 
   const old = field.value ?? '';
   const expected = replace ? text : old + text;
   const written = { text, expected, masked: false, hidden: isSecret || field.secure === true };
   const write = async () => {
-    if (!(await runtime.ask('writeText', [field.key, expected], call))) throw notFocused(identify(field, format));
+    if ((await action.perform('writeText', field.key, expected)) === false) throw notFocused(identify(field, format));
   };
   const keyboard = target?.keyboard;
   const keystrokes = lengthOf(text) + (replace ? lengthOf(old) : 0);
@@ -72,6 +72,7 @@ async function typeInApp(
     const parts = field.maxLength === 1 && text.length <= MAX_CODE_CHARS ? Array.from(text) : [text].filter(Boolean);
     for (const [at, part] of parts.entries()) {
       if (at > 0) await action.absorb();
+      await action.needSameRun();
       await keyboard.type(part, call);
     }
   } else await write();
@@ -121,6 +122,7 @@ async function typeNatively(
         hint: 'Attach a development build, or type the plain parts.',
       },
     );
+  await action.needSameRun();
   if (named && !named.focused) {
     await need(target, 'touch').tap(touchPoint(named, format), call);
     await action.absorb();
@@ -130,6 +132,7 @@ async function typeNatively(
   }
   if (replace || named?.value)
     await keyboard.erase(replace ? (named && !named.secure ? lengthOf(named.value ?? '') : MAX_KEYSTROKES) : 0, call);
+  await action.needSameRun();
   if (text) await keyboard.type(text, call);
   const receipt = await action.finish();
   const inputs = receipt.after?.elements.filter(({ kind }) => kind === 'input') ?? [];

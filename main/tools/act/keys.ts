@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { awaitChange } from '../../apps/receipt.ts';
+import { isAppFailure } from '../../apps/app-run.ts';
+import { awaitChange, type Action } from '../../apps/receipt.ts';
 import { lowerKeyboard } from '../../apps/screen/approach.ts';
 import { readScreen } from '../../apps/screen/screen.ts';
 import { ToolError } from '../../base/errors.ts';
@@ -67,6 +68,17 @@ export const iosButton = defineAlias(pressKey, {
   }),
 });
 
+async function untilKeyboardDown({ before, call, run }: Action): Promise<void> {
+  const deadline = performance.now() + KEYBOARD_CLOSES_MS;
+  try {
+    while (performance.now() < deadline && (await readScreen(before.app, call, { run })).keyboard)
+      await awaitChange(before, KEYBOARD_POLL_MS, call, run);
+  } catch (error) {
+    // The receipt says what became of the app.
+    if (!isAppFailure(error)) throw error;
+  }
+}
+
 export const dismissKeyboard = defineTool({
   name: 'dismiss_keyboard',
   group: 'act',
@@ -75,7 +87,7 @@ export const dismissKeyboard = defineTool({
   effect: 'act',
   input: z.strictObject({ device }),
   async run(_input, context) {
-    const { app, call, aim } = context;
+    const { app, aim } = context;
     const action = await beginAction(context, undefined, { lenient: true, system: true });
     const { before } = action;
     aim({ label: 'keyboard' });
@@ -94,11 +106,7 @@ export const dismissKeyboard = defineTool({
         },
       );
     }
-    if (before.source === 'runtime') {
-      const deadline = performance.now() + KEYBOARD_CLOSES_MS;
-      while (performance.now() < deadline && (await readScreen(app(), call)).keyboard)
-        await awaitChange(before, KEYBOARD_POLL_MS, call);
-    }
+    if (before.source === 'runtime') await untilKeyboardDown(action);
     const { after, verdict, lines } = await action.finish();
     const headline = after?.keyboard
       ? 'the keyboard is still up'

@@ -79,7 +79,10 @@ export const pinch = defineTool({
         after: 'effect',
         needsPixels: true,
         async perform() {
-          for (let step = 0; step < steps; step++) await fingers.perform(strokes, durationMs, call);
+          for (let step = 0; step < steps; step++) {
+            if (step > 0) await action.needSameRun();
+            await fingers.perform(strokes, durationMs, call);
+          }
         },
         judge(outcome) {
           const absence = judgeAbsence(`pinched ${sent}`, outcome);

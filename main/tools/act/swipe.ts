@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { centreOf, contains, intersect, type Point, type Rect } from '../../../shared/geometry.ts';
+import { isPress } from '../../../shared/probe/screen.ts';
 import { describeScroll, identify, scrolled, type ScreenFormat } from '../../apps/screen/format.ts';
 import { locate, steadiestSelector, touchPoint } from '../../apps/screen/locate.ts';
 import type { Element, Screen } from '../../apps/screen/screen.ts';
@@ -161,7 +162,7 @@ export const swipe = defineTool({
               ? `${identify(was, { vault })} scrolled ${space.toPixels({ x: points, y: 0 }).x} px`
               : [];
           });
-          const press = reactions.find(({ event }) => event === 'onPress' || event === 'onLongPress');
+          const press = reactions.find(isPress);
           if (!moves.length && press && Math.hypot(to.x - from.x, to.y - from.y) >= MIN_POINTS)
             return {
               headline: `swiped ${sent}: nothing scrolled, and the app took it as a press: ${press.event} ran`,

@@ -1,3 +1,4 @@
+import { isPress } from '../../../shared/probe/screen.ts';
 import { identify, isControl, type ScreenFormat } from '../../apps/screen/format.ts';
 import type { Element, Screen } from '../../apps/screen/screen.ts';
 import type { Outcome } from './gesture.ts';
@@ -28,14 +29,20 @@ export function judgeTap(
   format: ScreenFormat,
 ): Verdict {
   const { after, reactions, changed, stirred, repainted } = outcome;
-  if (!after) return { evidence: 'the touch was sent' };
-  const now = after.elements.find(({ key }) => key === element?.key);
-  const press = reactions.find(({ event }) => event === 'onPress' || event === 'onLongPress');
+  const now = after?.elements.find(({ key }) => key === element?.key);
+  const press = reactions.find(isPress);
   const touch = reactions.find(({ event, keys }) => event === 'touch' && (!element || keys.includes(element.key)));
   const owner = before.elements.find(({ key }) => key === press?.keys[0]);
   const ownerName = owner ? identify(owner, format) : 'an unlisted view';
+  // A run that has ended reported only its presses, so there a touch that was not seen says nothing.
+  const mayHaveTouched = !after || touch !== undefined;
 
-  if (press && element && owner !== element && (isControl(element) || !(touch || press.keys.includes(element.key))))
+  if (
+    press &&
+    element &&
+    owner !== element &&
+    (isControl(element) || !(mayHaveTouched || press.keys.includes(element.key)))
+  )
     return missed(`${press.event} of ${ownerName} ran instead`);
   if (element?.kind === 'switch' && now && count === 1)
     return now.checked === element.checked
@@ -52,6 +59,7 @@ export function judgeTap(
         : '';
     return { evidence: `${press.event}${whose} ran${why}` };
   }
+  if (!after) return { evidence: 'the touch was sent' };
   if (element?.kind === 'input' && now?.focused) return { evidence: 'it has the focus' };
   if (before.source !== 'runtime' || element?.native) return byEffect(outcome, element);
   if (!touch) {

@@ -118,8 +118,10 @@ export const tap = defineTool({
         after: under?.native || byOcr ? 'effect' : 'touch',
         needsPixels: byOcr,
         async perform() {
-          for (let done = 0; done < count; done++)
+          for (let done = 0; done < count; done++) {
+            if (done > 0) await action.needSameRun();
             await (duration ? touch.drag(at, at, duration, call) : touch.tap(at, call));
+          }
         },
         judge(outcome) {
           const { evidence, errorCode } = judgeTap(before, outcome, { element, held, count }, { vault });

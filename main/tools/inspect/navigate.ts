@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { RouterState } from '../../../shared/probe/navigation.ts';
+import { AppRun } from '../../apps/app-run.ts';
 import { findDestination, routeNames } from '../../apps/inspect/destination.ts';
 import { Action } from '../../apps/receipt.ts';
 import { ToolError } from '../../base/errors.ts';
@@ -35,8 +36,8 @@ export const navigate = defineTool({
     device,
   }),
   async run({ to, params, action: verb, routeTable }, { app, vault, call }) {
-    const runtime = app().needJs();
-    const before = await runtime.ask('readRouter', [], call);
+    const run = new AppRun(app());
+    const before = await run.ask('readRouter', [], call);
     if (!before)
       throw new ToolError('no_router', 'No React Navigation container or Expo Router is mounted and ready.', {
         hint: 'Use tap, or open a deep link with manage_device.',
@@ -58,16 +59,16 @@ export const navigate = defineTool({
     const destination = verb === 'back' ? undefined : findDestination(to ?? first, verb, before);
     const wasThere = verb === 'navigate' && destination?.isReached(before.path) === true;
 
-    const action = await Action.begin(app(), { vault }, call);
-    const { thrown } = await runtime.ask(
-      'navigate',
-      [verb, destination?.to ?? [], params ?? null, wasThere ? 0 : MOVE_TIMEOUT_MS],
-      call,
-    );
+    const action = await Action.begin(app(), { vault }, call, { run });
+    const { thrown } =
+      (await action.perform('navigate', verb, destination?.to ?? [], params ?? null, wasThere ? 0 : MOVE_TIMEOUT_MS)) ??
+      {};
     const receipt = await action.finish();
-    const after = receipt.after && (await runtime.ask('readRouter', [], call));
+    const after = receipt.after && (await action.ask('readRouter'));
     const [outcome, errorCode] = ((): [string, string?] => {
       if (thrown) return [`${before.router} threw ${quote(thrown)}`, 'threw'];
+      if (receipt.ended === 'restarted')
+        return [`asked ${before.router} to move, and could not see where it led`, 'app_reloaded'];
       if (!after) return ['the router went away before it had moved', 'not_moved'];
       const hasMoved = after.signature !== before.signature;
       if (!hasMoved && wasThere) return [`already at ${place(after)}`];

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { StoreKind, StoreSummary } from '../../../shared/probe/state.ts';
+import { AppRun } from '../../apps/app-run.ts';
 import { parsePath } from '../../apps/inspect/value-path.ts';
 import { Action } from '../../apps/receipt.ts';
 import { describeError, ToolError } from '../../base/errors.ts';
@@ -24,8 +25,8 @@ async function pickStore(
   kinds: StoreKind[] | undefined,
   { app, call }: ToolContext,
 ) {
-  const runtime = app().needJs();
-  const stores = await runtime.ask('listStores', [], call);
+  const run = new AppRun(app());
+  const stores = await run.ask('listStores', [], call);
   const name = wanted.store?.trim().toLowerCase();
   const exact = stores.filter((store) => store.name.toLowerCase() === name);
   const named = (
@@ -46,7 +47,7 @@ async function pickStore(
   // Reading the first is harmless, and so is Redux's custom of one store. Writing to a guess is not.
   if (named.length > 1 && (name || store.kind !== 'redux') && (name || kinds))
     throw new ToolError('ambiguous_store', `Several stores match. ${all}`, { hint: 'Choose with storeIndex.' });
-  return { runtime, store, others: stores.filter((other) => other !== store) };
+  return { run, store, others: stores.filter((other) => other !== store) };
 }
 
 export const reduxGetState = defineTool({
@@ -66,8 +67,8 @@ export const reduxGetState = defineTool({
   async run(input, context) {
     const { maxResultLength: maxChars = STATE_CHARS } = input;
     const path = [...parsePath(input.path), ...parsePath(input.query)];
-    const { runtime, store, others } = await pickStore(input, undefined, context);
-    const selection = await runtime.ask('readStore', [store.index, path, budgetFor(maxChars)], context.call);
+    const { run, store, others } = await pickStore(input, undefined, context);
+    const selection = await run.ask('readStore', [store.index, path, budgetFor(maxChars)], context.call);
     const result = showSelection(selection, store.name, path, maxChars, context.vault);
     const wasChosen = input.store !== undefined || input.storeIndex !== undefined;
     if (wasChosen || path.length || !others.length) return result;
@@ -102,21 +103,22 @@ export const reduxDispatch = defineTool({
         'Give each one like {"type": "cart/emptied"}.',
       );
     const path = parsePath(input.returnPath);
-    const { runtime, store } = await pickStore(input, ['redux'], context);
-    const action = await Action.begin(app(), { vault }, call);
-    const { changed, thrown } = await runtime.ask('dispatchActions', [store.index, actions], call);
+    const { run, store } = await pickStore(input, ['redux'], context);
+    const action = await Action.begin(app(), { vault }, call, { run });
+    const { changed, thrown } = (await action.perform('dispatchActions', store.index, actions)) ?? {};
     const receipt = await action.finish();
     const sent = thrown
       ? `action ${thrown.at} (${String(actions[thrown.at]?.type)}) threw ${quote(thrown.message)}; ${thrown.at} before it went through and none after`
       : `dispatched ${plural(actions.length, 'action')}`;
+    const effect = changed?.length ? `${changed.join(', ')} changed` : 'the state did not change';
     const lines = [
-      `${sent}: ${changed.length ? `${changed.join(', ')} changed` : 'the state did not change'}. ${receipt.verdict}`,
+      `${changed ? `${sent}: ${effect}` : `sent ${plural(actions.length, 'action')}, whose effect could not be read`}. ${receipt.verdict}`,
       ...receipt.lines,
     ];
     // The actions have run, so a wrong path must not read as a failed dispatch.
     if (input.returnPath !== undefined)
       lines.push(
-        await runtime
+        await run
           .ask('readStore', [store.index, path, budgetFor(RETURNED_CHARS)], call)
           .then(
             (selection) =>
@@ -155,9 +157,9 @@ export const writeStorage = defineTool({
   async run({ key, value, remove, ...wanted }, context) {
     if (remove === (value !== undefined))
       throw badArguments('write_storage needs one thing to do.', 'Give value, or remove: true.');
-    const { runtime, store } = await pickStore(wanted, ['async-storage', 'mmkv'], context);
+    const { run, store } = await pickStore(wanted, ['async-storage', 'mmkv'], context);
     const stored = typeof value === 'object' ? JSON.stringify(value) : (value ?? null);
-    if (!(await runtime.ask('writeStorage', [store.index, key, stored], context.call)))
+    if (!(await run.ask('writeStorage', [store.index, key, stored], context.call)))
       throw new ToolError(
         'not_written',
         `${store.name} took the change to ${quote(key)} but reads back something else.`,

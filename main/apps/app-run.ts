@@ -1,0 +1,58 @@
+import type { ProbeApi } from '../../shared/probe/api.ts';
+import type { Call } from '../base/call.ts';
+import { hasCode, ToolError } from '../base/errors.ts';
+import type { App } from './app.ts';
+
+export type Answer<Name extends keyof ProbeApi> = Awaited<ReturnType<ProbeApi[Name]>>;
+
+/** The app reloaded, died or froze. */
+export const isAppFailure = (error: unknown): error is ToolError =>
+  error instanceof ToolError && error.code.startsWith('app_');
+
+/**
+ * One run of an app, for work that asks it several questions. Element keys, store indexes and recorded touches mean
+ * nothing to the next run, so once the app has restarted every question fails with `app_reloaded`.
+ */
+export class AppRun {
+  /** Unknown while the app is starting: it is then the run that takes the first question. */
+  #epoch?: number;
+
+  constructor(readonly app: App) {
+    if (app.runtime?.state === 'connected') this.#epoch = app.runtime.epoch;
+  }
+
+  /** Whether a later run has begun. A mere reconnect is not one. */
+  get isReplaced(): boolean {
+    return this.#epoch !== undefined && this.#epoch !== this.app.runtime?.epoch;
+  }
+
+  async ask<Name extends keyof ProbeApi>(
+    method: Name,
+    args: Parameters<ProbeApi[Name]>,
+    call: Call,
+  ): Promise<Answer<Name>> {
+    const runtime = this.app.needJs();
+    const probe = await runtime.liveProbe(call);
+    this.#epoch ??= runtime.epoch;
+    if (this.isReplaced)
+      throw new ToolError('app_reloaded', 'The app restarted during the call.', {
+        hint: 'Read the screen again with get_screen_state.',
+      });
+    return probe.call(method, args, call);
+  }
+
+  /** Whether the app has restarted. A connection that is being made again is waited for, since only its end can tell. */
+  async hasRestarted(call: Call): Promise<boolean> {
+    const { runtime } = this.app;
+    if (this.#epoch !== undefined && !this.isReplaced && runtime?.state === 'connecting')
+      await runtime.connected(call).catch((error: unknown) => {
+        if (!hasCode(error, 'app_gone')) throw error;
+      });
+    return this.isReplaced;
+  }
+
+  /** Whether a question failed because the app restarted. One that restarts as a new page or process only seems to have gone. */
+  async restartExplains(error: unknown, call: Call): Promise<boolean> {
+    return hasCode(error, 'app_reloaded') || (isAppFailure(error) && this.hasRestarted(call));
+  }
+}
