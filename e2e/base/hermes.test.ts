@@ -28,7 +28,8 @@ function onHermes(script) {
     .map((line) => JSON.parse(line));
 }
 
-const runCode = (code) => `print(__APPGLASS__.run(${lowerToFunction(code)}, { id: 'p1', maxChars: 1000 }));`;
+const runCode = async (code) =>
+  `print(__APPGLASS__.run(${await lowerToFunction(code)}, { id: 'p1', maxChars: 1000 }));`;
 
 test('the probe is ES5', () => {
   expect(parse(readProbeSource(), { ecmaVersion: 5 }).body).toHaveLength(1);
@@ -42,15 +43,15 @@ test('the probe loads on Hermes, once, and adds no enumerable global', () => {
   expect(globals.filter((name) => /^_(?!_appglassReport)|APPGLASS/.test(name))).toEqual([]);
 });
 
-test('lowered code keeps block scope and classes on a Hermes that has neither', () => {
+test('lowered code keeps block scope and classes on a Hermes that has neither', async () => {
   const code =
     'class A { x = 1 }; const fs = []; for (let i = 0; i < 3; i++) fs.push(() => i); [new A().x, ...fs.map((f) => f())]';
-  expect(onHermes(runCode(code))).toEqual([{ text: '[1,0,1,2]' }]);
+  expect(onHermes(await runCode(code))).toEqual([{ text: '[1,0,1,2]' }]);
 });
 
-test('an awaited result arrives through the binding', () => {
+test('an awaited result arrives through the binding', async () => {
   const lines = onHermes(
-    `${runCode('const twice = async (n) => n * 2; await twice(21)')} print(__APPGLASS__.call('7', 'collect', ['p1']));`,
+    `${await runCode('const twice = async (n) => n * 2; await twice(21)')} print(__APPGLASS__.call('7', 'collect', ['p1']));`,
   );
   expect(lines).toEqual([{ pending: true }, { topic: '7', data: { value: { text: '42' } } }]);
 });

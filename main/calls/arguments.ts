@@ -10,6 +10,19 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 export const badArguments = (message: string, hint: string): ToolError =>
   new ToolError('bad_arguments', message, { hint });
 
+/** JSON.stringify, the vault and the app's own parser all recurse, and overflow their stacks at a few thousand levels. */
+const MAX_ARGUMENT_DEPTH = 200;
+
+export function isTooDeep(args: unknown): boolean {
+  const isNested = (value: unknown): value is object => typeof value === 'object' && value !== null;
+  let level = [args].filter(isNested);
+  for (let depth = 0; level.length; depth++) {
+    if (depth > MAX_ARGUMENT_DEPTH) return true;
+    level = level.flatMap((value) => Object.values(value).filter(isNested));
+  }
+  return false;
+}
+
 function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -45,6 +58,9 @@ export function parseArguments(tool: Tool, schema: JsonSchema, args: unknown): R
   const known = Object.keys(schema.properties ?? {});
   const usage = known.length ? `${tool.name} takes ${known.join(', ')}.` : `${tool.name} takes no arguments.`;
   const coerced = coerce(args ?? {}, schema);
+  // Checked after coercion, because an argument may have come as JSON in a string.
+  if (isTooDeep(coerced))
+    throw badArguments(`An argument is nested more than ${MAX_ARGUMENT_DEPTH} levels deep.`, 'Send flatter data.');
   const unknown = isRecord(coerced) ? Object.keys(coerced).find((name) => !known.includes(name)) : undefined;
   if (unknown !== undefined) {
     const [meant] = nearest(unknown, known);

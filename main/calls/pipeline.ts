@@ -6,7 +6,7 @@ import type { Call } from '../base/call.ts';
 import { messageOf, ToolError } from '../base/errors.ts';
 import { KeyedQueue } from '../base/queue.ts';
 import { cut } from '../base/text.ts';
-import { isRecord, parseArguments } from './arguments.ts';
+import { isRecord, isTooDeep, parseArguments } from './arguments.ts';
 import { unmark } from './control/notes.ts';
 import { RunningCall } from './control/running-call.ts';
 import type { Registry } from './registry.ts';
@@ -63,7 +63,7 @@ export class Pipeline {
     const began = performance.now();
     const known = this.registry.find(tool);
     const args =
-      JSON.stringify(request.args ?? {}).length > MAX_RECORDED_ARGUMENT_CHARS
+      isTooDeep(request.args) || JSON.stringify(request.args ?? {}).length > MAX_RECORDED_ARGUMENT_CHARS
         ? '[too large to keep]'
         : withhold(request.args ?? {}, known?.neverRecorded);
     const { id } = timeline.add('call', {

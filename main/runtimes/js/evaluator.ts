@@ -6,11 +6,13 @@ import { ToolError } from '../../base/errors.ts';
 import { ownFrame } from '../../timeline/logs.ts';
 import type { Evaluated, EvaluateOptions } from '../runtime.ts';
 import type { JsRuntime } from './js-runtime.ts';
+import { Lowerer } from './lowerer.ts';
 import { literal } from './probe.ts';
 import { parseStack } from './stacks.ts';
 
 /** Runs a caller's code in a JavaScript app, and hands out handles for its promises. */
 export class Evaluator {
+  readonly #lowerer = new Lowerer();
   #handles = 0;
   /** The app may still hold the promises of an earlier engine. */
   readonly #handlePrefix = randomUUID();
@@ -18,8 +20,7 @@ export class Evaluator {
   constructor(private readonly runtime: JsRuntime) {}
 
   async evaluate(code: string, { waitMs, awaitPromise, maxChars }: EvaluateOptions, call: Call): Promise<Evaluated> {
-    const { lowerToFunction } = await import('./lower.ts');
-    const lowered = lowerToFunction(code);
+    const lowered = await this.#lowerer.toFunction(code, call);
     const handle = `p${++this.#handles}`;
     const probe = await this.runtime.liveProbe(call);
     const reply = await probe.evaluate(
