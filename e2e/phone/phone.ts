@@ -140,13 +140,17 @@ export async function bootPhone(metroPort, args = []) {
   };
 }
 
-/** A debugger, attached through the dev server's inspector proxy. */
-export async function attachDebugger(metroPort) {
+export const listPages = async (metroPort) => (await fetch(`http://127.0.0.1:${metroPort}/json/list`)).json();
+
+/** A debugger, attached through the dev server's inspector proxy to the last of `pageCount` pages. */
+export async function attachDebugger(metroPort, pageCount = 1) {
   const origin = `http://127.0.0.1:${metroPort}`;
-  const pages = async () => (await fetch(`${origin}/json/list`)).json();
-  await expect.poll(pages).toHaveLength(1);
-  const socket = new WebSocket((await pages())[0].webSocketDebuggerUrl, { origin });
+  await expect.poll(() => listPages(metroPort)).toHaveLength(pageCount);
+  const page = (await listPages(metroPort)).at(-1);
+  const socket = new WebSocket(page.webSocketDebuggerUrl, { origin });
+  const closed = new Promise((resolve) => socket.on('close', (_code, reason) => resolve(String(reason))));
   await once(socket, 'open');
+  socket.setMaxListeners(0);
   const messages = [];
   socket.on('message', (data: Buffer) =>
     socket.emit('parsed', messages[messages.push(JSON.parse(data.toString())) - 1]),
@@ -165,11 +169,19 @@ export async function attachDebugger(metroPort) {
     socket.send(JSON.stringify({ id, method, params }));
     return next((message) => message.id === id);
   }
+  const evaluate = async (expression, extra = {}) => (await send('Runtime.evaluate', { expression, ...extra })).result;
   return {
+    page,
+    socket,
+    messages,
+    /** Resolves with the reason that Metro gave. */
+    closed,
     send,
     next,
+    nextEvent: async (name) => (await next(({ method }) => method === name)).params,
+    valueOf: async (expression) => (await evaluate(expression, { returnByValue: true })).result.value,
     events: (method) => messages.filter((message) => message.method === method).map(({ params }) => params),
-    evaluate: async (expression, extra = {}) => (await send('Runtime.evaluate', { expression, ...extra })).result,
+    evaluate,
     [Symbol.dispose]: () => socket.terminate(),
   };
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import {
   DEFAULT_PACKAGE,
   isWithin,
@@ -17,6 +17,7 @@ import { isListening } from '../../base/ports.ts';
 import { findEngine } from '../../base/running-engine.ts';
 import { discoveryFolder, removeStaleAnnouncements } from '../../devices/virtual/discovery.ts';
 import { EngineClient, textOf } from '../engine-client.ts';
+import type { Version } from '../../phone/debugger/versions.ts';
 import { interruptSignal } from '../interrupt.ts';
 
 interface Options {
@@ -33,6 +34,8 @@ interface Options {
   edgeToEdge: boolean;
   attach: boolean;
   startScripts: boolean;
+  debuggerVersion?: Version;
+  newHostOnReload?: 'removed' | 'listed';
   verbose: boolean;
 }
 
@@ -41,6 +44,13 @@ const SERVER_TIMEOUT_MS = 120_000;
 
 function refuse(message: string, hint: string): never {
   throw new ToolError('bad_arguments', message, { hint });
+}
+
+function parseVersion(text: string): Version {
+  const [, minor, patch = 0] =
+    /^0\.(\d{2,3})(?:\.(\d+))?$/.exec(text) ??
+    refuse(`--debugger-version ${text} is not a React Native version.`, 'Give it as 0.81 or 0.81.5.');
+  return { major: 0, minor: Number(minor), patch: Number(patch) };
 }
 
 function hardwareOf({ screen, fontScale, dark, edgeToEdge }: Options) {
@@ -148,6 +158,17 @@ export function addPhoneCommand(program: Command): void {
     .option('--no-edge-to-edge', 'start window coordinates below the status bar')
     .option('--no-attach', 'do not hand the phone to the Appglass engine')
     .option('--start-scripts', 'let debuggers run a script before the bundle, as React Native 0.87 does', false)
+    .option(
+      '--debugger-version <version>',
+      "the React Native whose debugger to imitate; the bundle's by default",
+      parseVersion,
+    )
+    .addOption(
+      new Option('--new-host-on-reload <old page>', 'reload in a new React host, as Expo Go does').choices([
+        'removed',
+        'listed',
+      ]),
+    )
     .option('--verbose', 'print the whole device log', false)
     .action(runPhone);
 }

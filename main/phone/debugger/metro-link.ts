@@ -1,73 +1,98 @@
-import WebSocket from 'ws';
-import type { App } from '../system/app.ts';
 import { BUILD } from '../handset.ts';
 import type { CdpRequest } from '../run/protocol.ts';
-import { CdpSession } from './cdp-session.ts';
+import type { App } from '../system/app.ts';
+import { MetroSocket, type MetroMessage } from './metro-socket.ts';
+import { Page } from './page.ts';
 
-interface MetroMessage {
-  method?: string;
-  event?: string;
-  payload?: { pageId: string; sessionId: string; wrappedEvent: string };
+const DEVICE_NAME = `${BUILD.model} - ${BUILD.release} - API ${BUILD.sdk}`;
+
+/** The app's end of Metro's inspector proxy: its list of pages, and the sessions with them. */
+class InspectorLink {
+  /** The last is the running host's. */
+  #pages: Page[] = [];
+  #lastPageId = 0;
+  readonly #socket: MetroSocket;
+
+  constructor(private readonly app: App) {
+    const query = Object.entries({
+      name: DEVICE_NAME,
+      app: app.packageName,
+      device: app.deviceId,
+      profiling: false,
+    }).map(([key, value]) => `${key}=${encodeURIComponent(value)}`);
+    this.#socket = new MetroSocket(app, `/inspector/device?${query.join('&')}`, {
+      onMessage: (message) => this.#receive(message),
+      onLost: () => this.#pages.forEach((page) => page.closeAll()),
+      backsOff: () => app.traits.backsOff,
+    });
+    app.on('loading', () => this.#prepareHost());
+    app.on('networkChanged', () => this.#socket.replace());
+    app.on('killed', () => {
+      this.#removePages();
+      this.#lastPageId = 0;
+    });
+  }
+
+  /** React Native keeps its host over a reload. Expo Go makes a new one, and on Android leaves the old one listed. */
+  #prepareHost(): void {
+    const { newHostOnReload } = this.app.options;
+    if (this.#pages.length && !newHostOnReload) return;
+    if (newHostOnReload === 'listed') this.#pages.at(-1)?.retire();
+    else this.#removePages();
+    this.#pages.push(new Page(String(++this.#lastPageId), this.app));
+  }
+
+  /** Metro is told that the sessions are over, but it leaves their debuggers' sockets open. */
+  #removePages(): void {
+    for (const page of this.#pages.splice(0)) {
+      for (const sessionId of page.closeAll()) this.#send('disconnect', { pageId: page.id, sessionId });
+      page.retire();
+    }
+  }
+
+  #receive({ event, payload }: MetroMessage): void {
+    if (event === 'getPages')
+      return this.#send(
+        event,
+        this.#pages.map((page) => this.#describe(page)),
+      );
+    const page = this.#pages.find(({ id }) => id === payload?.pageId);
+    if (!payload) return;
+    const { pageId, sessionId, wrappedEvent } = payload;
+    if (event === 'wrappedEvent') page?.session(sessionId)?.handle(JSON.parse(wrappedEvent) as CdpRequest);
+    if (event === 'disconnect') page?.close(sessionId);
+    if (event !== 'connect') return;
+    if (!page) return this.#send('disconnect', { pageId, sessionId });
+    page.open(sessionId, (message) =>
+      this.#send('wrappedEvent', { pageId, sessionId, wrappedEvent: JSON.stringify(message) }),
+    );
+  }
+
+  #describe({ id }: Page): object {
+    const { packageName, traits } = this.app;
+    // Without the first, Metro closes a page's debugger when another arrives.
+    const byVersion = traits.hasManyDebuggers ? { supportsMultipleDebuggers: true } : { prefersFuseboxFrontend: true };
+    return {
+      id,
+      title: `${packageName} (${DEVICE_NAME})`,
+      description: 'React Native Bridgeless [C++ connection]',
+      app: packageName,
+      capabilities: { nativePageReloads: true, nativeSourceCodeFetching: false, ...byVersion },
+    };
+  }
+
+  #send(event: string, payload: unknown): void {
+    this.#socket.send({ event, payload });
+  }
 }
-
-const RETRY_MS = 250;
 
 /** The two sockets that a debug build keeps open to Metro: the inspector proxy, and the reload broadcast. */
 export function linkToMetro(app: App): void {
-  const name = `${BUILD.model} - ${BUILD.release} - API ${BUILD.sdk}`;
-  const query = Object.entries({ name, app: app.packageName, device: app.deviceId, profiling: false }).map(
-    ([key, value]) => `${key}=${encodeURIComponent(value)}`,
-  );
-  const page = {
-    id: '1',
-    title: `${app.packageName} (${name})`,
-    description: 'React Native Bridgeless [C++ connection]',
-    app: app.packageName,
-    capabilities: { nativePageReloads: true, nativeSourceCodeFetching: false, supportsMultipleDebuggers: true },
-  };
-
-  stayConnected(app, `/inspector/device?${query.join('&')}`, (socket) => {
-    const sessions = new Map<string, CdpSession>();
-    const send = (event: string, payload: unknown) => socket.send(JSON.stringify({ event, payload }));
-    socket.on('close', () => sessions.forEach((session) => session.close()));
-    return ({ event, payload }) => {
-      if (event === 'getPages') send('getPages', [page]);
-      if (!payload) return;
-      const { pageId, sessionId, wrappedEvent } = payload;
-      if (event === 'wrappedEvent') return sessions.get(sessionId)?.handle(JSON.parse(wrappedEvent) as CdpRequest);
-      sessions.get(sessionId)?.close();
-      sessions.delete(sessionId);
-      if (event === 'connect')
-        sessions.set(
-          sessionId,
-          new CdpSession(app, (message) =>
-            send('wrappedEvent', { pageId, sessionId, wrappedEvent: JSON.stringify(message) }),
-          ),
-        );
-    };
-  });
-  stayConnected(app, '/message', () => ({ method }) => {
-    if (method === 'reload') void app.start();
-    if (method === 'devMenu') app.thread?.calls.tell('pressKey', 'MENU', []);
-  });
-}
-
-function stayConnected(
-  app: App,
-  path: string,
-  createListener: (socket: WebSocket) => (message: MetroMessage) => void,
-): void {
-  const connect = () => stayConnected(app, path, createListener);
-  if (!app.pid) return void app.once('launched', connect);
-  const socket = new WebSocket(`ws://${app.metro.host}${path}`);
-  const listener = createListener(socket);
-  const drop = () => socket.terminate();
-  app.once('killed', drop);
-  socket.on('message', (data: Buffer) => listener(JSON.parse(data.toString()) as MetroMessage));
-  // `close` follows every error.
-  socket.on('error', () => {});
-  socket.on('close', () => {
-    app.off('killed', drop);
-    setTimeout(connect, RETRY_MS);
+  new InspectorLink(app);
+  new MetroSocket(app, '/message', {
+    onMessage({ method }) {
+      if (method === 'reload') void app.start();
+      if (method === 'devMenu') app.thread?.calls.tell('pressKey', 'MENU', []);
+    },
   });
 }

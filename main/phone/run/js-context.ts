@@ -9,6 +9,8 @@ export interface AppGlobal extends Record<string, unknown> {
   JSON: JSON;
   Promise: PromiseConstructor;
   Error: ErrorConstructor;
+  Set: SetConstructor;
+  HermesInternal: object;
   Uint8Array: Uint8ArrayConstructor;
   expo?: { modules: Partial<Record<string, { emit(event: string, payload: unknown): void }>> };
   ErrorUtils?: { reportFatalError(error: unknown): void };
@@ -18,14 +20,15 @@ export interface AppGlobal extends Record<string, unknown> {
 }
 
 export const FRAME_MS = 16;
-export const CONTEXT_NAME = 'main';
 const MAX_DELAY_MS = 2 ** 31 - 1;
 const CONSOLE_PRIORITIES: readonly Priority[] = ['D', 'I', 'W', 'E'];
+
+export const isAppFrame = (frame: NodeJS.CallSite): boolean => !/^(file|node):/.test(frame.getFileName() ?? '');
 
 /** React Native parses stacks as Hermes prints them. This goes on the host realm, because React clears the app's own hook. */
 export function formatStackAsHermes(error: Error, frames: NodeJS.CallSite[]): string {
   const isHostError = error instanceof Error;
-  const shown = isHostError ? frames : frames.filter((frame) => !/^(file|node):/.test(frame.getFileName() ?? ''));
+  const shown = isHostError ? frames : frames.filter(isAppFrame);
   const place = (frame: NodeJS.CallSite) =>
     frame.getLineNumber()
       ? `${frame.getScriptNameOrSourceURL() ?? ''}:${frame.getLineNumber()}:${frame.getColumnNumber()}`
@@ -38,6 +41,8 @@ export function formatStackAsHermes(error: Error, frames: NodeJS.CallSite[]): st
 export class JsContext {
   /** The first error that the app logged or threw. */
   firstError?: string;
+  /** Counts what the app's code allocates. */
+  meter?: { measure(task: () => void): void };
   readonly global: AppGlobal;
   readonly #callable = new Map<string, () => CallableModule>();
   readonly #timers = new Map<number, NodeJS.Timeout>();
@@ -45,7 +50,7 @@ export class JsContext {
   #rejectionTracker?: { onUnhandled(id: number, reason: unknown): void };
 
   constructor(readonly log: Log) {
-    this.global = vm.createContext(vm.constants.DONT_CONTEXTIFY, { name: CONTEXT_NAME }) as AppGlobal;
+    this.global = vm.createContext(vm.constants.DONT_CONTEXTIFY, { name: 'main' }) as AppGlobal;
     Object.assign(this.global, {
       RN$Bridgeless: true,
       // React Native 0.76 looks in `nativeModuleProxy` only when this is set.
@@ -72,7 +77,6 @@ export class JsContext {
       HermesInternal: {
         hasPromise: () => true,
         enablePromiseRejectionTracker: (tracker: { onUnhandled: Task }) => void (this.#rejectionTracker = tracker),
-        getRuntimeProperties: () => ({ 'OSS Release Version': 'V8 stand-in' }),
       },
     });
     this.global.Error.stackTraceLimit = 50;
@@ -98,7 +102,8 @@ export class JsContext {
   /** Runs app code, reporting what it throws as the native host does. True if it ran to the end. */
   enter(task: () => void): boolean {
     try {
-      task();
+      if (this.meter) this.meter.measure(task);
+      else task();
       return true;
     } catch (error) {
       this.#reportFatal(error);

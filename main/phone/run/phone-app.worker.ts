@@ -1,24 +1,44 @@
 // One run of the app. Ending this thread frees all that the run held, and stops code that never yields.
 import { workerData } from 'node:worker_threads';
 import { dumpHierarchy } from '../adb/uiautomator.ts';
-import { V8Session } from '../debugger/v8-session.ts';
+import { RuntimeTarget } from '../debugger/runtime-target.ts';
+import { HermesAgent } from '../hermes/agent.ts';
+import { TaskQueue } from '../hermes/task-queue.ts';
 import { paint } from '../paint/paint.ts';
 import { inputOf } from '../ui/input.ts';
 import { Channel } from './channel.ts';
 import { formatStackAsHermes } from './js-context.ts';
-import { SERVE_READS, type RunApi, type ScreenReads, type SystemApi, type WorkerPorts } from './protocol.ts';
+import {
+  SERVE_READS,
+  SERVE_TASKS,
+  type RunApi,
+  type ScreenReads,
+  type SystemApi,
+  type WorkerPorts,
+} from './protocol.ts';
 import { Run } from './run.ts';
+import { SharedCells } from './shared-cells.ts';
 
 function serve(ports: WorkerPorts): void {
-  const debuggers = new Map<string, V8Session>();
+  const cells = new SharedCells(ports.cells);
+  const tasks = new TaskQueue(ports.tasks, cells, (task) => hermes.interrupt(task));
   let run: Run;
+  // Debuggers reach a run only once its bundle is here.
+  let hermes: HermesAgent;
+  let target: RuntimeTarget;
 
   const system: Channel<SystemApi> = new Channel(ports.calls, {
-    download: (plan) => (run = new Run(plan, system)).download(),
-    start() {
-      for (const session of debuggers.values()) session.runStartScripts();
-      return run.start();
+    async download(plan) {
+      run = new Run(plan, system);
+      const failure = await run.download();
+      if (!run.bundle) return failure;
+      const version = plan.debuggerVersion ?? run.bundle.version;
+      hermes = new HermesAgent(run, version, cells, (isOver) => tasks.stayPaused(isOver, () => reads.drain()));
+      target = new RuntimeTarget(run, version);
+      system.tell('bundleArrived', version);
+      return undefined;
     },
+    start: () => run.start(),
     compileCache: () => run.compileCache(),
     configure: (config) => run.ui.configure(config),
     openUrl: (url) => void run.emit('url', url),
@@ -27,20 +47,19 @@ function serve(ports: WorkerPorts): void {
     touch: (...args) => inputOf(run.ui).touch(...args),
     pressKey: (...args) => inputOf(run.ui).pressKey(...args),
     type: (text) => inputOf(run.ui).type(text),
-    attachDebugger: (id, state) =>
-      void debuggers.set(id, new V8Session(run, state, (message) => system.tell('debuggerEvent', id, message))),
-    debuggerRequest: (id, request, state) => debuggers.get(id)?.handle(request, state) ?? Promise.resolve({}),
-    detachDebugger(id) {
-      debuggers.get(id)?.close();
-      debuggers.delete(id);
-    },
+    runDebuggerTasks: (number) => tasks.runUpTo(number),
+    evaluate: (...args) => hermes.evaluate(...args),
+    followHost: (state) => target.follow(state),
+    addBinding: (name) => target.addBinding(name),
+    runStartScript: (source) => target.runStartScript(source),
+    responseBody: (requestId) => target.responseBody(requestId),
   } satisfies RunApi);
 
   const reads = new Channel(ports.reads, {
     pixels: () => paint(run.ui),
     hierarchy: () => dumpHierarchy(run.ui, run.plan.packageName),
   } satisfies ScreenReads);
-  Object.assign(globalThis, { [SERVE_READS]: () => reads.drain() });
+  Object.assign(globalThis, { [SERVE_READS]: () => reads.drain(), [SERVE_TASKS]: () => tasks.runUpTo() });
 
   // The app's promises belong to its own realm; a rejection of one of ours is a fault in the phone.
   process.on('unhandledRejection', (reason, promise) => {

@@ -1,20 +1,52 @@
 import type { MessagePort } from 'node:worker_threads';
 import type { Point } from '../../../shared/geometry.ts';
 import type { Log } from '../adb/logcat.ts';
+import type { Version } from '../debugger/versions.ts';
 import type { Configuration } from '../handset.ts';
-
-/** What a debugger has asked for, which outlasts each run. */
-export interface DebuggerState {
-  enabled: Set<string>;
-  bindings: Set<string>;
-  startScripts: Map<string, string>;
-}
 
 export interface CdpRequest {
   id: number;
   method: string;
   params?: Record<string, unknown>;
 }
+
+export interface CdpError {
+  code: number;
+  message: string;
+}
+
+export interface BreakpointPlace {
+  url?: string;
+  lineNumber: number;
+  columnNumber?: number;
+  condition?: string;
+}
+
+/** What reaches Hermes by interrupting the app's code: all of a session's life but its evaluations. */
+export type DebuggerTask = { sessionId: string } & (
+  | { kind: 'open'; enabled: Set<string>; breakpoints: Map<string, BreakpointPlace> }
+  | { kind: 'close' }
+  | {
+      kind: 'command';
+      request: CdpRequest;
+      /** The id for the breakpoint that the request sets, which later runs keep. */
+      breakpointId?: string;
+      /** A `Runtime.evaluate` was running when it arrived. A real interrupt would have landed there, however late ours does. */
+      cameInEvaluation: boolean;
+      /** It never ends the process. */
+      isSpared: boolean;
+    }
+);
+
+/** What a page's sessions have enabled between them. */
+export interface HostState {
+  /** Some session has both the Runtime and the Log domain on. */
+  hasActiveSession: boolean;
+  tracesNetwork: boolean;
+}
+
+/** The ways in which a debugger gets a Hermes app killed. */
+export type NativeFault = 'interruptedPromise' | 'brokenUtf8' | 'lowMemory';
 
 export interface ExpoManifest {
   launchAsset: { url: string };
@@ -47,6 +79,8 @@ export interface RunPlan {
   configFile?: string;
   config: Configuration;
   codeCache?: CodeCache;
+  /** The React Native version whose debugger to imitate, if not the bundle's. */
+  debuggerVersion?: Version;
 }
 
 export interface LoadFailure {
@@ -81,9 +115,13 @@ export interface RunApi extends ScreenInput {
   openUrl(url: string): void;
   emit(event: string): void;
   ping(): void;
-  attachDebugger(sessionId: string, state: DebuggerState): void;
-  debuggerRequest(sessionId: string, request: CdpRequest, state: DebuggerState): Promise<object>;
-  detachDebugger(sessionId: string): void;
+  /** Runs the debugger tasks up to this number, unless an interrupt has. */
+  runDebuggerTasks(number: number): void;
+  evaluate(sessionId: string, request: CdpRequest): void;
+  followHost(state: HostState): void;
+  addBinding(name: string): void;
+  runStartScript(source: string): void;
+  responseBody(requestId: string): string | undefined;
 }
 
 /** What a run asks of the system. */
@@ -93,8 +131,11 @@ export interface SystemApi {
   goHome(): void;
   crash(exception: string): void;
   keyboardChanged(shown: boolean): void;
-  /** The bundle is here, and is of this React Native version. */
-  bundleArrived(minor: number): void;
+  die(fault: NativeFault): void;
+  /** The bundle is here, and the debugger is that of this React Native version. */
+  bundleArrived(version: Version): void;
+  /** An event for every session that has asked for it. */
+  hostEvent(method: string, params: object): void;
   debuggerEvent(sessionId: string, message: object): void;
   /** Shows Android's permission dialog, and answers whether it was granted. */
   requestPermission(name: string): Promise<boolean>;
@@ -104,7 +145,12 @@ export interface WorkerPorts {
   calls: MessagePort;
   /** Screen reads have a port of their own, so that they can be served in the middle of the app's code. */
   reads: MessagePort;
+  /** Carries each `DebuggerTask`, for the same reason. */
+  tasks: MessagePort;
+  cells: SharedArrayBuffer;
 }
 
 /** The worker's global that serves waiting screen reads. */
 export const SERVE_READS = 'serveScreenReads';
+/** The worker's global that runs waiting debugger tasks. */
+export const SERVE_TASKS = 'serveDebuggerTasks';

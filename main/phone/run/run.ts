@@ -53,7 +53,6 @@ export class Run extends EventEmitter<{ url: [url: string] }> {
     if ('message' in bundle) return bundle;
     this.bundle = bundle;
     installNativeSide(this, standIns);
-    this.system.tell('bundleArrived', bundle.version.minor);
     return undefined;
   }
 

@@ -3,6 +3,7 @@ import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Log } from '../adb/logcat.ts';
+import { traitsOf, type Traits, type Version } from '../debugger/versions.ts';
 import { isOwnLink } from '../links.ts';
 import type { CodeCache, ExpoManifest, LoadFailure, SystemApi } from '../run/protocol.ts';
 import { askLaunch, type Launch } from './dev-server.ts';
@@ -20,6 +21,10 @@ export interface AppOptions {
   project?: string;
   /** Offer Page.addScriptToEvaluateOnNewDocument whatever the bundle's version. */
   startScripts?: boolean;
+  /** Imitate the debugger of this React Native version, whatever the bundle's. */
+  debuggerVersion?: Version;
+  /** Reload as Expo Go does, in a new host with a new page, and what becomes of the old page. */
+  newHostOnReload?: 'removed' | 'listed';
   workerFile: string;
 }
 
@@ -30,16 +35,22 @@ export interface Trouble {
 }
 
 interface AppEvents {
-  launched: [];
+  /** A launch or a reload begins. The run before it, if any, is still there. */
+  loading: [];
+  /** The phone has joined a network anew, which leaves its open connections dead. */
+  networkChanged: [];
   /** The whole process is gone. */
   killed: [];
   contextCreated: [thread: RunThread];
   contextDestroyed: [runId: number];
   debuggerEvent: [sessionId: string, message: object];
+  hostEvent: [method: string, params: object];
   trouble: [trouble: Trouble | undefined];
 }
 
 const CONFIG_FILE = 'appglass.phone.mjs';
+/** Stands for the app's version until its first bundle has arrived. */
+const USUAL_VERSION = { major: 0, minor: 86, patch: 0 };
 const HEARTBEAT_MS = 1000;
 /** Android waits 5 s for input; a large bundle on a slow machine needs longer to start. */
 const UNRESPONSIVE_BEATS = 10;
@@ -55,13 +66,15 @@ export class App extends EventEmitter<AppEvents> {
   pid?: number;
   initialUrl?: string;
   keyboardShown = false;
-  reactNativeMinor = 0;
+  /** The React Native version that the debugger imitates. */
+  version?: Version;
+  /** Counts up with each run. */
+  runId = 0;
   trouble?: Trouble;
   #spare?: RunThread;
   #codeCache?: CodeCache;
   #manifest?: ExpoManifest;
   #lastPid = 4000;
-  #runId = 0;
   #run = new AbortController();
 
   constructor(
@@ -72,19 +85,22 @@ export class App extends EventEmitter<AppEvents> {
     super();
     this.setMaxListeners(0);
     this.metro = options.metro;
+    this.version = options.debuggerVersion;
     this.packageName = options.packageName;
     this.deviceId = createHash('sha1').update(`${this.packageName}-${serial}`).digest('hex');
+  }
+
+  get traits(): Traits {
+    return traitsOf(this.version ?? USUAL_VERSION);
   }
 
   log: Log = (priority, tag, message) => this.system.logcat.write(priority, tag, message, this.pid ?? 0);
 
   /** Launches or reloads. Resolves when the app has had its first run, or has failed to. */
   async start(): Promise<void> {
+    this.pid ??= ++this.#lastPid;
+    this.emit('loading');
     this.#unload();
-    if (!this.pid) {
-      this.pid = ++this.#lastPid;
-      this.emit('launched');
-    }
     const { signal } = (this.#run = new AbortController());
     const thread = this.#spare ?? this.#newThread();
     this.#spare = undefined;
@@ -111,10 +127,11 @@ export class App extends EventEmitter<AppEvents> {
   }
 
   stop(): void {
-    this.#unload();
     this.pid = undefined;
     this.initialUrl = undefined;
+    // A process that has died tells its debuggers nothing, so their sockets go before its context does.
     this.emit('killed');
+    this.#unload();
   }
 
   handlesLink(url: string): boolean {
@@ -127,7 +144,7 @@ export class App extends EventEmitter<AppEvents> {
     const configFile = folder && path.join(folder, CONFIG_FILE);
     return {
       ...launch,
-      runId: ++this.#runId,
+      runId: ++this.runId,
       metro: this.metro.origin,
       packageName,
       deviceId,
@@ -137,6 +154,7 @@ export class App extends EventEmitter<AppEvents> {
       configFile: configFile && existsSync(configFile) ? configFile : undefined,
       config: system.handset.config,
       codeCache: this.#codeCache,
+      debuggerVersion: options.debuggerVersion,
     };
   }
 
@@ -147,7 +165,9 @@ export class App extends EventEmitter<AppEvents> {
       goHome: () => this.system.configure({ foreground: false }),
       crash: (exception) => this.system.crash(exception),
       keyboardChanged: (shown) => void (this.keyboardShown = shown),
-      bundleArrived: (minor) => void (this.reactNativeMinor = minor),
+      die: (fault) => this.system.endByFault(fault),
+      bundleArrived: (version) => void (this.version = version),
+      hostEvent: (method, params) => void this.emit('hostEvent', method, params),
       debuggerEvent: (sessionId, message) => void this.emit('debuggerEvent', sessionId, message),
       requestPermission: (name) => this.system.requestPermission(name),
     } satisfies SystemApi);
@@ -182,6 +202,7 @@ export class App extends EventEmitter<AppEvents> {
         stall = undefined;
       };
       const heartbeat = setInterval(() => {
+        if (thread.isPaused) return;
         if (missedBeats++ === 0) void thread.calls.ask('ping').then(answered);
         if (missedBeats !== UNRESPONSIVE_BEATS) return;
         this.system.logNotResponding();
@@ -208,7 +229,7 @@ export class App extends EventEmitter<AppEvents> {
     this.#run.abort();
     this.thread = undefined;
     this.keyboardShown = false;
-    if (hadContext) this.emit('contextDestroyed', this.#runId);
+    if (hadContext) this.emit('contextDestroyed', this.runId);
     if (this.trouble) this.#report(undefined);
   }
 }

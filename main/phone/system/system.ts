@@ -1,8 +1,10 @@
 import { Logcat } from '../adb/logcat.ts';
 import { Handset, type Configuration } from '../handset.ts';
+import type { NativeFault } from '../run/protocol.ts';
 import type { Storage } from '../storage.ts';
 import { App, type AppOptions } from './app.ts';
 import { Display } from './display.ts';
+import { logNativeFault } from './native-faults.ts';
 
 /** The pid of Android's system_server in our logs. */
 const SYSTEM_PID = 600;
@@ -61,6 +63,18 @@ export class System {
       ...CRASH_FRAMES.map((frame) => `\tat ${frame}`),
     ];
     this.logcat.write('E', 'AndroidRuntime', report.join('\n'), app.pid, 'crash');
+    this.#endProcess();
+  }
+
+  endByFault(fault: NativeFault): void {
+    const { packageName, pid } = this.app;
+    if (!pid) return;
+    logNativeFault(this.logcat, fault, packageName, pid);
+    this.#endProcess();
+  }
+
+  #endProcess(): void {
+    const { app } = this;
     this.logcat.write(
       'I',
       'ActivityManager',

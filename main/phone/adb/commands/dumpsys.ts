@@ -2,6 +2,9 @@ import type { System } from '../../system/system.ts';
 import type { Command } from '../shell.ts';
 import { lines, subcommands } from './kit.ts';
 
+/** What a small app's debug build takes with no debugger. The phone's real memory says nothing about a device's. */
+const IDLE_KB = { native: 70_000, other: 60_000 };
+
 /** The lines of `dumpsys` that tools read, in Android 15's form. */
 export function dumpsys({ handset, display, app }: System): Command {
   function window() {
@@ -21,8 +24,23 @@ export function dumpsys({ handset, display, app }: System): Command {
       source(3, 'ime', keyboard.y, keyboard.height, keyboardShown),
     ]);
   }
+  function meminfo(name = '') {
+    if (!app.pid || (name !== app.packageName && name !== String(app.pid))) return `No process found for: ${name}\n`;
+    const native = IDLE_KB.native + (app.thread?.heldKb ?? 0);
+    const row = (label: string, kb: number) => `${label.padStart(21)} ${String(kb).padStart(8)}`;
+    return lines([
+      'Applications Memory Usage (in Kilobytes):',
+      `** MEMINFO in pid ${app.pid} [${app.packageName}] **`,
+      ' App Summary',
+      '                       Pss(KB)',
+      row('Native Heap:', native),
+      row('Private Other:', IDLE_KB.other),
+      row('TOTAL PSS:', native + IDLE_KB.other),
+    ]);
+  }
   return subcommands({
     window,
+    meminfo,
     input_method: () =>
       lines([`  mInputShown=${display.keyboardShown}`, `  mIsInputViewShown=${display.keyboardShown}`]),
     input: () => `      SurfaceOrientation: ${handset.config.rotation}\n`,

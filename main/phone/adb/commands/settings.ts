@@ -29,7 +29,10 @@ export function settingsCommands(system: System, pm: (args: string[]) => ReturnT
     lines([`Physical ${what}: ${original}`, ...(current === original ? [] : [`Override ${what}: ${current}`])]);
   const sizeOf = ({ panelPx: { width, height } }: typeof physical) => `${width}x${height}`;
   const radio = subcommands({
-    enable: () => system.configure({ online: true }),
+    enable() {
+      if (!handset.config.online) system.app.emit('networkChanged');
+      system.configure({ online: true });
+    },
     disable: () => system.configure({ online: false }),
   });
 
