@@ -6,6 +6,7 @@ import { parse } from 'acorn';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../main/base/package.ts';
+import { escapeForHermes } from '../../main/runtimes/js/js-thread.ts';
 import { lowerToFunction } from '../../main/runtimes/js/lower.ts';
 import { readProbeSource } from '../../main/runtimes/js/probe.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -28,8 +29,8 @@ function onHermes(script) {
     .map((line) => JSON.parse(line));
 }
 
-const runCode = (code) =>
-  `print(__APPGLASS__.call('1', 'run', [${lowerToFunction(code)}, { id: 'p1', maxChars: 1000 }]));`;
+const runCode = async (code) =>
+  `print(__APPGLASS__.call('1', 'run', [${await lowerToFunction(code)}, { id: 'p1', maxChars: 1000 }]));`;
 
 test('the probe is ES5', () => {
   expect(parse(readProbeSource(), { ecmaVersion: 5 }).body).toHaveLength(1);
@@ -44,15 +45,20 @@ test('the probe loads on Hermes, once, and adds no enumerable global', () => {
   expect(globals.filter((name) => /^_|APPGLASS/.test(name))).toEqual([]);
 });
 
-test('lowered code keeps block scope and classes on a Hermes that has neither', () => {
+test('lowered code keeps block scope and classes on a Hermes that has neither', async () => {
   const code =
     'class A { x = 1 }; const fs = []; for (let i = 0; i < 3; i++) fs.push(() => i); [new A().x, ...fs.map((f) => f())]';
-  expect(onHermes(runCode(code))).toMatchObject([{ value: { text: '[1,0,1,2]' } }]);
+  expect(onHermes(await runCode(code))).toMatchObject([{ value: { text: '[1,0,1,2]' } }]);
 });
 
-test('an awaited result arrives through the binding', () => {
+test('any character can be in a name, a string or a pattern on Hermes', async () => {
+  const code = escapeForHermes(await runCode('const 𠮷 = "🧭\0"; [{ 𠮷 }.𠮷, /🧭/u.test(𠮷)] // 🧭'));
+  expect(onHermes(code)).toMatchObject([{ value: { text: '["🧭\\u0000",true]' } }]);
+});
+
+test('an awaited result arrives through the binding', async () => {
   const lines = onHermes(
-    `${runCode('const twice = async (n) => n * 2; await twice(21)')} print(__APPGLASS__.call('7', 'collect', ['p1']));`,
+    `${await runCode('const twice = async (n) => n * 2; await twice(21)')} print(__APPGLASS__.call('7', 'collect', ['p1']));`,
   );
   expect(lines).toMatchObject([{}, { pending: true }, { topic: '7', data: { value: { text: '42' } } }]);
 });
