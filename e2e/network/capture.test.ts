@@ -1,7 +1,6 @@
 import zlib from 'node:zlib';
 import { expect } from 'vitest';
-import { Call } from '../../main/base/call.ts';
-import { CdpSocket } from '../../main/runtimes/js/cdp.ts';
+import { bareDebugger, withoutAppglass } from '../support/bare-debugger.ts';
 import { trafficTest } from './app.ts';
 import { detailsOf, idOf, inApp, noise, WORDS } from './server.ts';
 
@@ -33,6 +32,7 @@ test('each request is listed once, with its outcome, and Metro is not', async ({
     /1 earlier request not shown[^]*POST \/echo/,
   );
   expect(await mcp.call('search_network', { urlPattern: 'NOWHERE' })).toBe('No request matches, out of 14.');
+  expect(list.match(/\/drop failed.*/g)).toEqual(Array(2).fill(expect.stringContaining('failed: socket hang up')));
   expect(await detailsOf(mcp, '/redirect')).toMatch(/redirected .*to http:.*\/json\n/);
   expect(await detailsOf(mcp, '/echo')).toMatch(/from index\.js:\d+\n[^]*request body 7B\n {2}\{"a":1\}/);
 });
@@ -346,42 +346,12 @@ test('a replay sends the same bytes, and takes no credential to another origin',
   });
 });
 
-/** Sends the engine away, and attaches a bare debugger that adds nothing to the app. Disposing brings the engine back. */
-async function bareDebugger({ engine, project, mcp }) {
-  engine.services.runtimes.list()[0].detach('released');
-  const metro = `http://127.0.0.1:${project.port}`;
-  const [page] = await (await fetch(`${metro}/json/list`)).json();
-  using call = new Call(60_000);
-  const cdp = await CdpSocket.open(page.webSocketDebuggerUrl, metro, call);
-  return {
-    cdp,
-    read: async (expression) => (await cdp.send('Runtime.evaluate', { expression, returnByValue: true })).result.value,
-    async [Symbol.asyncDispose]() {
-      cdp.close();
-      await mcp.call('connect_app', { port: project.port });
-    },
-  };
-}
-
-async function withoutAppglass(app) {
-  const bare = await bareDebugger(app);
-  await bare.cdp.send('Page.reload');
-  await eventually(() => bare.read('typeof __APPGLASS__ + typeof traffic')).toBe('undefinedobject');
-  return bare;
-}
-
-test('rules lapse in an app that the engine has left, and return with it', async ({ app, mcp, server }) => {
+test('rules rest in an app that the engine has left, and return with it', async ({ app, mcp, server }) => {
   const url = `${server.origin}/lease`;
-  // The app's seconds pass when the test says so.
-  await inApp(mcp, () => {
-    const seconds = [];
-    globalThis.setInterval = (task, ms) => ms === 1000 && seconds.push(task);
-    globalThis.pass = (count) => Array.from({ length: count }, () => seconds.forEach((task) => task()));
-  });
   await mcp.call('network_mock', { action: 'add', url: '/lease', status: 500 });
   {
     await using bare = await bareDebugger(app);
-    await bare.read(`pass(7), fetch('${url}?early'), pass(1), void fetch('${url}?late')`);
+    await bare.read(`__APPGLASS__.call('1', 'leave', []), void fetch('${url}?late')`);
     await eventually(() => server.received.map((request) => request.url)).toEqual(['/lease?late']);
   }
   await eventually(() => inApp(mcp, (one) => fetch(one).then(({ status }) => status), url)).toBe(500);

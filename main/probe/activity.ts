@@ -1,3 +1,4 @@
+import { setTimer, uptimeMs } from './builtins.ts';
 import { Listeners } from './listeners.ts';
 
 const POLL_MEMORY_MS = 15_000;
@@ -26,7 +27,7 @@ export class Activity {
       if (id !== undefined) this.running.set(id, (this.running.get(id) ?? 1) - 1);
       this.changes.emit();
     };
-    if (maxMs !== undefined) setTimeout(end, maxMs);
+    if (maxMs !== undefined) setTimer(end, maxMs);
     if (this.open.length > MAX_REMEMBERED) this.open.shift();
     return end;
   }
@@ -49,9 +50,9 @@ export class Activity {
   }
 
   private isLoop(id: string): boolean {
-    const now = Date.now();
+    const nowMs = uptimeMs();
     const known = this.unprompted.get(id);
-    let count = known && now - known.at < POLL_MEMORY_MS ? known.count : 0;
+    let count = known && nowMs - known.at < POLL_MEMORY_MS ? known.count : 0;
     // Work that starts side by side is a batch. Only a fourth round in one action makes a loop.
     const rounds = (this.prompted.get(id) ?? 0) + (this.running.get(id) ? 0.1 : 1);
     if (this.prompted.size > MAX_REMEMBERED) this.prompted.clear();
@@ -60,7 +61,7 @@ export class Activity {
     if (!this.inAction) count++;
     else if (rounds < 4) return count >= 3;
     if (this.unprompted.size > MAX_REMEMBERED) this.unprompted.clear();
-    this.unprompted.set(id, { count: this.inAction ? 3 : count, at: now });
+    this.unprompted.set(id, { count: this.inAction ? 3 : count, at: nowMs });
     return this.inAction || count >= 3;
   }
 }

@@ -1,6 +1,9 @@
+import { WAKE_TOPIC } from '../../shared/probe/timers.ts';
 import { PROBE_BINDING, type ProbeReport } from '../../shared/probe/wire.ts';
 import { Activity } from './activity.ts';
+import { setTimer, timers, toJson } from './builtins.ts';
 import { Hooks } from './hooks.ts';
+import { Listeners } from './listeners.ts';
 import { Modules } from './modules.ts';
 import { quietly } from './quietly.ts';
 import { ReactTree } from './react/react-tree.ts';
@@ -15,6 +18,8 @@ export interface ProbeContext {
   react: ReactTree;
   activity: Activity;
   hooks: Hooks;
+  /** Emits before the engine is told anything, so that what was batched reaches it first. */
+  beforeAnswer: Listeners;
   /** Sends the engine a message; `Probe.reports` emits it under `topic`. */
   report(topic: string, data: unknown): void;
   takeUnsent(): ProbeReport[];
@@ -29,21 +34,27 @@ export interface ProbeContext {
 export function createContext(): ProbeContext {
   const unsent: ProbeReport[] = [];
   const boot = watchBoot();
-  const react = new ReactTree(appGlobal);
+  const hooks = new Hooks();
+  const beforeAnswer = new Listeners();
+  const react = new ReactTree(appGlobal, hooks);
   boot.whenBooted(() => react.listen());
-  return {
+  const context: ProbeContext = {
     modules: new Modules(appGlobal),
     react,
     activity: new Activity(),
-    hooks: new Hooks(),
+    hooks,
+    beforeAnswer,
     ...boot,
     takeUnsent: () => unsent.splice(0),
     report(topic, data) {
+      beforeAnswer.emit();
       const binding = appGlobal[PROBE_BINDING];
-      if (typeof binding === 'function') (binding as (payload: string) => void)(JSON.stringify({ topic, data }));
+      if (typeof binding === 'function') (binding as (payload: string) => void)(toJson({ topic, data }));
       else if (unsent.push({ topic, data }) > MAX_UNSENT_REPORTS) unsent.shift();
     },
   };
+  timers.wakeThrough((delayMs) => context.report(WAKE_TOPIC, delayMs));
+  return context;
 }
 
 /** After a reload the probe can arrive before the bundle. Metro's prelude defines `__r`, and the bundle ends in the same turn. */
@@ -58,8 +69,10 @@ function watchBoot(): Pick<ProbeContext, 'whenBooted' | 'whileBooting' | 'isBefo
   };
   if (typeof document !== 'undefined') {
     isBeforeApp = () => document.readyState === 'loading' && !document.scripts.length;
-    if (document.readyState === 'loading') waiting = [];
-    document.addEventListener('DOMContentLoaded', boot);
+    if (document.readyState === 'loading') {
+      waiting = [];
+      document.addEventListener('DOMContentLoaded', boot, { once: true });
+    }
   } else if (!('__r' in appGlobal) && ('RN$Bridgeless' in appGlobal || 'HermesInternal' in appGlobal)) {
     let metroRequire: unknown;
     waiting = [];
@@ -85,7 +98,7 @@ function watchBoot(): Pick<ProbeContext, 'whenBooted' | 'whileBooting' | 'isBefo
           boot();
         };
         // Without the new architecture, the bundle itself defines the timers.
-        if (typeof setTimeout === 'function') setTimeout(settle, 0);
+        if (appGlobal.setTimeout) setTimer(settle, 0);
         else void Promise.resolve().then(settle);
       },
     });

@@ -1,6 +1,7 @@
 // Our code inside the app. It is lowered to ES5 and must leave the app's behaviour unchanged.
 import type { ProbeApi } from '../../shared/probe/api.ts';
 import { PROBE_GLOBAL, type ProbeReply } from '../../shared/probe/wire.ts';
+import { timers } from './builtins.ts';
 import { appGlobal, createContext } from './context.ts';
 import { createEvaluator } from './evaluate.ts';
 import { createInspect } from './inspect/index.ts';
@@ -22,11 +23,13 @@ function install(): void {
     ...createNetwork(context),
     ...createInspect(context),
     ...createProfile(context),
+    wake: () => timers.runDue(),
   };
 
   function dispatch(id: string, method: keyof ProbeApi, args: unknown[]): ProbeReply {
     context.hooks.putBack();
     const value = (api[method] as (...values: unknown[]) => unknown)(...args);
+    context.beforeAnswer.emit();
     if (!isThenable(value)) return { value };
     void value.then(
       (result) => context.report(id, { value: result }),

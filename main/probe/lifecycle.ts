@@ -56,7 +56,7 @@ export function createLifecycle(context: ProbeContext): LifecycleApi {
           else if (!isPage && shows(WORDLESS)) patience ??= setTimeout(finish, WORDLESS_PATIENCE_MS);
         };
         const stop = react.commits.add(check);
-        const stopWatching = isPage ? watchDocument(check) : undefined;
+        const stopWatching = isPage ? context.hooks.add(() => watchDocument(check)) : undefined;
         check();
       }),
     markDeviceLog: (text) =>

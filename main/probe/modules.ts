@@ -3,6 +3,8 @@ export interface MetroModule {
   isInitialized: boolean;
   /** What it threw while it loaded. */
   error?: unknown;
+  /** Runs the module. */
+  factory?: (...args: unknown[]) => void;
   publicModule: { exports: unknown };
 }
 

@@ -83,6 +83,6 @@ export class Timers {
   private run(id: number): void {
     const timer = this.pending.get(id);
     this.clear(id);
-    if (timer) quietly(timer.task);
+    timer?.task();
   }
 }

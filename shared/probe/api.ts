@@ -4,6 +4,7 @@ import type { LifecycleApi } from './lifecycle.ts';
 import type { NetworkApi } from './network.ts';
 import type { ProfileApi } from './profile.ts';
 import type { ScreenApi } from './screen.ts';
+import type { TimersApi } from './timers.ts';
 
 /** Everything that the engine can ask of the probe. Arguments and results cross as JSON. */
-export type ProbeApi = LifecycleApi & EvaluateApi & ScreenApi & NetworkApi & InspectApi & ProfileApi;
+export type ProbeApi = LifecycleApi & EvaluateApi & ScreenApi & NetworkApi & InspectApi & ProfileApi & TimersApi;

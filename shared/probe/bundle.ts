@@ -8,8 +8,11 @@ export interface MetroError {
   originModulePath?: string;
 }
 
-/** `held`: Fast Refresh is switched off. `failed`: it did not compile. `threw`: the new code threw as it loaded. */
-export type UpdateOutcome = 'compiling' | 'applying' | 'applied' | 'reloading' | 'held' | 'failed' | 'threw';
+/**
+ * `held`: Fast Refresh is switched off. `failed`: it did not compile. `threw`: the new code threw as it loaded.
+ * `unseen`: the probe's hooks were out. Such an update with no files marks the moment that they went back in.
+ */
+export type UpdateOutcome = 'compiling' | 'applying' | 'applied' | 'reloading' | 'held' | 'failed' | 'threw' | 'unseen';
 
 /** One hot update, as the app saw it. */
 export interface HotUpdate {
@@ -25,6 +28,8 @@ export interface HotUpdate {
   /** Why it reloads, or what was thrown. */
   detail?: string;
   error?: MetroError;
+  /** After unseen updates, which may have brought new ones: all of the project's own files that the app has. */
+  bundled?: string[];
 }
 
 export interface RunningBundle {

@@ -75,7 +75,7 @@ export interface SdkBuffers {
 }
 
 export type NetworkApi = {
-  /** The settings lapse unless they are sent again every few seconds, so that a dead engine leaves no mock behind. */
+  /** The settings have no effect while the probe's hooks are out. */
   setNetwork(settings: NetworkSettings): void;
   /** Starts the reports, beginning with those held so far. */
   watchNetwork(): CaptureState;

@@ -7,4 +7,9 @@ export interface ActionEvent {
   payload?: unknown;
   /** The top-level keys of the state that are different after it. */
   changed: string[];
+  /**
+   * Set when actions came too fast to be kept one by one. The entry then stands for this many of its type, without
+   * their payloads, and `changed` covers all that were counted with them.
+   */
+  count?: number;
 }

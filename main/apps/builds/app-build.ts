@@ -177,7 +177,10 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
     for (const file of bundle.files) run.files.add(file);
     for (const update of bundle.updates) this.#onUpdate(run, update);
     if (bundle.isCutOff) this.cutOff();
-    probe.reports.on(UPDATE_TOPIC, (update: HotUpdate) => this.#onUpdate(run, update));
+    probe.reports.on(UPDATE_TOPIC, (update: HotUpdate) => {
+      for (const file of update.bundled ?? []) run.files.add(file);
+      this.#onUpdate(run, update);
+    });
     probe.reports.on(CUT_OFF_TOPIC, () => this.cutOff());
     if (!this.runtime.symbolicator || this.runtime.symbolicator.guard) return;
     this.runtime.symbolicator.guard = guardEdits(run, this.#served, this.runtime.symbolicator);
@@ -206,6 +209,10 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
   #onUpdate(run: Run, update: HotUpdate): void {
     if (run.updates.get(update.id)?.outcome === update.outcome) return;
     const { outcome, files, detail, error, startedAt } = run.record(update);
+    if (outcome === 'unseen') {
+      this.#served.invalidate();
+      return void this.emit('changed');
+    }
     if (!update.isInitial) this.#lastUpdateAt = Math.max(this.#lastUpdateAt, startedAt);
     if (files.length) this.#served.invalidate();
     if (error) this.#setError(toBuildError(error, run.root), startedAt);

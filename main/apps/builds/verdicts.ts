@@ -24,6 +24,7 @@ export interface Evidence {
 
 type Verdict = [state: FileVerdict['state'], reason: string];
 
+const UNSEEN: Verdict = ['unknown', 'Appglass was not following updates at the time; reload_app makes sure'];
 const NOT_WATCHING = 'Metro is not watching files when CI is set; restart it without';
 
 function reloadCause(update?: Update): string {
@@ -38,6 +39,7 @@ function judgeUpdate({ outcome, notRun, detail }: Update, file: string, { isRelo
     return ['applied', `applied by Fast Refresh${notRun.includes(file) ? '; the app has not run this file yet' : ''}`];
   if (outcome === 'threw')
     return ['failed', `compiled, but the update threw ${quote(detail ?? '')}, so the old code still runs`];
+  if (outcome === 'unseen') return UNSEEN;
   if (outcome === 'held')
     return ['missed', 'not picked up: Fast Refresh is switched off in the dev menu; reload_app loads it'];
   if (silence && !isReloading) return ['unknown', `reached the app, which then went silent: ${silence}`];
@@ -54,7 +56,9 @@ function reloadBrought(file: string, savedAt: number, { run, previous, layouts, 
 
 /** An edit from before this run began is in it, if Metro had noticed the edit. */
 function judgeLoaded(file: string, savedAt: number, evidence: Evidence): Verdict {
-  const updates = evidence.previous?.updatesAfter(savedAt).filter(({ isInitial }) => !isInitial) ?? [];
+  const updates =
+    evidence.previous?.updatesAfter(savedAt).filter(({ isInitial, outcome }) => !isInitial && outcome !== 'unseen') ??
+    [];
   if (!updates.length && !reloadBrought(file, savedAt, evidence))
     return ['unknown', `the reload was not seen to bring new code. If the edit changed code: ${NOT_WATCHING}`];
   return ['applied', `applied by a full reload${reloadCause(updates.findLast(({ files }) => files.includes(file)))}`];
@@ -78,8 +82,10 @@ function judge(file: string, savedAt: number, evidence: Evidence): Verdict {
   if (savedAt <= run.loadedAt) return judgeLoaded(file, savedAt, evidence);
   if (later.some(({ outcome }) => outcome === 'compiling') && !silence) return ['pending', 'is being compiled'];
   const isFresh = Date.now() - savedAt < NOTICE_GRACE_MS;
-  if (error) return ['missed', `not picked up: the build error in ${errorPlace(error)} holds it back`];
+  const isInGap = later.some(({ outcome }) => outcome === 'unseen');
+  if (error && !isInGap) return ['missed', `not picked up: the build error in ${errorPlace(error)} holds it back`];
   if (isReloading) return ['pending', 'the app is reloading'];
+  if (isInGap) return isFresh && !silence ? ['pending', 'Metro may not have reacted yet'] : UNSEEN;
   if (run.isCutOff) return ['missed', 'not picked up: Metro restarted or lost track of the app; reload_app loads it'];
   if (silence) return ['unknown', `not known: ${silence}`];
   // An update that leaves the file out may be for another save. Only when no second one follows did Metro find nothing new.

@@ -1,5 +1,4 @@
 import { ACTIONS_TOPIC, type ActionsReport } from '../../../shared/probe/state.ts';
-import { tally } from '../../base/tally.ts';
 import { quote } from '../../base/text.ts';
 import { JsRuntime } from '../../runtimes/js/js-runtime.ts';
 import type { Apps } from '../apps.ts';
@@ -17,11 +16,15 @@ export function recordActions({ runtimes, timeline, receiptSections }: Apps): vo
     );
   });
   receiptSections.push(({ app, afterSeq }) => {
-    const counts = tally(timeline.list('action', { after: afterSeq, app: app.id }).map(({ type }) => type));
-    const named = counts.map(
+    const actions = timeline.list('action', { after: afterSeq, app: app.id });
+    const counts = new Map<string, number>();
+    for (const { type, count = 1 } of actions) counts.set(type, (counts.get(type) ?? 0) + count);
+    const named = [...counts].map(
       ([type, count]) => `${/^\S+$/.test(type) ? type : quote(type)}${count > 1 ? ` (x${count})` : ''}`,
     );
     const more = named.length > MAX_RECEIPT_TYPES ? ` and ${named.length - MAX_RECEIPT_TYPES} more` : '';
-    return named.length ? [`redux ${named.slice(0, MAX_RECEIPT_TYPES).join(', ')}${more}`] : [];
+    const uncopied = actions.reduce((sum, { count = 0 }) => sum + count, 0);
+    const cut = uncopied ? `; ${uncopied} came too fast to keep their payloads and order` : '';
+    return named.length ? [`redux ${named.slice(0, MAX_RECEIPT_TYPES).join(', ')}${more}${cut}`] : [];
   });
 }

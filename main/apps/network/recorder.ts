@@ -18,6 +18,9 @@ interface Tracked {
   nativeError?: string;
 }
 
+/** What a browser tells the page of any failure, and what React Native tells the debugger of any. */
+const VAGUE_ERROR = /^(network error|Failed to fetch)$/;
+const NO_REASON = 'net::ERR_FAILED';
 const MAX_TRACKED = 1000;
 /** The native stack reports a request this long after the app at most, and a little before it only through rounding. */
 const MAX_LAG_MS = 5000;
@@ -104,7 +107,7 @@ export class Recorder {
     const { entry } = record;
     if (!entry) return;
     if (source === tracked.owner) {
-      const isVague = /^(network error|Failed to fetch)$/.test(news.error ?? '');
+      const isVague = VAGUE_ERROR.test(news.error ?? '');
       return record.update({ ...news, error: (isVague && tracked.nativeError) || news.error });
     }
     const {
@@ -117,12 +120,13 @@ export class Recorder {
       error,
       durationMs,
     } = news;
-    tracked.nativeError ??= error;
+    const reason = error === NO_REASON ? undefined : error;
+    tracked.nativeError ??= reason;
     const fill: RequestNews = {
       ...(redirects && { redirects }),
       ...(Object.keys(wireHeaders).some((name) => !(name in entry.requestHeaders)) && { wireHeaders }),
       ...(requestBody && !entry.requestBody && { requestBody }),
-      ...(error && entry.error === 'network error' && { error }),
+      ...(reason && VAGUE_ERROR.test(entry.error ?? '') && { error: reason }),
       // The probe follows some bodies only as far as the app reads them.
       ...(entry.state === 'streaming' && state === 'done' && { state, durationMs }),
       ...(responseBody && !entry.responseBody && !entry.mockedBy && { responseBody }),

@@ -73,7 +73,8 @@ export function networkModules({ js, network }: Run): NativeModules {
         if (body) js.emit('didSendNetworkData', [id, body.length, body.length]);
         js.emit('didReceiveNetworkResponse', [id, head.status, head.headers, head.url]);
       };
-      const bytes = await network.request({ method, url, headers, body, withCookies, signal }, onHead, (chunk) => {
+      const request = { method, url, headers, body, withCookies, signal, isTraced: true };
+      const bytes = await network.request(request, onHead, (chunk) => {
         loaded += chunk.length;
         if (streamsText) js.emit('didReceiveNetworkIncrementalData', [id, decoder.write(chunk), loaded, total]);
         else if (incremental) js.emit('didReceiveNetworkDataProgress', [id, loaded, total]);

@@ -18,6 +18,8 @@ export interface Request {
   withCookies: boolean;
   followsRedirects?: boolean;
   signal?: AbortSignal;
+  /** React Native tells debuggers of the requests of its own networking module, and of no library's. */
+  isTraced?: boolean;
 }
 
 export interface Head {
@@ -35,9 +37,9 @@ export interface BlobSlice {
   type?: string;
 }
 
-/** OkHttp's limit. */
 /** A larger upload would hold up the debugger's socket. */
 const MAX_TRACED_BYTES = 1024 * 1024;
+/** OkHttp's limit. */
 const MAX_REDIRECTS = 20;
 /** How Android's emulators name their host. */
 const HOST_ALIASES = ['10.0.2.2', '10.0.3.2'];
@@ -95,6 +97,7 @@ export class Network extends EventEmitter<{
     const postData = sent && sent.length <= MAX_TRACED_BYTES && isUtf8(sent) ? sent.toString() : undefined;
     const requestId = randomUUID();
     const trace = (event: string, params: object, bytes?: Buffer) =>
+      request.isTraced &&
       this.emit('trace', `Network.${event}`, { requestId, timestamp: Date.now() / 1000, ...params }, bytes);
     trace('requestWillBeSent', {
       request: { url, method, headers: Object.fromEntries(request.headers), postData },
@@ -118,7 +121,9 @@ export class Network extends EventEmitter<{
     } catch (cause) {
       const { message, code } = cause as NodeJS.ErrnoException;
       const errorText = signal?.aborted ? String(signal.reason) : message || String(code);
-      trace('loadingFailed', { type: 'XHR', errorText, canceled: signal?.reason === 'aborted' });
+      const canceled = signal?.reason === 'aborted';
+      // React Native never tells a debugger why.
+      trace('loadingFailed', { type: 'XHR', errorText: canceled ? 'net::ERR_ABORTED' : 'net::ERR_FAILED', canceled });
       throw new Error(errorText, { cause });
     }
   }

@@ -34,6 +34,10 @@ export function formatStackAsHermes(error: Error, frames: NodeJS.CallSite[]): st
   return [Error.prototype.toString.call(error), ...lines].join('\n');
 }
 
+/** A function of React Native's host shows no source, and neither does a bound one. */
+const hostFunction = (name: string, run: (...args: never[]) => unknown) =>
+  Object.defineProperty(run.bind(undefined), 'name', { value: name });
+
 /** One JS context with the globals that React Native's C++ host installs, and nothing of Node's. */
 export class JsContext {
   /** The first error that the app logged or threw. */
@@ -58,7 +62,9 @@ export class JsContext {
         if (CONSOLE_PRIORITIES[level] === 'E') this.firstError ??= message;
         log(CONSOLE_PRIORITIES[level] ?? 'I', 'ReactNativeJS', message);
       },
-      setTimeout: (task: Task, ms: number, ...args: unknown[]) => this.schedule(() => task(...args), ms),
+      setTimeout: hostFunction('setTimeout', (task: Task, ms: number, ...args: unknown[]) =>
+        this.schedule(() => task(...args), ms),
+      ),
       setInterval: (task: Task, ms: number, ...args: unknown[]) => this.schedule(() => task(...args), ms, true),
       requestAnimationFrame: (task: Task) => this.schedule(() => task(performance.now()), FRAME_MS),
       clearTimeout: this.cancel,

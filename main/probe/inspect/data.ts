@@ -1,4 +1,5 @@
 import type { PathStep, Selection } from '../../../shared/probe/state.ts';
+import { RealDate } from '../builtins.ts';
 import { describeThrown, preview } from '../preview.ts';
 import { nameOf } from '../react/fiber.ts';
 
@@ -35,7 +36,7 @@ function labelOf(value: object): string | undefined {
   if (own('$$typeof')) return `<${nameOf(own('type') ?? value) ?? 'Fragment'} />`;
   if (own('_nativeTag') ?? own('__nativeTag') ?? (typeof document !== 'undefined' && value instanceof Node))
     return '[view]';
-  if (value instanceof Date) return isNaN(value.getTime()) ? 'Invalid Date' : value.toISOString();
+  if (value instanceof RealDate) return isNaN(value.getTime()) ? 'Invalid Date' : value.toISOString();
   if (value instanceof Error) return `[${describeThrown(value).message}]`;
   if (value instanceof RegExp || value instanceof ArrayBuffer || ArrayBuffer.isView(value)) return preview(value, LEAF);
   return undefined;

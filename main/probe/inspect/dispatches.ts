@@ -1,48 +1,111 @@
-export type Action = { type: string };
+import type { Hooks } from '../hooks.ts';
+import type { Action, ActionLog } from './action-log.ts';
+import type { ReduxStore } from './stores.ts';
 
+interface Watched {
+  name: string;
+  store: ReduxStore;
+  state: unknown;
+  /** It has reduced an action without telling its subscribers yet, as Redux Toolkit's batching does. */
+  owesNotice: boolean;
+}
+
+const UNNAMED: Action = { type: '(unnamed action)' };
 /** A bundler may number a function's name. */
-const CALLED_BY_DISPATCH = /\bisPlainObject[$\d]* \(.*\n.*\bdispatch[$\d]* [([]/;
-/** Taking a stack is slow, and a list in the state may hold thousands of items with one `type`. */
-const MAX_MISSES = 20;
-const MISS_MEMORY_MS = 100;
+const IN_DISPATCH = /\bdispatch[$\d]* [([]/;
+
+const isBatched = (action: Action) => Boolean((action as { meta?: { RTK_autoBatch?: unknown } }).meta?.RTK_autoBatch);
 
 /**
- * Calls `see` with each action that Redux is about to reduce. A store that exists takes no middleware, and a new
- * `dispatch` would miss thunks and run again every effect that depends on it. But `dispatch` first walks the action's
- * prototype chain: action, Object.prototype, action. The stack tells that walk from one over mere data.
+ * Names the actions of stores that were made before the probe arrived. Such a store's reducer cannot be reached, its
+ * subscribers are not told the action, and a new `dispatch` would miss thunks and run again every effect that depends on
+ * it. But just before it reduces, Redux walks the action's prototype chain: action, Object.prototype, action. So the last
+ * object with a `type` that was walked before the state changed, or before the subscribers were told, is the action.
  */
-export function watchDispatches(see: (action: Action) => void): void {
-  const original = Object.getPrototypeOf;
-  const misses = new Map<string, number>();
-  let countingSince = 0;
-  let last: unknown;
-  let beforeLast: unknown;
+export class DispatchWatch {
+  private watched: Watched[] = [];
+  private candidate?: Action;
+  private isHooked = false;
 
-  function examine(value: object): void {
-    const type: unknown = Object.getOwnPropertyDescriptor(value, 'type')?.value;
-    if (typeof type !== 'string') return;
-    if (Date.now() - countingSince > MISS_MEMORY_MS) {
-      misses.clear();
-      countingSince = Date.now();
-    }
-    const missed = misses.get(type) ?? 0;
-    if (missed === MAX_MISSES) return;
-    const isAction = CALLED_BY_DISPATCH.test(new Error().stack ?? '');
-    misses.set(type, isAction ? 0 : missed + 1);
-    if (isAction) see(value as Action);
+  constructor(
+    private readonly hooks: Hooks,
+    private readonly log: ActionLog,
+  ) {}
+
+  watch(name: string, store: ReduxStore): void {
+    if (!this.isHooked) this.hooks.set(Object, 'getPrototypeOf', 'value', () => this.hookWalks());
+    this.isHooked = true;
+    this.hooks.add(() => {
+      const watched: Watched = { name, store, state: store.getState(), owesNotice: false };
+      const unsubscribe = store.subscribe(() => this.onNotice(watched));
+      this.watched.push(watched);
+      return () => {
+        this.watched = this.watched.filter((other) => other !== watched);
+        this.candidate = undefined;
+        unsubscribe();
+      };
+    });
   }
 
-  Object.getPrototypeOf = function (value: object): unknown {
-    const prototype: unknown = original(value);
-    const isWalk = last === Object.prototype && value === beforeLast;
-    beforeLast = last;
-    last = value;
+  /** Apps call this function all the time, so it is a bare closure and no proxy, and does little unless it sees a walk. */
+  private hookWalks(): (value: object) => unknown {
+    const { getPrototypeOf: original, prototype: root } = Object;
+    const onWalk = (value: object) => this.onWalk(value);
+    let last: unknown;
+    let beforeRoot: unknown;
+    return function getPrototypeOf(value) {
+      if (value === root) beforeRoot = last;
+      else if (last === root && value === beforeRoot) onWalk(value);
+      last = value;
+      return original(value) as unknown;
+    };
+  }
+
+  private onWalk(value: object): void {
     try {
-      if (isWalk) examine(value);
+      const { watched } = this;
+      // The state is walked on each dispatch, and has seldom a `type`.
+      if (!('type' in value) || !watched.length) return;
+      if (typeof Object.getOwnPropertyDescriptor(value, 'type')?.value !== 'string') return;
+      for (let at = 0; at < watched.length; at++) this.catchUp(watched[at] as Watched, value);
+      this.candidate = value as Action;
     } catch {
-      // A proxy may throw when it is looked at.
+      // `getState` throws inside a reducer, where nothing that is walked is an action. So may a proxy that is looked at.
     }
-    return prototype;
-  };
-  Object.defineProperty(Object.getPrototypeOf, 'name', { value: original.name });
+  }
+
+  /** Logs the last candidate if it was reduced with no word to us: its notice is batched, or another subscriber dispatches. */
+  private catchUp(watched: Watched, next: object): void {
+    const state = watched.store.getState();
+    const { candidate } = this;
+    if (state === watched.state) {
+      // A batched action that changes nothing leaves no trace but the next one.
+      const isDone = candidate && candidate !== next && isBatched(candidate) && isBatched(next as Action);
+      if (!isDone || this.watched.length > 1) return;
+    }
+    watched.owesNotice = true;
+    this.record(watched, state);
+  }
+
+  private onNotice(watched: Watched): void {
+    try {
+      const state = watched.store.getState();
+      const isLate = watched.owesNotice;
+      watched.owesNotice = false;
+      if (state !== watched.state) return this.record(watched, state);
+      const { candidate } = this;
+      if (!candidate) return;
+      // Before a late notice, middleware may have walked mere data. Taking a stack is slow, but this is rare.
+      if (isLate && !isBatched(candidate) && !IN_DISPATCH.test(new Error().stack ?? '')) this.candidate = undefined;
+      else this.record(watched, state);
+    } catch {
+      // An enhancer's `getState` may throw, and that must not end the app's dispatch.
+    }
+  }
+
+  private record(watched: Watched, state: unknown): void {
+    this.log.add(watched.name, this.candidate ?? UNNAMED, watched.state, state);
+    watched.state = state;
+    this.candidate = undefined;
+  }
 }

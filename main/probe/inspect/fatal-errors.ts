@@ -20,11 +20,11 @@ export function watchFatalErrors(context: ProbeContext): FatalApi {
     const manager = context.modules.defaultOf<ExceptionsManager>('Libraries/Core/ExceptionsManager.js');
     if (isWatching || !manager) return;
     isWatching = true;
-    const { handleException } = manager;
-    manager.handleException = (error, isFatal) => {
-      handleException.call(manager, error, isFatal);
+    context.hooks.wrap(manager, 'handleException', (handleException) => (...args) => {
+      handleException.apply(manager, args);
+      const [error, isFatal] = args;
       if (isFatal) quietly(() => context.report(FATAL_TOPIC, messageOf(error)));
-    };
+    });
   }
 
   context.whileBooting(watch);

@@ -6,11 +6,14 @@ import {
   type MetroError,
   type UpdateOutcome,
 } from '../../../shared/probe/bundle.ts';
+import { now, uptimeMs } from '../builtins.ts';
 import { appGlobal, type ProbeContext } from '../context.ts';
 import { isOwnModule } from '../modules.ts';
 import { describeThrown } from '../preview.ts';
+import { quietly } from '../quietly.ts';
 
 interface HotClient {
+  _state?: string;
   emit(this: HotClient, event: string, body?: unknown): unknown;
   enable(this: HotClient): unknown;
   isEnabled(): boolean;
@@ -40,13 +43,20 @@ function bundleUrl({ modules }: ProbeContext): string | undefined {
 
 /** Follows each hot update from inside the app, which is the only place that knows what became of it. */
 export function watchHotUpdates(context: ProbeContext, willReplace: (files: string[]) => void): BundleApi {
-  const { modules, react } = context;
+  const { modules, react, hooks } = context;
   const updates: Update[] = [];
   let watchedSince: number | undefined;
+  let lastClient: HotClient | undefined;
   let isCutOff = false;
   let count = 0;
 
-  const toReport = ({ startedAt, ...update }: Update): HotUpdate => ({ ...update, ageMs: Date.now() - startedAt });
+  const toReport = ({ startedAt, ...update }: Update): HotUpdate => ({ ...update, ageMs: uptimeMs() - startedAt });
+
+  function begin(outcome: UpdateOutcome, isInitial: boolean): Update {
+    const update = { id: ++count, startedAt: uptimeMs(), isInitial, outcome, files: [], notRun: [] };
+    if (updates.push(update) > KEPT_UPDATES) updates.shift();
+    return update;
+  }
 
   function advance(from: UpdateOutcome, outcome: UpdateOutcome, fields: Partial<Update> = {}): void {
     for (const update of updates)
@@ -90,6 +100,12 @@ export function watchHotUpdates(context: ProbeContext, willReplace: (files: stri
     }
   }
 
+  function ownFiles(): string[] {
+    const files: string[] = [];
+    modules.each((name) => isOwnModule(name) && files.push(name));
+    return files;
+  }
+
   function cutOff(): void {
     isCutOff = true;
     context.report(CUT_OFF_TOPIC, null);
@@ -99,11 +115,7 @@ export function watchHotUpdates(context: ProbeContext, willReplace: (files: stri
     if (event === 'close') cutOff();
     if (event === 'update-start') {
       const isInitial = (body as { isInitialUpdate?: boolean } | undefined)?.isInitialUpdate === true;
-      if (
-        updates.push({ id: ++count, startedAt: Date.now(), isInitial, outcome: 'compiling', files: [], notRun: [] }) >
-        KEPT_UPDATES
-      )
-        updates.shift();
+      begin('compiling', isInitial);
       advance('compiling', 'compiling');
     }
     if (event === 'error') {
@@ -134,34 +146,52 @@ export function watchHotUpdates(context: ProbeContext, willReplace: (files: stri
         : undefined;
     const refresh = modules.refreshRuntime<RefreshRuntime>();
     if (!client || !refresh) return;
-    watchedSince = Date.now();
-    const { emit, enable } = client as { [Name in keyof HotClient]: (...args: unknown[]) => unknown };
-    const { performReactRefresh, performFullRefresh } = refresh as {
-      [Name in keyof RefreshRuntime]: (...args: unknown[]) => unknown;
-    };
-    client.emit = function (...args) {
+    watchedSince = uptimeMs();
+    hooks.wrap(
+      client,
+      'emit',
+      (emit) =>
+        function (this: HotClient, ...args) {
+          lastClient = this;
+          // A message of a shape that we do not know must still reach the app.
+          quietly(() => observe(this, ...args));
+          return args[0] === 'update' ? inject(() => emit.apply(this, args)) : emit.apply(this, args);
+        },
+    );
+    hooks.wrap(
+      client,
+      'enable',
+      (enable) =>
+        function (this: HotClient) {
+          lastClient = this;
+          advance('held', 'applying');
+          return inject(() => enable.call(this));
+        },
+    );
+    hooks.wrap(refresh, 'performReactRefresh', (perform) => () => {
       try {
-        observe(this, ...args);
-      } catch {
-        // A message of a shape that we do not know must still reach the app.
-      }
-      return args[0] === 'update' ? inject(() => emit.apply(this, args)) : emit.apply(this, args);
-    };
-    client.enable = function () {
-      advance('held', 'applying');
-      return inject(() => enable.call(this));
-    };
-    refresh.performReactRefresh = () => {
-      try {
-        return performReactRefresh.call(refresh);
+        return perform.call(refresh);
       } finally {
         advance('applying', 'applied');
       }
-    };
-    refresh.performFullRefresh = (reason) => {
-      advance('applying', 'reloading', { detail: reason });
-      return performFullRefresh.call(refresh, reason);
-    };
+    });
+    hooks.wrap(refresh, 'performFullRefresh', (perform) => (...args) => {
+      advance('applying', 'reloading', { detail: args[0] });
+      return perform.apply(refresh, args);
+    });
+    let wasOut = false;
+    hooks.add(() => {
+      if (wasOut) admitGap();
+      return () => (wasOut = true);
+    });
+  }
+
+  /** Any number of updates may have come while the hooks were out. One `unseen` update stands for them all. */
+  function admitGap(): void {
+    for (const unfinished of ['compiling', 'applying', 'held'] as const) advance(unfinished, 'unseen');
+    willReplace([]);
+    context.report(UPDATE_TOPIC, { ...toReport(begin('unseen', false)), bundled: ownFiles() });
+    if (lastClient?._state === 'closed' && !isCutOff) cutOff();
   }
 
   // The hot client loads a moment after the bundle has run, and before the first render.
@@ -176,14 +206,13 @@ export function watchHotUpdates(context: ProbeContext, willReplace: (files: stri
       const startedAt = appGlobal.__BUNDLE_START_TIME__;
       if (typeof startedAt !== 'number') return undefined;
       hook();
-      const files: string[] = [];
-      modules.each((name) => isOwnModule(name) && files.push(name));
-      const now = (appGlobal.nativePerformanceNow as (() => number) | undefined)?.() ?? Date.now();
+      // Metro's prelude reads the same clock.
+      const ageMs = (appGlobal.nativePerformanceNow ? uptimeMs() : now()) - startedAt;
       return {
         url: bundleUrl(context),
-        ageMs: now - startedAt,
-        watchedMs: watchedSince && Date.now() - watchedSince,
-        files,
+        ageMs,
+        watchedMs: watchedSince && uptimeMs() - watchedSince,
+        files: ownFiles(),
         isCutOff,
         updates: updates.map(toReport),
       };

@@ -1,4 +1,5 @@
 import type { LogBoxApi, LogBoxMessage, LogBoxState } from '../../../shared/probe/logbox.ts';
+import { setTimer } from '../builtins.ts';
 import type { ProbeContext } from '../context.ts';
 
 interface Log {
@@ -81,7 +82,7 @@ export function createLogBox({ modules }: ProbeContext): LogBoxApi {
         stack: '',
       });
       // LogBox appends in a task of its own.
-      return new Promise((resolve) => setTimeout(resolve, 0)).then(() => {
+      return new Promise<void>((resolve) => setTimer(resolve, 0)).then(() => {
         const logs = Array.from(observed()?.logs ?? []);
         const log = logs[logs.length - 1];
         if (log?.message.content !== content) return readLogBox();

@@ -1,4 +1,5 @@
 import type { NavigationApi, NavigationVerb, RouteEntry, RouterState } from '../../../shared/probe/navigation.ts';
+import { clearTimer, setTimer } from '../builtins.ts';
 import type { ProbeContext } from '../context.ts';
 import { describeThrown, preview } from '../preview.ts';
 import { findContainer, type NavigationContainer, type NavigationState } from '../react/route.ts';
@@ -145,11 +146,11 @@ export function createNavigation({ modules, react }: ProbeContext): NavigationAp
         const before = readRouter()?.signature;
         const finish = (thrown?: string) => {
           stop();
-          clearTimeout(timer);
+          clearTimer(timer);
           resolve({ thrown });
         };
         const stop = react.commits.add(() => readRouter()?.signature !== before && finish());
-        const timer = setTimeout(() => finish(), timeoutMs);
+        const timer = setTimer(() => finish(), timeoutMs);
         try {
           go(verb, to, params ?? undefined);
         } catch (error) {

@@ -1,7 +1,8 @@
 import type { StateApi } from '../../../shared/probe/state.ts';
 import { appGlobal, type ProbeContext } from '../context.ts';
 import { describeThrown } from '../preview.ts';
-import { ActionWatch, changedKeys } from './actions.ts';
+import { changedKeys } from './action-log.ts';
+import { watchActions } from './actions.ts';
 import { select } from './data.ts';
 import { listGlobals } from './globals.ts';
 import { readContents, writeKey } from './store-contents.ts';
@@ -11,13 +12,13 @@ import { findStores, type ReduxStore, type Store } from './stores.ts';
 const isPowerOfTwo = (count: number) => (count & (count - 1)) === 0;
 
 export function createState(context: ProbeContext): StateApi {
-  const actions = new ActionWatch(context);
+  const watch = watchActions(context);
   /** As last listed, which is what an index refers to. */
   let listed: Store[] = [];
 
   function refresh(): Store[] {
     const stores = findStores(context);
-    for (const store of stores) if (store.kind === 'redux') actions.watch(store);
+    for (const store of stores) if (store.kind === 'redux') watch(store);
     return stores;
   }
 

@@ -1,4 +1,5 @@
 import type { StoreKind } from '../../../shared/probe/state.ts';
+import { fromJson, RealDate } from '../builtins.ts';
 import type { AsyncStorage, Mmkv, ReduxStore, Store } from './stores.ts';
 
 interface Query {
@@ -11,7 +12,7 @@ const MAX_STORAGE_KEYS = 2000;
 /** Apps keep JSON in storage, and a path should reach into it. */
 function unpack(stored: unknown): unknown {
   try {
-    return typeof stored === 'string' && /^[[{]/.test(stored) ? JSON.parse(stored) : stored;
+    return typeof stored === 'string' && /^[[{]/.test(stored) ? fromJson(stored) : stored;
   } catch {
     // Text that only starts like JSON.
     return stored;
@@ -49,7 +50,7 @@ const READERS: Record<StoreKind, (instance: never, firstKey?: string) => unknown
         fetchStatus,
         data,
         error: error ?? undefined,
-        updatedAt: dataUpdatedAt ? new Date(dataUpdatedAt) : undefined,
+        updatedAt: dataUpdatedAt ? new RealDate(dataUpdatedAt) : undefined,
       })),
   apollo: (client: { extract(): unknown }) => client.extract(),
   'async-storage': (storage: AsyncStorage, firstKey) =>

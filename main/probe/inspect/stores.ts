@@ -14,7 +14,7 @@ export interface Store {
 export interface ReduxStore {
   getState(): unknown;
   dispatch(action: object): unknown;
-  subscribe(listener: () => void): unknown;
+  subscribe(listener: () => void): () => void;
 }
 
 export interface AsyncStorage {

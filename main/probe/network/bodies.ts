@@ -1,6 +1,7 @@
 import { isMediaType, isTextType, MAX_BODY_BYTES } from '../../../shared/network/content.ts';
 import type { RawBody } from '../../../shared/probe/network.ts';
 import type { FormPart } from '../../../shared/timeline/request.ts';
+import { peek } from '../peek.ts';
 
 const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 /** Encoding bytes in JavaScript costs the app's thread, so less is kept of those that may not be text. */
@@ -104,17 +105,20 @@ export function readBody(body: unknown, contentType: string | undefined, done: (
   done({ note: 'a stream or file, which only the app can read' });
 }
 
-/** Any of the shapes that `fetch` takes or gives, with names in lower case. */
+export function addHeader(headers: Record<string, string>, name: string, value: unknown): void {
+  const key = name.toLowerCase();
+  // Turning an object into text would run the app's code once more.
+  const text = typeof value === 'object' && value && !Array.isArray(value) ? '[object]' : String(value);
+  headers[key] = Object.prototype.hasOwnProperty.call(headers, key) ? `${headers[key]}, ${text}` : text;
+}
+
+/** Any of the shapes that `fetch` takes or gives, with names in lower case. An iterator is left for the app's `fetch` to use up. */
 export function headersOf(given: unknown): Record<string, string> {
   const headers: Record<string, string> = {};
-  const add = (value: unknown, name: string) => {
-    const key = name.toLowerCase();
-    headers[key] = Object.prototype.hasOwnProperty.call(headers, key)
-      ? `${headers[key]}, ${String(value)}`
-      : String(value);
-  };
+  const add = (value: unknown, name: string) => addHeader(headers, name, value);
   if (Array.isArray(given)) (given as [string, unknown][]).forEach(([name, value]) => add(value, name));
+  else if (typeof (given as Iterator<unknown> | undefined)?.next === 'function') return headers;
   else if (typeof (given as Headers | undefined)?.forEach === 'function') (given as Headers).forEach(add);
-  else if (given) Object.keys(given).forEach((name) => add((given as Record<string, unknown>)[name], name));
+  else if (given) Object.keys(given).forEach((name) => add(peek(given, name) ?? '[unread]', name));
   return headers;
 }

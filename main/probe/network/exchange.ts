@@ -1,6 +1,7 @@
 import { isStreamType, MAX_BODY_BYTES } from '../../../shared/network/content.ts';
 import { isDevTraffic, operationOf } from '../../../shared/network/match.ts';
 import { NETWORK_TOPIC, type NetworkReport, type RawBody, type RequestNews } from '../../../shared/probe/network.ts';
+import { now, uptimeMs } from '../builtins.ts';
 import type { ProbeContext } from '../context.ts';
 import { quietly } from '../quietly.ts';
 import { readBody } from './bodies.ts';
@@ -16,13 +17,21 @@ export interface Outgoing {
 const MAX_HELD_REPORTS = 1000;
 const SHORT_BODY_BYTES = 64 * 1024;
 
+export function errorText(error: unknown): string {
+  const { name, message } = (error ?? {}) as Partial<Error>;
+  return name === 'AbortError' ? 'aborted' : (message ?? String(error));
+}
+
 /** One request on its way, and the reports about it. */
 export class Exchange {
-  readonly startedAt = Date.now();
+  readonly startedAt = now();
   plan?: Plan;
   contentType?: string;
   isOver = false;
   isStreaming = false;
+  /** A socket is followed again when the hooks return. How any other request ended is not seen. */
+  outlivesHooks = false;
+  private readonly startMs = uptimeMs();
   private streamedBytes = 0;
   private untold?: RequestNews;
   private endActivity?: () => void;
@@ -31,6 +40,10 @@ export class Exchange {
     readonly id: number,
     private readonly traffic: Traffic,
   ) {}
+
+  get elapsedMs(): number {
+    return Math.round(uptimeMs() - this.startMs);
+  }
 
   tell(news: RequestNews): void {
     this.traffic.report({ id: this.id, ...this.untold, ...news });
@@ -44,7 +57,7 @@ export class Exchange {
 
   respond(status: number, responseHeaders: Record<string, string>, finalUrl?: string): void {
     this.contentType = responseHeaders['content-type'];
-    this.untold = { status, responseHeaders, finalUrl, waitMs: Date.now() - this.startedAt };
+    this.untold = { status, responseHeaders, finalUrl, waitMs: this.elapsedMs };
     // A short body follows at once, and one report costs the app less than two.
     if (!(Number(responseHeaders['content-length']) < SHORT_BODY_BYTES)) this.tell({});
     if (isStreamType(this.contentType)) this.stream();
@@ -68,12 +81,12 @@ export class Exchange {
     if (this.isOver) return;
     this.isOver = true;
     this.traffic.open.delete(this.id);
-    this.tell({ state: 'done', durationMs: Date.now() - this.startedAt, ...news });
+    this.tell({ state: 'done', durationMs: this.elapsedMs, ...news });
     this.endActivity?.();
   }
 
   finishWith(body: unknown, news: RequestNews = {}): void {
-    const durationMs = Date.now() - this.startedAt;
+    const durationMs = this.elapsedMs;
     try {
       readBody(body, this.contentType, (responseBody) => this.finish({ ...news, durationMs, responseBody }));
     } catch {
@@ -97,7 +110,7 @@ export interface Handover {
 
 /** What the XHR, fetch and WebSocket hooks share. */
 export class Traffic {
-  readonly open = new Set<number>();
+  readonly open = new Map<number, Exchange>();
   handovers: Handover[] = [];
   /** Set while a tool, and not the app, sends a request. */
   sentBy?: string;
@@ -107,7 +120,12 @@ export class Traffic {
   constructor(
     private readonly context: ProbeContext,
     readonly rules: Rules,
-  ) {}
+  ) {
+    context.hooks.whenTakenOut(() => {
+      this.handovers = [];
+      this.open.forEach((exchange) => exchange.outlivesHooks || exchange.fail('Appglass left before it ended'));
+    });
+  }
 
   report(report: NetworkReport): void {
     if (!this.held) quietly(() => this.context.report(NETWORK_TOPIC, report));
@@ -125,8 +143,9 @@ export class Traffic {
   create(url: string): Exchange | undefined {
     if (!this.sentBy && (/^(data|blob):/.test(url) || isDevTraffic(url, this.rules.settings.devPorts)))
       return undefined;
-    this.open.add(++this.count);
-    return new Exchange(this.count, this);
+    const exchange = new Exchange(++this.count, this);
+    this.open.set(exchange.id, exchange);
+    return exchange;
   }
 
   /** Records a request and decides what mocks do to it. XHR is layer 0, and each `fetch` lies above those before it. */

@@ -1,8 +1,9 @@
 import type { NetworkApi } from '../../../shared/probe/network.ts';
+import { now } from '../builtins.ts';
 import { appGlobal, type ProbeContext } from '../context.ts';
 import { quietly } from '../quietly.ts';
 import { Traffic } from './exchange.ts';
-import { fetchHook } from './fetch.ts';
+import { GlobalFetch } from './global-fetch.ts';
 import { createNetInfo } from './net-info.ts';
 import { Rules } from './rules.ts';
 import { readSdkBuffers } from './sdk.ts';
@@ -12,8 +13,8 @@ import { hookXhr } from './xhr.ts';
 
 export function createNetwork(context: ProbeContext): NetworkApi {
   const traffic = new Traffic(context, new Rules());
-  const netInfo = createNetInfo(context.modules, traffic.rules);
-  const hookFetch = fetchHook(traffic);
+  const netInfo = createNetInfo(context, traffic.rules);
+  const globalFetch = new GlobalFetch(context, traffic);
   const capturedFromStart = context.isBeforeApp();
   let mockedFromStart = false;
   let hookedAt: number | undefined;
@@ -21,20 +22,21 @@ export function createNetwork(context: ProbeContext): NetworkApi {
   /** React Native defines these globals while the bundle runs, and Expo then replaces `fetch`. */
   function hook(): void {
     if (hookedAt === undefined && appGlobal.XMLHttpRequest) {
-      hookedAt = Date.now();
-      quietly(() => hookXhr(XMLHttpRequest, traffic));
-      quietly(() => hookSockets(WebSocket, traffic));
+      hookedAt = now();
+      quietly(() => hookXhr(XMLHttpRequest, context.hooks, traffic));
+      quietly(() => hookSockets(WebSocket, context, traffic));
     }
-    quietly(hookFetch);
+    quietly(() => globalFetch.update());
   }
   context.whileBooting(hook);
   context.whenBooted(() => {
     const follow = () => {
       hook();
-      traffic.rules.keepLease();
       netInfo.update();
     };
     traffic.rules.changes.add(follow);
+    // The app may have replaced `fetch` since the rules came.
+    context.beforeAnswer.add(() => traffic.rules.areActive && globalFetch.update());
     follow();
   });
 
@@ -45,7 +47,7 @@ export function createNetwork(context: ProbeContext): NetworkApi {
     },
     watchNetwork() {
       traffic.release();
-      return { capturedFromStart, mockedFromStart, open: Array.from(traffic.open) };
+      return { capturedFromStart, mockedFromStart, open: Array.from(traffic.open.keys()) };
     },
     readNetInfo: netInfo.read,
     readSdkBuffers: () => readSdkBuffers(hookedAt ?? Infinity),
@@ -57,7 +59,9 @@ export function createNetwork(context: ProbeContext): NetworkApi {
       traffic.sentBy = sentBy;
       try {
         // The record tells how it ended. Some bodies are recorded only as they are read.
-        fetch(url, { method, headers, body: form ?? body })
+        globalFetch
+          .watched()
+          .call(appGlobal, url, { method, headers, body: form ?? body })
           .then((response) => response.text())
           .catch(() => {});
       } finally {

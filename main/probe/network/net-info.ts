@@ -1,5 +1,6 @@
 import type { NetworkApi } from '../../../shared/probe/network.ts';
-import type { Modules } from '../modules.ts';
+import type { ProbeContext } from '../context.ts';
+import { swap } from '../hooks.ts';
 import { quietly } from '../quietly.ts';
 import type { Rules } from './rules.ts';
 
@@ -17,7 +18,10 @@ const CHANGE_EVENT = 'netInfo.networkStatusDidChange';
 const OFFLINE = { type: 'none', isConnected: false, isInternetReachable: false, details: null };
 
 /** Makes NetInfo follow the offline condition, by standing in for its native module. */
-export function createNetInfo(modules: Modules, rules: Rules): { update(): void; read: NetworkApi['readNetInfo'] } {
+export function createNetInfo(
+  { modules, hooks }: ProbeContext,
+  rules: Rules,
+): { update(): void; read: NetworkApi['readNetInfo'] } {
   let restore: (() => void) | undefined;
 
   function findNative(): NativeInterface | undefined {
@@ -30,16 +34,10 @@ export function createNetInfo(modules: Modules, rules: Rules): { update(): void;
   }
 
   function goOffline(native: NativeInterface): void {
-    const own = Object.getOwnPropertyDescriptor(native, 'getCurrentState');
-    Object.defineProperty(native, 'getCurrentState', {
-      value: () => Promise.resolve(OFFLINE),
-      configurable: true,
-      writable: true,
-    });
+    const undo = swap(native, 'getCurrentState', 'value', () => Promise.resolve(OFFLINE));
     restore = () => {
       restore = undefined;
-      if (own) Object.defineProperty(native, 'getCurrentState', own);
-      else delete (native as Partial<NativeInterface>).getCurrentState;
+      undo();
       void native.getCurrentState().then((state) => restore || native.eventEmitter.emit(CHANGE_EVENT, state));
     };
     native.eventEmitter.emit(CHANGE_EVENT, OFFLINE);
@@ -47,11 +45,16 @@ export function createNetInfo(modules: Modules, rules: Rules): { update(): void;
 
   function update(): void {
     quietly(() => {
-      if (rules.settings.condition?.mode !== 'offline') return restore?.();
+      if (!hooks.areIn || rules.settings.condition?.mode !== 'offline') return restore?.();
       const native = restore ? undefined : findNative();
       if (native) goOffline(native);
     });
   }
+
+  hooks.add(() => {
+    update();
+    return update;
+  });
 
   return {
     update,

@@ -3,6 +3,7 @@ import type { MockSpec } from '../../../shared/network/mock.ts';
 import { isContainer, keysAt } from '../../../shared/network/path.ts';
 import type { ArmedRule, NetworkSettings } from '../../../shared/probe/network.ts';
 import type { PathStep } from '../../../shared/probe/state.ts';
+import { fromJson, toJson } from '../builtins.ts';
 import { Listeners } from '../listeners.ts';
 
 /** A response that a mock made or changed. The body is the real one's own value where the mock left it alone. */
@@ -33,16 +34,10 @@ function answerOf({ status = 200, headers, body = '' }: MockSpec): Answer {
   };
 }
 
-/** The settings lapse when the engine has not sent them for this many ticks. */
-const LEASE_TICKS = 8;
-const TICK_MS = 1000;
-
 export class Rules {
   readonly changes = new Listeners();
   settings: NetworkSettings = { rules: [], devPorts: [] };
   private hits: Record<string, number> = {};
-  private ticks = 0;
-  private ticker?: number;
 
   set(settings: NetworkSettings): void {
     const hits: Record<string, number> = {};
@@ -50,19 +45,16 @@ export class Rules {
     for (const rule of settings.rules) hits[rule.key] = Math.max(rule.hits, this.hits[rule.key] ?? 0);
     this.hits = hits;
     this.settings = settings;
-    this.ticks = 0;
     this.changes.emit();
   }
 
-  /** Counts ticks and not time, so that a pause at a breakpoint does not let a mocked request through to the real server. */
-  keepLease(): void {
-    const { rules, condition, devPorts } = this.settings;
-    if (rules.length || condition)
-      this.ticker ??= setInterval(() => ++this.ticks >= LEASE_TICKS && this.set({ rules: [], devPorts }), TICK_MS);
-    else if (this.ticker !== undefined) {
-      clearInterval(this.ticker);
-      this.ticker = undefined;
-    }
+  get areActive(): boolean {
+    return this.settings.rules.length > 0 || Boolean(this.settings.condition);
+  }
+
+  /** Whether a rule can only be matched against a request's body. */
+  get needBodies(): boolean {
+    return this.settings.rules.some(({ spec }) => spec.operation !== undefined);
   }
 
   /** Counts as a hit of the rule that it uses. */
@@ -120,7 +112,7 @@ function editJson(
 ): { text: string; note?: string } {
   let json: unknown;
   try {
-    json = JSON.parse(text);
+    json = fromJson(text);
   } catch {
     return { text, note: 'the body is not JSON, so set and remove changed nothing' };
   }
@@ -134,7 +126,7 @@ function editJson(
       ),
   );
   const missed = unset.concat(kept);
-  return { text: JSON.stringify(json), note: missed.length ? `the body has no ${missed.join(', ')}` : undefined };
+  return { text: toJson(json), note: missed.length ? `the body has no ${missed.join(', ')}` : undefined };
 }
 
 /** The real answer as a rule changes it, and a note on any change that could not be made. */

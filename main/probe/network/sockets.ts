@@ -1,11 +1,23 @@
 import { MAX_FRAME_CHARS } from '../../../shared/network/content.ts';
-import { appGlobal } from '../context.ts';
+import { appGlobal, type ProbeContext } from '../context.ts';
+import { disguise, holderOf } from '../hooks.ts';
 import { quietly } from '../quietly.ts';
 import { headersOf } from './bodies.ts';
 import type { Exchange, Traffic } from './exchange.ts';
 
+interface NativeSocket extends WebSocket {
+  /** React Native's constructor calls this, and then the native module's `connect`. */
+  _registerEvents?(this: WebSocket): void;
+}
+
+interface SocketModule {
+  connect(this: unknown, url: string, protocols: unknown, options?: { headers?: unknown }, ...rest: unknown[]): void;
+}
+
 const SWITCHING_PROTOCOLS = 101;
 const CLEAN_CLOSE_CODES = [1000, 1001, 1005];
+const OPEN = 1;
+const CLOSED = 3;
 
 function tellFrame(exchange: Exchange | undefined, data: unknown, sent: boolean): void {
   if (!exchange) return;
@@ -14,50 +26,96 @@ function tellFrame(exchange: Exchange | undefined, data: unknown, sent: boolean)
     typeof data === 'string'
       ? { text: data.slice(0, MAX_FRAME_CHARS), bytes: data.length }
       : { bytes: byteLength ?? size };
-  exchange.tell({ frame: { sent, atMs: Date.now() - exchange.startedAt, ...content } });
+  exchange.tell({ frame: { sent, atMs: exchange.elapsedMs, ...content } });
 }
 
 /** Records WebSockets and their frames. One that was opened before we came is picked up when it next sends. */
-export function hookSockets(Socket: typeof WebSocket, traffic: Traffic): void {
+export function hookSockets(Socket: typeof WebSocket, { hooks, modules }: ProbeContext, traffic: Traffic): void {
+  const prototype = (holderOf(Socket.prototype, '_registerEvents') ?? Socket.prototype) as NativeSocket;
+  // A subclass of the app's may override these two.
+  const { addEventListener, removeEventListener } = prototype as EventTarget;
   const all = new WeakMap<WebSocket, Exchange | undefined>();
 
-  function watch(socket: WebSocket, headers?: unknown): Exchange | undefined {
+  function listen(socket: WebSocket, exchange: Exchange): void {
+    const opened = () => exchange.tell({ state: 'streaming', status: SWITCHING_PROTOCOLS, waitMs: exchange.elapsedMs });
+    const onEvent = (event: Event) =>
+      quietly(() => {
+        if (event.type === 'open') return opened();
+        if (event.type === 'message') return tellFrame(exchange, (event as MessageEvent).data, false);
+        const { code, reason } = event as CloseEvent;
+        if (CLEAN_CLOSE_CODES.indexOf(code) >= 0) exchange.finish();
+        else exchange.fail(`closed with code ${code}${reason ? `: ${reason}` : ''}`);
+        stop();
+      });
+    const types = ['open', 'message', 'close'];
+    const stop = hooks.add(() => {
+      if (socket.readyState === CLOSED) return void exchange.fail('it closed while Appglass was not watching');
+      if (socket.readyState === OPEN) opened();
+      for (const type of types) addEventListener.call(socket, type, onEvent);
+      return () => types.forEach((type) => removeEventListener.call(socket, type, onEvent));
+    });
+  }
+
+  function watch(socket: WebSocket): Exchange | undefined {
     if (all.has(socket)) return all.get(socket);
     const exchange = traffic.create(socket.url);
     all.set(socket, exchange);
     if (!exchange) return undefined;
-    const opened = () =>
-      exchange.tell({ state: 'streaming', status: SWITCHING_PROTOCOLS, waitMs: Date.now() - exchange.startedAt });
-    exchange.tell({
-      startedAt: exchange.startedAt,
-      method: 'WS',
-      url: socket.url,
-      requestHeaders: headersOf(headers),
-      stack: new Error().stack,
-      heldMs: null,
-    });
-    if (socket.readyState === 1) opened();
-    socket.addEventListener('open', opened);
-    socket.addEventListener('message', ({ data }) => quietly(() => tellFrame(exchange, data, false)));
-    socket.addEventListener('close', ({ code, reason }) =>
-      CLEAN_CLOSE_CODES.indexOf(code) >= 0
-        ? exchange.finish()
-        : exchange.fail(`closed with code ${code}${reason ? `: ${reason}` : ''}`),
-    );
+    exchange.outlivesHooks = true;
+    const { startedAt } = exchange;
+    exchange.tell({ startedAt, method: 'WS', url: socket.url, stack: new Error().stack, heldMs: null });
+    listen(socket, exchange);
     return exchange;
   }
 
-  const { send } = Socket.prototype;
-  Socket.prototype.send = function (this: WebSocket, data) {
-    send.call(this, data);
-    quietly(() => tellFrame(watch(this), data, true));
-  };
-  if (typeof Proxy !== 'function') return;
-  appGlobal.WebSocket = new Proxy(Socket, {
-    construct(target, args: [string, unknown?, { headers?: unknown }?], newTarget) {
-      const socket = Reflect.construct(target, args, newTarget) as WebSocket;
-      quietly(() => watch(socket, args[2]?.headers));
-      return socket;
-    },
-  });
+  /** React Native's class stays the global, so the app's earlier references to it stay right too. */
+  function hookNativeConstructor(): void {
+    let connecting: Exchange | undefined;
+    hooks.wrap(
+      prototype,
+      '_registerEvents',
+      (register) =>
+        function () {
+          register.call(this);
+          connecting = quietly(() => watch(this));
+        },
+    );
+    const native = modules.defaultOf<SocketModule>('Libraries/WebSocket/NativeWebSocketModule.js');
+    if (!native) return;
+    hooks.wrap(
+      native,
+      'connect',
+      (connect) =>
+        function (...args) {
+          quietly(() => connecting?.tell({ requestHeaders: headersOf(args[2]?.headers) }));
+          connecting = undefined;
+          return connect.apply(this, args);
+        },
+    );
+  }
+
+  function hookGlobalConstructor(): void {
+    const standIn = disguise(Socket, {
+      construct(target, args, newTarget) {
+        const socket = Reflect.construct(target, args, newTarget) as WebSocket;
+        if (hooks.areIn) quietly(() => watch(socket));
+        return socket;
+      },
+    });
+    hooks.set(appGlobal, 'WebSocket', 'value', () => appGlobal.WebSocket === Socket && standIn);
+    hooks.set(prototype, 'constructor', 'value', () => prototype.constructor === Socket && standIn);
+  }
+
+  hooks.wrap(
+    prototype,
+    'send',
+    (send) =>
+      function (this: WebSocket, ...args) {
+        const result = send.apply(this, args);
+        quietly(() => tellFrame(watch(this), args[0], true));
+        return result;
+      },
+  );
+  if (prototype._registerEvents) hookNativeConstructor();
+  else hookGlobalConstructor();
 }

@@ -1,8 +1,13 @@
+import { fromJson } from '../builtins.ts';
 import { toBase64, toUtf8 } from './bodies.ts';
 import type { Answer } from './rules.ts';
 
 /** React Native's XMLHttpRequest, with the methods through which its native side feeds it. */
 export interface NativeXhr extends XMLHttpRequest {
+  _method?: string;
+  _url?: unknown;
+  _headers?: object;
+  _requestId?: number | null;
   _sent?: boolean;
   _hasError?: boolean;
   _response?: unknown;
@@ -65,7 +70,7 @@ function browserResponder(xhr: XMLHttpRequest): Responder {
     if (xhr.responseType === 'blob') return toBlob(answer);
     if (xhr.responseType === 'arraybuffer') return toBuffer(answer);
     try {
-      return xhr.responseType === 'json' ? JSON.parse(answer.body as string) : answer.body;
+      return xhr.responseType === 'json' ? fromJson(answer.body as string) : answer.body;
     } catch {
       return null;
     }
@@ -89,7 +94,11 @@ function browserResponder(xhr: XMLHttpRequest): Responder {
       reach(4, 'load', 'loadend');
     },
     fail: (_message, timedOut) => reach(4, timedOut ? 'timeout' : 'error', 'loadend'),
-    abort: () => reach(4, 'abort', 'loadend'),
+    abort() {
+      reach(4, 'abort', 'loadend');
+      // Unless a listener has opened it again.
+      if (xhr.readyState === 4) show({ readyState: 0 });
+    },
     release: () => shadowed.forEach((name) => delete (xhr as unknown as Record<string, unknown>)[name]),
   };
 }

@@ -1,177 +1,132 @@
+import { holderOf, type Hooks } from '../hooks.ts';
 import { quietly } from '../quietly.ts';
-import { base64Body, textBody } from './bodies.ts';
+import { addHeader, headersOf } from './bodies.ts';
 import type { Exchange, Outgoing, Traffic } from './exchange.ts';
-import { absolute } from './fetch.ts';
-import { editsBody, tamper, type Plan } from './rules.ts';
-import { responderFor, type NativeXhr, type Responder } from './xhr-answer.ts';
+import { absolute } from './fetch-call.ts';
+import type { NativeXhr } from './xhr-answer.ts';
+import { HeldXhr, type PlainXhr } from './xhr-mock.ts';
+import { recordXhr, XHR_EVENTS } from './xhr-record.ts';
 
-interface Watched extends Outgoing {
+interface Opened extends Outgoing {
   isAsync: boolean;
   isSent?: boolean;
   exchange?: Exchange;
-  loads: number;
-  streamedChars: number;
-  responder?: Responder;
-  /** Stops whatever a mock still has under way. */
-  cancel?: () => void;
+  record?: (type: string) => void;
+  held?: HeldXhr;
 }
 
-const isText = ({ responseType }: XMLHttpRequest) => responseType === '' || responseType === 'text';
+type Call = (this: NativeXhr, ...args: unknown[]) => unknown;
+type Methods = Record<'open' | 'send' | 'setRequestHeader' | 'abort', Call> & { __didCompleteResponse?: Call };
 
-function responseHeaders(xhr: XMLHttpRequest): Record<string, string> {
-  const headers: Record<string, string> = {};
-  for (const line of (xhr.getAllResponseHeaders() || '').split('\r\n')) {
-    const colon = line.indexOf(':');
-    if (colon > 0) headers[line.slice(0, colon).toLowerCase()] = line.slice(colon + 1).trim();
-  }
-  return headers;
-}
+/** A browser turns these arguments into strings. Doing that for it runs an object's `toString` once, as without us. */
+const withStrings = (args: unknown[]) =>
+  args.map((arg, at) => (at < 2 && typeof arg === 'object' && arg ? `${arg as unknown as string}` : arg));
 
-function finish(xhr: NativeXhr, exchange: Exchange): void {
-  const news = { finalUrl: xhr.responseURL };
-  const { _response: raw, responseType } = xhr;
-  if (typeof raw !== 'string')
-    exchange.finishWith(responseType === 'json' ? JSON.stringify(xhr.response) : xhr.response, news);
-  else
-    exchange.finish({
-      ...news,
-      responseBody: responseType === 'arraybuffer' ? base64Body(raw, exchange.contentType) : textBody(raw),
-    });
-}
+/** React Native's request keeps what it was told in fields, so its `open` and `setRequestHeader` need no hook. */
+const readNative = ({ _method = '', _url, _headers }: NativeXhr): Opened => ({
+  method: _method,
+  url: String(_url),
+  headers: headersOf(_headers),
+  isAsync: true,
+});
 
-function observe(xhr: NativeXhr, watched: Watched, exchange: Exchange, type: string): void {
-  if (type === 'error') exchange.fail((xhr._hasError && isText(xhr) && (xhr._response as string)) || 'network error');
-  else if (type !== 'readystatechange') exchange.fail(type === 'abort' ? 'aborted' : 'timed out');
-  else if (xhr.readyState === 2) exchange.respond(xhr.status, responseHeaders(xhr));
-  else if (xhr.readyState === 4 && xhr.status && !xhr._hasError) {
-    if (!watched.isAsync) exchange.respond(xhr.status, responseHeaders(xhr));
-    watched.exchange = undefined;
-    finish(xhr, exchange);
-  } else if (xhr.readyState === 3 && isText(xhr) && (exchange.isStreaming || ++watched.loads > 1)) {
-    // A body of known length that comes in pieces is merely long, and JSON is of no use until it ends.
-    if (!exchange.isStreaming && (xhr.getResponseHeader('content-length') || /json/.test(exchange.contentType ?? '')))
-      return;
-    const { responseText } = xhr;
-    exchange.stream();
-    exchange.chunk(responseText.length - watched.streamedChars, () =>
-      textBody(responseText.slice(watched.streamedChars)),
-    );
-    watched.streamedChars = responseText.length;
-  }
-}
-
-export function hookXhr(Xhr: typeof XMLHttpRequest, traffic: Traffic): void {
-  const { prototype } = Xhr;
-  const { open, send, setRequestHeader, abort } = prototype;
+export function hookXhr(Xhr: typeof XMLHttpRequest, hooks: Hooks, traffic: Traffic): void {
+  const { open, send, setRequestHeader, abort } = Xhr.prototype;
+  const plain: PlainXhr = { Xhr, open, send, setRequestHeader, abort };
+  const nativePrototype = holderOf(Xhr.prototype, '__didCompleteResponse') as Methods | undefined;
+  const prototype = Xhr.prototype as unknown as Methods;
   // React Native's own addEventListener switches a request to incremental delivery when asked for readystatechange.
-  const listen =
-    (Object.getPrototypeOf(prototype) as Partial<EventTarget>).addEventListener ?? prototype.addEventListener;
-  const all = new WeakMap<XMLHttpRequest, Watched>();
+  const { addEventListener } = Object.getPrototypeOf(nativePrototype ?? prototype) as EventTarget;
+  let all = new WeakMap<XMLHttpRequest, Opened>();
+  const heard = new WeakSet<XMLHttpRequest>();
 
-  function watch(xhr: NativeXhr, method: string, url: string, isAsync: boolean): void {
-    const earlier = all.get(xhr);
-    earlier?.cancel?.();
-    earlier?.responder?.release();
-    earlier?.exchange?.fail('aborted');
-    all.set(xhr, {
-      method: method.toUpperCase(),
-      url: absolute(url),
-      headers: {},
-      isAsync,
-      loads: 0,
-      streamedChars: 0,
-    });
-    if (earlier) return;
-    const onEvent = ({ type }: Event) =>
-      quietly(() => {
-        const watched = all.get(xhr);
-        if (watched?.exchange) observe(xhr, watched, watched.exchange, type);
-      });
-    for (const type of ['readystatechange', 'error', 'timeout', 'abort']) listen.call(xhr, type, onEvent, true);
+  function begin(xhr: NativeXhr, opened: Opened): Exchange | undefined {
+    const exchange = (opened.exchange = traffic.begin(opened, 0));
+    opened.record = exchange && recordXhr(xhr, exchange, opened.isAsync);
+    if (!exchange || heard.has(xhr)) return exchange;
+    heard.add(xhr);
+    const onEvent = ({ type }: Event) => quietly(() => all.get(xhr)?.record?.(type));
+    for (const type of XHR_EVENTS) addEventListener.call(xhr, type, onEvent, true);
+    return exchange;
   }
 
-  /** Fetches the real answer on a second request, which the app never sees. */
-  function sendShadow(xhr: XMLHttpRequest, watched: Watched, needsText: boolean): XMLHttpRequest {
-    const shadow = new Xhr();
-    open.call(shadow, watched.method, watched.url, true);
-    Object.keys(watched.headers).forEach((name) => setRequestHeader.call(shadow, name, watched.headers[name] ?? ''));
-    shadow.withCredentials = xhr.withCredentials;
-    shadow.responseType = needsText || !/blob|arraybuffer/.test(xhr.responseType) ? 'text' : xhr.responseType;
-    send.call(shadow, watched.body as XMLHttpRequestBodyInit);
-    return shadow;
-  }
-
-  function follow(plan: Plan, xhr: NativeXhr, watched: Watched, exchange: Exchange): void {
-    const responder = (watched.responder = responderFor(xhr));
-    let shadow: XMLHttpRequest | undefined;
-    const cancel = (watched.cancel = () => {
-      watched.cancel = undefined;
-      timers.forEach((timer) => clearTimeout(timer));
-      if (shadow && shadow.readyState !== 4) abort.call(shadow);
-    });
-    const fail = (message: string, timedOut = false) => {
-      cancel();
-      exchange.fail(message);
-      responder.fail(message, timedOut);
-    };
-    const proceed = () => {
-      const { error, answer, tamper: rule } = plan;
-      if (error) return fail(error);
-      if (!rule) {
-        cancel();
-        if (answer) return responder.answer(answer, watched.url);
-        responder.release();
-        return send.call(xhr, watched.body as XMLHttpRequestBodyInit);
+  const sendWith = (original: Call): Call =>
+    function (...args) {
+      if (nativePrototype && this?.readyState === 1 && !this._sent) quietly(() => all.set(this, readNative(this)));
+      const opened = all.get(this);
+      if (!opened || opened.isSent || this.readyState !== 1) return original.apply(this, args);
+      opened.isSent = true;
+      opened.body = args[0];
+      const exchange = quietly(() => begin(this, opened));
+      if (exchange?.plan && opened.isAsync)
+        return void (opened.held = new HeldXhr(plain, this, opened, exchange, exchange.plan));
+      if (exchange?.plan)
+        exchange.tell({ mockNote: 'a synchronous request cannot be mocked, so this is the real answer' });
+      try {
+        return original.apply(this, args);
+      } catch (error) {
+        exchange?.fail(String(error));
+        throw error;
       }
-      const real = (shadow = sendShadow(xhr, watched, editsBody(rule.spec)));
-      real.onerror = () => fail('network error');
-      real.onload = () => {
-        cancel();
-        const changed = tamper(
-          { status: real.status, headers: responseHeaders(real), body: real.response as string },
-          rule,
-        );
-        if (changed.note) exchange.tell({ mockNote: changed.note });
-        responder.answer(changed.answer, real.responseURL);
-      };
     };
-    const timers = [setTimeout(proceed, plan.delayMs)];
-    if (xhr.timeout > 0) timers.push(setTimeout(() => fail('timed out', true), xhr.timeout));
-  }
 
-  prototype.open = function (this: NativeXhr, ...args: unknown[]) {
-    // React Native refuses to open a request twice, and that must leave the first one running.
-    if (!this.__didCreateRequest || this.readyState === 0)
-      quietly(() => watch(this, String(args[0]), String(args[1]), args[2] !== false));
-    return open.apply(this, args as Parameters<typeof open>);
-  };
-  prototype.setRequestHeader = function (this: NativeXhr, name, value) {
-    setRequestHeader.call(this, name, value);
-    const headers = all.get(this)?.headers;
-    if (headers) quietly(() => (headers[name.toLowerCase()] = `${value}`));
-  };
-  prototype.abort = function (this: NativeXhr) {
-    const watched = all.get(this);
-    if (watched?.cancel) {
-      watched.cancel();
-      watched.responder?.abort();
-    }
-    return abort.call(this);
-  };
-  prototype.send = function (this: NativeXhr, body) {
-    const watched = all.get(this);
-    if (!watched || watched.isSent || this.readyState !== 1) return send.call(this, body);
-    watched.isSent = true;
-    watched.body = body;
-    const exchange = (watched.exchange = quietly(() => traffic.begin(watched, 0)));
-    if (exchange?.plan && watched.isAsync) return follow(exchange.plan, this, watched, exchange);
-    if (exchange?.plan)
-      exchange.tell({ mockNote: 'a synchronous request cannot be mocked, so this is the real answer' });
-    try {
-      return send.call(this, body);
-    } catch (error) {
-      exchange?.fail(String(error));
-      throw error;
-    }
-  };
+  const abortWith = (original: Call): Call =>
+    function (...args) {
+      const held = all.get(this)?.held;
+      if (held?.isPending) {
+        held.cancel();
+        held.responder.abort();
+      }
+      return original.apply(this, args);
+    };
+
+  /** Only this call is told why a request failed. It is not kept for the app's `fetch`, nor told to the debugger. */
+  const completeWith = (original: Call): Call =>
+    function (...args) {
+      const [id, error, timedOut] = args;
+      if (id === this._requestId && typeof error === 'string' && error && !timedOut)
+        all.get(this)?.exchange?.fail(error);
+      return original.apply(this, args);
+    };
+
+  const openWith = (original: Call): Call =>
+    function (...given) {
+      const args = withStrings(given);
+      const earlier = all.get(this);
+      earlier?.held?.responder.release();
+      // The app may send from the event that `open` fires, so the request must be known before the call.
+      quietly(() => {
+        all.delete(this);
+        const [method, url] = [String(args[0]).toUpperCase(), absolute(String(args[1]))];
+        all.set(this, { method, url, headers: {}, isAsync: args.length < 3 || Boolean(args[2]) });
+      });
+      try {
+        original.apply(this, args);
+      } catch (error) {
+        // A refused `open` leaves the earlier request running.
+        if (earlier) all.set(this, earlier);
+        else all.delete(this);
+        throw error;
+      }
+      earlier?.held?.cancel();
+      earlier?.exchange?.fail('aborted');
+    };
+
+  const setHeaderWith = (original: Call): Call =>
+    function (...given) {
+      const args = withStrings(given);
+      original.apply(this, args);
+      const headers = all.get(this)?.headers;
+      if (headers) addHeader(headers, String(args[0]), args[1]);
+    };
+
+  hooks.wrap(prototype, 'send', sendWith);
+  hooks.wrap(prototype, 'abort', abortWith);
+  if (nativePrototype) hooks.wrap(nativePrototype, '__didCompleteResponse', completeWith);
+  else {
+    hooks.wrap(prototype, 'open', openWith);
+    hooks.wrap(prototype, 'setRequestHeader', setHeaderWith);
+  }
+  // A request may be opened again unseen, and must then not be taken for the one that we knew.
+  hooks.whenTakenOut(() => (all = new WeakMap()));
 }

@@ -7,6 +7,7 @@ import { RenderRecorder } from './renders.ts';
 export function createProfile(context: ProbeContext): ProfileApi {
   const { react } = context;
   const recorder = new RenderRecorder(react);
+  context.hooks.whenTakenOut(() => recorder.markIncomplete());
   return {
     startProfile: () => recorder.start(),
     takeProfile: (stop) => recorder.take(stop),

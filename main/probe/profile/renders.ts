@@ -1,4 +1,5 @@
 import type { ComponentRenders, Renders } from '../../../shared/probe/profile.ts';
+import { uptimeMs } from '../builtins.ts';
 import { isWrapper, nameOf, sourceStackOf, type Fiber } from '../react/fiber.ts';
 import type { ReactTree } from '../react/react-tree.ts';
 import { causesOf } from './causes.ts';
@@ -22,11 +23,16 @@ export class RenderRecorder {
 
   constructor(private readonly react: ReactTree) {}
 
+  /** Commits are about to pass unseen. */
+  markIncomplete(): void {
+    this.complete = false;
+  }
+
   start(): void {
     this.take(true);
-    const endsAt = Date.now() + MAX_RECORDING_MS;
+    const endsAt = uptimeMs() + MAX_RECORDING_MS;
     for (const root of this.react.roots()) this.lastRoots.set(root.stateNode, root);
-    this.stopListening = this.react.commits.add(() => (Date.now() < endsAt ? this.onCommit() : this.take(true)));
+    this.stopListening = this.react.commits.add(() => (uptimeMs() < endsAt ? this.onCommit() : this.take(true)));
   }
 
   take(stop: boolean): Renders {

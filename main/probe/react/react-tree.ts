@@ -1,3 +1,4 @@
+import type { Hooks } from '../hooks.ts';
 import { Listeners } from '../listeners.ts';
 import { installHook, rootsInDocument } from '../web/react-roots.ts';
 import type { Fiber } from './fiber.ts';
@@ -18,19 +19,25 @@ const MAX_SEARCHED_FIBERS = 200_000;
 export class ReactTree {
   readonly commits = new Listeners();
 
-  constructor(private readonly global: Record<string, unknown>) {
-    if (typeof document !== 'undefined') installHook(global);
+  constructor(
+    private readonly global: Record<string, unknown>,
+    private readonly hooks: Hooks,
+  ) {
+    if (typeof document !== 'undefined') installHook(global, hooks);
   }
 
   listen(): void {
     const hook = this.hook();
     if (!hook) return;
-    const original = hook.onCommitFiberRoot;
-    hook.onCommitFiberRoot = (...args) => {
-      const result = original?.apply(hook, args);
-      this.commits.emit();
-      return result;
-    };
+    const tell =
+      (original?: DevToolsHook['onCommitFiberRoot']) =>
+      (...args: unknown[]) => {
+        const result = original?.apply(hook, args);
+        this.commits.emit();
+        return result;
+      };
+    if (hook.onCommitFiberRoot) this.hooks.wrap(hook, 'onCommitFiberRoot', tell);
+    else this.hooks.set(hook, 'onCommitFiberRoot', 'value', tell);
   }
 
   /** Oldest first, which is also bottom first. */

@@ -1,5 +1,6 @@
 import { centreOf, contains, type Point, type Rect } from '../../../shared/geometry.ts';
 import { isControlKind, KEYBOARD, type ElementKind, type ScreenElement } from '../../../shared/screen.ts';
+import { toJson } from '../builtins.ts';
 import { componentOf } from '../react/fiber.ts';
 import { hitTest, isWithin, touchableWindows } from './hit-test.ts';
 import type { HostNode, HostTree } from './host-tree.ts';
@@ -39,11 +40,11 @@ export function createReach(
     if (!hit || isWithin(node, hit)) return 'pointerEvents, which turns its touches off';
     const control = controlAround(hit);
     const label = control && !isWithin(node, control) && labelOf(control);
-    if (label) return `${kindOf(control)} ${JSON.stringify(label.slice(0, 80))}`;
+    if (label) return `${kindOf(control)} ${toJson(label.slice(0, 80))}`;
     for (let cover: HostNode | undefined = hit; cover && !isWithin(node, cover); cover = cover.parent) {
       const testID = text(cover.props.testID);
       const component = componentOf(cover.fiber);
-      if (testID ?? component) return testID ? `#${JSON.stringify(testID).slice(1, -1)}` : `<${component}>`;
+      if (testID ?? component) return testID ? `#${toJson(testID).slice(1, -1)}` : `<${component}>`;
     }
     return 'another view';
   }

@@ -1,4 +1,5 @@
 import type { Reaction } from '../../../shared/probe/screen.ts';
+import { uptimeMs } from '../builtins.ts';
 import { appGlobal, type ProbeContext } from '../context.ts';
 import { Listeners } from '../listeners.ts';
 import { tagOf } from './renderers.ts';
@@ -41,7 +42,7 @@ const MAX_ANIMATION_MS = 700;
 const MAX_REMEMBERED_INPUTS = 200;
 
 interface RawEventEmitter {
-  addListener(type: string, listener: (event: RawEvent) => void): void;
+  addListener(type: string, listener: (event: RawEvent) => void): { remove(): void };
 }
 
 interface MetroRequire {
@@ -73,7 +74,15 @@ export class Reactions {
     context.whenBooted(() => {
       const guarded = new Listeners<RawEvent>();
       guarded.add((event) => this.onRawEvent(event));
-      loadRawEventEmitter()?.addListener('*', (event) => guarded.emit(event));
+      const emitter = loadRawEventEmitter();
+      context.hooks.add(() => {
+        const subscription = emitter?.addListener('*', (event) => guarded.emit(event));
+        return () => {
+          subscription?.remove();
+          // The user may type on, unseen.
+          this.typed.clear();
+        };
+      });
     });
   }
 
@@ -84,7 +93,7 @@ export class Reactions {
   }
 
   get isAnimating(): boolean {
-    this.animatingUntil.forEach((until, id) => until < Date.now() && this.animatingUntil.delete(id));
+    this.animatingUntil.forEach((until, id) => until < uptimeMs() && this.animatingUntil.delete(id));
     return this.animatingUntil.size > 0;
   }
 
@@ -95,17 +104,16 @@ export class Reactions {
       : this.context.modules.defaultOf<{ API?: AnimatedApi }>('NativeAnimatedHelper.js')?.API;
     if (!api) return;
     this.watchesAnimations = true;
-    const start = api.startAnimatingNode;
-    api.startAnimatingNode = (id, tag, config, done) => {
+    this.context.hooks.wrap(api, 'startAnimatingNode', (start) => (id, tag, config, done) => {
       if (config.iterations === -1 || !done) return start(id, tag, config, done);
       const end = this.context.activity.begin('an animation', { id: `animation ${tag}`, maxMs: MAX_ANIMATION_MS });
-      this.animatingUntil.set(id, Date.now() + MAX_ANIMATION_MS);
+      this.animatingUntil.set(id, uptimeMs() + MAX_ANIMATION_MS);
       start(id, tag, config, (result) => {
         this.animatingUntil.delete(id);
         end();
         done(result);
       });
-    };
+    });
   }
 
   private watchPresses(): void {
@@ -115,25 +123,33 @@ export class Reactions {
     if (this.watchesPresses || !prototype?._performTransitionSideEffects) return;
     this.watchesPresses = true;
     const { events } = this;
-    const perform = prototype._performTransitionSideEffects;
-    prototype._performTransitionSideEffects = function (...args) {
-      const config = this._config;
-      const watched = (name: keyof PressConfig): PressHandler | undefined => {
-        const handler = config[name];
-        return handler
-          ? (event) => {
-              events.emit({ event: name, key: tagOf(this._responderID) ?? String(event.nativeEvent.target) });
-              handler(event);
-            }
-          : undefined;
-      };
-      const standIn = (this._config = { ...config, onPress: watched('onPress'), onLongPress: watched('onLongPress') });
-      try {
-        perform.apply(this, args);
-      } finally {
-        if (this._config === standIn) this._config = config;
-      }
-    };
+    this.context.hooks.wrap(
+      prototype,
+      '_performTransitionSideEffects',
+      (perform) =>
+        function (this: Pressability, ...args) {
+          const config = this._config;
+          const watched = (name: keyof PressConfig): PressHandler | undefined => {
+            const handler = config[name];
+            return handler
+              ? (event) => {
+                  events.emit({ event: name, key: tagOf(this._responderID) ?? String(event.nativeEvent.target) });
+                  handler(event);
+                }
+              : undefined;
+          };
+          const standIn = (this._config = {
+            ...config,
+            onPress: watched('onPress'),
+            onLongPress: watched('onLongPress'),
+          });
+          try {
+            perform.apply(this, args);
+          } finally {
+            if (this._config === standIn) this._config = config;
+          }
+        },
+    );
   }
 
   remember(key: string, text: string): void {

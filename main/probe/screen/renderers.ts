@@ -1,4 +1,5 @@
 import type { Rect, Size } from '../../../shared/geometry.ts';
+import { clearTimer, setTimer } from '../builtins.ts';
 import { appGlobal, type ProbeContext } from '../context.ts';
 import type { Modules } from '../modules.ts';
 import { TAG, type Fiber } from '../react/fiber.ts';
@@ -104,13 +105,13 @@ export function paperPlatform({ modules, react }: ProbeContext): Promise<HostPla
     });
   return new Promise((resolve) => {
     if (!tags.length) return resolve(platform);
-    const timer = setTimeout(() => resolve(platform), PAPER_ANSWER_MS);
+    const timer = setTimer(() => resolve(platform), PAPER_ANSWER_MS);
     tags.forEach((tag, index) =>
       manager.measureInWindow(Number(tag), (...frame) => {
         frames.set(tag, frame);
         // Answers come in order, so the last one ends the batch even if some view gave none.
         if (index < tags.length - 1) return;
-        clearTimeout(timer);
+        clearTimer(timer);
         resolve(platform);
       }),
     );

@@ -1,3 +1,4 @@
+import { setTimer } from '../builtins.ts';
 import type { ProbeContext } from '../context.ts';
 import { currentRoute, findContainer } from '../react/route.ts';
 
@@ -13,11 +14,14 @@ export function reportRoutes(context: ProbeContext): () => void {
   function watch() {
     const container = isWatching
       ? undefined
-      : (findContainer(react) as { addListener?(type: string, listener: () => void): void } | undefined);
+      : (findContainer(react) as { addListener?(type: string, listener: () => void): () => void } | undefined);
     if (!container?.addListener) return;
     isWatching = true;
-    container.addListener('state', () => setTimeout(report, 0));
-    setTimeout(report, 0);
+    const reportSoon = () => void setTimer(report, 0);
+    context.hooks.add(() => {
+      reportSoon();
+      return container.addListener?.('state', reportSoon);
+    });
   }
   react.commits.add(() => ++searches <= MAX_SEARCHES && watch());
   context.whenBooted(watch);

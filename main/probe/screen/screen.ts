@@ -1,5 +1,6 @@
 import type { Reaction, ScreenApi } from '../../../shared/probe/screen.ts';
 import type { ScreenSnapshot } from '../../../shared/screen.ts';
+import { clearTimer, setTimer, uptimeMs } from '../builtins.ts';
 import { appGlobal, type ProbeContext } from '../context.ts';
 import { currentRoute } from '../react/route.ts';
 import { findControls } from './controls.ts';
@@ -46,7 +47,7 @@ export function createScreen(context: ProbeContext): ScreenApi {
   const reacted = { add: (listener: () => void) => reactions.events.add(() => listener()) };
   let lastTree: HostTree | undefined;
   let seen: Reaction[] = [];
-  let stirredAt = 0;
+  let stirredAt = -Infinity;
   let commitsInARow = 0;
 
   const inputState = () => modules.defaultOf<TextInputState>('Libraries/Components/TextInput/TextInputState.js');
@@ -71,20 +72,20 @@ export function createScreen(context: ProbeContext): ScreenApi {
   }
 
   react.commits.add(() => {
-    commitsInARow = Date.now() - stirredAt < LOOP_GAP_MS ? commitsInARow + 1 : 0;
-    stirredAt = Date.now();
+    commitsInARow = uptimeMs() - stirredAt < LOOP_GAP_MS ? commitsInARow + 1 : 0;
+    stirredAt = uptimeMs();
   });
   // The end of a touch proves nothing: a long press may have opened a dialog by then.
   reactions.fingersDown.add(() => system.confirmInFront());
   reactions.events.add(({ event, key }) => {
-    stirredAt = Date.now();
+    stirredAt = uptimeMs();
     if (seen.length < MAX_REACTIONS && !seen.some((other) => other.event === event && other.keys[0] === key))
       seen.push({ event, keys: keysAround(key) });
   });
 
   /** Reanimated moves views with no sign that the probe could see. */
   const isStirring = () =>
-    Date.now() - stirredAt < (commitsInARow >= 2 ? LOOP_GAP_MS : STIRRING_MS) ||
+    uptimeMs() - stirredAt < (commitsInARow >= 2 ? LOOP_GAP_MS : STIRRING_MS) ||
     reactions.isAnimating ||
     '__reanimatedModuleProxy' in appGlobal;
 
@@ -144,13 +145,13 @@ export function createScreen(context: ProbeContext): ScreenApi {
         if (focusedKey() === key) return resolve(true);
         const finish = (focused: boolean) => {
           stop();
-          clearTimeout(timer);
+          clearTimer(timer);
           resolve(focused);
         };
         const stop = reactions.events.add(
           (reaction) => reaction.event === 'focus' && reaction.key === key && finish(true),
         );
-        const timer = setTimeout(() => finish(false), timeoutMs);
+        const timer = setTimer(() => finish(false), timeoutMs);
       }),
     writeText: (key, text) =>
       withNode(key, ({ props, fiber }) => {

@@ -1,5 +1,6 @@
 import type { Awaitable, SettleOptions } from '../../../shared/probe/screen.ts';
 import type { ScreenSnapshot } from '../../../shared/screen.ts';
+import { clearTimer, setTimer, toJson, uptimeMs } from '../builtins.ts';
 import type { Listeners } from '../listeners.ts';
 import { isThenable } from '../preview.ts';
 
@@ -29,13 +30,13 @@ function createChangeTest(ignore: string[]): (screen: ScreenSnapshot) => Motion 
     const note = (key: string, state: string) => {
       const known = seen.get(key);
       if (known?.state === state || ignored.has(key)) return;
-      const next = { state, changes: (known?.changes ?? 0) + 1, since: known?.since ?? Date.now() };
+      const next = { state, changes: (known?.changes ?? 0) + 1, since: known?.since ?? uptimeMs() };
       seen.set(key, next);
-      if (next.changes < LOOP_CHANGES || Date.now() - next.since < LOOP_MS) motion = 'changing';
+      if (next.changes < LOOP_CHANGES || uptimeMs() - next.since < LOOP_MS) motion = 'changing';
       else if (motion === 'still') motion = 'looping';
     };
-    note('', JSON.stringify([route, keyboard, elements.length]));
-    for (const element of elements) if (element.touchAt) note(element.key, JSON.stringify(element));
+    note('', toJson([route, keyboard, elements.length]));
+    for (const element of elements) if (element.touchAt) note(element.key, toJson(element));
     return motion;
   };
 }
@@ -55,8 +56,8 @@ export function settle(
 
     function stop() {
       isOver = true;
-      clearTimeout(quietTimer);
-      clearTimeout(deadline);
+      clearTimer(quietTimer);
+      clearTimer(deadline);
       removers.forEach((remove) => remove());
     }
     function fail(error: unknown) {
@@ -85,13 +86,13 @@ export function settle(
       });
     }
     function restart() {
-      clearTimeout(quietTimer);
+      clearTimer(quietTimer);
       if (isOver) return;
       if (sources.isAsleep?.()) read(finish);
-      else quietTimer = setTimeout(check, quietMs);
+      else quietTimer = setTimer(check, quietMs);
     }
 
-    const deadline = setTimeout(
+    const deadline = setTimer(
       () => read((screen) => finish(screen, sources.busyWith() ?? 'a screen that keeps changing')),
       timeoutMs,
     );
@@ -107,15 +108,15 @@ export function settle(
 export function nextSign(sources: Pick<Listeners, 'add'>[], timeoutMs: number): Promise<void> {
   return new Promise((resolve) => {
     const stop = () => removers.splice(0).forEach((remove) => remove());
-    const deadline = setTimeout(() => {
+    const deadline = setTimer(() => {
       stop();
       resolve();
     }, timeoutMs);
     const removers = sources.map((source) =>
       source.add(() => {
         stop();
-        clearTimeout(deadline);
-        setTimeout(resolve, Math.min(CHANGE_BATCH_MS, timeoutMs));
+        clearTimer(deadline);
+        setTimer(resolve, Math.min(CHANGE_BATCH_MS, timeoutMs));
       }),
     );
   });

@@ -8,7 +8,7 @@ interface KeyboardFrame {
 }
 
 interface Emitter {
-  addListener(type: string, listener: (event: never) => void): void;
+  addListener(type: string, listener: (event: never) => void): { remove(): void };
 }
 
 /** Modules that open a window of the system's, with the methods that do. */
@@ -25,6 +25,7 @@ export class SystemSigns {
   private appState = 'active';
   private focus: 'held' | 'lost' | 'explained' = 'held';
   private openedDialog = false;
+  private wasAway = false;
   private readonly watched = new Set<string>();
 
   constructor(private readonly context: ProbeContext) {
@@ -34,7 +35,10 @@ export class SystemSigns {
         const guarded = new Listeners<Event>();
         guarded.add(listener);
         guarded.add(() => this.changes.emit());
-        emitter?.addListener(type, (event) => guarded.emit(event));
+        context.hooks.add(() => {
+          const subscription = emitter?.addListener(type, (event) => guarded.emit(event));
+          return () => subscription?.remove();
+        });
       };
       const showKeyboard = (event: { endCoordinates: KeyboardFrame }) => (this.keyboardFrame = event.endCoordinates);
       on('keyboardWillShow', showKeyboard);
@@ -46,9 +50,13 @@ export class SystemSigns {
         this.focus = hasFocus ? 'held' : 'lost';
         if (hasFocus) this.openedDialog = false;
       });
-      this.appState =
-        context.modules.defaultOf<{ currentState?: string }>('Libraries/AppState/AppState.js')?.currentState ??
-        'active';
+      context.hooks.add(() => {
+        // Nothing that was heard before the hooks came out can be relied on.
+        const appState = context.modules.defaultOf<{ currentState?: string }>('Libraries/AppState/AppState.js');
+        this.appState = appState?.currentState ?? 'active';
+        this.keyboardFrame = undefined;
+        return () => (this.wasAway = true);
+      });
       this.watchDialogs();
     });
   }
@@ -76,10 +84,12 @@ export class SystemSigns {
     if (hasModal && this.focus === 'lost') this.focus = 'explained';
     if (this.isInBackground) return 'the app is in the background';
     if (this.openedDialog) return 'the app opened a system dialog';
+    if (this.wasAway) return 'Appglass was not watching for a while';
     return this.appState === 'inactive' || this.focus === 'lost' ? 'the app has lost the focus' : undefined;
   }
 
   confirmInFront(): void {
+    this.wasAway = false;
     this.openedDialog = false;
     this.appState = 'active';
     if (this.focus === 'lost') this.focus = 'explained';
@@ -94,14 +104,16 @@ export class SystemSigns {
         this.context.modules.defaultOf<Record<string, ((...args: unknown[]) => unknown) | undefined>>(path);
       if (!module || this.watched.has(path)) continue;
       this.watched.add(path);
-      DIALOGS[path]?.forEach((name) => {
-        const open = module[name];
-        if (open)
-          module[name] = function (this: unknown, ...args) {
-            opened();
-            return open.apply(this, args);
-          };
-      });
+      for (const name of DIALOGS[path] ?? [])
+        this.context.hooks.wrap(
+          module,
+          name,
+          (open) =>
+            function (this: unknown, ...args) {
+              opened();
+              return open.apply(this, args);
+            },
+        );
     }
     return this.watched.size > size;
   }

@@ -3,12 +3,15 @@ import type { Fiber } from '../react/fiber.ts';
 import type { ReactTree } from '../react/react-tree.ts';
 import { reactField } from './react-roots.ts';
 
-const KEY = '__appglassKey';
+/** A cache, kept beside the elements so that the page cannot see it. */
+const KEYS = new WeakMap<Element, string>();
+const { random } = Math;
 
-/** The same for as long as the element lives. It is not enumerable, and no attribute, so the page does not see it. */
+/** The same for as long as the element lives. */
 export function keyOf(element: Element): string {
-  if (!(KEY in element)) Object.defineProperty(element, KEY, { value: `w${Math.random().toString(36).slice(2)}` });
-  return (element as unknown as Record<typeof KEY, string>)[KEY];
+  const key = KEYS.get(element) ?? `w${random().toString(36).slice(2)}`;
+  KEYS.set(element, key);
+  return key;
 }
 
 export const fiberOf = (element: Element): Fiber | undefined => reactField(element, '__reactFiber$');

@@ -1,5 +1,6 @@
 import type { Reaction, ScreenApi } from '../../../shared/probe/screen.ts';
 import type { ScreenSnapshot } from '../../../shared/screen.ts';
+import { clearTimer, setTimer, uptimeMs } from '../builtins.ts';
 import type { ProbeContext } from '../context.ts';
 import type { Fiber } from '../react/fiber.ts';
 import { currentRoute } from '../react/route.ts';
@@ -25,16 +26,18 @@ const briefAnimations = () =>
     );
 
 /** A page has the DOM in place of native views, with or without React. */
-export function createWebScreen({ react, activity }: ProbeContext): ScreenApi {
-  const reactions = watchReactions(activity);
+export function createWebScreen(context: ProbeContext): ScreenApi {
+  const { react, activity, hooks } = context;
+  const reactions = watchReactions(context);
   const reacted = { add: (listener: () => void) => reactions.add(() => listener()) };
+  const changed = { add: (listener: () => void) => hooks.add(() => watchDocument(listener)) };
   let byKey = new Map<string, Element>();
   let seen: Reaction[] = [];
-  let stirredAt = 0;
+  let stirredAt = -Infinity;
 
-  react.commits.add(() => (stirredAt = Date.now()));
+  react.commits.add(() => (stirredAt = uptimeMs()));
   reactions.add((reaction) => {
-    stirredAt = Date.now();
+    stirredAt = uptimeMs();
     const isRepeat = seen.some(({ event, keys }) => event === reaction.event && keys[0] === reaction.keys[0]);
     if (seen.length < MAX_REACTIONS && !isRepeat) seen.push(reaction);
   });
@@ -47,7 +50,7 @@ export function createWebScreen({ react, activity }: ProbeContext): ScreenApi {
       ...page,
       size: { width, height },
       route: currentRoute(react) ?? { path: [location.pathname] },
-      stirring: Date.now() - stirredAt < STIRRING_MS || briefAnimations().length > 0,
+      stirring: uptimeMs() - stirredAt < STIRRING_MS || briefAnimations().length > 0,
     };
   }
 
@@ -80,18 +83,18 @@ export function createWebScreen({ react, activity }: ProbeContext): ScreenApi {
           return { ...settled, reactions: seen };
         },
       ),
-    awaitChange: (timeoutMs) => nextSign([{ add: watchDocument }, reacted], timeoutMs),
+    awaitChange: (timeoutMs) => nextSign([changed, reacted], timeoutMs),
     awaitFocus: (key, timeoutMs) =>
       new Promise((resolve) => {
         const hasFocus = () => focusedElement() === byKey.get(key);
         if (hasFocus()) return resolve(true);
         const finish = () => {
           stop();
-          clearTimeout(timer);
+          clearTimer(timer);
           resolve(hasFocus());
         };
         const stop = reactions.add(() => hasFocus() && finish());
-        const timer = setTimeout(finish, timeoutMs);
+        const timer = setTimer(finish, timeoutMs);
       }),
     writeText: (key, text) => withElement(key, (field) => writeText(field, text)),
     blurInput() {

@@ -1,5 +1,6 @@
 import type { Rect } from '../../../shared/geometry.ts';
 import type { ScreenElement } from '../../../shared/screen.ts';
+import { toJson } from '../builtins.ts';
 import { elementAt, lineOf } from './dom.ts';
 import { controlKindOf, squeeze, testIdOf } from './kinds.ts';
 
@@ -18,7 +19,7 @@ function nameOfCover(line: Element[], element: Element): string {
   if (!cover) return 'pointer-events: none';
   const text = squeeze(cover.textContent).slice(0, MAX_NAME_CHARS);
   const testID = testIdOf(cover);
-  return [control ? controlKindOf(control) : 'view', text && JSON.stringify(text), testID && `#${testID}`]
+  return [control ? controlKindOf(control) : 'view', text && toJson(text), testID && `#${testID}`]
     .filter(Boolean)
     .join(' ');
 }

@@ -1,3 +1,4 @@
+import type { Hooks } from '../hooks.ts';
 import type { Fiber } from '../react/fiber.ts';
 
 interface FiberRoot {
@@ -14,11 +15,11 @@ export function reactField<Value>(node: Node, prefix: string): Value | undefined
 }
 
 /** A page has no hook unless React DevTools is installed, and React Refresh's stub keeps no roots. Refresh wraps this one. */
-export function installHook(global: Record<string, unknown>): void {
+export function installHook(global: Record<string, unknown>, hooks: Hooks): void {
   if (HOOK in global) return;
   const renderers = new Map<number, unknown>();
   const roots = new Map<number, Set<FiberRoot>>();
-  global[HOOK] = {
+  const hook = {
     renderers,
     supportsFiber: true,
     inject(renderer: unknown) {
@@ -36,6 +37,12 @@ export function installHook(global: Record<string, unknown>): void {
     // Without this, React logs an advertisement for its DevTools on every load.
     checkDCE() {},
   };
+  const { inject } = hook;
+  hooks.add(() => {
+    if (!(HOOK in global)) Object.defineProperty(global, HOOK, { value: hook, configurable: true, writable: true });
+    // Without us React Refresh would have made a hook itself, so one that it has built on stays.
+    return () => global[HOOK] === hook && hook.inject === inject && delete global[HOOK];
+  });
 }
 
 /** For a page whose React started before the probe came. */

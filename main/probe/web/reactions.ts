@@ -1,5 +1,5 @@
 import type { Reaction } from '../../../shared/probe/screen.ts';
-import type { Activity } from '../activity.ts';
+import type { ProbeContext } from '../context.ts';
 import { Listeners } from '../listeners.ts';
 import { keyOf, lineOf } from './dom.ts';
 import { controlKindOf, hasClickHandler, isDisabled, responderOf } from './kinds.ts';
@@ -29,7 +29,7 @@ function isPressed(control: Element): boolean {
 }
 
 /** Listens ahead of the page, and passively, to what the browser delivers. */
-export function watchReactions(activity: Activity): Listeners<Reaction> {
+export function watchReactions({ activity, hooks }: ProbeContext): Listeners<Reaction> {
   const reactions = new Listeners<Reaction>();
   const emit = (event: Reaction['event'], line: Element[]) => reactions.emit({ event, keys: line.map(keyOf) });
   let endClickWait = () => {};
@@ -40,7 +40,11 @@ export function watchReactions(activity: Activity): Listeners<Reaction> {
       const [target] = event.composedPath();
       handle(lineOf(target instanceof Element ? target : document.documentElement), event);
     });
-    addEventListener(type, (event) => guarded.emit(event), { capture: true, passive: true });
+    const listener = (event: Event) => guarded.emit(event);
+    hooks.add(() => {
+      addEventListener(type, listener, { capture: true, passive: true });
+      return () => removeEventListener(type, listener, { capture: true });
+    });
   }
 
   Object.entries(PLAIN_EVENTS).forEach(([type, event]) => on(type, (line) => emit(event, line)));

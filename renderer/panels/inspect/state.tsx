@@ -62,10 +62,10 @@ function Actions({ app, wanted }: { app: string; wanted: string }) {
         rowHeight={28}
         selectedId={selectedId}
         onSelect={({ id }) => select(id)}
-        renderRow={({ id, time, type, changed }) => (
+        renderRow={({ id, time, type, changed, count }) => (
           <button type="button" className="row" aria-current={id === selectedId} onClick={() => select(id)}>
             <span className="muted number">{formatTime(time)}</span>
-            <span className="grow mono">{type}</span>
+            <span className="grow mono">{count ? `${type} ×${count}` : type}</span>
             {changed.slice(0, 3).map((key) => (
               <span key={key} className="badge accent">
                 {key}
@@ -78,7 +78,9 @@ function Actions({ app, wanted }: { app: string; wanted: string }) {
         <section className="pane" aria-label="Action">
           <Section title={selected.type} isName>
             {selected.payload === undefined ? (
-              <p className="muted">No payload.</p>
+              <p className="muted">
+                {selected.count ? 'These came too fast for their payloads to be kept.' : 'No payload.'}
+              </p>
             ) : (
               <JsonTree key={selected.id} value={selected.payload} openDepth={3} />
             )}
