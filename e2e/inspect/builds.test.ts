@@ -6,6 +6,7 @@ import WebSocket from 'ws';
 import { SAMPLE_PACKAGE, startMetro, startPhone } from '../../main/cli/demo/sample.ts';
 import { drive } from '../phone/phone.ts';
 import { connected } from '../support/app.ts';
+import { bareDebugger } from '../support/bare-debugger.ts';
 import { appTest } from '../support/test.ts';
 import { filesOf, landed, middleOf } from './project.ts';
 
@@ -40,6 +41,22 @@ test('an edit is confirmed file by file, and source lines follow it or say that 
   expect(await mcp.call('tap', { testID: 'fail' })).toContain(files.placeOf(HOME, 'it failed'));
   await mcp.call('reload_app');
   expect(await atBadge()).toContain(files.placeOf(BADGE, '<View'));
+});
+
+test('an edit made while the hooks were out is neither called applied nor missed', async ({ mcp, app }) => {
+  const files = filesOf(app.project);
+  {
+    await using bare = await bareDebugger(app);
+    await bare.read(`__APPGLASS__.call('1', 'leave', [])`);
+    files.edit(BADGE, /^/, 'globalThis.isEdited = true;\n');
+    await expect.poll(() => bare.read('globalThis.isEdited'), { timeout: 80_000 }).toBe(true);
+  }
+  files.edit(HOME, /^/, 'const afterTheGap = 1;\n');
+  expect(await landed(mcp, HOME)).toMatch(/Home.js \(.*\) applied by Fast Refresh/);
+  await expect
+    .poll(() => mcp.call('get_bundle_status'))
+    .toMatch(/Badge.js \(.*\) Appglass was not following updates at the time/);
+  await mcp.call('reload_app');
 });
 
 test('a syntax error is reported with its place until it is fixed, and holds other edits back', async ({

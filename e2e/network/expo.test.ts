@@ -1,7 +1,8 @@
-import { cpSync, realpathSync, symlinkSync } from 'node:fs';
+import { appendFileSync, cpSync, realpathSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test as base } from 'vitest';
 import { packagePath } from '../../main/base/package.ts';
+import { tourIn, tourWithout } from '../probe/tour.ts';
 import { startEngine } from '../support/engine.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { perFile } from '../support/test.ts';
@@ -11,6 +12,8 @@ async function startExpoApp() {
   const folder = scratchFolder();
   for (const fixture of ['phone-libraries', 'traffic-expo'])
     cpSync(packagePath('e2e/fixtures/apps', fixture), folder.path, { recursive: true });
+  cpSync(packagePath('e2e/fixtures/apps/awkward/awkward.js'), path.join(folder.path, 'awkward.js'));
+  appendFileSync(path.join(folder.path, 'index.js'), "import './awkward.js';\n");
   symlinkSync(
     realpathSync(packagePath('e2e/fixtures/expo-packages/node_modules')),
     path.join(folder.path, 'node_modules'),
@@ -19,7 +22,9 @@ async function startExpoApp() {
   const engine = await startEngine({ XDG_RUNTIME_DIR: folder.path });
   await engine.mcp.call('manage_device', { action: 'start_virtual_phone', path: folder.path });
   return {
+    engine,
     mcp: engine.mcp,
+    project: { port: Number(new URL(engine.services.runtimes.list()[0].identity.origin).port) },
     async [Symbol.asyncDispose]() {
       await engine[Symbol.asyncDispose]();
       folder[Symbol.dispose]();
@@ -81,6 +86,15 @@ test('offline flips NetInfo, after a reload too, and normal flips it back', asyn
   await eventually(screen).toContain('connected: false');
   expect(await mcp.call('network_condition', { mode: 'normal' })).toContain('isConnected: true');
   await eventually(screen).toContain('connected: true');
+});
+
+test("an app on Expo's fetch sees the same with and without Appglass", async ({ app, server }) => {
+  await app.mcp.call('network_mock', { action: 'clear' });
+  await app.mcp.call('reload_app');
+  const attached = await tourIn(app.mcp, server, 'attached');
+  const plain = await tourWithout(app, server);
+  expect(attached).toEqual(plain);
+  expect(Object.fromEntries(plain).cancelledBodies).toEqual(Array(6).fill(200));
 });
 
 test('an uncaught error is a crash under Expo too', async ({ app: { mcp } }) => {

@@ -11,6 +11,16 @@ export const noise = (count) => createHash('shake256', { outputLength: count }).
 /** A loopback server for an app to talk to. `received` lists what reached it. */
 export async function startServer() {
   const received = [];
+  const marks = new Map();
+  /** Something that happens once, which a later or an earlier request can wait for. */
+  const mark = (name) => {
+    if (!marks.has(name)) {
+      const made = {};
+      made.reached = new Promise((resolve) => (made.reach = resolve));
+      marks.set(name, made);
+    }
+    return marks.get(name);
+  };
   const server = http.createServer(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, 'http://localhost');
     const query = Object.fromEntries(searchParams);
@@ -23,12 +33,23 @@ export async function startServer() {
         .writeHead(status, { 'content-type': type, 'content-length': Buffer.byteLength(content), ...more })
         .end(content);
     if (pathname === '/never') return;
+    if (pathname === '/turn') mark('turn').reach();
+    if (pathname === '/after-turn') await mark('turn').reached.then(() => marks.delete('turn'));
+    if (pathname === '/closed') await mark(query.name).reached;
+    if (pathname === '/endless') {
+      response.writeHead(200, {
+        'content-type': 'application/json',
+        ...(query.length && { 'content-length': query.length }),
+      });
+      return void response.on('close', mark(query.name).reach).write('[1,');
+    }
     if (pathname === '/drop') return void request.socket.destroy();
     if (pathname === '/echo')
       return send(
         JSON.stringify({
           method,
           authorization: headers.authorization,
+          from: headers.from,
           base64: body.length < 1000 ? body.toString('base64') : undefined,
         }),
       );

@@ -23,7 +23,8 @@ export async function bareDebugger({ engine, project, mcp }) {
 export async function withoutAppglass(app, ready = 'traffic') {
   const bare = await bareDebugger(app);
   await bare.cdp.send('Page.reload');
-  await expect.poll(() => bare.read(`typeof __APPGLASS__ + typeof ${ready}`), { timeout: 60_000 }).toBe('undefinedobject');
+  await expect
+    .poll(() => bare.read(`typeof __APPGLASS__ + typeof ${ready}`), { timeout: 60_000 })
+    .toBe('undefinedobject');
   return bare;
 }
-

@@ -1,7 +1,7 @@
 // Our code inside the app. It is lowered to ES5 and must leave the app's behaviour unchanged.
 import type { ProbeApi } from '../../shared/probe/api.ts';
 import { PROBE_GLOBAL, type ProbeReply } from '../../shared/probe/wire.ts';
-import { timers } from './builtins.ts';
+import { timers, toJson } from './builtins.ts';
 import { appGlobal, createContext } from './context.ts';
 import { createEvaluator } from './evaluate.ts';
 import { createInspect } from './inspect/index.ts';
@@ -40,9 +40,9 @@ function install(): void {
 
   function call(id: string, method: keyof ProbeApi, args: unknown[]): string {
     try {
-      return JSON.stringify(dispatch(id, method, args));
+      return toJson(dispatch(id, method, args));
     } catch (error) {
-      return JSON.stringify({ error: describeThrown(error) });
+      return toJson({ error: describeThrown(error) });
     }
   }
 

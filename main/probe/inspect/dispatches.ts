@@ -25,6 +25,8 @@ const isBatched = (action: Action) => Boolean((action as { meta?: { RTK_autoBatc
 export class DispatchWatch {
   private watched: Watched[] = [];
   private candidate?: Action;
+  /** Middleware may walk an action once more after it was reduced. */
+  private lastRecorded?: Action;
   private isHooked = false;
 
   constructor(
@@ -77,10 +79,9 @@ export class DispatchWatch {
   /** Logs the last candidate if it was reduced with no word to us: its notice is batched, or another subscriber dispatches. */
   private catchUp(watched: Watched, next: object): void {
     const state = watched.store.getState();
-    const { candidate } = this;
     if (state === watched.state) {
       // A batched action that changes nothing leaves no trace but the next one.
-      const isDone = candidate && candidate !== next && isBatched(candidate) && isBatched(next as Action);
+      const isDone = this.candidate !== next && this.isUnloggedBatch();
       if (!isDone || this.watched.length > 1) return;
     }
     watched.owesNotice = true;
@@ -93,19 +94,23 @@ export class DispatchWatch {
       const isLate = watched.owesNotice;
       watched.owesNotice = false;
       if (state !== watched.state) return this.record(watched, state);
-      const { candidate } = this;
-      if (!candidate) return;
+      if (!this.candidate) return;
       // Before a late notice, middleware may have walked mere data. Taking a stack is slow, but this is rare.
-      if (isLate && !isBatched(candidate) && !IN_DISPATCH.test(new Error().stack ?? '')) this.candidate = undefined;
+      if (isLate && !this.isUnloggedBatch() && !IN_DISPATCH.test(new Error().stack ?? '')) this.candidate = undefined;
       else this.record(watched, state);
     } catch {
       // An enhancer's `getState` may throw, and that must not end the app's dispatch.
     }
   }
 
+  private isUnloggedBatch(): boolean {
+    return this.candidate !== undefined && this.candidate !== this.lastRecorded && isBatched(this.candidate);
+  }
+
   private record(watched: Watched, state: unknown): void {
     this.log.add(watched.name, this.candidate ?? UNNAMED, watched.state, state);
     watched.state = state;
+    this.lastRecorded = this.candidate;
     this.candidate = undefined;
   }
 }

@@ -1,3 +1,4 @@
+import { Listeners } from '../listeners.ts';
 import { isThenable } from '../preview.ts';
 import { quietly } from '../quietly.ts';
 import { textBody } from './bodies.ts';
@@ -15,6 +16,8 @@ export type Maker = 'browser' | 'library' | 'app';
 export class FetchLayer {
   /** Whether its requests reach the network without passing a lower layer. Unknown until one has come back. */
   standsAlone?: boolean;
+  /** Emits when a request has turned out to pass a lower layer. */
+  readonly passedOn = new Listeners();
   private readonly RealRequest?: typeof Request;
 
   constructor(
@@ -64,7 +67,9 @@ export class FetchLayer {
     const outcome: Outcome<Response> = {
       fulfilled: (response) => {
         withdraw();
-        this.standsAlone = !handover.isTaken;
+        // One that serves some requests itself and passes others on still needs watching.
+        this.standsAlone ||= !handover.isTaken;
+        if (!this.standsAlone) this.passedOn.emit();
         if (!handover.isTaken && !isTampered) this.responses.record(response, exchange, call);
       },
       rejected(error) {
@@ -80,7 +85,7 @@ export class FetchLayer {
       quietly(() => outcome.rejected(error));
       throw error;
     }
-    if (this.standsAlone) withdraw();
+    if (this.standsAlone && this.maker !== 'app') withdraw();
     return quietly(() => this.listen(sending, call.signal, outcome)) ?? sending;
   }
 

@@ -23,6 +23,8 @@ export class GlobalFetch {
   private readonly known = new WeakMap<Fetch, Wrapped>();
   private readonly responses: ResponseWatch;
   private layers = 0;
+  private isBooted = false;
+  private seenRules = '';
   private installed: Wrapped[] = [];
   /** The platform's own `fetch` has a wrapper, which the app's functions will have picked up. */
   private isPlatformWatched = false;
@@ -32,9 +34,13 @@ export class GlobalFetch {
     private readonly traffic: Traffic,
   ) {
     this.responses = new ResponseWatch(context.hooks);
+    context.whenBooted(() => (this.isBooted = true));
     context.hooks.add(() => {
       if (this.layers) this.update();
-      return () => this.installed.slice().forEach((wrapped) => this.uninstall(wrapped));
+      return () => {
+        this.seenRules = '';
+        this.installed.slice().forEach((wrapped) => this.uninstall(wrapped));
+      };
     });
   }
 
@@ -42,7 +48,10 @@ export class GlobalFetch {
   update(): void {
     const wrapped = this.context.hooks.areIn ? this.current() : undefined;
     if (!wrapped) return;
-    if (!this.isNeeded(wrapped.layer)) return this.uninstall(wrapped);
+    const isNeeded = this.isNeeded(wrapped);
+    // While the bundle runs, the app's function may be yet to come.
+    if (this.isBooted) this.seenRules = this.traffic.rules.signature;
+    if (!isNeeded) return this.uninstall(wrapped);
     if (appGlobal.fetch === wrapped.wrapper) return;
     wrapped.restore = swap(appGlobal, 'fetch', 'value', wrapped.wrapper);
     if (this.installed.indexOf(wrapped) < 0) this.installed.push(wrapped);
@@ -67,6 +76,7 @@ export class GlobalFetch {
       return layer.call(this, args);
     });
     const wrapped = { layer, wrapper };
+    if (layer.maker === 'app') layer.passedOn.add(() => this.uninstall(wrapped));
     this.known.set(original, wrapped).set(wrapper, wrapped);
     return wrapped;
   }
@@ -80,11 +90,14 @@ export class GlobalFetch {
     return maker;
   }
 
-  private isNeeded({ maker, standsAlone }: FetchLayer): boolean {
+  private isNeeded({ layer: { maker, standsAlone }, wrapper }: Wrapped): boolean {
     if (maker !== 'app') return true;
     if (standsAlone !== undefined) return standsAlone;
     const avoidsXhr = typeof document !== 'undefined' || this.context.modules.exportsOf(EXPO_FETCH) !== undefined;
-    return (avoidsXhr && !this.isPlatformWatched) || this.traffic.rules.areActive;
+    if (avoidsXhr && !this.isPlatformWatched) return true;
+    // New rules must reach even a function that needs no other. The first request shows whether it does.
+    const { signature } = this.traffic.rules;
+    return signature !== '' && (signature !== this.seenRules || appGlobal.fetch === wrapper);
   }
 
   /** A wrapper that the app has built on stays where it is, and only passes calls on while the hooks are out. */

@@ -35,8 +35,6 @@ export function createNetwork(context: ProbeContext): NetworkApi {
       netInfo.update();
     };
     traffic.rules.changes.add(follow);
-    // The app may have replaced `fetch` since the rules came.
-    context.beforeAnswer.add(() => traffic.rules.areActive && globalFetch.update());
     follow();
   });
 

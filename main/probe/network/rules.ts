@@ -48,8 +48,10 @@ export class Rules {
     this.changes.emit();
   }
 
-  get areActive(): boolean {
-    return this.settings.rules.length > 0 || Boolean(this.settings.condition);
+  /** Changes when a rule or a condition comes or goes, and is empty when there is none. */
+  get signature(): string {
+    const { rules, condition } = this.settings;
+    return rules.map(({ key }) => key).join() + (condition?.mode ?? '');
   }
 
   /** Whether a rule can only be matched against a request's body. */
