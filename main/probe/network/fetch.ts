@@ -91,11 +91,10 @@ export class FetchLayer {
 
   private listen(sending: Promise<Response>, signal: FetchCall['signal'], outcome: Outcome<Response>) {
     if (!isThenable(sending)) outcome.fulfilled(sending);
-    else if (this.maker === 'app') return overhear(sending, outcome);
+    // A `fetch` that is written in JavaScript may keep its promise, add to it, or settle it within a few microtasks.
+    else if (this.maker !== 'browser') return overhear(sending, outcome);
     else if (signal?.aborted) outcome.rejected({ name: 'AbortError' });
-    else if (signal && this.maker === 'browser') return relayAbortable(sending, signal, outcome);
-    // A library may hang more on its promise, such as a way to cancel.
-    else return 'cancel' in sending || 'abort' in sending ? overhear(sending, outcome) : relay(sending, outcome);
+    else return signal ? relayAbortable(sending, signal, outcome) : relay(sending, outcome);
     return sending;
   }
 }

@@ -42,7 +42,7 @@ export function relayAbortable<Value>(promise: Promise<Value>, signal: AbortSign
 }
 
 /**
- * For a promise that the app's own code made, and that its caller must get as it is. A second promise echoes its
+ * For a promise that the caller must get as it is. A second promise echoes its
  * rejection until the caller listens too. `then` and `await` both read `constructor` first, which gives that moment away.
  */
 export function overhear<Value>(promise: Promise<Value>, outcome: Outcome<Value>): Promise<Value> {
