@@ -55,7 +55,7 @@ test('an awaited result arrives through the binding', () => {
   expect(lines).toEqual([{ pending: true }, { topic: '7', data: { value: { text: '42' } } }]);
 });
 
-test("Redux's actions are told from data that looks like them, by Hermes's stacks", () => {
+test("Redux's actions are told from data that looks like them, on Hermes", () => {
   const [{ text }] = buildSync({
     entryPoints: [packagePath('e2e', 'fixtures', 'hermes', 'dispatches.js')],
     nodePaths: [packagePath('resources', 'sample-app', 'node_modules')],

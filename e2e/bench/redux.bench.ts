@@ -34,7 +34,7 @@ test('a Redux dispatch with and without Appglass', { timeout: 600_000 }, async (
   let floors;
   {
     await using bare = await withoutAppglass(app, 'toolkitStore');
-    floors = await medians(() => bare.read(`(${timeDispatches})()`));
+    floors = await medians(() => bare.read(`(${String(timeDispatches)})()`));
   }
   const late = await attached();
   for (const [when, times] of Object.entries({ after: early, before: late }))

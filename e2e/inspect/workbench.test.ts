@@ -239,6 +239,10 @@ describe('state', () => {
   });
 
   test('huge, cyclic and throwing values give bounded JSON and run no getter', async ({ mcp }) => {
+    await mcp.call('execute_in_app', {
+      expression: 'globalThis.HermesAsyncIteratorsInternal = {}; globalThis.__notifyFastRefreshComplete = () => {}; 1',
+    });
+    expect(await mcp.call('list_debug_globals')).not.toMatch(/__appglass|Hermes|__notify/);
     expect(await mcp.call('list_debug_globals')).toMatch(/0 store \(redux\) from src\/store.js[^]*awkward \{…4 keys\}/);
     const whole = await mcp.call('inspect_global', { objectName: 'awkward', maxResultLength: 3000 });
     expect(JSON.parse(whole.split('\n')[0])).toMatchObject({ revoked: '[Unreadable]', last: 'still listed' });

@@ -37,9 +37,9 @@ function changeBuiltIns() {
 }
 
 const MEDDLINGS = [
-  ['fake timers with a clock', `(${fakeTimers})(true)`],
-  ['hand-made fake timers', `(${fakeTimers})(false)`],
-  ['changed built-ins', `(${changeBuiltIns})()`],
+  ['fake timers with a clock', `(${String(fakeTimers)})(true)`],
+  ['hand-made fake timers', `(${String(fakeTimers)})(false)`],
+  ['changed built-ins', `(${String(changeBuiltIns)})()`],
 ];
 
 /** XHR needs no timer of the app's, which React Native's `fetch` does. */
@@ -72,7 +72,7 @@ describe.for(MEDDLINGS)('%s', ([, meddle]) => {
     {
       await using bare = await withoutAppglass(app, 'awkward');
       await expect.poll(() => bare.read('__REACT_DEVTOOLS_GLOBAL_HOOK__.getFiberRoots(1).size')).toBe(1);
-      expect(await bare.read(`(${loadOnPress})('${server.origin}/json'), ${meddle}, 'done'`)).toBe('done');
+      expect(await bare.read(`(${String(loadOnPress)})('${server.origin}/json'), ${meddle}, 'done'`)).toBe('done');
     }
     await expectFullService(app, { testID: 'press' });
   });

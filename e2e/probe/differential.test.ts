@@ -46,7 +46,11 @@ test.skipIf(!CHROMIUM)('a page sees the same with and without Appglass', async (
   await using engine = await startWebEngine();
   const { mcp } = engine;
   await mcp.call('connect_app', { url: `${server.origin}/page` });
-  await inApp(mcp, (script) => (0, globalThis.eval)(script), SCRIPT);
+  await inApp(
+    mcp,
+    (text) => void document.head.append(Object.assign(document.createElement('script'), { text })),
+    SCRIPT,
+  );
   expect(await tourIn(mcp, server, 'attached')).toEqual(plain);
   await mcp.call('network_mock', RULE);
   expect(await tourIn(mcp, server, 'mocked')).toEqual(plain);
@@ -94,7 +98,7 @@ test("after Appglass leaves, an app's globals and prototypes are the very ones t
   {
     await using bare = await withoutAppglass(app, 'awkward');
     await expect.poll(() => bare.read('__REACT_DEVTOOLS_GLOBAL_HOOK__.getFiberRoots(1).size')).toBe(1);
-    listeners = await bare.read(`(${snapshotApp})()`);
+    listeners = await bare.read(`(${String(snapshotApp)})()`);
   }
   await mcp.call('network_mock', RULE);
   await mcp.call('tap', { testID: 'press' });

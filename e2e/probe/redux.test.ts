@@ -15,7 +15,7 @@ describe.for([
 ])('stores %s', ([, start, isUntouched]) => {
   async function receiptOf(app, onPress) {
     await start(app);
-    await inApp(app.mcp, (source) => void (globalThis.onPress = (0, globalThis.eval)(source)), `(${onPress})`);
+    await app.mcp.call('execute_in_app', { expression: `void (globalThis.onPress = ${String(onPress)})` });
     return /^redux (.*)$/m.exec(await app.mcp.call('tap', { testID: 'press' }))?.[1];
   }
 

@@ -39,7 +39,7 @@ export class DispatchWatch {
     this.isHooked = true;
     this.hooks.add(() => {
       const watched: Watched = { name, store, state: store.getState(), owesNotice: false };
-      const unsubscribe = store.subscribe(() => this.onNotice(watched));
+      const unsubscribe = store.subscribe(this.onNotice.bind(this, watched));
       this.watched.push(watched);
       return () => {
         this.watched = this.watched.filter((other) => other !== watched);
@@ -52,33 +52,37 @@ export class DispatchWatch {
   /** Apps call this function all the time, so it is a bare closure and no proxy, and does little unless it sees a walk. */
   private hookWalks(): (value: object) => unknown {
     const { getPrototypeOf: original, prototype: root } = Object;
-    const onWalk = (value: object) => this.onWalk(value);
+    const onWalk = this.onWalk.bind(this);
     let last: unknown;
     let beforeRoot: unknown;
     return function getPrototypeOf(value) {
       if (value === root) beforeRoot = last;
-      else if (last === root && value === beforeRoot) onWalk(value);
+      else if (last === root && value === beforeRoot) {
+        try {
+          // The state is walked on each dispatch too, and seldom has a `type`.
+          if ('type' in value) onWalk(value);
+        } catch {
+          // `getState` throws inside a reducer, where nothing that is walked is an action. So may a proxy that is looked at.
+        }
+      }
       last = value;
       return original(value) as unknown;
     };
   }
 
   private onWalk(value: object): void {
-    try {
-      const { watched } = this;
-      // The state is walked on each dispatch, and has seldom a `type`.
-      if (!('type' in value) || !watched.length) return;
-      if (typeof Object.getOwnPropertyDescriptor(value, 'type')?.value !== 'string') return;
-      for (let at = 0; at < watched.length; at++) this.catchUp(watched[at] as Watched, value);
-      this.candidate = value as Action;
-    } catch {
-      // `getState` throws inside a reducer, where nothing that is walked is an action. So may a proxy that is looked at.
+    const { watched, candidate } = this;
+    if (!watched.length || typeof Object.getOwnPropertyDescriptor(value, 'type')?.value !== 'string') return;
+    for (let at = 0; at < watched.length; at++) {
+      const one = watched[at] as Watched;
+      const state = one.store.getState();
+      if (candidate || state !== one.state) this.catchUp(one, state, value);
     }
+    this.candidate = value as Action;
   }
 
   /** Logs the last candidate if it was reduced with no word to us: its notice is batched, or another subscriber dispatches. */
-  private catchUp(watched: Watched, next: object): void {
-    const state = watched.store.getState();
+  private catchUp(watched: Watched, state: unknown, next: object): void {
     if (state === watched.state) {
       // A batched action that changes nothing leaves no trace but the next one.
       const isDone = this.candidate !== next && this.isUnloggedBatch();

@@ -112,6 +112,7 @@ export function watchHotUpdates(context: ProbeContext, willReplace: (files: stri
   }
 
   function observe(client: HotClient, event: string, body?: unknown): void {
+    lastClient = client;
     if (event === 'close') cutOff();
     if (event === 'update-start') {
       const isInitial = (body as { isInitialUpdate?: boolean } | undefined)?.isInitialUpdate === true;
@@ -152,7 +153,6 @@ export function watchHotUpdates(context: ProbeContext, willReplace: (files: stri
       'emit',
       (emit) =>
         function (this: HotClient, ...args) {
-          lastClient = this;
           // A message of a shape that we do not know must still reach the app.
           quietly(() => observe(this, ...args));
           return args[0] === 'update' ? inject(() => emit.apply(this, args)) : emit.apply(this, args);
@@ -163,7 +163,6 @@ export function watchHotUpdates(context: ProbeContext, willReplace: (files: stri
       'enable',
       (enable) =>
         function (this: HotClient) {
-          lastClient = this;
           advance('held', 'applying');
           return inject(() => enable.call(this));
         },
