@@ -103,9 +103,9 @@ test("the developer's breakpoint outlives our leaving, and a call that waited at
 });
 
 test('logs and promises go on after a change of Wi-Fi', async ({ mcp, shell }) => {
-  await run(mcp, 'globalThis.mark = 7');
+  await run(mcp, 'globalThis.mark = 7; globalThis.ticker = setInterval(() => console.log("tick"), 500)');
   await shell('svc wifi disable; svc wifi enable');
   await logs(mcp).toContain('reconnected');
-  expect(await run(mcp, 'console.log("back"); await Promise.resolve(mark)')).toBe('7');
+  expect(await run(mcp, 'clearInterval(ticker); console.log("back"); await Promise.resolve(mark)')).toBe('7');
   await logs(mcp).toMatch(/ log back$/);
 });

@@ -1,9 +1,8 @@
 import type { ProbeApi } from '../../shared/probe/api.ts';
 import type { Call } from '../base/call.ts';
 import { hasCode, ToolError } from '../base/errors.ts';
+import type { Answer, Arguments } from '../runtimes/js/probe.ts';
 import type { App } from './app.ts';
-
-export type Answer<Name extends keyof ProbeApi> = Awaited<ReturnType<ProbeApi[Name]>>;
 
 /** The app reloaded, died or froze. */
 export const isAppFailure = (error: unknown): error is ToolError =>
@@ -26,11 +25,7 @@ export class AppRun {
     return this.#epoch !== undefined && this.#epoch !== this.app.runtime?.epoch;
   }
 
-  async ask<Name extends keyof ProbeApi>(
-    method: Name,
-    args: Parameters<ProbeApi[Name]>,
-    call: Call,
-  ): Promise<Answer<Name>> {
+  async ask<Name extends keyof ProbeApi>(method: Name, args: Arguments<Name>, call: Call): Promise<Answer<Name>> {
     const runtime = this.app.needJs();
     const probe = await runtime.liveProbe(call);
     this.#epoch ??= runtime.epoch;

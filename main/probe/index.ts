@@ -1,7 +1,7 @@
 // Our code inside the app. It is lowered to ES5 and must leave the app's behaviour unchanged.
 import type { LiveApi, ProbeApi } from '../../shared/probe/api.ts';
 import { PROBE_BINDING, PROBE_GLOBAL, type CallTerms, type Outcome } from '../../shared/probe/wire.ts';
-import { now, toJson, uptimeMs } from './builtins.ts';
+import { now, timers, toJson, uptimeMs } from './builtins.ts';
 import { show, watchConsole } from './console.ts';
 import { appGlobal, createContext } from './context.ts';
 import { createEvaluator } from './evaluate.ts';
@@ -27,6 +27,7 @@ function install(): void {
     ...createNetwork(context),
     ...createInspect(context),
     ...createProfile(context),
+    wake: () => timers.runDue(),
   };
   watchConsole(context);
 
@@ -36,6 +37,7 @@ function install(): void {
     // The engine's last call holds the thread while its session closes, after the hooks have come out.
     if (method !== 'hold') renewLease();
     const value = (api[method] as (...values: unknown[]) => unknown)(...args);
+    context.beforeAnswer.emit();
     if (!isThenable(value)) return { value };
     void value.then(
       (result) => context.report(id, { value: result }),

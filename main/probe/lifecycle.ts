@@ -75,7 +75,7 @@ export function createLifecycle(context: ProbeContext, runId: string): Lifecycle
           else if (!isPage && shows(WORDLESS)) patience ??= setTimer(finish, WORDLESS_PATIENCE_MS);
         };
         const stop = react.commits.add(check);
-        const stopWatching = isPage ? watchDocument(check) : undefined;
+        const stopWatching = isPage ? context.hooks.add(() => watchDocument(check)) : undefined;
         check();
       }),
     readNotice() {
