@@ -106,7 +106,7 @@ function newContext() {
 }
 
 /** `checkOrigin(origin, port)` answers 'accept', 'refuse' (401) or 'drop' (upgrade, then terminate). With `expoHost` it serves Expo's manifest. */
-export async function startFakeMetro({ checkOrigin = () => 'accept', expoHost = undefined } = {}) {
+export async function startFakeMetro({ checkOrigin = () => 'accept', expoHost = '' } = {}) {
   const apps = [];
   const sockets = new WebSocketServer({ noServer: true });
   const server = http.createServer((request, response) => {

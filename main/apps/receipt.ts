@@ -4,7 +4,8 @@ import type { Reaction, SettleOptions } from '../../shared/probe/screen.ts';
 import type { Call } from '../base/call.ts';
 import { hasCode, messageOf, ToolError } from '../base/errors.ts';
 import { plural } from '../base/text.ts';
-import { AppRun, isAppFailure, type Answer } from './app-run.ts';
+import type { Answer, Arguments } from '../runtimes/js/probe.ts';
+import { AppRun, isAppFailure } from './app-run.ts';
 import type { App } from './app.ts';
 import { logText } from './log-lines.ts';
 import { changeLines, compare, hasChanged } from './screen/changes.ts';
@@ -107,14 +108,14 @@ export class Action {
   }
 
   /** A question on the way to the action's last input. */
-  ask<Name extends keyof ProbeApi>(method: Name, ...args: Parameters<ProbeApi[Name]>): Promise<Answer<Name>> {
+  ask<Name extends keyof ProbeApi>(method: Name, ...args: Arguments<Name>): Promise<Answer<Name>> {
     return this.#unlessRestarted(this.run.ask(method, args, this.call));
   }
 
   /** A question that is itself the action. It has no answer when the app restarts or goes away over it: `finish` says which. */
   async perform<Name extends keyof ProbeApi>(
     method: Name,
-    ...args: Parameters<ProbeApi[Name]>
+    ...args: Arguments<Name>
   ): Promise<Answer<Name> | undefined> {
     await this.needSameRun();
     // An app that has gone already was sent nothing, which is a failure.

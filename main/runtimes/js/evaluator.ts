@@ -10,7 +10,7 @@ import { FunctionSource } from './probe.ts';
 import { parseStack } from './stacks.ts';
 
 /** Runs a caller's code in a JavaScript app, and hands out handles for its promises. */
-export class Evaluator {
+export class Evaluator implements Disposable {
   readonly #lowerer = new Lowerer();
   #handles = 0;
   /** The app may still hold the promises of an earlier engine. */
@@ -41,6 +41,10 @@ export class Evaluator {
     throw new ToolError('unknown_handle', `The app holds no promise ${handle}. Handles do not survive a reload.`, {
       hint: 'Run the code again if it is safe to repeat.',
     });
+  }
+
+  [Symbol.dispose](): void {
+    this.#lowerer[Symbol.dispose]();
   }
 
   async #finish(evaluation: Evaluation, call: Call): Promise<Evaluated> {

@@ -197,6 +197,7 @@ export class JsRuntime extends Runtime {
 
   [Symbol.asyncDispose](): Promise<void> {
     this.detach('released', 'Appglass is stopping');
+    this.#evaluator[Symbol.dispose]();
     return Promise.resolve();
   }
 
