@@ -51,7 +51,8 @@ export async function createEngine(config: Config): Promise<Engine> {
     pipeline,
     async [Symbol.asyncDispose]() {
       removeEngineFile(config.home);
-      await server[Symbol.asyncDispose]();
+      await using _port = server;
+      server.stopServing();
       await disposeServices(services);
     },
   };

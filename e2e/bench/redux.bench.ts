@@ -11,7 +11,7 @@ function timeDispatches() {
   const time = (count, dispatch) => {
     const began = performance.now();
     for (let payload = 0; payload < count; payload++) dispatch(payload);
-    globalThis.__APPGLASS__?.call('bench', 'runId', []);
+    globalThis.__APPGLASS__?.call('bench', 'greet', []);
     return ((performance.now() - began) * 1000) / count;
   };
   return JSON.stringify([

@@ -47,7 +47,6 @@ test('an edit made while the hooks were out is neither called applied nor missed
   const files = filesOf(app.project);
   {
     await using bare = await bareDebugger(app);
-    await bare.read(`__APPGLASS__.call('1', 'leave', [])`);
     files.edit(BADGE, /^/, 'globalThis.isEdited = true;\n');
     await expect.poll(() => bare.read('globalThis.isEdited'), { timeout: 80_000 }).toBe(true);
   }

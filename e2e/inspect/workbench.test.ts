@@ -154,7 +154,7 @@ describe('components', () => {
       for (const { reason } of await Promise.allSettled(inspections(20))) expect(reason.text).toContain('within 20 ms');
       await expect(mcp.call('get_screen_layout')).rejects.toMatchObject({ code: 'app_unresponsive' });
     } finally {
-      delete cdp.send;
+      cdp.send = send;
       release();
     }
     for (const text of await Promise.all(patient)) expect(text).toContain('Clock');

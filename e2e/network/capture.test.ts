@@ -351,7 +351,7 @@ test('rules rest in an app that the engine has left, and return with it', async 
   await mcp.call('network_mock', { action: 'add', url: '/lease', status: 500 });
   {
     await using bare = await bareDebugger(app);
-    await bare.read(`__APPGLASS__.call('1', 'leave', []), void fetch('${url}?late')`);
+    await bare.read(`void fetch('${url}?late')`);
     await eventually(() => server.received.map((request) => request.url)).toEqual(['/lease?late']);
   }
   await eventually(() => inApp(mcp, (one) => fetch(one).then(({ status }) => status), url)).toBe(500);

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { Call } from '../../main/base/call.ts';
 import { packagePath } from '../../main/base/package.ts';
 import { callExpression, readProbeSource } from '../../main/runtimes/js/probe.ts';
 import { startWebEngine } from '../devices/expo-web.ts';
@@ -93,7 +92,7 @@ test("after Appglass leaves, an app's globals and prototypes are the very ones t
   app,
   server,
 }) => {
-  const { mcp, engine } = app;
+  const { mcp } = app;
   let listeners;
   {
     await using bare = await withoutAppglass(app, 'awkward');
@@ -105,11 +104,8 @@ test("after Appglass leaves, an app's globals and prototypes are the very ones t
   await inApp(mcp, (origin) => fetch(`${origin}/json`).then(({ status }) => status), server.origin);
   const hooked = await inApp(mcp, () => changes());
   expect(hooked).toEqual(expect.arrayContaining(['XMLHttpRequest.prototype.send', 'Object.getPrototypeOf']));
-  using call = new Call(60_000);
-  await engine.services.runtimes.list()[0].probe.call('leave', [], call);
   {
     await using bare = await bareDebugger(app);
-    await bare.read(callExpression('1', 'leave', []));
     const changed = JSON.parse(await bare.read('JSON.stringify(changes())'));
     // That global is the test's own.
     expect(changed.filter((name) => !OUR_GLOBALS.test(name))).toEqual(['globalThis.changes']);

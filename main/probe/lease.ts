@@ -1,14 +1,14 @@
-import { HEARTBEAT_MS } from '../../shared/probe/lifecycle.ts';
+import { HEARTBEAT_MS, LAPSED_TOPIC } from '../../shared/probe/lifecycle.ts';
 import { clearTimer, setTimer } from './builtins.ts';
 import type { ProbeContext } from './context.ts';
 
-const MAX_MISSED_BEATS = 4;
+const MAX_MISSED_BEATS = 3;
 
 /**
  * Takes the hooks out of an app whose engine has died. It counts ticks and not time, so a pause at a breakpoint is one
  * tick. Returns the function that says that the engine is there.
  */
-export function keepLease({ hooks, whenBooted }: ProbeContext): () => void {
+export function keepLease({ hooks, whenBooted, report }: ProbeContext): () => void {
   let missed = 0;
   let timer: number | undefined;
   function tick(): void {
@@ -22,6 +22,7 @@ export function keepLease({ hooks, whenBooted }: ProbeContext): () => void {
     }),
   );
   return () => {
+    if (missed > MAX_MISSED_BEATS) report(LAPSED_TOPIC, null);
     missed = 0;
     hooks.putBack();
   };

@@ -17,6 +17,8 @@ import { servePage } from './page.ts';
 
 interface RunningServer extends AsyncDisposable {
   origin: string;
+  /** Drops every client and takes no more. The port stays taken, which tells `appglass stop` that clean-up is not over. */
+  stopServing(): void;
 }
 
 export async function startServer(services: Services, pipeline: Pipeline, tokens: Tokens): Promise<RunningServer> {
@@ -69,11 +71,13 @@ export async function startServer(services: Services, pipeline: Pipeline, tokens
   });
   return {
     origin: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`,
-    async [Symbol.asyncDispose]() {
+    stopServing() {
+      server.on('connection', (socket) => socket.destroy());
       dashboard.close();
-      const closed = once(server.close(), 'close');
       server.closeAllConnections();
-      await closed;
+    },
+    async [Symbol.asyncDispose]() {
+      await once(server.close(), 'close');
     },
   };
 }

@@ -1,7 +1,10 @@
 import type { Platform } from '../apps.ts';
 
-/** The probe takes its hooks out when it has had no call for four of these. */
+/** The probe takes its hooks out when it has had no call for three of these. */
 export const HEARTBEAT_MS = 5000;
+
+/** Reported when the hooks go back in after that. */
+export const LAPSED_TOPIC = 'lapsed';
 
 export interface AppFacts {
   platform?: Platform;

@@ -1,5 +1,6 @@
 import { isDevTraffic, matches } from '../../../shared/network/match.ts';
 import { isActive } from '../../../shared/network/mock.ts';
+import { LAPSED_TOPIC } from '../../../shared/probe/lifecycle.ts';
 import {
   NETWORK_TOPIC,
   type CaptureState,
@@ -8,7 +9,6 @@ import {
   type RequestNews,
 } from '../../../shared/probe/network.ts';
 import { Call } from '../../base/call.ts';
-import { repeat } from '../../base/repeat.ts';
 import type { Cdp } from '../../runtimes/js/cdp.ts';
 import { START_TIMEOUT_MS, type JsRuntime } from '../../runtimes/js/js-runtime.ts';
 import type { Probe } from '../../runtimes/js/probe.ts';
@@ -20,7 +20,6 @@ import { Recorder, type Source } from './recorder.ts';
 import { importSdkLogs } from './sdk-logs.ts';
 import { StartScript } from './start-script.ts';
 
-const RENEW_MS = 2000;
 const TIMEOUT_MS = 120_000;
 
 /** How complete the current run's record is, and what its mocks missed. */
@@ -82,12 +81,6 @@ export class NetworkLink {
     // A starting app takes them when its thread is free.
     if (state !== 'connected') sending?.catch(() => {});
     await call.race(Promise.all([state === 'connected' && sending, this.#startScript.update()]));
-  }
-
-  /** Takes the rules back at once, without waiting for them to lapse. */
-  async withdraw(call: Call): Promise<void> {
-    if (this.mocks.banner(this.app))
-      await this.runtime.probe?.call('setNetwork', [{ rules: [], devPorts: this.#devPorts }], call);
   }
 
   /** Delivers what has changed without a call: a pairing, or a rule's remaining hits. */
@@ -201,11 +194,7 @@ export class NetworkLink {
       if (hadMocks) this.app.apps.emit('changed');
       if (!state.capturedFromStart) await this.#readSdk(probe, call);
     }, START_TIMEOUT_MS);
-    repeat(RENEW_MS, probe.signal, async () => {
-      if (this.runtime.state !== 'connected' || !this.mocks.banner(this.app)) return;
-      using call = new Call(TIMEOUT_MS, probe.signal);
-      await probe.call('setNetwork', [this.#settings()], call);
-    });
+    probe.reports.on(LAPSED_TOPIC, () => this.#afterGap());
   }
 
   #afterGap(): void {

@@ -1,6 +1,6 @@
 import type { Entry } from '../../../shared/timeline/entry.ts';
 import type { StackFrame } from '../../../shared/timeline/log.ts';
-import { Call } from '../../base/call.ts';
+import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import { plural } from '../../base/text.ts';
 import { JsRuntime } from '../../runtimes/js/js-runtime.ts';
@@ -16,13 +16,12 @@ import type { Original, Stores } from './record.ts';
 
 const ORIGINALS = { count: 2000, bytes: 16 * 1024 * 1024 };
 const FLUSH_TIMEOUT_MS = 2000;
-const WITHDRAW_TIMEOUT_MS = 500;
 const MAP_TIMEOUT_MS = 10_000;
 const MAX_RECEIPT_REQUESTS = 6;
 const MAX_RECEIPT_URL_CHARS = 100;
 
 /** Captures the requests of every JavaScript app, and keeps each supplied with its device's mocks. */
-export class Network implements AsyncDisposable {
+export class Network {
   readonly mocks: Mocks;
   readonly stores: Stores;
   readonly #links = new WeakMap<Runtime, NetworkLink>();
@@ -92,11 +91,6 @@ export class Network implements AsyncDisposable {
     const mapped = (await call.within(MAP_TIMEOUT_MS, runtime.mapStack(stack, call))) ?? stack;
     this.apps.timeline.update('request', id, { stack: mapped });
     return mapped;
-  }
-
-  async [Symbol.asyncDispose](): Promise<void> {
-    using call = new Call(WITHDRAW_TIMEOUT_MS);
-    await Promise.allSettled(this.apps.list().map(async (app) => this.#linkOf(app)?.withdraw(call)));
   }
 
   #linkOf({ runtime }: App): NetworkLink | undefined {
