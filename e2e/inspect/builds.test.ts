@@ -15,6 +15,14 @@ const test = appTest({ fixture: 'workbench' });
 const BADGE = 'src/Badge.js';
 const HOME = 'src/Home.js';
 
+/** Metro loses a save that comes within 50 ms of a request to map a stack, and LogBox sends one for each error. */
+async function stacksMapped(mcp) {
+  await mcp.call('get_logs');
+  const expression = `let logs; require('Libraries/LogBox/Data/LogBoxData').observe((state) => (logs = state.logs)).unsubscribe();
+    [...logs].some(({ symbolicated }) => symbolicated.status === 'PENDING')`;
+  await expect.poll(() => mcp.call('execute_in_app', { expression })).toBe('false');
+}
+
 test('an edit is confirmed file by file, and source lines follow it or say that they cannot', async ({ mcp, app }) => {
   const files = filesOf(app.project);
   const atBadge = async () =>
@@ -95,10 +103,12 @@ test('a missing import and a throw while loading are failures too', async ({ mcp
   events.close();
   await once(events, 'close');
   expect(reported).not.toContain('bundle_build_started');
+  await stacksMapped(mcp);
   files.write('src/missing.js', 'export const found = 1;\n');
   expect(await landed(mcp, 'missing')).toContain('applied by Fast Refresh');
   files.edit(BADGE, /$/, "throw new Error('too soon');\n");
   await expect(landed(mcp, BADGE)).rejects.toThrow('threw "Error: too soon", so the old code still runs');
+  await stacksMapped(mcp);
   files.edit(BADGE, "throw new Error('too soon');\n", '');
   expect(await landed(mcp, BADGE)).toContain('runs what is on disk');
 });
