@@ -1,14 +1,16 @@
 import { EventEmitter } from 'node:events';
 import type { Runtime as Protocol } from 'node:inspector';
+import { PROBE_GLOBAL } from '../../../shared/probe/wire.ts';
 import { ToolError } from '../../base/errors.ts';
 import type { Cdp } from './cdp.ts';
 
 const BUSY_AFTER_MS = 3000;
 /**
- * Hermes V1 keeps about half a megabyte of compiler data for each evaluation until its next collection, and does not
- * count that towards one. It does count a buffer.
+ * Hermes V1 keeps about half a megabyte of compiler data for each evaluation, and does not count that towards its next
+ * collection. It does count a buffer, so one stands in for that data. It lives until the next evaluation, so that it
+ * moves to the old generation whenever the data does.
  */
-const HASTEN_COLLECTION = 'new ArrayBuffer(262144);';
+const HASTEN_COLLECTION = `(this.${PROBE_GLOBAL}||{}).ballast=new ArrayBuffer(1048576);`;
 
 /** Hermes refuses NUL and any character above U+FFFF unless it is escaped, and ES5 refuses the two separators. */
 export const escapeForHermes = (code: string): string =>
@@ -31,6 +33,8 @@ const lost = () =>
 export class JsThread extends EventEmitter<{ changed: []; lost: [] }> {
   /** Whether evaluations are waiting for it, as they do while it is paused in a debugger. */
   isBusy = false;
+  /** Assumed until the probe has named the engine. */
+  keepsCompilerData = true;
   /** Oldest first. Each fails its evaluation. */
   #waiting: ((error: Error) => void)[] = [];
   #busyTimer?: NodeJS.Timeout;
@@ -41,7 +45,7 @@ export class JsThread extends EventEmitter<{ changed: []; lost: [] }> {
 
   /** Evaluates ES5. Hermes rounds bare numbers and cannot return cycles, so a result is a string. */
   evaluate(code: string): Promise<string> {
-    const expression = HASTEN_COLLECTION + escapeForHermes(code);
+    const expression = (this.keepsCompilerData ? HASTEN_COLLECTION : '') + escapeForHermes(code);
     return new Promise((resolve, reject) => {
       if (this.#waiting.push(reject) === 1) this.#restartClock();
       this.cdp

@@ -88,7 +88,9 @@ export class Probe {
   async install(): Promise<Greeting> {
     const reply = await this.thread.evaluate(readProbeSource() + callExpression('', 'greet', []));
     this.signal.throwIfAborted();
-    return (this.greeting = valueOf(this.#read(reply) as Settled) as Greeting);
+    this.greeting = valueOf(this.#read(reply) as Settled) as Greeting;
+    this.thread.keepsCompilerData = this.greeting.engine === 'hermes-v1';
+    return this.greeting;
   }
 
   /** For a method that answers at once and does no harm by running late. It waits as `install` does. */

@@ -15,7 +15,7 @@ export function minorOf(version = ''): number | undefined {
 export const isTooOld = (version?: string): boolean => (minorOf(version) ?? OLDEST_MINOR) < OLDEST_MINOR;
 
 export const HERMES_CRASH_VERSIONS =
-  'React Native 0.84 to 0.86.2 (Expo SDK 56 and 57), and earlier ones that opt in to Hermes V1; whether 0.86.3 and later have the fix is not known';
+  'React Native 0.84 to 0.86.2, and earlier ones that opt in to Hermes V1; whether 0.86.3 and later have the fix is not known';
 
 /** Whether a version runs Hermes V1 by default, and so may have facebook/hermes#2118. */
 export const mayHaveHermesCrash = (version: string): boolean => (minorOf(version) ?? 0) >= 84;
