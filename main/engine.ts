@@ -7,9 +7,9 @@ import { VERSION } from './base/package.ts';
 import { claimHome } from './base/running-engine.ts';
 import { Pipeline } from './calls/pipeline.ts';
 import { Registry } from './calls/registry.ts';
-import { createServices, disposeServices, startServices, type Services } from './calls/services.ts';
+import { createServices, disposeServices, startServices, type Services } from './features/services.ts';
 import { startServer } from './server/server.ts';
-import { TOOLS } from './tools/index.ts';
+import { TOOLS } from './features/index.ts';
 
 export interface Engine extends AsyncDisposable {
   info: EngineFile;

@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
 import { Registry } from '../../main/calls/registry.ts';
-import { LIMITS } from '../../main/flows/format/flow.ts';
-import { FlowLoader } from '../../main/flows/format/load.ts';
-import { TOOLS } from '../../main/tools/index.ts';
+import { LIMITS } from '../../main/features/flows/format/flow.ts';
+import { FlowLoader } from '../../main/features/flows/format/load.ts';
+import { TOOLS } from '../../main/features/index.ts';
 import { appTest } from '../support/test.ts';
 import { median, record } from './measure.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { filesOf } from '../inspect/project.ts';
+import { filesOf } from '../support/edited-project.ts';
 import { signIn, startApp } from '../support/app.ts';
 import { median, middleOf, record } from './measure.ts';
 

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { patternProblem } from '../../main/apps/network/pattern.ts';
+import { patternProblem } from '../../main/features/network/pattern.ts';
 import { toCurl } from '../../shared/network/curl.ts';
 import { isDevTraffic, matches, operationOf } from '../../shared/network/match.ts';
 import { programPath } from '../support/programs.ts';

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { Registry } from '../../main/calls/registry.ts';
 import { GREETING } from '../../main/server/handshake.ts';
 import { getPrompt, listPrompts } from '../../main/server/prompts.ts';
-import { TOOLS } from '../../main/tools/index.ts';
+import { TOOLS } from '../../main/features/index.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { runCli } from '../support/cli.ts';
 

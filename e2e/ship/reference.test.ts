@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Registry } from '../../main/calls/registry.ts';
-import { TOOLS } from '../../main/tools/index.ts';
+import { TOOLS } from '../../main/features/index.ts';
 
 const cell = (text) => text.replaceAll('|', '\\|');
 

@@ -5,7 +5,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { DEFAULT_TIMEOUT_MS } from '../../main/calls/pipeline.ts';
-import { TOOLS } from '../../main/tools/index.ts';
+import { TOOLS } from '../../main/features/index.ts';
 import { connectMcp, textOf } from '../support/mcp.ts';
 import { descendantsOf, openHandles, residentMb, stillRunning } from '../support/processes.ts';
 import { FAULTS } from './faults.ts';

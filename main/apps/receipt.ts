@@ -7,7 +7,7 @@ import { plural } from '../base/text.ts';
 import type { Answer, Arguments } from '../runtimes/js/probe.ts';
 import { AppRun, isAppFailure } from './app-run.ts';
 import type { App } from './app.ts';
-import { logText } from './log-lines.ts';
+import { logText } from '../timeline/log-lines.ts';
 import { changeLines, compare, hasChanged } from './screen/changes.ts';
 import { formatScreen, noteLines, type ScreenFormat } from './screen/format.ts';
 import { askSystem, frontScreen, otherApp, readScreen, type Look, type Screen } from './screen/screen.ts';

@@ -7,10 +7,10 @@ import { messageOf, ToolError } from '../base/errors.ts';
 import { KeyedQueue } from '../base/queue.ts';
 import { cut } from '../base/text.ts';
 import { isRecord, isTooDeep, parseArguments } from './arguments.ts';
-import { unmark } from './control/notes.ts';
-import { RunningCall } from './control/running-call.ts';
+import { unmark } from './notes.ts';
+import { RunningCall } from './running-call.ts';
 import type { Registry } from './registry.ts';
-import type { Services } from './services.ts';
+import type { Services } from '../features/services.ts';
 import type { Tool, ToolContext, ToolResult } from './tool.ts';
 
 export interface CallRequest {

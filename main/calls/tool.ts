@@ -4,7 +4,7 @@ import type { CallOutcome, ResultImage, ToolGroup } from '../../shared/tools.ts'
 import type { App } from '../apps/app.ts';
 import type { Call } from '../base/call.ts';
 import type { Registry } from './registry.ts';
-import type { Services } from './services.ts';
+import type { Services } from '../features/services.ts';
 
 export interface ToolContext extends Services {
   call: Call;

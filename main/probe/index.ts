@@ -2,15 +2,15 @@
 import type { LiveApi, ProbeApi } from '../../shared/probe/api.ts';
 import { PROBE_BINDING, PROBE_GLOBAL, type CallTerms, type Outcome } from '../../shared/probe/wire.ts';
 import { now, timers, toJson, uptimeMs } from './builtins.ts';
-import { show, watchConsole } from './console.ts';
+import { show, watchConsole } from './logs/console.ts';
 import { appGlobal, createContext } from './context.ts';
-import { createEvaluator } from './evaluate.ts';
-import { createInspect } from './inspect/index.ts';
+import { createEvaluator } from './stores/evaluate.ts';
+import { createInspect } from './components/index.ts';
 import { keepLease } from './lease.ts';
 import { createLifecycle } from './lifecycle.ts';
 import { createNetwork } from './network/index.ts';
 import { describeThrown, isThenable } from './preview.ts';
-import { createProfile } from './profile/index.ts';
+import { createProfile } from './flows/index.ts';
 import { createScreen } from './screen/screen.ts';
 import { createWebScreen } from './web/index.ts';
 

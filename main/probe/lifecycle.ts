@@ -2,7 +2,7 @@ import { NOTICE_GLOBAL } from '../../shared/notice.ts';
 import type { LiveApi } from '../../shared/probe/api.ts';
 import type { AppFacts, Greeting, LifecycleApi } from '../../shared/probe/lifecycle.ts';
 import { clearTimer, now, setTimer, uptimeMs } from './builtins.ts';
-import { hasDevTools } from './console.ts';
+import { hasDevTools } from './logs/console.ts';
 import { appGlobal, type ProbeContext } from './context.ts';
 import { pageHasContent, watchDocument } from './web/dom.ts';
 

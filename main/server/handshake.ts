@@ -1,7 +1,7 @@
 import { SUPPORTED_PROTOCOL_VERSIONS, type Tool } from '@modelcontextprotocol/sdk/types.js';
 import type { Handshake, ToolListing } from '../base/handshake.ts';
 import { VERSION } from '../base/package.ts';
-import { DEVELOPER_MARK } from '../calls/control/notes.ts';
+import { DEVELOPER_MARK } from '../calls/notes.ts';
 import type { Registry } from '../calls/registry.ts';
 import { listPrompts } from './prompts.ts';
 

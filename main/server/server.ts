@@ -8,7 +8,7 @@ import type { Tokens } from '../base/home.ts';
 import { LOOPBACK } from '../base/ports.ts';
 import { HEALTH_PATH } from '../base/running-engine.ts';
 import type { Pipeline } from '../calls/pipeline.ts';
-import type { Services } from '../calls/services.ts';
+import type { Services } from '../features/services.ts';
 import { Dashboard } from './dashboard/dashboard.ts';
 import { bearerOf, isForeign, isToken } from './guard.ts';
 import { refuse } from './json-rpc.ts';

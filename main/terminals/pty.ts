@@ -1,7 +1,7 @@
 import { readSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import type { IPty } from 'node-pty';
-import type { TerminalSize } from '../../shared/dashboard/terminal.ts';
+import type { TerminalSize } from '../../shared/dashboard/terminals.ts';
 import type { Launch } from './launch.ts';
 
 interface UnixPty extends IPty {

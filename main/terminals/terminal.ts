@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { constants } from 'node:os';
 import type { Terminal as Xterm } from '@xterm/headless';
 import type { IPty } from 'node-pty';
-import type { TerminalSize, TerminalSummary } from '../../shared/dashboard/terminal.ts';
+import type { TerminalSize, TerminalSummary } from '../../shared/dashboard/terminals.ts';
 import type { TerminalExit } from '../../shared/timeline/terminal.ts';
 import { ToolError } from '../base/errors.ts';
 import type { Vault } from '../vault/vault.ts';

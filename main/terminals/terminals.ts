@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import path from 'node:path';
-import type { TerminalSize } from '../../shared/dashboard/terminal.ts';
+import type { TerminalSize } from '../../shared/dashboard/terminals.ts';
 import type { Call } from '../base/call.ts';
 import { messageOf, ToolError } from '../base/errors.ts';
 import type { Programs } from '../base/programs.ts';

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Terminal } from '@xterm/headless';
-import type { TerminalSize } from '../../shared/dashboard/terminal.ts';
+import type { TerminalSize } from '../../shared/dashboard/terminals.ts';
 import { widenNewerEmoji } from '../../shared/emoji-widths.ts';
 
 const require = createRequire(import.meta.url);

@@ -1,5 +1,5 @@
 import { MessageSquarePlus } from 'lucide-react';
-import type { NoteSubject } from '../../shared/dashboard/control.ts';
+import type { NoteSubject } from '../../shared/dashboard/live.ts';
 import { useEngine, useIsTrace } from '../engine/context.tsx';
 import { IconButton } from './icon-button.tsx';
 

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { SourcePlace } from '../../shared/dashboard/inspect.ts';
+import type { SourcePlace } from '../../shared/dashboard/components.ts';
 import { useEngine } from '../engine/context.tsx';
 
 /** A place in the app's source, which opens in the developer's editor. */

@@ -1,6 +1,6 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { AppSummary } from '../../shared/apps.ts';
-import type { ControlState, DemoState, NoteSubject } from '../../shared/dashboard/control.ts';
+import type { ControlState, DemoState, NoteSubject } from '../../shared/dashboard/live.ts';
 import type { Evictions, Hello } from '../../shared/dashboard/core.ts';
 import type { Still } from '../../shared/film.ts';
 import type { Entry, EventKind } from '../../shared/timeline/entry.ts';

@@ -1,13 +1,13 @@
-import { doctorPanels } from './doctor/index.ts';
-import { flowPanels } from './flow/index.ts';
-import { inspectPanels } from './inspect/index.ts';
+import { doctorPanels } from './help/index.ts';
+import { flowPanels } from './flows/index.ts';
+import { inspectPanels } from './components/index.ts';
 import { networkPanels } from './network/index.ts';
-import { terminalPanels } from './terminal/index.ts';
+import { terminalPanels } from './terminals/index.ts';
 import { livePanel } from './live/live.tsx';
 import { logsPanel } from './logs/logs.tsx';
 import type { Panel } from './panel.ts';
-import { toolsPanel } from './tools/tools.tsx';
-import { usagePanel } from './usage/usage.tsx';
+import { toolsPanel } from './help/tools.tsx';
+import { usagePanel } from './help/usage.tsx';
 
 export const PANELS: readonly Panel[] = [
   livePanel,

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { summarizeCall } from '../../shared/call-summary.ts';
-import { MAX_NOTE_CHARS, type NoteSubject } from '../../shared/dashboard/control.ts';
+import { MAX_NOTE_CHARS, type NoteSubject } from '../../shared/dashboard/live.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { useEngine, useEngineState } from '../engine/context.tsx';
 import type { Entries } from '../engine/store.ts';

@@ -1,10 +1,10 @@
-import type { ControlMethods, ControlPushes } from './control.ts';
+import type { ControlMethods, ControlPushes } from './live.ts';
 import type { CoreMethods, CorePushes } from './core.ts';
-import type { DoctorMethods } from './doctor.ts';
-import type { FlowMethods, FlowPushes } from './flow.ts';
-import type { InspectMethods } from './inspect.ts';
+import type { DoctorMethods } from './help.ts';
+import type { FlowMethods, FlowPushes } from './flows.ts';
+import type { InspectMethods } from './components.ts';
 import type { NetworkMethods, NetworkPushes } from './network.ts';
-import type { TerminalMethods, TerminalPushes } from './terminal.ts';
+import type { TerminalMethods, TerminalPushes } from './terminals.ts';
 
 /** What the page can ask of the engine: each method takes one JSON value and answers one. */
 export type Methods = CoreMethods &

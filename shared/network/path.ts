@@ -1,6 +1,6 @@
 // Runs in the engine and, lowered to ES5, in the app.
 
-import type { PathStep } from '../probe/state.ts';
+import type { PathStep } from '../probe/stores.ts';
 
 export const isContainer = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null;

@@ -2,7 +2,7 @@ import type { EvaluateApi } from './evaluate.ts';
 import type { InspectApi } from './inspect.ts';
 import type { LifecycleApi } from './lifecycle.ts';
 import type { NetworkApi } from './network.ts';
-import type { ProfileApi } from './profile.ts';
+import type { ProfileApi } from './flows.ts';
 import type { ScreenApi } from './screen.ts';
 import type { TimersApi } from './timers.ts';
 

@@ -1,7 +1,7 @@
 import type { MockSpec, NetworkCondition } from '../network/mock.ts';
 import type { FormPart, RequestEvent, SocketFrame } from '../timeline/request.ts';
 
-import type { PathStep } from './state.ts';
+import type { PathStep } from './stores.ts';
 
 export const NETWORK_TOPIC = 'network';
 

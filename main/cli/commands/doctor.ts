@@ -28,7 +28,7 @@ export function addDoctorCommand(program: Command): void {
       const config = readConfig(process.env);
       const checks = device
         ? await (await import('../device-check.ts')).checkDevice(new EngineClient(config.home), device)
-        : await (await import('../../apps/health/checks.ts')).checkHealth(config, new Programs(config.env));
+        : await (await import('../../features/help/doctor.ts')).checkHealth(config, new Programs(config.env));
       console.log(json ? JSON.stringify(checks) : checks.map(describe).join('\n'));
       process.exitCode = checks.some(({ status }) => status === 'failed') ? 1 : 0;
     });

@@ -20,7 +20,7 @@ export function addMcpCommand(program: Command): void {
   program.command('store-handshake', { hidden: true }).action(async () => {
     const [{ Registry }, { TOOLS }, { handshakeOf }] = await Promise.all([
       import('../../calls/registry.ts'),
-      import('../../tools/index.ts'),
+      import('../../features/index.ts'),
       import('../../server/handshake.ts'),
     ]);
     writeFileSync(HANDSHAKE_FILE, JSON.stringify(handshakeOf(new Registry(TOOLS))));

@@ -3,11 +3,11 @@ import path from 'node:path';
 import { ToolError } from '../../base/errors.ts';
 import { plural } from '../../base/text.ts';
 import { Registry } from '../../calls/registry.ts';
-import { allSteps, type Flow } from '../../flows/format/flow.ts';
-import { FlowLoader } from '../../flows/format/load.ts';
-import { writeFlow } from '../../flows/format/write.ts';
-import { checkVariables } from '../../flows/run/check.ts';
-import { TOOLS } from '../../tools/index.ts';
+import { allSteps, type Flow } from '../../features/flows/format/flow.ts';
+import { FlowLoader } from '../../features/flows/format/load.ts';
+import { writeFlow } from '../../features/flows/format/write.ts';
+import { checkVariables } from '../../features/flows/run/check.ts';
+import { TOOLS } from '../../features/index.ts';
 import { Vault } from '../../vault/vault.ts';
 
 export interface FlowOptions {

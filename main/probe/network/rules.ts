@@ -2,7 +2,7 @@ import { matches, type RequestLine } from '../../../shared/network/match.ts';
 import type { MockSpec } from '../../../shared/network/mock.ts';
 import { isContainer, keysAt } from '../../../shared/network/path.ts';
 import type { ArmedRule, NetworkSettings } from '../../../shared/probe/network.ts';
-import type { PathStep } from '../../../shared/probe/state.ts';
+import type { PathStep } from '../../../shared/probe/stores.ts';
 import { fromJson, toJson } from '../builtins.ts';
 import { Listeners } from '../listeners.ts';
 

@@ -1,6 +1,6 @@
 import { isContainer } from '../../../shared/network/path.ts';
 import type { ProbeContext } from '../context.ts';
-import { findStores, type ReduxStore } from '../inspect/stores.ts';
+import { findStores, type ReduxStore } from '../stores/stores.ts';
 
 const TOKEN_KEY = /^((access|auth|bearer|session|user|id)_?token|token|jwt)$/i;
 const OTHER_TOKENS = /push|notif|device|pagin/i;

@@ -4,8 +4,8 @@ import { ID_LETTERS, type Entry, type EventKind } from '../../../shared/timeline
 import { agentConfig } from '../../base/agent-config.ts';
 import { Call } from '../../base/call.ts';
 import { VERSION } from '../../base/package.ts';
-import { mappedStack } from '../../calls/control/mapped-stack.ts';
-import type { Services } from '../../calls/services.ts';
+import { mappedStack } from '../../runtimes/mapped-stack.ts';
+import type { Services } from '../../features/services.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { readTraceFile } from '../../timeline/trace-file.ts';
 import { CONGESTED_RETRY_MS, DEVELOPER, type Channel, type Viewer } from './viewer.ts';

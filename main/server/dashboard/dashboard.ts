@@ -3,9 +3,9 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import type { Pipeline } from '../../calls/pipeline.ts';
-import type { Services } from '../../calls/services.ts';
+import type { Services } from '../../features/services.ts';
 import { MAX_BODY_BYTES } from '../json-rpc.ts';
-import { CHANNELS } from './channels.ts';
+import { CHANNELS } from '../../features/channels.ts';
 import { Viewer } from './viewer.ts';
 
 /** The WebSocket side of the dashboard. */

@@ -5,7 +5,7 @@ import type { MethodName, ParamsOf, Pushes, ResultOf, ViewerRequest } from '../.
 import type { Caller } from '../../../shared/timeline/call.ts';
 import { describeError } from '../../base/errors.ts';
 import { cancelled, type Pipeline } from '../../calls/pipeline.ts';
-import type { Services } from '../../calls/services.ts';
+import type { Services } from '../../features/services.ts';
 
 export const DEVELOPER: Caller = { id: 'developer', name: 'developer', role: 'developer' };
 const CONGESTED_BYTES = 2 * 1024 * 1024;

@@ -1,5 +1,5 @@
 import { useState, type MouseEvent } from 'react';
-import type { PointableElement } from '../../../shared/dashboard/control.ts';
+import type { PointableElement } from '../../../shared/dashboard/live.ts';
 import type { Frame } from '../../../shared/dashboard/core.ts';
 import { contains } from '../../../shared/geometry.ts';
 import { Problem } from '../../components/form.tsx';

@@ -1,8 +1,0 @@
-import { Network } from '../../apps/network/network.ts';
-import type { Core } from './core.ts';
-
-export function createNetworkServices({ apps, vault, config }: Core) {
-  vault.addFromEnvironment(config.env);
-  const network = new Network(apps, vault);
-  return { network, mocks: network.mocks };
-}

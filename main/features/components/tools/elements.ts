@@ -1,0 +1,158 @@
+import { z } from 'zod';
+import { centreOf } from '../../../../shared/geometry.ts';
+import { briefSource } from '../component-lines.ts';
+import { locateSources, placeText, sourceNotes } from '../sources.ts';
+import { ToolError } from '../../../base/errors.ts';
+import { badArguments } from '../../../calls/arguments.ts';
+import { defineTool } from '../../../calls/tool.ts';
+import { pathText } from '../../../runtimes/component-inspector.ts';
+import { device, ref } from '../../../calls/common-arguments.ts';
+import { deadlineOf, inspectNamed, inspector, linesFor, timeoutMs } from '../component-tools.ts';
+
+/** Further up are screens, navigators and providers, whose props are long and say little about one pixel. */
+const ANCESTORS_WITH_PROPS = 3;
+
+const target = { componentName: z.string().max(500).optional(), ref, index: z.int().min(0).default(0) };
+
+export const inspectComponent = defineTool({
+  name: 'inspect_component',
+  group: 'see',
+  description: "One component's props, hooks, state and source lines, by name or ref.",
+  effect: 'read',
+  listed: true,
+  input: z.strictObject({
+    ...target,
+    includeState: z.boolean().default(true),
+    includeChildren: z.boolean().default(false),
+    childrenDepth: z.int().min(1).default(1),
+    includeStyle: z.boolean().default(false),
+    shortPath: z.boolean().default(true),
+    simplifyHooks: z.boolean().default(true),
+    device,
+    timeoutMs,
+  }),
+  timeoutMs: deadlineOf,
+  async run(input, context) {
+    const { app, call } = context;
+    const runtime = app().needRuntime();
+    const { componentName, includeState, simplifyHooks } = input;
+    if (runtime.components) {
+      if (!componentName) throw badArguments('A widget is inspected by name.', 'Give componentName.');
+      return runtime.components.inspect({ ...input, componentName }, call);
+    }
+    const ask = await inspector(context, input.timeoutMs);
+    const [lines, found] = await Promise.all([
+      linesFor(ask, context),
+      inspectNamed(
+        input,
+        {
+          props: true,
+          style: input.includeStyle ? 'all' : undefined,
+          hooks: includeState ? (simplifyHooks ? 'simple' : 'all') : undefined,
+          childrenDepth: input.includeChildren ? input.childrenDepth : 0,
+        },
+        ask,
+        context,
+      ),
+    ]);
+    const sources = await locateSources(runtime, [found], call);
+    const { usedAt, rendersAt } = sources.get(found) ?? {};
+    const { count, path, props, style, state, hooks = [], children, reactKey } = found;
+    return [
+      lines.line(found, { ref: true, index: true, text: true, frame: true }) +
+        (count > 1 ? ` (one of ${count})` : '') +
+        (reactKey ? ` key ${lines.json(reactKey)}` : ''),
+      path.length && `in ${pathText(path, input.shortPath)}`,
+      usedAt && `used at ${placeText(usedAt)}`,
+      rendersAt && `renders at ${placeText(rendersAt)}`,
+      `props ${lines.json(props)}`,
+      input.includeStyle && `style ${lines.json(style ?? {})}`,
+      state !== undefined && `state ${lines.json(state)}`,
+      ...hooks.map(({ index, kind, value }) => `hook ${index} ${kind} ${lines.json(value)}`),
+      input.includeChildren && (children.length ? 'children' : 'no children'),
+      ...lines.tree(children, { ref: true, text: true, frame: true }).map((line) => ` ${line}`),
+      ...sourceNotes(sources.values(), found.hasSites),
+      ...lines.notes(found.frame),
+    ]
+      .filter(Boolean)
+      .join('\n');
+  },
+});
+
+export const measure = defineTool({
+  name: 'measure',
+  group: 'see',
+  description: "A component's frame [left,top widthxheight] and centre in screenshot pixels, and its size in points.",
+  effect: 'read',
+  input: z.strictObject({ ...target, device }),
+  async run(input, context) {
+    const ask = await inspector(context);
+    const [lines, found] = await Promise.all([linesFor(ask, context), inspectNamed(input, {}, ask, context)]);
+    const { frame, name, count } = found;
+    if (!frame)
+      throw new ToolError(
+        'not_shown',
+        `That ${name} is mounted but shows no view: it renders nothing, or is on a hidden screen.`,
+        {
+          hint:
+            count > 1
+              ? `There are ${count}; find_components with visibleOnly gives the right index.`
+              : 'Navigate to its screen first.',
+        },
+      );
+    const { x, y } = lines.screen.space.toPixels(centreOf(frame));
+    const points = [frame.width, frame.height].map((length) => Number(length.toFixed(1))).join('x');
+    return [
+      `${lines.line(found, { ref: true, index: true, frame: true })} centre (${x},${y}), ${points} points`,
+      ...lines.notes(frame),
+    ].join('\n');
+  },
+});
+
+export const inspectAtPoint = defineTool({
+  name: 'inspect_at_point',
+  group: 'see',
+  description:
+    'From a pixel to the code: the element there with its source line, style and props, then its ancestors with frames [left,top WxH].',
+  effect: 'read',
+  listed: true,
+  input: z.strictObject({
+    x: z.number(),
+    y: z.number(),
+    includeProps: z.boolean().default(true),
+    includeFrame: z.boolean().default(true),
+    source: z.boolean().default(true),
+    device,
+  }),
+  async run({ x, y, includeProps, includeFrame, source }, context) {
+    const { app, call } = context;
+    const runtime = app().needJs();
+    const ask = await inspector(context);
+    const lines = await linesFor(ask, context);
+    const point = lines.screen.space.toPoints({ x, y });
+    const answer = await ask('inspectComponent', { point }, { props: includeProps, style: 'all', ancestors: true });
+    if (!('found' in answer))
+      throw new ToolError('not_found', `React draws nothing at (${x},${y}).`, {
+        hint: 'A system bar or a native view may be there; check a screenshot.',
+      });
+    const { found } = answer;
+    const sources = await locateSources(runtime, source ? [found, ...found.ancestors] : [], call);
+    const parts = { ref: true, index: true, text: true, frame: includeFrame };
+    const used = sources.get(found)?.usedAt;
+    return [
+      lines.line(found, parts) + (used?.line ? `  ${placeText(used)}:${used.column}` : briefSource(sources.get(found))),
+      found.style !== undefined && `style ${lines.json(found.style)}`,
+      includeProps && `props ${lines.json(found.props)}`,
+      found.owners.length && `owners ${found.owners.join(' < ')}`,
+      found.ancestors.length && 'ancestors, innermost first',
+      ...found.ancestors.map(
+        (above, level) =>
+          ` ${lines.line(above, parts)}${briefSource(sources.get(above))}${lines.values(level < ANCESTORS_WITH_PROPS ? above : { ...above, props: undefined })}`,
+      ),
+      ...(source ? sourceNotes(sources.values(), found.hasSites) : []),
+      ...lines.notes({ ...point, width: 0, height: 0 }),
+    ]
+      .filter(Boolean)
+      .join('\n');
+  },
+});

@@ -1,0 +1,46 @@
+import { defineTool, type ToolContext } from '../../../calls/tool.ts';
+import { appActions, existingPath } from '../manage/app-actions.ts';
+import { linkActions } from '../manage/link-actions.ts';
+import { manageInput, required, type ManageInput } from '../manage/request.ts';
+import { systemActions } from '../manage/system-actions.ts';
+import { notReady, pickListing, pickTarget, surveyDevices } from '../manage/target.ts';
+
+const SLOW_ACTIONS = ['boot', 'install', 'start_virtual_phone'];
+const SLOW_TIMEOUT_MS = 300_000;
+const TIMEOUT_MS = 120_000;
+
+async function boot(input: ManageInput, context: ToolContext): Promise<string> {
+  const listing = pickListing(await surveyDevices(context, { ...input, refresh: true }), input);
+  if (listing.state === 'ready') return `${listing.name} (${listing.id}) is running already`;
+  const driver = context.drivers.find(({ platform }) => platform === listing.platform);
+  if (!driver?.boot || !['off', 'booting'].includes(listing.state)) throw notReady(listing);
+  const device = await driver.boot(listing, context.call);
+  return `booted ${device.name} (${device.id})`;
+}
+
+export const manageDevice = defineTool({
+  name: 'manage_device',
+  group: 'connect',
+  description: 'Boot a device, manage its apps, open a link or change a setting.',
+  effect: 'change',
+  effectOf: ({ action }) => (action === 'list_packages' ? 'read' : 'change'),
+  listed: true,
+  destructive: true,
+  input: manageInput,
+  timeoutMs: ({ action }) => (SLOW_ACTIONS.includes(action) ? SLOW_TIMEOUT_MS : TIMEOUT_MS),
+  async run(input, context) {
+    const { action } = input;
+    if (action === 'boot') return boot(input, context);
+    if (action === 'start_virtual_phone') {
+      const { text, errorCode } = await context.invoke(action, {
+        cwd: existingPath(required(input, 'path', '/project'), context.caller),
+      });
+      return { text, errorCode };
+    }
+    return { ...appActions, ...linkActions, ...systemActions }[action](
+      input,
+      await pickTarget(context, input),
+      context,
+    );
+  },
+});

@@ -1,0 +1,208 @@
+// Assertions on what is not on the screen.
+import { z } from 'zod';
+import { matches as matchesRule } from '../../../../shared/network/match.ts';
+import { checkMock } from '../../network/mock-spec.ts';
+import { logText } from '../../../timeline/log-lines.ts';
+import { ToolError } from '../../../base/errors.ts';
+import { cut, plural, quote } from '../../../base/text.ts';
+import { isRecord } from '../../../calls/arguments.ts';
+import { integer, milliseconds, name, oneOrMany, pattern, word } from '../format/fields.ts';
+import { errorsSince, hasEnded, isIdle, requestsOf, settled, spinnersOn } from '../run/evidence.ts';
+import { matcherOf } from '../format/pattern.ts';
+import type { FlowRun } from '../run/run.ts';
+import { defineCommand, options } from './command.ts';
+
+const MAX_SHOWN_CHARS = 300;
+const MAX_STATE_CHARS = 1_000_000;
+const timeout = milliseconds.optional();
+
+const failed = (message: string, hint: string) => new ToolError('assertion_failed', message, { hint });
+const holds = (text: string | undefined, part = '') => (text ?? '').toLowerCase().includes(part.toLowerCase());
+
+/** A claim that something did not happen cannot be made from a record with a hole in it. */
+function needWholeRecord({ context, report, target }: FlowRun, kind: 'log' | 'request'): void {
+  target.app.needRuntime();
+  if (context.timeline.evicted(kind, report.afterSeq))
+    throw failed(
+      `Some of this run's ${kind}s have left the buffer, so it cannot be judged.`,
+      `Raise ${kind === 'log' ? 'APPGLASS_LOG_BUFFER' : 'APPGLASS_NET_BUFFER'}.`,
+    );
+}
+
+/** `expected` holds scalars as they were typed. With `isPart`, a map may have further keys. */
+function isSame(actual: unknown, expected: unknown, isPart: boolean): boolean {
+  if (Array.isArray(expected))
+    return (
+      Array.isArray(actual) &&
+      actual.length === expected.length &&
+      expected.every((item, index) => isSame(actual[index], item, isPart))
+    );
+  if (isRecord(expected))
+    return (
+      isRecord(actual) &&
+      (isPart || Object.keys(actual).length === Object.keys(expected).length) &&
+      Object.entries(expected).every(([key, item]) => isSame(actual[key], item, isPart))
+    );
+  if (typeof actual === 'number') return expected !== '' && Number(expected) === actual;
+  return (typeof actual === 'string' ? actual : JSON.stringify(actual)) === expected;
+}
+
+function parsed(text = ''): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+const assertRequest = defineCommand({
+  short: 'url',
+  input: options({
+    url: name,
+    method: name.optional(),
+    status: integer(100, 599).optional(),
+    body: z.unknown().optional(),
+    count: integer(0, 10_000).optional(),
+    timeout,
+  }),
+  async run({ url, method, status, body, count, timeout: timeoutMs }, run) {
+    const { target } = run;
+    checkMock({ url });
+    if (count !== undefined) needWholeRecord(run, 'request');
+    const sentTo = () => requestsOf(run).filter((request) => matchesRule({ url }, request));
+    const matching = () =>
+      sentTo().filter(
+        (request) =>
+          (!method || request.method === method.toUpperCase()) &&
+          (!status || request.status === status) &&
+          (body === undefined ||
+            (typeof body === 'string'
+              ? holds(request.requestBody?.text, body)
+              : isSame(parsed(request.requestBody?.text), body, true))),
+      );
+    await target.until(() => matching().length >= (count ?? 1) && (!status || sentTo().every(hasEnded)), timeoutMs);
+    const found = matching().length;
+    if (count === undefined ? found : found === count) return;
+    const seen = sentTo()
+      .slice(-3)
+      .map(
+        (request) =>
+          `${request.method} ${request.status ?? request.state}${body === undefined ? '' : ` with ${cut(request.requestBody?.text ?? 'no body', MAX_SHOWN_CHARS)}`} (${request.id})`,
+      );
+    throw failed(
+      `Expected ${count === undefined ? 'a matching request' : plural(count, 'matching request')}, and there ${found === 1 ? 'was' : 'were'} ${found}. Sent to ${quote(url)}: ${seen.join(', ') || 'nothing'}.`,
+      'get_network_requests lists them all.',
+    );
+  },
+});
+
+const assertState = defineCommand({
+  input: options({
+    path: name,
+    equals: z.unknown().optional(),
+    contains: z.unknown().optional(),
+    matches: pattern.optional(),
+    store: name.optional(),
+    timeout,
+  }).refine(
+    ({ equals, contains, matches }) => (equals ?? contains ?? matches) !== undefined,
+    'needs equals, contains or matches',
+  ),
+  async run({ path, equals, contains, matches, store, timeout: timeoutMs }, run) {
+    let actual: unknown;
+    let missing: string | undefined;
+    const isMet = await run.target.until(async () => {
+      // A path that is not there yet may be about to be.
+      const text = await run.target.invoke('redux_get_state', { path, store, maxResultLength: MAX_STATE_CHARS }, [
+        'unknown_path',
+      ]);
+      missing = text.startsWith('unknown_path: ') ? text.split('\n')[0] : undefined;
+      if (missing) return false;
+      actual = parsed(text);
+      return (
+        (equals === undefined || isSame(actual, equals, false)) &&
+        (contains === undefined ||
+          [actual, ...(Array.isArray(actual) ? (actual as unknown[]) : [])].some((item) =>
+            isSame(item, contains, true),
+          )) &&
+        (matches === undefined || matcherOf(matches)(typeof actual === 'string' ? actual : JSON.stringify(actual)))
+      );
+    }, timeoutMs);
+    if (!isMet)
+      throw failed(
+        missing ?? `${path} is ${cut(JSON.stringify(actual), MAX_SHOWN_CHARS)}.`,
+        'redux_get_state shows the rest of the store.',
+      );
+  },
+});
+
+const assertRoute = defineCommand({
+  short: 'name',
+  input: options({ name, timeout }),
+  async run({ name: wanted, timeout: timeoutMs }, { target }) {
+    const tail = wanted.split('>').map((part) => part.trim());
+    let path: string[] | undefined;
+    const isThere = await target.until(
+      async () => (path = (await target.look()).route?.path)?.slice(-tail.length).join('>') === tail.join('>'),
+      timeoutMs,
+    );
+    if (!isThere)
+      throw failed(
+        path ? `The route is ${path.join(' > ')}.` : 'The app has no route that Appglass can read.',
+        'Name the innermost route, or the end of its path, as in "Home > Cart".',
+      );
+  },
+});
+
+const assertLog = defineCommand({
+  short: 'text',
+  input: options({ text: name, level: word('debug', 'log', 'info', 'warn', 'error').optional(), timeout }),
+  async run({ text, level, timeout: timeoutMs }, { target, context, report }) {
+    const logs = () =>
+      context.timeline.list('log', { after: report.afterSeq, app: target.app.id }).filter(({ divider }) => !divider);
+    if (
+      await target.until(
+        () => logs().some((log) => holds(log.message, text) && (!level || log.level === level)),
+        timeoutMs,
+      )
+    )
+      return;
+    throw failed(
+      `None of this run's ${plural(logs().length, 'log line')} holds ${quote(text)}${level ? ` at level ${level}` : ''}.`,
+      'get_logs lists them.',
+    );
+  },
+});
+
+const assertNoErrors = defineCommand({
+  input: options({ ignore: oneOrMany(name).default([]) }),
+  async run({ ignore }, run) {
+    const { target, context, report } = run;
+    // A request that is still on its way may yet end in an error.
+    await target.until(() => isIdle(run));
+    await settled(run);
+    needWholeRecord(run, 'log');
+    const errors = (await errorsSince(run, report.afterSeq)).filter(
+      ({ message }) => !ignore.some((part) => holds(message, part)),
+    );
+    if (errors[0])
+      throw failed(
+        `The app logged ${plural(errors.length, 'error')}. The first: ${logText(errors[0], context.vault, MAX_SHOWN_CHARS)}`,
+        'Fix it, or name a part of its text under ignore.',
+      );
+  },
+});
+
+const assertNoSpinner = defineCommand({
+  input: options({ timeout }),
+  async run({ timeout: timeoutMs }, run) {
+    let spinners: string[] = [];
+    if (!(await run.target.until(async () => !(spinners = await spinnersOn(run)).length, timeoutMs)))
+      throw failed(
+        `The app is still loading: ${spinners.join(', ')}.`,
+        'Make it leave its loading state when a request fails.',
+      );
+  },
+});
+
+export const CHECK_COMMANDS = { assertRequest, assertState, assertRoute, assertLog, assertNoErrors, assertNoSpinner };

@@ -1,0 +1,147 @@
+import { randomInt } from 'node:crypto';
+import { z } from 'zod';
+import type { Element } from '../../../apps/screen/screen.ts';
+import { ToolError } from '../../../base/errors.ts';
+import { integer, name, text } from '../format/fields.ts';
+import { NEEDS_SELECTOR, selectorFields, selects } from '../format/selector.ts';
+import { matcherOf } from '../format/pattern.ts';
+import { textsOf } from '../run/match.ts';
+import type { FlowRun } from '../run/run.ts';
+import { givenSecret, prepareSecret, secretIn } from '../run/secrets.ts';
+import { defineCommand, options } from './command.ts';
+
+const COPIED = 'maestro.copiedText';
+const DEFAULT_ERASED = 50;
+const FOCUS_WAIT_MS = 2000;
+const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
+
+/** Maestro's names of keys, and Android's. */
+export const KEYS: Record<string, string> = {
+  enter: 'ENTER',
+  backspace: 'DEL',
+  back: 'BACK',
+  home: 'HOME',
+  lock: 'POWER',
+  power: 'POWER',
+  tab: 'TAB',
+  escape: 'ESCAPE',
+  'volume up': 'VOLUME_UP',
+  'volume down': 'VOLUME_DOWN',
+  'remote dpad up': 'DPAD_UP',
+  'remote dpad down': 'DPAD_DOWN',
+  'remote dpad left': 'DPAD_LEFT',
+  'remote dpad right': 'DPAD_RIGHT',
+  'remote dpad center': 'DPAD_CENTER',
+  'remote media play pause': 'MEDIA_PLAY_PAUSE',
+  'remote media stop': 'MEDIA_STOP',
+  'remote media next': 'MEDIA_NEXT',
+  'remote media previous': 'MEDIA_PREVIOUS',
+  'remote media rewind': 'MEDIA_REWIND',
+  'remote media fast forward': 'MEDIA_FAST_FORWARD',
+};
+
+/** iOS does not say which field has the focus, so without a runtime the keys go wherever it is. */
+async function focusedField({ target }: FlowRun): Promise<Partial<Element>> {
+  const field = await target.until(async () => {
+    const { elements, source } = await target.look();
+    return elements.find(({ kind, focused }) => kind === 'input' && focused) ?? (source !== 'runtime' && {});
+  }, FOCUS_WAIT_MS);
+  if (field) return field;
+  throw new ToolError('not_focused', 'No field has the focus, so nothing was typed.', {
+    hint: 'Add a tapOn for the field before this step.',
+  });
+}
+
+async function type(run: FlowRun, what: { text: string } | { secret: string }): Promise<void> {
+  const { ref } = await focusedField(run);
+  // A saved flow holds a secret of its `env` as a marker.
+  const secret = 'text' in what ? secretIn(what.text) : what.secret;
+  // A field may rewrite or cap what is typed, and the flow's next assertion is the judge of that.
+  const [headline = ''] = (
+    await run.target.invoke('input_text', { ref, ...(secret ? { secret } : what) }, ['text_differs', 'text_truncated'])
+  ).split('\n');
+  if (/ instead|maxLength|keyboard layout|no field changed/.test(headline)) run.outputs.push(`note ${headline}`);
+}
+
+const randomOf = (alphabet: string, length: number) =>
+  Array.from({ length }, () => alphabet[randomInt(alphabet.length)]).join('');
+const randomName = () => randomOf(LETTERS, 1).toUpperCase() + randomOf(LETTERS, 5);
+const typingRandom = (make: (length: number) => string) =>
+  defineCommand({
+    short: 'length',
+    input: options({ length: integer(1, 1000).default(8) }),
+    run: ({ length }, run) => type(run, { text: make(length) }),
+  });
+
+export const TYPING_COMMANDS = {
+  inputText: defineCommand({
+    short: 'text',
+    input: options({ text }),
+    run: (input, run) => type(run, { text: input.text }),
+  }),
+  // With "secret" in this name, the vault would take what follows it for a credential.
+  inputFromVault: defineCommand({
+    short: 'name',
+    input: options({ name }),
+    run({ name: secret }, run) {
+      prepareSecret(secret, run.variables, run.context.vault);
+      const given = givenSecret(secret, run.variables);
+      return type(run, given ? { text: given } : { secret });
+    },
+  }),
+  inputRandomText: typingRandom((length) => randomOf(LETTERS, length)),
+  inputRandomNumber: typingRandom((length) => randomOf('123456789', 1) + randomOf('0123456789', length - 1)),
+  inputRandomEmail: typingRandom((length) => `${randomOf(LETTERS, length)}@example.com`),
+  inputRandomPersonName: typingRandom(() => `${randomName()} ${randomName()}`),
+  eraseText: defineCommand({
+    short: 'charactersToErase',
+    input: options({ charactersToErase: integer(0, 10_000).default(DEFAULT_ERASED) }),
+    async run({ charactersToErase }, run) {
+      const { ref, value } = await focusedField(run);
+      if (value === undefined) {
+        for (let erased = 0; erased < Math.min(charactersToErase, DEFAULT_ERASED); erased++)
+          await run.target.invoke('press_key', { key: 'DEL' }, ['no_effect']);
+        return;
+      }
+      const characters = Array.from(value);
+      if (!charactersToErase || !characters.length) return;
+      const kept = characters.slice(0, Math.max(0, characters.length - charactersToErase)).join('');
+      await run.target.invoke('input_text', { ref, text: kept, replace: true }, ['text_differs']);
+    },
+  }),
+  copyTextFrom: defineCommand({
+    short: 'text',
+    input: options(selectorFields).refine(selects, NEEDS_SELECTOR),
+    async run(input, { target, variables }) {
+      const texts = textsOf((await target.need(input)).element);
+      const copied = (input.text === undefined ? undefined : texts.find(matcherOf(input.text))) ?? texts[0];
+      if (copied === undefined)
+        throw new ToolError('no_text', 'The element has no text to copy.', { hint: 'Select the text inside it.' });
+      variables.set(COPIED, copied);
+    },
+  }),
+  setClipboard: defineCommand({
+    short: 'text',
+    input: options({ text }),
+    run: async (input, { variables }) => void variables.set(COPIED, input.text),
+  }),
+  pasteText: defineCommand({
+    input: options({}),
+    run: (_input, run) => type(run, { text: run.variables.get(COPIED) ?? '' }),
+  }),
+  pressKey: defineCommand({
+    short: 'key',
+    input: options({
+      key: text.toLowerCase().pipe(z.enum(Object.keys(KEYS), `must be one of ${Object.keys(KEYS).join(', ')}`)),
+    }),
+    run: async ({ key }, { target }) => void (await target.invoke('press_key', { key: KEYS[key] }, ['no_effect'])),
+  }),
+  back: defineCommand({
+    input: options({}),
+    run: async (_input, { target }) => void (await target.invoke('press_key', { key: 'BACK' }, ['no_effect'])),
+  }),
+  hideKeyboard: defineCommand({
+    input: options({}),
+    run: async (_input, { target }) => void (await target.invoke('dismiss_keyboard')),
+  }),
+};

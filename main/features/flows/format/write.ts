@@ -1,0 +1,45 @@
+import { stringify } from 'yaml';
+import type { Vault } from '../../../vault/vault.ts';
+import { COMMANDS, MAESTRO_COMMANDS } from '../commands/index.ts';
+import { secretIn, variableOf } from '../run/secrets.ts';
+import { FORMAT_VERSION, type Body, type Data, type Step } from './flow.ts';
+
+/** A step that need not come from a file. */
+export type Draft = Pick<Step, 'command' | 'input' | 'inner'>;
+
+export interface FlowDraft extends Partial<Pick<Body, 'appId' | 'env'>> {
+  name?: string;
+  url?: string;
+  onStart?: Draft[];
+  steps: Draft[];
+  onComplete?: Draft[];
+}
+
+/** A flow as YAML, with secrets by name only. `isPlain` leaves out what Maestro itself cannot run. */
+export function writeFlow(flow: FlowDraft, vault: Vault, isPlain = false): string {
+  function writeStep({ command, input: given, inner }: Draft): unknown[] {
+    const input: Data = Object.fromEntries(
+      Object.entries(vault.redactData(given)).filter(([, value]) => value !== undefined),
+    );
+    const secret = command === 'inputFromVault' ? String(input.name) : command === 'inputText' && secretIn(input.text);
+    if (secret) return [isPlain ? { inputText: `\${${variableOf(secret)}}` } : { inputFromVault: secret }];
+    if (isPlain && !MAESTRO_COMMANDS.has(command)) return [];
+    if (inner && !input.file) input.commands = inner.steps.flatMap(writeStep);
+    const [only, ...others] = Object.keys(input);
+    if (!only) return [command];
+    return [{ [command]: !others.length && only === COMMANDS.get(command)?.short ? input[only] : input }];
+  }
+  const unlessEmpty = <T extends object>(value?: T) => (value && Object.keys(value).length ? value : undefined);
+  const header = {
+    appId: flow.appId,
+    url: flow.url && vault.redact(flow.url),
+    name: flow.name,
+    appglass: isPlain ? undefined : FORMAT_VERSION,
+    env: unlessEmpty(vault.redactData(flow.env)),
+    onFlowStart: unlessEmpty(flow.onStart?.flatMap(writeStep)),
+    onFlowComplete: unlessEmpty(flow.onComplete?.flatMap(writeStep)),
+  };
+  // Maestro reads YAML 1.1, where a bare `no` or `1:30` is not text.
+  const style = { lineWidth: 0, aliasDuplicateObjects: false, compat: 'yaml-1.1' } as const;
+  return `${stringify(header, style)}---\n${stringify(flow.steps.flatMap(writeStep), style)}`;
+}

@@ -1,0 +1,236 @@
+import type { Fault, Trial } from '../../../../shared/dashboard/flows.ts';
+import type { Entry } from '../../../../shared/timeline/entry.ts';
+import { logText } from '../../../timeline/log-lines.ts';
+import { ToolError } from '../../../base/errors.ts';
+import type { ToolContext } from '../../../calls/tool.ts';
+import { ownFrame } from '../../../timeline/logs.ts';
+import type { MockRule } from '../commands/calls.ts';
+import { allSteps, type Data, type Flow, type Step } from '../format/flow.ts';
+import { writeFlow } from '../format/write.ts';
+import { mockTarget } from '../record/responses.ts';
+import { errorsSince, hasEnded, nameRequest, requestsOf, settled, spinnersOn } from '../run/evidence.ts';
+import { keepMocks } from '../run/mocks.ts';
+import { failureHeadline } from '../run/result.ts';
+import { FlowRun, type RunOptions } from '../run/run.ts';
+import { mapStrings, escapePlaceholders } from '../format/expressions.ts';
+
+export interface TrialOptions extends RunOptions {
+  slowMs: number;
+  /** How long a spinner must outlast the failed request to count as stuck. */
+  spinnerMs: number;
+}
+
+/** What the app does with no fault, which is held against no trial. */
+export interface Baseline {
+  errors: Set<string>;
+  spinners: Set<string>;
+  /** Answers that stand in for the server. */
+  rules: MockRule[];
+}
+
+type Finding = Pick<Trial, 'verdict' | 'detail'>;
+
+/** Once the failure has arrived, a step that waits for success is given only this long. */
+const GRACE_MS = 500;
+
+/** React Native reports a rejection that nobody handles two seconds late. */
+const REJECTION_DELAY_MS = 2200;
+const SETTLE_MS = 2500;
+const MAX_DETAIL_CHARS = 200;
+/** Pictures of a broken app must not replace the flow's own. */
+export const PICTURE_STEPS = ['takeScreenshot', 'assertScreenshot'];
+const JSON_TYPE = { 'content-type': 'application/json' };
+
+/** Errors that differ only in their numbers are the same error. */
+export const errorKind = ({ message }: Entry<'log'>): string => message.slice(0, MAX_DETAIL_CHARS).replace(/\d+/g, '0');
+
+/** The same answer with nothing in its lists, or else with no fields at all. */
+function emptied(text = ''): string {
+  try {
+    const noLists = JSON.stringify(JSON.parse(text), (_key, value: unknown) => (Array.isArray(value) ? [] : value));
+    return noLists === JSON.stringify(JSON.parse(text)) && !noLists.startsWith('[') ? '{}' : noLists;
+  } catch {
+    // What is not JSON is simply empty.
+    return '';
+  }
+}
+
+function faultRule(fault: Fault, request: Entry<'request'>, { rules }: Baseline, slowMs: number): MockRule {
+  const target = mockTarget(request);
+  const text = request.responseBody?.text ?? '';
+  const answered = { status: request.status === 204 ? 200 : request.status, headers: JSON_TYPE };
+  // A slow request must not reach a server that it did not reach before, or that it is to be kept from.
+  const isStoodIn = request.mockedBy !== undefined || rules.length > 0;
+  const faults: Record<Fault, Partial<MockRule>> = {
+    500: { status: 500, headers: JSON_TYPE, body: '{"error":"Internal Server Error"}' },
+    offline: { networkError: 'Network request failed' },
+    slow: { delayMs: slowMs, ...(isStoodIn && { ...answered, body: text }) },
+    empty: { ...answered, body: emptied(text) },
+    malformed: { ...answered, body: '{"data": [{"id": 1, "na' },
+  };
+  return { ...target, ...faults[fault] };
+}
+
+const madeStep = (flow: Flow, command: string, input: Data = {}): Step => ({
+  file: flow.file,
+  line: 1,
+  folder: '',
+  command,
+  input,
+});
+
+/** A mock as the loader would have read it, with its scalars as text. */
+const mockStep = (flow: Flow, rule: MockRule) =>
+  madeStep(
+    flow,
+    'mock',
+    mapStrings(
+      JSON.parse(
+        JSON.stringify(rule, (_key, value: unknown) => (typeof value === 'number' ? String(value) : value)),
+      ) as Data,
+      escapePlaceholders,
+    ),
+  );
+
+/** The flow as one list that begins from a fresh start, with `rules` laid over the mocks that it opens with. */
+export function withMocks(flow: Flow, rules: MockRule[]): Flow {
+  const steps = [...flow.onStart, ...flow.steps];
+  const opening = Math.max(
+    0,
+    steps.findIndex(({ command }) => command !== 'mock'),
+  );
+  const first = allSteps(flow).find(
+    ({ command, inner }) => !inner && !['mock', 'clearState', 'stopApp'].includes(command),
+  );
+  const launches = first?.command === 'launchApp' && first.input.stopApp === undefined;
+  const added = [...rules.map((rule) => mockStep(flow, rule)), ...(launches ? [] : [madeStep(flow, 'launchApp')])];
+  return { ...flow, onStart: [], steps: steps.toSpliced(opening, 0, ...added) };
+}
+
+/** Runs the flow with one request failing in one way, and says what the app did about it. */
+export async function runTrial(
+  flow: Flow,
+  request: Entry<'request'>,
+  fault: Fault,
+  baseline: Baseline,
+  context: ToolContext,
+  options: TrialOptions,
+): Promise<Omit<Trial, 'reproduction'> & { yaml?: string; cameTooEarly?: boolean }> {
+  const { timeline, vault, crashes, call } = context;
+  const name = nameRequest(request);
+  const rule = faultRule(fault, request, baseline, options.slowMs);
+  const faulty = withMocks(flow, [...baseline.rules, rule]);
+  const faultStep = faulty.steps.findLast((step) => step.folder === '' && step.command === 'mock');
+  let mockId: string | undefined;
+  let arrivedAt: number | undefined;
+  let finding: Finding | undefined;
+  let isJudged = false;
+
+  const hits = () =>
+    timeline.list('request', { after: run.report.afterSeq }).filter(({ mockedBy }) => mockId && mockedBy === mockId);
+
+  async function judge(): Promise<Finding | undefined> {
+    const { target } = run;
+    await call.until(timeline, 'entry', () => hits().every(hasEnded), options.slowMs + SETTLE_MS);
+    const stuck = async () => (await spinnersOn(run)).filter((spinner) => !baseline.spinners.has(spinner));
+    const problem = async (): Promise<Finding | undefined> => {
+      const errors = (await errorsSince(run, hits()[0]?.seq ?? 0)).filter(
+        (error) => !baseline.errors.has(errorKind(error)),
+      );
+      const isUnmounted = await target.app.js?.ask('isUnmounted', [], call);
+      await crashes.flush(target.app);
+      const fatal = errors.find(({ id }) => timeline.get('log', id)?.fatal);
+      const crash = isUnmounted ? 'React unmounted the whole app' : fatal && 'an error was not caught';
+      const error = fatal ?? errors[0];
+      const sender =
+        error && !ownFrame(error.stack)
+          ? ownFrame(await target.app.runtime?.mapStack(hits()[0]?.stack ?? [], call))
+          : undefined;
+      const logged =
+        error &&
+        logText(error, vault, MAX_DETAIL_CHARS).replace(/^err\s+/, '') +
+          (sender ? `  sent from ${sender.file}:${sender.line}` : '');
+      if (crash) return { verdict: 'crashed', detail: logged ? `${logged} (${crash})` : crash };
+      return logged ? { verdict: 'error', detail: logged } : undefined;
+    };
+    try {
+      target.app.needRuntime();
+      await settled(run);
+      let spinners: string[] = [];
+      const reportedBy = (arrivedAt ??= performance.now()) + REJECTION_DELAY_MS;
+      await target.until(async () => (await problem()) ?? !(spinners = await stuck()).length, options.spinnerMs, false);
+      await target.until(problem, reportedBy - performance.now(), false);
+      return (
+        (await problem()) ??
+        (spinners.length
+          ? { verdict: 'spinner', detail: `${spinners.join(', ')}, still there after ${options.spinnerMs} ms` }
+          : undefined)
+      );
+    } catch (error) {
+      if (error instanceof ToolError && error.code.startsWith('app_'))
+        return { verdict: 'crashed', detail: error.message };
+      throw error;
+    }
+  }
+
+  await using _mocks = keepMocks(context, context.apps.pick(options));
+  await using run = new FlowRun(faulty, context, {
+    ...options,
+    watchesStart: true,
+    skips: PICTURE_STEPS,
+    giveUpAt() {
+      if (hits().some(hasEnded)) arrivedAt ??= performance.now();
+      return arrivedAt && Math.max(arrivedAt, run.target.lastActionAt) + GRACE_MS;
+    },
+    async afterStep(step) {
+      if (step === faultStep) mockId = run.mockIds.at(-1);
+      // A user does not wait for a slow answer, so neither does the flow.
+      if (isJudged || !hits().length || (fault === 'slow' && !hits().every(hasEnded))) return false;
+      isJudged = true;
+      finding = await judge();
+      return finding !== undefined;
+    },
+  });
+  const failure = await run.play();
+  call.signal.throwIfAborted();
+  if (failure?.isInterruption) throw failure.error;
+  const stopped = failure && `the flow stopped at ${failureHeadline(failure)}`;
+  const missed = requestsOf(run).find(({ mockNote, mockedBy }) => mockNote && !mockedBy);
+  if (!hits().length)
+    return {
+      cameTooEarly: missed !== undefined,
+      request: name,
+      fault,
+      verdict: 'untested',
+      detail: missed?.mockNote ?? stopped ?? 'the request was not made again, or a later mock of the flow answered it',
+    };
+  finding ??= await judge();
+  if (!finding) return { request: name, fault, verdict: 'coped', detail: stopped };
+
+  const ran = faulty.steps.slice(
+    0,
+    failure ? run.position + (failure.step === faulty.steps[run.position] ? 0 : 1) : run.position + 1,
+  );
+  const known = (await errorsSince(run, run.report.afterSeq))
+    .filter((error) => baseline.errors.has(errorKind(error)))
+    .map(({ message }) => escapePlaceholders(message.slice(0, 40)));
+  const checks = [
+    madeStep(flow, 'assertRequest', { url: rule.url ?? rule.operation, method: rule.method }),
+    madeStep(flow, 'assertNoErrors', { ignore: known.length ? [...new Set(known)] : undefined }),
+    ...(finding.verdict === 'spinner' ? [madeStep(flow, 'assertNoSpinner', { timeout: options.spinnerMs })] : []),
+  ];
+  return {
+    request: name,
+    fault,
+    ...finding,
+    yaml: writeFlow(
+      {
+        ...faulty,
+        name: `${name} ${fault}`,
+        env: { ...mapStrings(options.env, escapePlaceholders), ...flow.env },
+        steps: [...ran.filter(({ command }) => !PICTURE_STEPS.includes(command)), ...checks],
+      },
+      vault,
+    ),
+  };
+}

@@ -1,0 +1,191 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Point } from '../../../../shared/geometry.ts';
+import type { App } from '../../../apps/app.ts';
+import { describeElement } from '../../../apps/screen/format.ts';
+import { readScreen, type Element, type Screen } from '../../../apps/screen/screen.ts';
+import { ToolError } from '../../../base/errors.ts';
+import { nearest } from '../../../base/text.ts';
+import type { ToolContext } from '../../../calls/tool.ts';
+import type { FlowPoint } from '../format/fields.ts';
+import { describeSelector, type Selector } from '../format/selector.ts';
+import { findAll, isVisible, textsOf } from './match.ts';
+
+/** Scrolling, native animation and a device with no runtime send no event, so a wait also looks this often. */
+const LOOK_AGAIN_MS = 200;
+/** Maestro waits 7 s for what is optional, where it waits 17 s for the rest. */
+const OPTIONAL_SHARE = 7 / 17;
+const PASSING_CODES = ['app_reloaded', 'app_gone', 'app_unresponsive'];
+
+export interface Found {
+  screen: Screen;
+  element: Element;
+}
+
+/** The app that a flow drives: acting on it through tools, looking at it, and waiting for it. */
+export class Target {
+  isOptional = false;
+  lastActionSeq: number;
+  /** The screen at a failure, when later steps will change it. */
+  keptScreen?: Screen;
+  lastActionAt = performance.now();
+  #app: App;
+
+  constructor(
+    private readonly context: ToolContext,
+    private readonly options: { device?: string; appId?: string; waitMs: number; giveUpAt?(): number | undefined },
+  ) {
+    const { apps, timeline } = context;
+    const candidates = options.device ? apps.match(options.device) : apps.list();
+    const named = candidates.filter(
+      (app) => app.isLive && options.appId && app.runtime?.identity.appName === options.appId,
+    );
+    this.#app = (options.device && named.length > 1 ? undefined : named[0]) ?? apps.pick(options);
+    this.lastActionSeq = timeline.seq;
+    timeline.update('call', context.callId, { app: this.#app.id, epoch: this.#app.runtime?.epoch });
+  }
+
+  /** The device stays the same for the whole run, but a launch may put another runtime on it. */
+  get app(): App {
+    const { deviceId, js, runtime, isLive } = this.#app;
+    if (deviceId && !js && !(runtime && isLive))
+      this.#app =
+        this.context.apps.list().find((app) => app.deviceId === deviceId && app.runtime && app.isLive) ?? this.#app;
+    return this.#app;
+  }
+
+  get platform(): string | undefined {
+    return this.app.device?.platform ?? this.app.runtime?.identity.platform;
+  }
+
+  /** Calls a tool on this app, and throws its failure unless its code is tolerated. */
+  async invoke(tool: string, args: Record<string, unknown> = {}, tolerated: string[] = []): Promise<string> {
+    const { registry, timeline, invoke } = this.context;
+    const known = registry.get(tool);
+    const afterSeq = timeline.seq;
+    const { text, errorCode } = await invoke(
+      tool,
+      'device' in known.input.shape ? { device: this.app.id, ...args } : args,
+    );
+    if (known.effect !== 'read') [this.lastActionSeq, this.lastActionAt] = [afterSeq, performance.now()];
+    if (!errorCode || tolerated.includes(errorCode)) return text;
+    const [message = '', hint = 'Read the screen below.'] = text
+      .replace(`${errorCode}: `, '')
+      .split(/\nNext: (?!.*\nNext: )/s);
+    throw new ToolError(errorCode, message, { hint });
+  }
+
+  look(): Promise<Screen> {
+    return readScreen(this.app, this.context.call);
+  }
+
+  async keepScreen(): Promise<void> {
+    this.keptScreen ??= await this.look().catch(() => undefined);
+  }
+
+  /** How long is left to wait for something that may never come. It counts from the last action. */
+  get optionalWaitMs(): number {
+    return Math.max(0, this.options.waitMs * OPTIONAL_SHARE - (performance.now() - this.lastActionAt));
+  }
+
+  /** Checks now and whenever the app has changed, until `check` gives a value. Undefined when the time is up. */
+  async until<T>(
+    check: () => T | Promise<T>,
+    timeoutMs = this.isOptional ? this.optionalWaitMs : this.options.waitMs,
+    mayGiveUp = true,
+  ): Promise<T | undefined> {
+    const { call, timeline } = this.context;
+    const deadline = performance.now() + timeoutMs;
+    const leftMs = () =>
+      Math.min(deadline, (mayGiveUp ? this.options.giveUpAt?.() : undefined) ?? Infinity) - performance.now();
+    for (;;) {
+      const isLast = leftMs() <= 0;
+      try {
+        const value = await check();
+        if (value || isLast) return value || undefined;
+      } catch (error) {
+        if (isLast || !(error instanceof ToolError && PASSING_CODES.includes(error.code))) throw error;
+      }
+      const { seq } = timeline;
+      const waitMs = Math.max(0, Math.min(leftMs(), LOOK_AGAIN_MS));
+      const quiet = () => pause(waitMs);
+      await Promise.race([
+        this.app.js?.probe?.call('awaitChange', [waitMs], call).catch(quiet) ?? quiet(),
+        call.until(timeline, 'entry', () => timeline.seq > seq, waitMs),
+      ]);
+    }
+  }
+
+  /** The device's own pixels in one point, which is what Maestro's coordinates and sizes count. iOS and the web count points. */
+  async #maestroScale(): Promise<number> {
+    const { device } = this.app;
+    return device?.platform === 'android' ? (await device.display(this.context.call)).pixelsPerPoint : 1;
+  }
+
+  async matches(selector: Selector, counts = isVisible): Promise<{ screen: Screen; elements: Element[] }> {
+    const screen = await this.look();
+    return { screen, elements: findAll(screen, selector, await this.#maestroScale(), counts) };
+  }
+
+  async find(selector: Selector, timeoutMs?: number): Promise<Found | undefined> {
+    return this.until(async () => {
+      const {
+        screen,
+        elements: [element],
+      } = await this.matches(selector);
+      return element && { screen, element };
+    }, timeoutMs);
+  }
+
+  async need(selector: Selector, timeoutMs?: number): Promise<Found> {
+    return (await this.find(selector, timeoutMs)) ?? Promise.reject(await this.notFound(selector));
+  }
+
+  /** What LogBox hides is still in the app, and must not pass for gone. */
+  async isGone(selector: Selector, timeoutMs?: number): Promise<boolean> {
+    const counts = (element: Element) => isVisible(element) || element.blockedBy === 'LogBox';
+    return (await this.until(async () => !(await this.matches(selector, counts)).elements.length, timeoutMs)) ?? false;
+  }
+
+  async notFound(selector: Selector): Promise<ToolError> {
+    const {
+      screen,
+      elements: [hidden],
+    } = await this.matches(selector, () => true);
+    const describe = (element: Element) => describeElement(element, this.context);
+    if (hidden && !isVisible(hidden))
+      return new ToolError(
+        'not_found',
+        `${describe(hidden)} matches, but is ${hidden.blockedBy ? `covered by ${hidden.blockedBy}` : 'off screen'}.`,
+        {
+          hint: hidden.blockedBy ? 'Dismiss what covers it first.' : 'Add scrollUntilVisible before this step.',
+        },
+      );
+    const namesOf = (element: Element) => (selector.id ? [element.testID ?? ''] : textsOf(element)).filter(Boolean);
+    const visible = screen.elements.filter(isVisible);
+    const wanted = selector.id ?? selector.text;
+    const near = new Set(
+      wanted
+        ? nearest(wanted, visible.flatMap(namesOf)).flatMap(
+            (name) => visible.find((element) => namesOf(element).includes(name)) ?? [],
+          )
+        : [],
+    );
+    return new ToolError(
+      'not_found',
+      `Nothing on screen matches ${describeSelector(selector)}.${near.size ? ` Nearest: ${[...near].map(describe).join(', ')}` : ''}`,
+      {
+        hint: 'Text and id are regular expressions that must match in whole: write "Order .*" for a part.',
+      },
+    );
+  }
+
+  /** A point of a flow in screenshot pixels, on the screen or within an element. */
+  async toPixels({ x, y, isRelative }: FlowPoint, { space }: Screen, within?: Element): Promise<Point> {
+    const box = within ? space.rectToPixels(within.frame) : { x: 0, y: 0, ...space.size };
+    const scale = await this.#maestroScale();
+    const offset = isRelative
+      ? { x: Math.min(x * box.width, box.width - 1), y: Math.min(y * box.height, box.height - 1) }
+      : space.toPixels({ x: x / scale, y: y / scale });
+    return { x: Math.round(box.x + offset.x), y: Math.round(box.y + offset.y) };
+  }
+}

@@ -1,0 +1,61 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { z } from 'zod';
+import { hasCode, messageOf, ToolError } from '../../../base/errors.ts';
+import { resolveGiven } from '../../../base/paths.ts';
+import { plural } from '../../../base/text.ts';
+import { defineTool } from '../../../calls/tool.ts';
+import { device, MAX_REQUESTED_CHARS } from '../../../calls/common-arguments.ts';
+
+async function save(file: string, yaml: string, overwrite: boolean): Promise<void> {
+  try {
+    await mkdir(path.dirname(file), { recursive: true });
+    await writeFile(file, yaml, { flag: overwrite ? 'w' : 'wx' });
+  } catch (cause) {
+    if (hasCode(cause, 'EEXIST'))
+      throw new ToolError('exists', `${file} exists, and was left as it is.`, {
+        hint: 'Choose another path, or give overwrite: true.',
+      });
+    throw new ToolError('not_saved', `Cannot write ${file}: ${messageOf(cause)}`, {
+      hint: 'Choose another path.',
+      cause,
+    });
+  }
+}
+
+export const saveFlow = defineTool({
+  name: 'save_flow',
+  group: 'flows',
+  description:
+    'Record what was done to an app as a flow that runs again in CI. By default: every action since the app last started.',
+  effect: 'change',
+  effectOf: (input) => (input.path ? 'change' : 'read'),
+  input: z.strictObject({
+    path: z
+      .string()
+      .regex(/\.ya?ml$/i, 'must end in .yaml')
+      .optional()
+      .describe('Without it, the YAML is returned'),
+    last: z.int().min(1).optional().describe('Only the last N actions'),
+    from: z.string().optional().describe('First call id, e.g. c12'),
+    to: z.string().optional().describe('Last call id'),
+    by: z.enum(['anyone', 'agent', 'developer']).default('anyone'),
+    name: z.string().max(200).optional(),
+    mocks: z.boolean().default(false).describe('Include the responses, so that it replays with the backend off'),
+    format: z.enum(['appglass', 'maestro']).default('appglass').describe('maestro leaves our own steps out'),
+    overwrite: z.boolean().default(false),
+    device,
+  }),
+  async run(input, context) {
+    const { recordFlow, withNotes } = await import('../record/record.ts');
+    const file = input.path && resolveGiven(input.path, context.caller.cwd);
+    const { yaml, steps, notes } = await recordFlow(
+      { ...input, name: input.name ?? (file ? path.parse(file).name : 'recorded') },
+      context.app(),
+      context,
+    );
+    if (!file) return { text: withNotes({ yaml, notes }), maxChars: MAX_REQUESTED_CHARS };
+    await save(file, yaml, input.overwrite);
+    return [`saved ${plural(steps, 'step')} to ${file}`, ...notes.map((note) => `note ${note}`)].join('\n');
+  },
+});

@@ -1,0 +1,123 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { z } from 'zod';
+import { centreOf } from '../../../../shared/geometry.ts';
+import type { ResultImage } from '../../../../shared/tools.ts';
+import type { App } from '../../../apps/app.ts';
+import { isControl, noteLines, screenLines } from '../../../apps/screen/format.ts';
+import { readScreen, toScreen, type Screen } from '../../../apps/screen/screen.ts';
+import type { Call } from '../../../base/call.ts';
+import { messageOf, ToolError } from '../../../base/errors.ts';
+import { resolveGiven } from '../../../base/paths.ts';
+import { quote } from '../../../base/text.ts';
+import { badArguments } from '../../../calls/arguments.ts';
+import { defineAlias, defineTool } from '../../../calls/tool.ts';
+import { drawLabels } from '../../../imaging/labels.ts';
+import { openCapture, toPicture, type Capture, type Picture } from '../../../imaging/picture.ts';
+import { device } from '../../../calls/common-arguments.ts';
+
+/** A picture is most needed when the app is stuck, so it does not wait long for the app's own account. */
+const GLANCE_MS = 500;
+
+const outputPath = z.string().optional().describe('Also save it here (.png or .jpg)');
+
+export const toResultImage = ({ jpeg }: Picture): ResultImage => ({
+  base64: jpeg.toString('base64'),
+  mimeType: 'image/jpeg',
+});
+
+/** The screen as the app describes it, if it is in front and answers at once. The device is not asked. */
+async function glance(app: App, call: Call): Promise<Screen | undefined> {
+  using step = call.step(GLANCE_MS);
+  const snapshot = await app.js?.ask('readScreen', [], step).catch(() => undefined);
+  return snapshot && !snapshot.obscured ? toScreen(app, snapshot, call) : undefined;
+}
+
+/** A PNG is made from `source`, which JPEG has not blurred. */
+async function save({ jpeg, width, height }: Picture, source: Capture, file: string): Promise<void> {
+  try {
+    await mkdir(path.dirname(file), { recursive: true });
+    await writeFile(
+      file,
+      /\.png$/i.test(file)
+        ? await (await openCapture(source)).resize(width, height, { fit: 'fill' }).png().toBuffer()
+        : jpeg,
+    );
+  } catch (cause) {
+    throw new ToolError('cannot_write', `Cannot save the screenshot: ${messageOf(cause)}`, {
+      hint: 'Give an outputPath in a folder that you can write to.',
+      cause,
+    });
+  }
+}
+
+export const screenshot = defineTool({
+  name: 'screenshot',
+  group: 'see',
+  description: "A picture of the screen. Its pixels are every tool's coordinates.",
+  effect: 'read',
+  listed: true,
+  input: z.strictObject({
+    device,
+    refs: z.boolean().optional().describe('Draw refs on it'),
+    controls: z.boolean().optional().describe('List the controls'),
+    ocr: z.boolean().optional().describe('Add the text in it, with positions'),
+    outputPath,
+  }),
+  async run(input, { app, call, caller, images, ocr, vault }) {
+    if (input.outputPath !== undefined && !/\.(png|jpe?g)$/i.test(input.outputPath))
+      throw badArguments('outputPath must end in .png or .jpg.', 'Give the name of an image file.');
+    const target = await app().needDevice(call);
+    const reading = input.refs ? readScreen(app(), call) : glance(app(), call);
+    const wasRead = reading.then(Boolean, () => false);
+    const [capture, screen] = await Promise.all([target.screenshot(call, wasRead), reading]);
+    let picture = await toPicture(capture);
+    const lines: string[] = [];
+    if (screen && input.refs) {
+      const marked = screen.elements.filter((element) => element.touchAt && isControl(element));
+      picture = await drawLabels(
+        picture,
+        marked.map(({ ref, frame }) => ({ text: ref, frame: screen.space.rectToPixels(frame) })),
+      );
+    }
+    if (screen && (input.refs || input.controls))
+      lines.push(...screenLines(screen, { vault, pressablesOnly: true }), ...noteLines(screen));
+    else if (screen) lines.push(...screen.notes.map((note) => `note ${note}`));
+    else if (input.controls) lines.push('controls: no app in front described them; get_screen_state asks the system');
+    if (input.ocr) {
+      const found = await ocr.read(capture, call);
+      const places = found.map(
+        ({ text, frame }) => `${quote(text)} (${Math.round(centreOf(frame).x)},${Math.round(centreOf(frame).y)})`,
+      );
+      lines.push(found.length ? 'OCR:' : 'OCR found no text', ...places);
+    }
+    const file = input.outputPath && resolveGiven(input.outputPath, caller.cwd);
+    if (file) await save(picture, input.refs ? { data: picture.jpeg } : capture, file);
+    const { id } = images.add({ source: 'screenshot', device: target.name, picture });
+    return {
+      text: [
+        `${id} ${target.name}  ${picture.width}x${picture.height}${file ? `  saved to ${file}` : ''}`,
+        ...lines,
+      ].join('\n'),
+      images: [toResultImage(picture)],
+    };
+  },
+});
+
+export const androidScreenshot = defineAlias(screenshot, {
+  name: 'android_screenshot',
+  description: 'A picture of an Android screen, and the controls on it.',
+  input: z.strictObject({ outputPath, deviceId: z.string().optional(), device }),
+  map: (input) => ({
+    outputPath: input.outputPath,
+    controls: true,
+    device: input.deviceId ?? input.device ?? 'android',
+  }),
+});
+
+export const iosScreenshot = defineAlias(screenshot, {
+  name: 'ios_screenshot',
+  description: 'A picture of an iOS simulator, or of an iPhone or iPad on USB, and the controls on it.',
+  input: z.strictObject({ outputPath, udid: z.string().optional(), device }),
+  map: (input) => ({ outputPath: input.outputPath, controls: true, device: input.udid ?? input.device ?? 'ios' }),
+});

@@ -1,0 +1,218 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { z } from 'zod';
+import { KEYBOARD } from '../../../../shared/screen.ts';
+import type { App } from '../../../apps/app.ts';
+import { logText } from '../../../timeline/log-lines.ts';
+import { awaitChange } from '../../../apps/receipt.ts';
+import { describeRoute, elementLine, identify, noteLines, screenLines } from '../../../apps/screen/format.ts';
+import { fold, matching } from '../locate.ts';
+import { readScreen, type Element, type Screen } from '../../../apps/screen/screen.ts';
+import { ToolError } from '../../../base/errors.ts';
+import { cut, quote } from '../../../base/text.ts';
+import { badArguments } from '../../../calls/arguments.ts';
+import { defineTool, type ToolContext } from '../../../calls/tool.ts';
+import { device, milliseconds } from '../../../calls/common-arguments.ts';
+
+/** One look at a condition: what shows that it holds, or else what there is instead. */
+type Check = { met: string } | { instead: string[]; screen?: Screen };
+type Checker = (wanted: string, context: ToolContext) => Check | Promise<Check>;
+
+const DEFAULT_TIMEOUT_MS = 10_000;
+const SCREEN_POLL_MS = 300;
+const EXPRESSION_POLL_MS = 100;
+const MAX_SHOWN = 15;
+const MAX_SHOWN_CHARS = 300;
+const FALSY = /^(false|null|undefined|-?0n?|NaN|""|''|)$/;
+
+const isShown = ({ touchAt, blockedBy }: Element) => Boolean(touchAt) || blockedBy === KEYBOARD;
+
+const onScreen =
+  (judge: (wanted: string, screen: Screen, context: ToolContext) => string | { why: string[] }): Checker =>
+  async (wanted, context) => {
+    const screen = await readScreen(context.app(), context.call);
+    const verdict = judge(wanted, screen, context);
+    return typeof verdict === 'string' ? { met: verdict } : { screen, instead: [...verdict.why, ...noteLines(screen)] };
+  };
+
+const appears = (by: 'text' | 'testID') =>
+  onScreen((wanted, screen, { vault }) => {
+    const [shown] = matching(screen.elements.filter(isShown), { [by]: wanted }, { vault });
+    if (shown) return elementLine(shown, screen, { vault });
+    const [hidden] = matching(screen.elements, { [by]: wanted }, { vault });
+    return {
+      why: hidden
+        ? [
+            `${identify(hidden, { vault })} is mounted, but ${hidden.blockedBy ? `covered by ${hidden.blockedBy}` : 'off screen'}`,
+          ]
+        : ['screen now:', ...screenLines(screen, { vault }, MAX_SHOWN)],
+    };
+  });
+
+/** What the last action caused counts, even if it came before this call. */
+function sinceLastAction<Kind extends 'log' | 'request'>(kind: Kind, { timeline, app, caller, callId }: ToolContext) {
+  const { id } = app();
+  const last = timeline
+    .list('call', { app: id })
+    .findLast(
+      (entry) =>
+        entry.effect !== 'read' && entry.id !== callId && entry.tool !== 'wait_for' && entry.status !== 'running',
+    );
+  return timeline.visibleTo(caller, kind, id).filter(({ seq }) => seq > (last?.seq ?? 0));
+}
+
+const CHECKERS = {
+  text: appears('text'),
+  testID: appears('testID'),
+  gone: onScreen((wanted, screen, { vault }) => {
+    const shown = screen.elements.filter(isShown);
+    const [left] = [
+      ...matching(shown, { testID: wanted }, { vault }),
+      ...matching(shown, { text: wanted }, { vault }),
+      ...shown.filter(({ ref, role }) => ref === wanted || role === wanted),
+    ];
+    if (left) return { why: [`still there: ${elementLine(left, screen, { vault })}`] };
+    return screen.inFront ? { why: [] } : `${quote(wanted)} is not on screen`;
+  }),
+  route: onScreen((wanted, { route, app }) => {
+    app.needJs();
+    const names = route?.path.map(fold) ?? [];
+    // Expo Router's paths leave out its root, its groups and `index`.
+    const path = names
+      .filter((name) => name !== '__root')
+      .join('/')
+      .split('/')
+      .filter((part) => !/^(\(.*\)|index)$/.test(part))
+      .join('/');
+    const isThere = route && [...names, names.join(' > '), `/${path}`].includes(fold(wanted));
+    return isThere
+      ? `route ${describeRoute(route)}`
+      : { why: [route ? `the route is ${describeRoute(route)}` : 'the app has no navigator'] };
+  }),
+  log(wanted, context) {
+    const logs = sinceLastAction('log', context).filter(({ divider }) => !divider);
+    const line = (log: (typeof logs)[number]) => `${logText(log, context.vault, MAX_SHOWN_CHARS)} (${log.id})`;
+    const found = logs.find(({ message }) =>
+      context.vault.redact(message).toLowerCase().includes(wanted.toLowerCase()),
+    );
+    return found
+      ? { met: line(found) }
+      : { instead: logs.length ? logs.slice(-3).map(line) : ['nothing was logged since the last action'] };
+  },
+  request(wanted, context) {
+    const requests = sinceLastAction('request', context).map(
+      ({ id, method, url, operation, status, state, error }) => ({
+        id,
+        isAnswered: state !== 'pending',
+        text: context.vault.redact([method, url, operation, status ?? state, error].filter(Boolean).join(' ')),
+      }),
+    );
+    const line = ({ id, text }: (typeof requests)[number]) => `${cut(text, MAX_SHOWN_CHARS)} (${id})`;
+    // A status is matched as a word, so that 500 is not found in a port number.
+    const holds = (text: string, word: string) =>
+      /^\d{3}$/.test(word) ? text.split(' ').includes(word) : text.includes(word);
+    const found = requests.find(
+      ({ text, isAnswered }) =>
+        isAnswered &&
+        fold(wanted)
+          .split(' ')
+          .every((word) => holds(text.toLowerCase(), word)),
+    );
+    return found
+      ? { met: line(found) }
+      : { instead: requests.length ? requests.slice(-3).map(line) : ['no request was made since the last action'] };
+  },
+  async expression(wanted, { app, call, vault }) {
+    try {
+      const value = await app()
+        .needRuntime()
+        .evaluate(wanted, { awaitPromise: true, waitMs: 1000, maxChars: 20_000 }, call);
+      if (!('text' in value)) return { instead: ['its promise is still pending'] };
+      const shown = cut(vault.redact(value.text), MAX_SHOWN_CHARS);
+      return FALSY.test(value.text) ? { instead: [`it is ${shown}`] } : { met: `it is ${shown}` };
+    } catch (error) {
+      // What it reads may not exist yet.
+      if (
+        !(error instanceof ToolError) ||
+        call.signal.aborted ||
+        /syntax|no_runtime/i.test(error.code) ||
+        error.message.includes('SyntaxError')
+      )
+        throw error;
+      return { instead: [cut(vault.redact(error.message), MAX_SHOWN_CHARS)] };
+    }
+  },
+} satisfies Record<string, Checker>;
+
+type Condition = keyof typeof CHECKERS;
+
+function nextChance(
+  condition: Condition,
+  check: Check | undefined,
+  timeoutMs: number,
+  app: App,
+  { call, timeline }: ToolContext,
+): Promise<unknown> {
+  const screen = check && 'screen' in check ? check.screen : undefined;
+  if (screen) return awaitChange(screen, Math.min(timeoutMs, SCREEN_POLL_MS), call);
+  if (condition !== 'log' && condition !== 'request') return call.race(pause(Math.min(timeoutMs, EXPRESSION_POLL_MS)));
+  let hasNews = false;
+  const note = ({ kind, app: id }: { kind: string; app?: string }) => (hasNews ||= kind === condition && id === app.id);
+  timeline.on('entry', note);
+  return call
+    .until(timeline, 'entry', () => hasNews, Math.min(timeoutMs, SCREEN_POLL_MS))
+    .finally(() => timeline.off('entry', note));
+}
+
+const condition = z.string().trim().min(1).optional();
+
+export const waitFor = defineTool({
+  name: 'wait_for',
+  group: 'act',
+  description: 'Wait until one condition holds. Logs and requests count from the last action.',
+  effect: 'change',
+  effectOf: ({ expression }) => (expression ? 'change' : 'read'),
+  listed: true,
+  input: z.strictObject({
+    text: condition,
+    testID: condition,
+    gone: condition.describe('Text, testID or ref'),
+    log: condition,
+    request: condition.describe('e.g. POST /orders 201'),
+    route: condition,
+    expression: condition,
+    timeoutMs: milliseconds.default(DEFAULT_TIMEOUT_MS),
+    device,
+  }),
+  timeoutMs: ({ timeoutMs }) => timeoutMs + 20_000,
+  async run(input, context) {
+    const [given, another] = (Object.keys(CHECKERS) as Condition[]).filter((name) => input[name] !== undefined);
+    if (!given || another)
+      throw badArguments('wait_for needs exactly one condition.', `Give one of ${Object.keys(CHECKERS).join(', ')}.`);
+    const wanted = input[given] ?? '';
+    const app = context.app();
+    const began = performance.now();
+    const elapsedMs = () => Math.round(performance.now() - began);
+    let instead: string[] = [];
+    let check: Check | undefined;
+    for (let isFirst = true; isFirst || elapsedMs() < input.timeoutMs; isFirst = false) {
+      try {
+        if (!isFirst) await nextChance(given, check, Math.max(1, input.timeoutMs - elapsedMs()), app, context);
+        check = await CHECKERS[given](wanted, context);
+        if ('met' in check) return `met after ${elapsedMs()} ms: ${check.met}`;
+        ({ instead } = check);
+      } catch (error) {
+        // An app that reloads or is busy may come back in time.
+        if (!(error instanceof ToolError && error.code.startsWith('app_'))) throw error;
+        [check, instead] = [undefined, [error.message]];
+      }
+    }
+    return {
+      text: [
+        `timeout: ${given} ${quote(wanted)} was not met within ${input.timeoutMs} ms.`,
+        ...instead,
+        'Next: Check get_logs for a cause, or raise timeoutMs.',
+      ].join('\n'),
+      errorCode: 'timeout',
+    };
+  },
+});

@@ -1,0 +1,22 @@
+import type { Tool } from '../../calls/tool.ts';
+import { rcResize, rcSendKeys, rcStart, rcStop } from './tools/control.ts';
+import { rcFlutterDrainErrors, rcFlutterDrainLogs } from './tools/flutter-drains.ts';
+import { rcFlutterConnect, rcFlutterEndpoints, rcFlutterEval, rcFlutterHotReload } from './tools/flutter.ts';
+import { rcReadScreen, rcReadStream, rcStatus, rcWaitFor } from './tools/read.ts';
+
+export const terminalTools: Tool[] = [
+  rcStart,
+  rcSendKeys,
+  rcReadScreen,
+  rcReadStream,
+  rcWaitFor,
+  rcStatus,
+  rcStop,
+  rcResize,
+  rcFlutterEndpoints,
+  rcFlutterConnect,
+  rcFlutterDrainErrors,
+  rcFlutterDrainLogs,
+  rcFlutterHotReload,
+  rcFlutterEval,
+];

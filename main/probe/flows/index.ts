@@ -1,0 +1,18 @@
+import type { ProfileApi } from '../../../shared/probe/flows.ts';
+import type { ProbeContext } from '../context.ts';
+import { describeControls } from './controls.ts';
+import { findSpinners, isUnmounted } from './health.ts';
+import { RenderRecorder } from './renders.ts';
+
+export function createProfile(context: ProbeContext): ProfileApi {
+  const { react } = context;
+  const recorder = new RenderRecorder(react);
+  context.hooks.whenTakenOut(() => recorder.markIncomplete());
+  return {
+    startProfile: () => recorder.start(),
+    takeProfile: (stop) => recorder.take(stop),
+    findSpinners: () => findSpinners(context),
+    isUnmounted: () => isUnmounted(context),
+    describeControls: (keys) => describeControls(context, keys),
+  };
+}

@@ -1,0 +1,38 @@
+import { WAKE_TOPIC } from '../../../shared/probe/timers.ts';
+import { Call } from '../../base/call.ts';
+import { ToolError } from '../../base/errors.ts';
+import { JsRuntime } from './js-runtime.ts';
+import type { Probe } from './probe.ts';
+import type { Apps } from '../../apps/apps.ts';
+
+const WAKE_TIMEOUT_MS = 120_000;
+
+async function wake(probe: Probe): Promise<void> {
+  using call = new Call(WAKE_TIMEOUT_MS, probe.signal);
+  try {
+    await probe.call('wake', [], call, WAKE_TIMEOUT_MS);
+  } catch (error) {
+    // The app has gone or hangs, which whoever waits for it is told.
+    if (!(error instanceof ToolError)) throw error;
+  }
+}
+
+/** One timer is enough: after each waking the probe asks for the next. */
+function serve(probe: Probe): void {
+  let next: { at: number; timer: NodeJS.Timeout } | undefined;
+  probe.signal.addEventListener('abort', () => clearTimeout(next?.timer));
+  probe.reports.on(WAKE_TOPIC, (delayMs: unknown) => {
+    if (typeof delayMs !== 'number' || (next && next.at <= performance.now() + delayMs)) return;
+    clearTimeout(next?.timer);
+    const fire = () => {
+      next = undefined;
+      void wake(probe);
+    };
+    next = { at: performance.now() + delayMs, timer: setTimeout(fire, Math.max(0, delayMs)).unref() };
+  });
+}
+
+/** Keeps time for the probe in an app that had replaced its timers before Appglass attached. */
+export function wakeProbes({ runtimes }: Apps): void {
+  runtimes.on('added', (runtime) => runtime instanceof JsRuntime && runtime.hooks.on('probe', serve));
+}

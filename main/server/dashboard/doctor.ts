@@ -1,8 +1,0 @@
-import { z } from 'zod';
-import { checkHealth } from '../../apps/health/checks.ts';
-import type { Channel } from './viewer.ts';
-
-export const doctorChannel: Channel = (viewer, { config, programs, metros, usage }) => {
-  viewer.handle('doctor.run', z.undefined(), () => checkHealth(config, programs, metros.watchedPorts));
-  viewer.handle('usage.get', z.undefined(), () => usage.report());
-};

@@ -1,4 +1,0 @@
-import type { Tool } from '../../calls/tool.ts';
-import { clearLogs, getLogDetails, getLogs, searchLogs } from './logs.ts';
-
-export const logTools: Tool[] = [getLogs, searchLogs, getLogDetails, clearLogs];
