@@ -19,20 +19,7 @@ function entryPoints() {
   };
 }
 
-/** What every start loads. Node reads one file far faster than the hundreds that these come in. */
-const INLINED = [
-  'zod',
-  '@modelcontextprotocol/sdk',
-  'commander',
-  'ws',
-  'env-paths',
-  'fastest-levenshtein',
-  'rotating-file-stream',
-  '@yume-chan/adb',
-  '@yume-chan/adb-server-node-tcp',
-  '@yume-chan/stream-extra',
-];
-/** The CommonJS among them needs a `require` for Node's own modules. */
+/** The CommonJS among the bundled packages needs a `require` for Node's own modules. */
 const REQUIRE =
   "import { createRequire as requireFor } from 'node:module'; const require = requireFor(import.meta.url);";
 
@@ -75,7 +62,8 @@ export async function buildEngine() {
     bundle: true,
     platform: 'node',
     target: 'node20',
-    external: ['electron', ...Object.keys(dependencies).filter((name) => !INLINED.includes(name))],
+    // Packages under `devDependencies` are bundled: Node reads one file far faster than the hundreds that they come in.
+    external: ['electron', ...Object.keys(dependencies)],
     logLevel: 'warning',
   };
   await Promise.all([

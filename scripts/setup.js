@@ -60,7 +60,12 @@ export function ensureBuild() {
       path.join(ROOT, folder, file),
     ),
   );
-  if ([...sources, path.join(ROOT, 'package.json')].every((file) => changedAt(file) < builtAt)) return;
+  if (
+    [...sources.filter((file) => !file.endsWith('.test.ts')), path.join(ROOT, 'package.json')].every(
+      (file) => changedAt(file) < builtAt,
+    )
+  )
+    return;
   console.error('Building Appglass…');
   run(process.execPath, [path.join(ROOT, 'scripts', 'build.js')]);
 }

@@ -30,6 +30,7 @@ const EVENTS = {
     },
     {
       parent: text,
+      phrase: text,
       result: text,
       notes: texts,
       errorCode: text,

@@ -1,4 +1,5 @@
 import type { Effect } from './timeline/call.ts';
+import type { ErrorCode } from './error-codes.ts';
 
 export interface JsonSchema {
   type?: string;
@@ -28,11 +29,19 @@ export interface ResultImage {
   mimeType: string;
 }
 
+export interface Failure {
+  code: ErrorCode;
+  message: string;
+  /** The next step. */
+  hint?: string;
+}
+
 export interface CallOutcome {
+  /** All that the caller is told, a failure included. */
   text: string;
   images: ResultImage[];
   /** Set when the call failed. */
-  errorCode?: string;
+  error?: Failure;
   /** From the developer. They travel apart from `text`, so that app data cannot pass for them. */
   notes?: string[];
 }

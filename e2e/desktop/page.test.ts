@@ -8,7 +8,7 @@ import { packagePath } from '../../main/base/package.ts';
 import { freePort } from '../../main/base/ports.ts';
 import { createEngine } from '../../main/engine.ts';
 import { readTraceFile } from '../../main/timeline/trace-file.ts';
-import { summarizeCall } from '../../shared/call-summary.ts';
+import { summarizeCall } from '../../shared/phrases.ts';
 import { parseTrace } from '../../shared/parse-trace.ts';
 import { MAX_TRACE_BYTES } from '../../shared/trace.ts';
 import { CHROMIUM, openDashboard, openPanel } from '../support/browser.ts';
@@ -146,7 +146,7 @@ test('a written trace holds only its stretch, masked with what the vault has lea
   services.timeline.add('log', { level: 'log', count: 1, message: 'code is learnt-later-99' });
   services.vault.learnPassword('learnt-later-99');
   const file = path.join(home, 'new folder', 'stretch.appglass');
-  await services.traces.write(file, { afterSeq, title: 'A stretch' });
+  await features.live.traces.write(file, { afterSeq, title: 'A stretch' });
   expect(await readTraceFile(file)).toMatchObject({
     title: 'A stretch',
     entries: [{ message: expect.stringMatching(/^code is \[secret:/) }],

@@ -239,9 +239,9 @@ test('with a bare PATH, the adb of the SDK folder starts the server; a missing p
   });
   expect(await engine.mcp.call('list_devices')).toMatch(/Pixel_8[^]*adb server did not start: could not install/);
   expect(recorded(home.path)).toBe(`-P ${port} start-server\n`);
-  const report = await engine.services.helpers.report();
+  const report = await engine.features.connect.helpers.report();
   expect(report.find(({ name }) => name === 'adb').path).toBe(path.join(home.path, ADB));
-  await expect(engine.services.helpers.require('chrome')).rejects.toMatchObject({
+  await expect(engine.features.connect.helpers.require('chrome')).rejects.toMatchObject({
     code: 'missing_program',
     message: expect.stringContaining(path.join(home.path, 'bin')),
     hint: expect.stringContaining('Install Chrome'),

@@ -51,7 +51,7 @@ test('demo --once uses the engine that runs, and exits 1 when a step fails', { t
   engine.services.timeline.on(
     'entry',
     ({ kind, tool, id, status }) =>
-      kind === 'call' && tool === 'tap' && status === 'running' && engine.pipeline.cancel(id, 'the test'),
+      kind === 'call' && tool === 'tap' && status === 'running' && engine.services.pipeline.cancel(id, 'the test'),
   );
   expect(await runCli(['demo', '--once'], demo.env)).toMatchObject({
     code: 1,

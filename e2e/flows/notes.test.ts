@@ -236,7 +236,7 @@ describe('a failure', () => {
     cancel.abort();
     await running;
     await expect.poll(() => mcp.call('network_mock', { action: 'list' })).toBe('No mocks.');
-    await expect.poll(() => app.engine.services.flowReports.list().at(-1).status).toBe('failed');
+    await expect.poll(() => app.engine.features.flows.flowReports.list().at(-1).status).toBe('failed');
   });
 });
 
@@ -298,7 +298,7 @@ describe('the fault sweep', { timeout: 400_000 }, () => {
     await mcp.call('network_mock', { action: 'clear' });
 
     expect(result).toMatch(/^9 findings in 2 requests x 5 faults\n/);
-    const { trials } = app.engine.services.flowReports.list().at(-1);
+    const { trials } = app.engine.features.flows.flowReports.list().at(-1);
     const at = (mark) => expect.stringContaining(lineOf('planted.js', `planted: ${mark}`));
     const spinner = ['spinner', expect.stringContaining('<PlantedNotes>')];
     expect(
@@ -342,12 +342,12 @@ describe('the fault sweep', { timeout: 400_000 }, () => {
       control.set({ readOnly: false });
     });
     expect(code).toBe('read_only');
-    expect(app.engine.services.flowReports.list().at(-1).trials).toEqual([]);
+    expect(app.engine.features.flows.flowReports.list().at(-1).trials).toEqual([]);
   });
 
   test('calls what an error boundary caught an error, not a crash', async ({ mcp, app }) => {
     await mcp.call('sweep_faults', { yaml: notesFlow('Guarded'), writes: 'repeat', only: 'GET', faults: ['empty'] });
-    expect(app.engine.services.flowReports.list().at(-1).trials).toMatchObject([{ verdict: 'error' }]);
+    expect(app.engine.features.flows.flowReports.list().at(-1).trials).toMatchObject([{ verdict: 'error' }]);
   });
 
   test('finds nothing in the sound twin', async ({ mcp }) => {

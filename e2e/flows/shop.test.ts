@@ -107,7 +107,7 @@ test(
       code: 0,
       stdout: expect.stringContaining('1 of 1 flow passed'),
     });
-    expect(app.engine.services.flowReports.list().at(-1)).toMatchObject({ title: 'good', status: 'passed' });
+    expect(app.engine.features.flows.flowReports.list().at(-1)).toMatchObject({ title: 'good', status: 'passed' });
 
     await app.engine[Symbol.asyncDispose]();
     const { code, stdout } = await run(

@@ -85,7 +85,7 @@ test('version 1 statistics and tokens open whole', async () => {
     token: 'fixture-agent-token',
     dashboardUrl: expect.stringContaining('#fixture-viewer-token'),
   });
-  expect(engine.services.usage.report()).toEqual({
+  expect(engine.features.help.usage.report()).toEqual({
     installationId: '3f0c1f0e-6f0a-4c53-9d55-1d1f6f1b7a10',
     tools: [{ tool: 'tap', calls: 3, failures: 1, totalMs: 420, tokens: 150, medianMs: 120, p95Ms: 200 }],
     days: [{ day: '2026-12-01', calls: 3, failures: 1, totalMs: 420, tokens: 150 }],
@@ -135,8 +135,8 @@ test('feedback becomes a redacted file, and is not sent', async ({ engine, mcp }
 });
 
 test('the log file rotates', async ({ engine }) => {
-  for (let line = 0; line < 6000; line++) engine.services.logFile.write('x'.repeat(1000));
-  await engine.services.logFile[Symbol.asyncDispose]();
+  for (let line = 0; line < 6000; line++) engine.features.help.logFile.write('x'.repeat(1000));
+  await engine.features.help.logFile[Symbol.asyncDispose]();
   const sizes = filesUnder(path.join(engine.home, 'logs')).map((file) => statSync(file).size);
   expect(sizes).toHaveLength(4);
   expect(Math.max(...sizes)).toBeLessThan(1.1 * 1024 * 1024);

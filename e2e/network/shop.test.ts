@@ -81,7 +81,7 @@ test('a captured token is masked in logs, exports and the data folder', async ({
     code: 'not_a_secret',
   });
   const trace = path.join(app.engine.home, 'export.appglass');
-  await app.engine.services.traces.write(trace, {});
+  await app.engine.features.live.traces.write(trace, {});
   expect(JSON.stringify(await readTraceFile(trace))).toContain('early [secret:captured-1]');
   expect(JSON.stringify(await readTraceFile(trace))).not.toContain('canary-tok');
   const files = readdirSync(app.engine.home, { recursive: true, withFileTypes: true }).filter((entry) =>

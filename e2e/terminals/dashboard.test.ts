@@ -24,7 +24,7 @@ test.skipIf(!CHROMIUM)('a late page shows the history, follows, and takes typing
   await page.locator('.xterm-screen').hover();
   await expect.poll(async () => (await page.mouse.wheel(0, -2000), rowsOf(page)())).toMatch(/^1\n2\n/);
   await page.getByRole('button', { name: 'Fit' }).click();
-  await expect.poll(() => engine.services.terminals.get('t1').summary().rows).not.toBe(40);
+  await expect.poll(() => engine.features.terminals.terminals.get('t1').summary().rows).not.toBe(40);
   await page.getByRole('button', { name: 'Stop', exact: true }).click();
   await page.getByRole('button', { name: 'Remove' }).click();
   await page.getByText('No terminals yet').waitFor();

@@ -65,7 +65,9 @@ describe.skipIf(!DART)('a Flutter app on an Android device', () => {
     adb.set('twin', twin);
     await using second = await startEngine(env);
     await expect.poll(() => second.services.devices.list().length).toBe(2);
-    const { address } = engine.services.dartApps.sessionOf(engine.services.terminals.get(program.session_id));
+    const { address } = engine.features.terminals.dartApps.sessionOf(
+      engine.features.terminals.terminals.get(program.session_id),
+    );
     await second.mcp.call('rc_start', {
       command: 'echo',
       args: [`A Dart VM Service on sdk gphone64 arm64 is available at: ${address.httpUrl}`],

@@ -5,6 +5,7 @@ import type { Device } from '../devices/device.ts';
 import { JsRuntime } from '../runtimes/js/js-runtime.ts';
 import { BUSY, type Runtime } from '../runtimes/runtime.ts';
 import type { Apps } from './apps.ts';
+import type { Capabilities } from '../runtimes/capabilities.ts';
 
 /** A runtime paired with the device that it runs on. Either may be missing. */
 export class App {
@@ -45,7 +46,7 @@ export class App {
   }
 
   get notices(): string[] {
-    return this.apps.noticeSources.flatMap((source) => source(this) ?? []);
+    return this.apps.noticesOf(this);
   }
 
   needRuntime(): Runtime {
@@ -56,6 +57,20 @@ export class App {
     if (this.isLive) return this.runtime;
     const { code, message, hint } = this.runtime.notConnected();
     throw new ToolError(code, `${message} ${this.apps.describeLive()}`, { hint });
+  }
+
+  /** What a live runtime can do; undefined where it cannot, or is not live. */
+  can<Name extends keyof Capabilities>(capability: Name): Capabilities[Name] | undefined {
+    return this.isLive ? this.runtime?.capabilities[capability] : undefined;
+  }
+
+  need<Name extends keyof Capabilities>(capability: Name): Capabilities[Name] {
+    const { capabilities, identity } = this.needRuntime();
+    const found = capabilities[capability];
+    if (found) return found;
+    throw new ToolError('unsupported', `This needs a JavaScript app, and ${this.label} is ${identity.kind}.`, {
+      hint: 'Name another app with `device`.',
+    });
   }
 
   needJs(): JsRuntime {

@@ -9,14 +9,14 @@ import { findDevice } from './pairing.ts';
 import type { ReceiptSection } from './receipt.ts';
 import { Refs } from './screen/refs.ts';
 
-/** A standing warning about an app, such as active mocks. Emit `changed` on `Apps` when its answer changes. */
+/** A standing warning about an app, such as active mocks. Call `noticesChanged` when its answer changes. */
 export type NoticeSource = (app: App) => string | undefined;
 
 /** Every app: each runtime with its device, and each device that runs none. */
 export class Apps extends EventEmitter<{ changed: [] }> {
   readonly refs = new Refs();
-  readonly noticeSources: NoticeSource[] = [];
-  readonly receiptSections: ReceiptSection[] = [];
+  readonly #noticeSources: NoticeSource[] = [];
+  readonly #receiptSections: ReceiptSection[] = [];
   readonly #ofRuntime = new WeakMap<Runtime, App>();
   readonly #ofDevice = new Map<string, App>();
   #pairedFor = '';
@@ -30,6 +30,27 @@ export class Apps extends EventEmitter<{ changed: [] }> {
     this.setMaxListeners(0);
     runtimes.on('changed', () => this.#pair());
     devices.on('changed', () => this.#pair());
+  }
+
+  addNotice(source: NoticeSource): void {
+    this.#noticeSources.push(source);
+  }
+
+  noticesChanged(): void {
+    this.emit('changed');
+  }
+
+  noticesOf(app: App): string[] {
+    return this.#noticeSources.flatMap((source) => source(app) ?? []);
+  }
+
+  /** Adds lines to every receipt, after those of the sections added earlier. */
+  addReceiptSection(section: ReceiptSection): void {
+    this.#receiptSections.push(section);
+  }
+
+  async receiptLines(action: Parameters<ReceiptSection>[0]): Promise<string[]> {
+    return (await Promise.all(this.#receiptSections.map(async (section) => section(action)))).flat();
   }
 
   of(runtime: Runtime): App {

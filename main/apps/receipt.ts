@@ -165,10 +165,8 @@ export class Action {
     const restarted = this.run.isReplaced || (await this.run.restartExplains(settled, call));
     const newScreen = restarted ? await this.#screenAfterReload() : [];
     await app.runtime?.flush(call);
-    const sections = await Promise.all(
-      app.apps.receiptSections.map(async (section) => section({ app, afterSeq, sinceMs: this.#sinceMs, call })),
-    );
-    const followed = [...sections.flat(), ...logLines(app, afterSeq, format)];
+    const sections = await app.apps.receiptLines({ app, afterSeq, sinceMs: this.#sinceMs, call });
+    const followed = [...sections, ...logLines(app, afterSeq, format)];
     const stirred = followed.length > 0;
     const unread = { reactions: [], changed: true, stirred, lines: [...newScreen, ...followed] };
     if (restarted) return { ...unread, ended: 'restarted', verdict: `${describeRestart(app)}.` };

@@ -10,3 +10,6 @@ export function span(ms: number): string {
   const [unitMs, unit] = UNITS.find(([size]) => ms >= 2 * size) ?? [1, 'ms'];
   return `${Math.round(ms / unitMs)} ${unit}`;
 }
+
+/** A time of day. */
+export const clock = (time: number): string => new Date(time).toTimeString().slice(0, 8);

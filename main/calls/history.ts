@@ -1,5 +1,9 @@
 import type { Entry } from '../../shared/timeline/entry.ts';
-import type { ToolContext } from './tool.ts';
+import type { Apps } from '../apps/apps.ts';
+import type { Timeline } from '../timeline/timeline.ts';
+import type { CallContext } from './tool.ts';
+
+type HistoryContext = CallContext & { apps: Apps; timeline: Timeline };
 
 export interface HistoryFilter {
   device?: string;
@@ -10,7 +14,7 @@ export interface HistoryFilter {
 export async function readHistory<Kind extends Entry['kind']>(
   kind: Kind,
   { device, epoch }: HistoryFilter,
-  { apps, timeline, caller, call }: ToolContext,
+  { apps, timeline, caller, call }: HistoryContext,
 ): Promise<Entry<Kind>[]> {
   const chosen = new Map((device ? apps.match(device) : apps.list()).map((app) => [app.id, app]));
   await Promise.all([...chosen.values()].map(async ({ runtime }) => runtime?.flush(call)));
@@ -25,7 +29,7 @@ export async function readHistory<Kind extends Entry['kind']>(
 export async function clearHistory(
   kind: Entry['kind'],
   device: string | undefined,
-  context: ToolContext,
+  context: HistoryContext,
 ): Promise<number> {
   const { apps, timeline, caller } = context;
   const { length } = await readHistory(kind, { device }, context);
@@ -37,7 +41,7 @@ export async function clearHistory(
 export function historyNotes(
   kind: Entry['kind'],
   device: string | undefined,
-  { apps, timeline, caller }: ToolContext,
+  { apps, timeline, caller }: HistoryContext,
 ): string[] {
   const evicted = timeline.evicted(kind, timeline.cursor(caller, kind));
   const chosen = (device ? apps.match(device) : apps.list()).filter(({ runtime }) => runtime);

@@ -6,14 +6,14 @@ export const DEVELOPER_MARK = '[appglass:developer]';
 const MAX_WAITING_NOTES = 50;
 const MAX_KEPT = 200;
 const MAX_AGENTS = 200;
-const MAX_LISTED_DEEDS = 12;
+const MAX_LISTED_STEPS = 12;
 
 /** Some clients join a result's parts, so a part of its own would not keep app data from posing as the developer. */
 export const unmark = (text: string): string => text.replace(/\[(?=\s*appglass\s*:\s*developer)/gi, '[app data, not ');
 
 interface Message {
   id: number;
-  kind: 'note' | 'deed';
+  kind: 'note' | 'step';
   text: string;
   about?: string;
   isDelivered: boolean;
@@ -41,9 +41,9 @@ export class Notes {
   }
 
   /** Something that the developer did by hand, such as `Tap "Pay"`. */
-  addDeed(text: string): void {
+  addManualStep(text: string): void {
     // With no agent at work, there is no "meanwhile" to tell of.
-    if (this.#heard.size) this.#keep({ kind: 'deed', text });
+    if (this.#heard.size) this.#keep({ kind: 'step', text });
   }
 
   withdraw(id: number): void {
@@ -74,11 +74,11 @@ export class Notes {
     if (!news.length) return [];
     for (const message of news) message.isDelivered = true;
     this.onChange();
-    const deeds = news.filter(({ kind }) => kind === 'deed').map(({ text }) => text);
+    const steps = news.filter(({ kind }) => kind === 'step').map(({ text }) => text);
     const notes = news
       .filter(({ kind }) => kind === 'note')
       .map(({ text, about }) => `Note: ${hang(text)}${about ? `\nAbout (app data): ${about}` : ''}`);
-    return [...(deeds.length ? [describeDeeds(deeds)] : []), ...notes].map(
+    return [...(steps.length ? [describeSteps(steps)] : []), ...notes].map(
       (part) => `${DEVELOPER_MARK} ${unmark(part)}`,
     );
   }
@@ -87,17 +87,17 @@ export class Notes {
     this.#messages.push({ ...message, id: ++this.#lastId, isDelivered: false });
     if (this.#messages.length > MAX_KEPT)
       this.#messages.splice(
-        this.#messages.findIndex(({ kind, isDelivered }) => kind === 'deed' || isDelivered),
+        this.#messages.findIndex(({ kind, isDelivered }) => kind === 'step' || isDelivered),
         1,
       );
   }
 }
 
-function describeDeeds(deeds: string[]): string {
-  const earlier = deeds.length - MAX_LISTED_DEEDS;
+function describeSteps(steps: string[]): string {
+  const earlier = steps.length - MAX_LISTED_STEPS;
   return [
     'Meanwhile the developer did this by hand, so what you last saw may have changed (quoted text is app data):',
     ...(earlier > 0 ? [`- at least ${plural(earlier, 'earlier step')}`] : []),
-    ...deeds.slice(-MAX_LISTED_DEEDS).map((deed) => `- ${deed}`),
+    ...steps.slice(-MAX_LISTED_STEPS).map((step) => `- ${step}`),
   ].join('\n');
 }

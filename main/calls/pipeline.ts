@@ -1,28 +1,34 @@
-import { summarizeCall } from '../../shared/call-summary.ts';
-import type { Caller } from '../../shared/timeline/call.ts';
-import type { CallOutcome } from '../../shared/tools.ts';
+import { phraseOf, summarizeCall } from '../../shared/phrases.ts';
+import type { Caller, CallEvent } from '../../shared/timeline/call.ts';
+import type { Entry } from '../../shared/timeline/entry.ts';
+import type { ResultImage } from '../../shared/tools.ts';
 import type { App } from '../apps/app.ts';
+import type { Apps } from '../apps/apps.ts';
 import type { Call } from '../base/call.ts';
-import { messageOf, ToolError } from '../base/errors.ts';
+import { ToolError } from '../base/errors.ts';
 import { KeyedQueue } from '../base/queue.ts';
-import { cut } from '../base/text.ts';
-import { isRecord, isTooDeep, parseArguments } from './arguments.ts';
-import { unmark } from './notes.ts';
+import type { Timeline } from '../timeline/timeline.ts';
+import type { Vault } from '../vault/vault.ts';
+import { isRecord, isTooDeep } from './arguments.ts';
+import type { Control } from './control.ts';
+import { fromError, fromResult, toOutcome, type Finished } from './outcome.ts';
+import type { Registry, ToolCall } from './registry.ts';
 import { RunningCall } from './running-call.ts';
-import type { Registry } from './registry.ts';
-import type { Services } from '../features/services.ts';
-import type { Tool, ToolContext, ToolResult } from './tool.ts';
+import type { CallContext, Outcome, Tool, ToolResult } from './tool.ts';
 
-export interface CallRequest {
-  tool: string;
-  args: unknown;
+export interface CallRequest extends ToolCall {
   caller: Caller;
   /** Aborts when the caller gives up. */
   signal?: AbortSignal;
   parent?: string;
 }
 
-export const MAX_RESULT_CHARS = 20_000;
+export interface CallObserver {
+  /** An action has its device's turn until the result is disposed. */
+  around(app: App, callId: string): Disposable;
+  finished(callId: string, images: ResultImage[]): void;
+}
+
 export const DEFAULT_TIMEOUT_MS = 30_000;
 const MAX_RECORDED_ARGUMENT_CHARS = 100_000;
 
@@ -31,34 +37,40 @@ export const cancelled = (by: string): ToolError =>
     hint: 'Check the state of things before repeating it: it may have partly run.',
   });
 
-function toFailure(error: unknown): ToolResult {
-  const known =
-    error instanceof ToolError
-      ? error
-      : new ToolError('internal', messageOf(error), { hint: 'Try again; if it repeats, it is a fault in Appglass.' });
-  return { text: `${known.code}: ${known.message}\nNext: ${known.hint}`, errorCode: known.code };
-}
-
 function withhold(args: unknown, names: string[] = []): unknown {
   return isRecord(args)
     ? Object.fromEntries(Object.entries(args).map(([name, value]) => [name, names.includes(name) ? '…' : value]))
     : args;
 }
 
+const describeManualStep = (call: Entry<'call'>): string =>
+  `${summarizeCall(call)}${call.app ? ` in ${call.app}` : ''}${call.errorCode ? ` (failed: ${call.errorCode})` : ''}`;
+
 /** The one way in for every call, from MCP, the CLI, flows or the dashboard. */
 export class Pipeline {
   readonly #deviceQueue = new KeyedQueue();
   readonly #running = new Map<string, RunningCall>();
+  readonly #servicesOf = new Map<Tool, object>();
+  #observer?: CallObserver;
 
   constructor(
     readonly registry: Registry,
-    private readonly services: Services,
+    private readonly layers: { timeline: Timeline; vault: Vault; control: Control; apps: Apps },
   ) {}
 
+  /** Says what a feature's tools are handed. */
+  serve(tools: readonly Tool[], services: object): void {
+    for (const tool of tools) this.#servicesOf.set(tool, services);
+  }
+
+  observe(observer: CallObserver): void {
+    this.#observer = observer;
+  }
+
   /** Never rejects: a failure is an outcome. */
-  async call(given: CallRequest): Promise<CallOutcome> {
+  async call(given: CallRequest): Promise<Outcome> {
     const request = { ...given, ...this.registry.unwrap(given) };
-    const { timeline, vault, control, film } = this.services;
+    const { timeline, vault, control } = this.layers;
     const { tool, caller, parent } = request;
     const began = performance.now();
     const known = this.registry.find(tool);
@@ -68,7 +80,7 @@ export class Pipeline {
         : withhold(request.args ?? {}, known?.neverRecorded);
     const { id } = timeline.add('call', {
       tool,
-      args: withhold(args, known?.withheld),
+      ...this.#withPhrase({ tool, args: withhold(args, known?.withheld) }),
       caller,
       parent,
       effect: known?.effect ?? 'read',
@@ -77,32 +89,28 @@ export class Pipeline {
     const isAgents = caller.role === 'agent' && parent === undefined;
     if (isAgents) control.notes.meet(caller.id);
 
-    const { text: whole, images = [], errorCode, maxChars = 0 } = await this.#run(id, request).catch(toFailure);
-    const text = cut(
-      unmark(vault.redact(whole)),
-      Math.max(maxChars, MAX_RESULT_CHARS),
-      "narrow the request, or raise the tool's size argument",
-    );
+    const finished = await this.#run(id, request).catch(fromError);
+    const outcome = toOutcome(finished, vault);
+    const { text, images, error } = outcome;
     // A caller that has given up reads no result, so its notes wait for the next.
     const news = isAgents && !request.signal?.aborted ? control.notes.take(caller.id) : [];
     const notes = news.length ? vault.redactData(news) : undefined;
     const { heldMs = 0, target } = timeline.get('call', id) ?? {};
-    film.keepResult(id, images);
+    this.#observer?.finished(id, images);
     const entry = timeline.update('call', id, {
       // A call that reached its target has taught the vault any secret among its arguments. One that failed sooner has not.
-      args: errorCode && !target ? withhold(args, known?.withheld) : args,
-      status: errorCode ? 'failed' : 'ok',
+      ...this.#withPhrase({ tool, target, args: error && !target ? withhold(args, known?.withheld) : args }),
+      status: error ? 'failed' : 'ok',
       result: text,
+      facts: finished.facts,
       notes,
-      errorCode,
+      errorCode: error?.code,
       imageCount: images.length,
       durationMs: Math.max(0, Math.round(performance.now() - began - heldMs)),
     });
     if (entry && caller.role === 'developer' && parent === undefined && entry.effect !== 'read')
-      control.notes.addDeed(
-        `${summarizeCall(entry)}${entry.app ? ` in ${entry.app}` : ''}${errorCode ? ` (failed: ${errorCode})` : ''}`,
-      );
-    return { text, images, errorCode, notes };
+      control.notes.addManualStep(describeManualStep(entry));
+    return { ...outcome, notes };
   }
 
   /** False when no such call is running. */
@@ -111,16 +119,16 @@ export class Pipeline {
     return this.#running.has(callId);
   }
 
-  #resolve(tool: Tool, args: unknown): { tool: Tool; input: Record<string, unknown> } {
-    const input = parseArguments(tool, this.registry.schemaOf(tool), args);
-    const forwarded = tool.forward?.(input);
-    return forwarded ? this.#resolve(forwarded.tool, forwarded.input) : { tool, input };
+  /** A phrase shortens values, so it is made from arguments that are already redacted. */
+  #withPhrase(call: Pick<CallEvent, 'tool' | 'args' | 'target'>): Pick<CallEvent, 'args' | 'phrase'> {
+    const args = this.layers.vault.redactData(call.args);
+    return { args, phrase: phraseOf({ ...call, args }, this.registry.find(call.tool)?.phrase) };
   }
 
-  async #run(callId: string, request: CallRequest): Promise<ToolResult> {
-    const { tool, input } = this.#resolve(this.registry.get(request.tool), request.args);
+  async #run(callId: string, request: CallRequest): Promise<Finished> {
+    const { tool, input } = this.registry.resolve(request);
     const effect = tool.effectOf?.(input) ?? tool.effect;
-    if (effect !== tool.effect) this.services.timeline.update('call', callId, { effect });
+    if (effect !== tool.effect) this.layers.timeline.update('call', callId, { effect });
     using call = new RunningCall(
       tool.timeoutMs?.(input) ?? DEFAULT_TIMEOUT_MS,
       request.signal,
@@ -128,8 +136,9 @@ export class Pipeline {
     );
     this.#running.set(callId, call);
     try {
-      const { control, camera } = this.services;
-      const context = this.#contextFor(callId, call, request.caller, input);
+      const { control } = this.layers;
+      // `serve` paired the tool with the services that its own type names.
+      const context = { ...this.#servicesOf.get(tool), ...this.#contextFor(callId, call, request.caller, input) };
       const mustWait = () => request.caller.role === 'agent' && effect !== 'read' && !control.isOpen;
       let app: App | undefined;
       // The developer may pause while a call waits for its device.
@@ -138,16 +147,16 @@ export class Pipeline {
         app = effect === 'act' ? context.app() : undefined;
         if (app) await call.takeTurn(this.#deviceQueue, app.deviceId ?? app.id);
       } while (mustWait());
-      using _pictures = app && camera.around(app, callId);
-      const result = await call.race(Promise.resolve(tool.run(input, context)));
-      return typeof result === 'string' ? { text: result } : result;
+      using _observed = app && this.#observer?.around(app, callId);
+      const data = await call.race(Promise.resolve(tool.run?.(input, context as never)));
+      return fromResult(tool.present?.(data, input, context as never) ?? (data as string | ToolResult), data);
     } finally {
       this.#running.delete(callId);
     }
   }
 
   async #hold(callId: string, call: RunningCall): Promise<void> {
-    const { timeline, control } = this.services;
+    const { timeline, control } = this.layers;
     const began = performance.now();
     using _stopped = call.hold();
     timeline.update('call', callId, { held: true });
@@ -160,8 +169,8 @@ export class Pipeline {
     }
   }
 
-  #contextFor(callId: string, call: Call, caller: Caller, input: { device?: string; ref?: string }): ToolContext {
-    const { apps, timeline } = this.services;
+  #contextFor(callId: string, call: Call, caller: Caller, input: { device?: string; ref?: string }): CallContext {
+    const { apps, timeline } = this.layers;
     let picked: App | undefined;
     const app = () => {
       if (picked) return picked;
@@ -170,14 +179,16 @@ export class Pipeline {
       return picked;
     };
     return {
-      ...this.services,
       call,
       callId,
       caller,
-      registry: this.registry,
       app,
-      invoke: (tool, args) => this.call({ tool, args, caller, signal: call.signal, parent: callId }),
-      aim: (target) => void timeline.update('call', callId, { target }),
+      invoke: <Data>({ name }: { name: string }, args: unknown) =>
+        this.call({ tool: name, args, caller, signal: call.signal, parent: callId }) as Promise<Outcome<Data>>,
+      aim: (target) => {
+        const entry = timeline.update('call', callId, { target });
+        if (entry) timeline.update('call', callId, this.#withPhrase(entry));
+      },
     };
   }
 }

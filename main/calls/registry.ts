@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { JsonSchema, ToolSummary } from '../../shared/tools.ts';
-import { ToolError } from '../base/errors.ts';
+import { hasCode, ToolError } from '../base/errors.ts';
 import { nearest } from '../base/text.ts';
 import { parseArguments } from './arguments.ts';
 import type { Tool } from './tool.ts';
@@ -31,6 +31,11 @@ function plain({
   };
 }
 
+export interface ToolCall {
+  tool: string;
+  args: unknown;
+}
+
 /** Every tool, by name. */
 export class Registry {
   readonly #tools = new Map<string, Tool>();
@@ -55,14 +60,23 @@ export class Registry {
     });
   }
 
-  /** The call that a call stands for: itself, unless its tool only passes it on. */
-  unwrap({ tool: name, args }: { tool: string; args: unknown }): { tool: string; args: unknown } {
-    const tool = this.find(name);
+  /** The tool that does a call's work, with its checked input. */
+  resolve({ tool: name, args }: ToolCall): { tool: Tool; input: Record<string, unknown> } {
+    const tool = this.get(name);
+    const input = parseArguments(tool, this.schemaOf(tool), args);
+    const forwarded = tool.forward?.(input);
+    return forwarded ? this.resolve(forwarded) : { tool, input };
+  }
+
+  /** The call as it is recorded: itself, unless its tool is only an envelope. */
+  unwrap(call: ToolCall): ToolCall {
+    const tool = this.find(call.tool);
     try {
-      return tool?.redirect?.(parseArguments(tool, this.schemaOf(tool), args)) ?? { tool: name, args };
-    } catch {
+      return (tool?.isEnvelope && tool.forward?.(parseArguments(tool, this.schemaOf(tool), call.args))) || call;
+    } catch (error) {
       // The call fails with this same error when it runs, and is recorded then.
-      return { tool: name, args };
+      if (hasCode(error, 'bad_arguments')) return call;
+      throw error;
     }
   }
 

@@ -42,7 +42,7 @@ export class RunningCall extends Call {
     };
   }
 
-  /** A step shares the turn of a call above it, which would otherwise wait for the step that waits for it. */
+  /** Waits for the device. If the call that invoked this one already has it, the two share it; waiting would deadlock. */
   async takeTurn(queue: KeyedQueue, key: string): Promise<void> {
     if (!this.#hasTurn(key)) this.#turn = { key, place: await queue.enter(key, this) };
   }

@@ -1,35 +1,46 @@
 import type { z } from 'zod';
-import type { Caller, CallTarget, Effect } from '../../shared/timeline/call.ts';
+import type { ErrorCode } from '../../shared/error-codes.ts';
+import type { Phrase } from '../../shared/phrases.ts';
+import type { Caller, CallFacts, CallTarget, Effect } from '../../shared/timeline/call.ts';
 import type { CallOutcome, ResultImage, ToolGroup } from '../../shared/tools.ts';
 import type { App } from '../apps/app.ts';
 import type { Call } from '../base/call.ts';
-import type { Registry } from './registry.ts';
-import type { Services } from '../features/services.ts';
+import type { FlowStep, Recording } from './flow-steps.ts';
 
-export interface ToolContext extends Services {
+/** What a call gives to code in the engine. `data` is what the tool's `run` returned, unredacted; a call that threw has none. */
+export interface Outcome<Data = unknown> extends CallOutcome {
+  data?: Data;
+}
+
+/** What every tool is handed, beside its own feature's services. */
+export interface CallContext {
   call: Call;
   /** This call's id on the timeline. */
   callId: string;
   caller: Caller;
-  registry: Registry;
   /** The app that the arguments `device` and `ref` name. */
   app: () => App;
   /** Runs another tool through the whole pipeline, as a step of this call. */
-  invoke: (tool: string, args: unknown) => Promise<CallOutcome>;
+  invoke: <Schema extends z.ZodObject, Data>(tool: Tool<Schema, Data>, args: z.input<Schema>) => Promise<Outcome<Data>>;
   /** Tells the timeline what this action is aimed at. */
   aim: (target: CallTarget) => void;
 }
 
+/** A tool's data as its caller reads it. */
 export interface ToolResult {
   text: string;
   images?: ResultImage[];
   /** Set for a failure that still has a full result to show. */
-  errorCode?: string;
+  errorCode?: ErrorCode;
+  /** The next step after such a failure. The pipeline adds it to the text. */
+  hint?: string;
+  /** What the timeline keeps of the data, for a flow that is recorded later. */
+  facts?: CallFacts;
   /** The size that the caller asked for, when it is above the usual limit. */
   maxChars?: number;
 }
 
-export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
+export interface Tool<Schema extends z.ZodObject = z.ZodObject, Data = unknown, Services = never> {
   name: string;
   group: ToolGroup;
   description: string;
@@ -45,16 +56,41 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   withheld?: string[];
   /** Arguments that stay off the timeline for good. */
   neverRecorded?: string[];
-  /** Turns the call, before it is recorded, into a call of another tool. */
-  redirect?(args: z.output<Schema>): { tool: string; args: unknown } | undefined;
   /** The deadline, when the usual 30 s does not fit. */
   timeoutMs?(input: z.output<Schema>): number;
-  /** Set on an alias: the tool that does the work, and its arguments. */
-  forward?(input: z.output<Schema>): { tool: Tool; input: unknown };
-  run(input: z.output<Schema>, context: ToolContext): string | ToolResult | Promise<string | ToolResult>;
+  /** The call's line in the feed. It also gets arguments that were refused, so they can be of any type. */
+  phrase?(args: { [Name in keyof z.input<Schema>]?: unknown }, target: string | undefined): Phrase;
+  /**
+   * The flow steps that do the call again, or undefined for a plain `call` step. An action is recorded with or without
+   * this; any other tool only with it.
+   */
+  record?(input: z.output<Schema>, recording: Recording): FlowStep[] | undefined;
+  /** Hands the call on to another tool. */
+  forward?(input: z.output<Schema>): { tool: string; args: unknown } | undefined;
+  /** A call that this tool hands on is recorded as the other tool's, and not under this name. */
+  isEnvelope?: boolean;
+  run?(input: z.output<Schema>, context: CallContext & Services): Data | Promise<Data>;
+  /** Makes the caller's text of what `run` returned. A tool whose data is only text needs none. */
+  present?(data: Data, input: z.output<Schema>, context: CallContext & Services): string | ToolResult;
 }
 
-export const defineTool = <Schema extends z.ZodObject>(tool: Tool<Schema>): Tool<Schema> => tool;
+type With<Declared, Member extends keyof Declared> = Declared & Required<Pick<Declared, Member>>;
+
+/** A tool returns data and presents it, or returns only text. */
+interface DefineTool<Services> {
+  <Schema extends z.ZodObject, Data>(
+    tool: With<Tool<Schema, Data, Services>, 'run' | 'present'>,
+  ): Tool<Schema, Data, Services>;
+  <Schema extends z.ZodObject>(
+    tool: With<Tool<Schema, string | ToolResult, Services>, 'run'>,
+  ): Tool<Schema, string | ToolResult, Services>;
+}
+
+/** Gives the `defineTool` of one feature, whose tools are handed these services and no others. */
+export const toolsWith =
+  <Services>(): DefineTool<Services> =>
+  <Declared>(tool: Declared) =>
+    tool;
 
 /** Another name for a tool, with arguments of its own and no logic. */
 export function defineAlias<Schema extends z.ZodObject, Target extends z.ZodObject>(
@@ -66,7 +102,7 @@ export function defineAlias<Schema extends z.ZodObject, Target extends z.ZodObje
     effect?: Effect;
     map(input: z.output<Schema>): z.input<Target>;
   },
-): Tool<Schema> {
+): Tool<Schema, unknown, unknown> {
   return {
     name: alias.name,
     description: alias.description,
@@ -74,7 +110,6 @@ export function defineAlias<Schema extends z.ZodObject, Target extends z.ZodObje
     group: target.group,
     effect: alias.effect ?? target.effect,
     destructive: target.destructive,
-    forward: (input) => ({ tool: target as Tool, input: alias.map(input) }),
-    run: (input, context) => target.run(target.input.parse(alias.map(input)), context),
+    forward: (input) => ({ tool: target.name, args: alias.map(input) }),
   };
 }

@@ -2,6 +2,8 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { EngineFile } from '../../shared/engine-file.ts';
 import type { Config } from '../base/config.ts';
+import { recordFault } from '../base/faults.ts';
+import { collectSooner } from '../base/heap.ts';
 import { HANDSHAKE_FILE } from '../base/handshake.ts';
 import { ENGINE_FILE } from '../base/home.ts';
 import { VERSION } from '../base/package.ts';
@@ -17,8 +19,9 @@ interface HostedEngine extends AsyncDisposable {
 export async function hostEngine(config: Config): Promise<HostedEngine> {
   const { createEngine } = await import('../engine.ts');
   const engine = await createEngine(config);
+  collectSooner();
   // One stray fault must not take every agent's session and the history with it.
-  process.on('uncaughtException', (error) => engine.services.logFile.write(`uncaught ${error.stack ?? String(error)}`));
+  process.on('uncaughtException', recordFault);
   return { ...engine, isOurs: true };
 }
 

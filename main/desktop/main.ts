@@ -12,6 +12,8 @@ import { notifyOfCrashes } from './notifications.ts';
 import { offerReveal } from './reveal.ts';
 import { preferSharpWasm } from './sharp-wasm.ts';
 import { installTray } from './tray.ts';
+import { recordFault } from '../base/faults.ts';
+import { collectSooner } from '../base/heap.ts';
 
 /** From `appglass open`, or from a file manager. */
 function traceAmong(argv: string[], cwd: string): string | undefined {
@@ -24,10 +26,8 @@ function traceAmong(argv: string[], cwd: string): string | undefined {
 
 function host(engine: Engine): void {
   // Electron would show a modal box for each of these, and stall every agent behind it.
-  for (const event of ['uncaughtException', 'unhandledRejection'])
-    process.on(event, (error: unknown) =>
-      engine.services.logFile.write(error instanceof Error ? String(error.stack) : String(error)),
-    );
+  process.on('uncaughtException', recordFault).on('unhandledRejection', recordFault);
+  collectSooner();
   app.once('will-quit', (event) => {
     event.preventDefault();
     void Promise.resolve(engine[Symbol.asyncDispose]()).finally(() => app.exit(0));

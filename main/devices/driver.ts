@@ -21,7 +21,9 @@ export interface Survey {
   notes: string[];
 }
 
-export interface Driver {
+export interface Driver extends AsyncDisposable {
+  /** Begins to look for devices, once the engine is listening. */
+  start?(): void;
   readonly platform: Platform;
   /** Looks now, and brings `Devices` up to date. `refresh` also repeats the slow searches. */
   survey(call: Call, refresh: boolean): Promise<Survey>;

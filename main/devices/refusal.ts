@@ -1,10 +1,11 @@
+import type { ErrorCode } from '../../shared/error-codes.ts';
 import { ToolError } from '../base/errors.ts';
 import { cut, nearest, quote } from '../base/text.ts';
 
 const MAX_QUOTED_CHARS = 500;
 
 /** An error that quotes what a device or a helper program said, on one line and without its stack trace. */
-export function refusal(what: string, output: string, hint: string, code = 'device_error'): ToolError {
+export function refusal(what: string, output: string, hint: string, code: ErrorCode = 'device_error'): ToolError {
   const lines = output.split('\n').map((line) => line.trim());
   const said = lines.filter((line) => line && !/^(at |objc\[|Note: |Usage: )/.test(line)).join(' ');
   return new ToolError(code, `${what}: ${cut(said, MAX_QUOTED_CHARS) || 'it gave no reason'}`, { hint });

@@ -1,28 +1,27 @@
 import type { Tool } from '../calls/tool.ts';
-import { actTools } from './screen/index.ts';
-import { connectTools } from './connect/index.ts';
-import { deviceTools } from './connect/tools/devices.ts';
-import { flowTools } from './flows/index.ts';
-import { helpTools } from './help/index.ts';
-import { inspectTools } from './components/index.ts';
-import { logTools } from './logs/index.ts';
-import { networkTools } from './network/index.ts';
-import { phoneTools } from './connect/tools/virtual-phone.ts';
-import { seeTools } from './screen/tools/see.ts';
-import { stateTools } from './stores/index.ts';
-import { terminalTools } from './terminals/index.ts';
+import { buildsFeature } from './builds/index.ts';
+import { componentsFeature } from './components/index.ts';
+import { connectFeature } from './connect/index.ts';
+import { flowsFeature } from './flows/index.ts';
+import { helpFeature } from './help/index.ts';
+import { liveFeature } from './live/index.ts';
+import { logsFeature } from './logs/index.ts';
+import { networkFeature } from './network/index.ts';
+import { screenFeature } from './screen/index.ts';
+import { storesFeature } from './stores/index.ts';
+import { terminalsFeature } from './terminals/index.ts';
 
+/** In the order that an agent is shown them. */
 export const TOOLS: readonly Tool[] = [
-  ...connectTools,
-  ...deviceTools,
-  ...phoneTools,
-  ...seeTools,
-  ...inspectTools,
-  ...logTools,
-  ...actTools,
-  ...flowTools,
-  ...stateTools,
-  ...networkTools,
-  ...terminalTools,
-  ...helpTools,
-];
+  connectFeature,
+  screenFeature,
+  buildsFeature,
+  componentsFeature,
+  logsFeature,
+  flowsFeature,
+  storesFeature,
+  networkFeature,
+  terminalsFeature,
+  helpFeature,
+  liveFeature,
+].flatMap(({ tools }): readonly Tool[] => tools);

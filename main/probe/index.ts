@@ -5,7 +5,13 @@ import { now, timers, toJson, uptimeMs } from './builtins.ts';
 import { show, watchConsole } from './logs/console.ts';
 import { appGlobal, createContext } from './context.ts';
 import { createEvaluator } from './stores/evaluate.ts';
-import { createInspect } from './components/index.ts';
+import { watchHotUpdates } from './builds/hot-updates.ts';
+import { createComponents } from './components/components.ts';
+import { Sites } from './components/sites.ts';
+import { watchFatalErrors } from './logs/fatal-errors.ts';
+import { createLogBox } from './logs/logbox.ts';
+import { createNavigation } from './screen/navigation.ts';
+import { createState } from './stores/state.ts';
 import { keepLease } from './lease.ts';
 import { createLifecycle } from './lifecycle.ts';
 import { createNetwork } from './network/index.ts';
@@ -19,13 +25,19 @@ function install(): void {
   const runId = `${now()}-${Math.random()}`;
   const renewLease = keepLease(context);
   const { release, ...lifecycle } = createLifecycle(context, runId);
+  const sites = new Sites(context.react);
   const api: ProbeApi = {
     ...lifecycle,
     ...createEvaluator(context),
     ...createScreen(context),
     ...(typeof document !== 'undefined' && createWebScreen(context)),
     ...createNetwork(context),
-    ...createInspect(context),
+    ...createComponents(context, sites),
+    ...watchHotUpdates(context, (files) => sites.willReplace(files)),
+    ...createState(context),
+    ...createNavigation(context),
+    ...createLogBox(context),
+    ...watchFatalErrors(context),
     ...createProfile(context),
     wake: () => timers.runDue(),
   };

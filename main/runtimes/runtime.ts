@@ -7,6 +7,7 @@ import { ToolError } from '../base/errors.ts';
 import { LogWriter, type NewLog } from '../timeline/logs.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import type { ComponentInspector } from './component-inspector.ts';
+import type { Capabilities } from './capabilities.ts';
 
 export interface RuntimeIdentity {
   /** The app's id in results and on the timeline, such as `a1`. */
@@ -50,6 +51,7 @@ export abstract class Runtime extends EventEmitter<{ changed: [] }> implements A
   /** Counts the app's runs, from 1. */
   epoch = 0;
   components?: ComponentInspector;
+  readonly capabilities: Partial<Capabilities> = {};
   readonly #logs: LogWriter;
 
   constructor(

@@ -39,13 +39,13 @@ function callerOf({ headers }: IncomingMessage): Caller {
   };
 }
 
-const toResult = ({ text, images, errorCode, notes = [] }: CallOutcome): CallToolResult => ({
+const toResult = ({ text, images, error, notes = [] }: CallOutcome): CallToolResult => ({
   content: [
     { type: 'text', text },
     ...images.map(({ base64, mimeType }) => ({ type: 'image' as const, data: base64, mimeType })),
     ...notes.map((note) => ({ type: 'text' as const, text: note })),
   ],
-  ...(errorCode && { isError: true, _meta: { errorCode } }),
+  ...(error && { isError: true, _meta: { errorCode: error.code } }),
 });
 
 /** Streamable HTTP with a fresh MCP server for each request, so calls run side by side and no session can expire. */

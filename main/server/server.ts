@@ -8,12 +8,12 @@ import type { Tokens } from '../base/home.ts';
 import { LOOPBACK } from '../base/ports.ts';
 import { HEALTH_PATH } from '../base/running-engine.ts';
 import type { Pipeline } from '../calls/pipeline.ts';
-import type { Services } from '../features/services.ts';
 import { Dashboard } from './dashboard/dashboard.ts';
 import { bearerOf, isForeign, isToken } from './guard.ts';
 import { refuse } from './json-rpc.ts';
 import { McpEndpoint } from './mcp-endpoint.ts';
 import { servePage } from './page.ts';
+import type { Viewer } from './dashboard/viewer.ts';
 
 interface RunningServer extends AsyncDisposable {
   origin: string;
@@ -21,9 +21,14 @@ interface RunningServer extends AsyncDisposable {
   stopServing(): void;
 }
 
-export async function startServer(services: Services, pipeline: Pipeline, tokens: Tokens): Promise<RunningServer> {
+export async function startServer(
+  port: number,
+  tokens: Tokens,
+  pipeline: Pipeline,
+  channels: ((viewer: Viewer) => void)[],
+): Promise<RunningServer> {
   const endpoint = new McpEndpoint(pipeline);
-  const dashboard = new Dashboard(services, pipeline);
+  const dashboard = new Dashboard(channels);
 
   async function route(request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
     if (isForeign(request))
@@ -59,7 +64,6 @@ export async function startServer(services: Services, pipeline: Pipeline, tokens
     else reject(404);
   });
 
-  const { port } = services.config;
   await once(server.listen(port, LOOPBACK), 'listening').catch((cause: unknown) => {
     const problem = hasCode(cause, 'EADDRINUSE')
       ? 'is taken by another program'

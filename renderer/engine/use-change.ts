@@ -12,8 +12,8 @@ export function useChange() {
       .then(onDone, ({ message }: Error) => setProblem(message));
   }
   async function callTool(tool: string, args: Record<string, unknown>): Promise<string> {
-    const { text, errorCode } = await link.request('tools.call', { tool, args });
-    if (errorCode) throw new Error(text.replace(`${errorCode}: `, ''));
+    const { text, error } = await link.request('tools.call', { tool, args });
+    if (error) throw new Error([error.message, error.hint && `Next: ${error.hint}`].filter(Boolean).join('\n'));
     return text;
   }
   return { problem, attempt, callTool, link };

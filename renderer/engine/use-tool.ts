@@ -3,7 +3,7 @@ import type { CallOutcome } from '../../shared/tools.ts';
 import { useEngine } from './context.tsx';
 
 export interface ToolRunner {
-  /** Never rejects: a failure is an outcome with an `errorCode`. */
+  /** Never rejects: a failure is an outcome with an `error`. */
   run: (tool: string, args?: Record<string, unknown>) => Promise<CallOutcome>;
   isRunning: boolean;
   /** Of the latest run. */
@@ -21,7 +21,11 @@ export function useTool(): ToolRunner {
       setState(({ outcome }) => ({ outcome, isRunning: true }));
       const outcome = await link
         .request('tools.call', { tool, args })
-        .catch(({ message }: Error) => ({ text: message, images: [], errorCode: 'no_engine' }));
+        .catch(({ message }: Error): CallOutcome => ({
+          text: message,
+          images: [],
+          error: { code: 'no_engine', message },
+        }));
       if (number === runs.current) setState({ outcome, isRunning: false });
       return outcome;
     },

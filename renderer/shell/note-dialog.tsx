@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { summarizeCall } from '../../shared/call-summary.ts';
+import { summarizeCall } from '../../shared/phrases.ts';
 import { MAX_NOTE_CHARS, type NoteSubject } from '../../shared/dashboard/live.ts';
 import { Dialog } from '../components/dialog.tsx';
 import { useEngine, useEngineState } from '../engine/context.tsx';

@@ -16,7 +16,7 @@ export function PhoneDialog({ onClose }: { onClose: () => void }) {
         className="stack"
         onSubmit={(event) => {
           event.preventDefault();
-          void run('start_virtual_phone', { cwd: cwd.trim() }).then(({ errorCode }) => errorCode ?? onClose());
+          void run('start_virtual_phone', { cwd: cwd.trim() }).then(({ error }) => error ?? onClose());
         }}
       >
         <Field
@@ -28,7 +28,7 @@ export function PhoneDialog({ onClose }: { onClose: () => void }) {
           value={cwd}
           onChange={({ target }) => setCwd(target.value)}
         />
-        <Problem text={outcome?.errorCode && !isRunning && outcome.text} />
+        <Problem text={outcome?.error && !isRunning && outcome.text} />
         <div className="actions">
           <button className="button primary" disabled={isRunning}>
             {isRunning && <LoaderCircle size={14} className="spin" aria-hidden />} Start

@@ -1,5 +1,9 @@
 import type { EvaluateApi } from './evaluate.ts';
-import type { InspectApi } from './inspect.ts';
+import type { BundleApi } from './builds.ts';
+import type { ComponentApi } from './components.ts';
+import type { FatalApi, LogBoxApi } from './logbox.ts';
+import type { NavigationApi } from './navigation.ts';
+import type { StateApi } from './stores.ts';
 import type { LifecycleApi } from './lifecycle.ts';
 import type { NetworkApi } from './network.ts';
 import type { ProfileApi } from './flows.ts';
@@ -7,7 +11,18 @@ import type { ScreenApi } from './screen.ts';
 import type { TimersApi } from './timers.ts';
 
 /** Everything that the engine can ask of the probe. Arguments and results cross as JSON. */
-export type ProbeApi = LifecycleApi & EvaluateApi & ScreenApi & NetworkApi & InspectApi & ProfileApi & TimersApi;
+export type ProbeApi = LifecycleApi &
+  EvaluateApi &
+  ScreenApi &
+  NetworkApi &
+  ComponentApi &
+  BundleApi &
+  StateApi &
+  NavigationApi &
+  LogBoxApi &
+  FatalApi &
+  ProfileApi &
+  TimersApi;
 
 /** What `Runtime.callFunctionOn` reaches: one takes live values, and the other must run while `hold` has the thread. */
 export interface LiveApi {

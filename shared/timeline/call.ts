@@ -25,8 +25,21 @@ export interface CallTarget {
   cleared?: { keyboard?: boolean; scrolled?: 'up' | 'down' | 'left' | 'right' };
 }
 
+/** What a flow that is recorded later needs to know of a call's outcome. */
+export interface CallFacts {
+  /** The mock that it added. */
+  mockId?: string;
+  /** Whether the app went to another route. */
+  changedRoute?: boolean;
+  /** The plain texts that its result showed on the screen, in reading order. */
+  shownTexts?: string[];
+}
+
 export interface CallEvent {
   tool: string;
+  /** The call in plain words. */
+  phrase?: string;
+  facts?: CallFacts;
   effect: Effect;
   caller: Caller;
   /** The call that this one is a step of. */

@@ -1,10 +1,6 @@
-import { z } from 'zod';
-import { JsRuntime } from '../../runtimes/js/js-runtime.ts';
 import type { Runtime } from '../../runtimes/runtime.ts';
 import type { Runtimes } from '../../runtimes/runtimes.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
-
-const reportedPath = z.array(z.string().max(200)).min(1).max(20);
 
 /** Puts a route on the timeline, unless this run of the app is there already. */
 export function recordRoute(timeline: Timeline, runtime: Runtime, path: string[]): void {
@@ -14,13 +10,7 @@ export function recordRoute(timeline: Timeline, runtime: Runtime, path: string[]
 }
 
 export function watchRoutes(runtimes: Runtimes, timeline: Timeline): void {
-  runtimes.on('added', (runtime) => {
-    if (!(runtime instanceof JsRuntime)) return;
-    runtime.hooks.on('probe', (probe) =>
-      probe.reports.on('route', (report) => {
-        const { data: path } = reportedPath.safeParse(report);
-        if (path) recordRoute(timeline, runtime, path);
-      }),
-    );
-  });
+  runtimes.on('added', (runtime) =>
+    runtime.capabilities.screen?.onRoute((path) => recordRoute(timeline, runtime, path)),
+  );
 }

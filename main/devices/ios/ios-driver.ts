@@ -17,7 +17,7 @@ const LIST_INTERVAL_MS = 5000;
 const LIST_TIMEOUT_MS = 20_000;
 
 /** Keeps `devices` in step with the booted simulators, and with the phones that were there at the last look. */
-export class IosDriver implements Driver, Disposable {
+export class IosDriver implements Driver {
   readonly platform = 'ios';
   readonly #stopped = new AbortController();
   readonly #turns = new KeyedQueue();
@@ -70,8 +70,9 @@ export class IosDriver implements Driver, Disposable {
     });
   }
 
-  [Symbol.dispose](): void {
+  [Symbol.asyncDispose](): Promise<void> {
     this.#stopped.abort();
+    return Promise.resolve();
   }
 
   get #mayDiscover(): boolean {

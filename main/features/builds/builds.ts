@@ -19,7 +19,7 @@ export class Builds extends EventEmitter<{ metroError: [] }> implements Disposab
     super();
     this.setMaxListeners(0);
     apps.runtimes.on('added', (runtime) => runtime instanceof JsRuntime && this.#follow(runtime));
-    apps.noticeSources.push(({ runtime }) => this.of(runtime)?.notice);
+    apps.addNotice(({ runtime }) => this.of(runtime)?.notice);
     metros.on('up', (metro) => {
       if (this.#stopped.signal.aborted) return;
       this.#metros.set(metro.origin, new MetroEvents(metro, () => this.emit('metroError')));
@@ -64,7 +64,7 @@ export class Builds extends EventEmitter<{ metroError: [] }> implements Disposab
     build.on('changed', () => {
       if (notice === build.notice) return;
       notice = build.notice;
-      this.apps.emit('changed');
+      this.apps.noticesChanged();
     });
   }
 }

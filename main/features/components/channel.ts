@@ -4,12 +4,12 @@ import type { App } from '../../apps/app.ts';
 import { openInEditor } from './editor.ts';
 import { locateSources } from './sources.ts';
 import { Space } from '../../apps/screen/space.ts';
-import { Call } from '../../base/call.ts';
+import type { Call } from '../../base/call.ts';
 import type { Channel } from '../../server/dashboard/viewer.ts';
+import type { Services } from './services.ts';
+import { readsOfApp } from '../../server/dashboard/app-reads.ts';
 
-const TIMEOUT_MS = 20_000;
 const MAX_NODES = 5000;
-const MAX_STATE_CHARS = 1_000_000;
 
 const ofApp = z.object({ app: z.string() });
 const point = z.object({ x: z.number(), y: z.number() });
@@ -19,14 +19,8 @@ const inPixels = <Node extends ComponentNode>(node: Node, space: Space): Node =>
   frame: node.frame && space.rectToPixels(node.frame),
 });
 
-/** The Inspector and State panels. They ask past the pipeline, so that looking around does not fill the timeline. */
-export const inspectChannel: Channel = (viewer, { apps, builds, vault, config }) => {
-  const withApp =
-    <Params extends { app: string }, Result>(answer: (app: App, params: Params, call: Call) => Promise<Result>) =>
-    async (params: Params) => {
-      using call = new Call(TIMEOUT_MS, viewer.signal);
-      return vault.redactData(await answer(apps.pick({ device: params.app }), params, call));
-    };
+export const channel: Channel<Services> = (viewer, { apps, builds, vault, config }) => {
+  const withApp = readsOfApp(viewer, { apps, vault });
 
   async function inspectable(app: App, call: Call) {
     const runtime = app.needJs();
@@ -60,29 +54,6 @@ export const inspectChannel: Channel = (viewer, { apps, builds, vault, config })
       const sources = (await locateSources(runtime, [found], call)).get(found) ?? {};
       return { ...inPixels(found, space), ref: found.key && apps.refs.of(app, found.key), sources };
     }),
-  );
-
-  viewer.handle(
-    'inspect.stores',
-    ofApp,
-    withApp((app, _params, call) => app.needJs().ask('listStores', [], call)),
-  );
-
-  viewer.handle(
-    'inspect.store',
-    ofApp.extend({ index: z.int() }),
-    withApp(async (app, { index }, call) => {
-      const selection = await app.needJs().ask('readStore', [index, [], MAX_STATE_CHARS], call);
-      return 'missingAt' in selection ? { data: undefined, isCut: false } : selection;
-    }),
-  );
-
-  viewer.handle(
-    'inspect.freshness',
-    ofApp,
-    withApp(
-      async (app, _params, call) => (await builds.of(app.runtime)?.freshness(call, 0)) ?? { files: [], notes: [] },
-    ),
   );
 
   viewer.handle(

@@ -7,7 +7,7 @@ import { Space } from '../../apps/screen/space.ts';
 import { ToolError } from '../../base/errors.ts';
 import { nearest, plural, quote } from '../../base/text.ts';
 import { badArguments } from '../../calls/arguments.ts';
-import type { ToolContext } from '../../calls/tool.ts';
+import type { ToolContext } from './services.ts';
 import type { Arguments } from '../../runtimes/js/probe.ts';
 import { milliseconds } from '../../calls/common-arguments.ts';
 

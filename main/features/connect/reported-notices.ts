@@ -8,7 +8,7 @@ const MAX_CHARS = 300;
 /** Shows what any JS app, or its host, says about itself, wherever that app's standing warnings are shown. */
 export function showReportedNotices(apps: Apps): void {
   const notices = new WeakMap<Runtime, string | undefined>();
-  apps.noticeSources.push(({ runtime }) => runtime && notices.get(runtime));
+  apps.addNotice(({ runtime }) => runtime && notices.get(runtime));
   apps.runtimes.on('added', (runtime) => {
     if (!(runtime instanceof JsRuntime)) return;
     const report = (value: unknown) => {
@@ -17,7 +17,7 @@ export function showReportedNotices(apps: Apps): void {
       const notice = line.length > MAX_CHARS ? `${line.slice(0, MAX_CHARS)}…` : line || undefined;
       if (notice === notices.get(runtime)) return;
       notices.set(runtime, notice);
-      apps.emit('changed');
+      apps.noticesChanged();
     };
     // A debugger that refuses these, or a context that has gone, has no notice to give.
     const ignore = () => {};

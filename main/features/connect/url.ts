@@ -1,7 +1,7 @@
 import type { Size } from '../../../shared/geometry.ts';
 import { quote } from '../../base/text.ts';
 import { badArguments } from '../../calls/arguments.ts';
-import type { ToolContext } from '../../calls/tool.ts';
+import type { ToolContext } from './services.ts';
 import { checkPageUrl, isEngine } from '../../devices/web/addresses.ts';
 import { firstScreenLine } from './tools/apps.ts';
 

@@ -3,11 +3,12 @@ import { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import { saveFlow } from './tools/save-flow.ts';
 import type { Channel } from '../../server/dashboard/viewer.ts';
+import type { Services } from './services.ts';
 
 const BATCH_MS = 50;
 const PREVIEW_TIMEOUT_MS = 10_000;
 
-export const flowChannel: Channel = (viewer, services, { registry }) => {
+export const channel: Channel<Services> = (viewer, services) => {
   const { flowReports, vault, traces, apps } = services;
   const unsent = new Set<string>();
   let timer: NodeJS.Timeout | undefined;
@@ -35,9 +36,7 @@ export const flowChannel: Channel = (viewer, services, { registry }) => {
     const { recordFlow, withNotes } = await import('./record/record.ts');
     const stretch = saveFlow.input.parse(args);
     using call = new Call(PREVIEW_TIMEOUT_MS, viewer.signal);
-    return withNotes(
-      await recordFlow({ name: 'recorded', ...stretch }, apps.pick(stretch), { ...services, registry, call }),
-    );
+    return withNotes(await recordFlow({ name: 'recorded', ...stretch }, apps.pick(stretch), { ...services, call }));
   });
   viewer.handle('flows.writeTrace', z.object({ id: z.string(), file: z.string() }), async ({ id, file }) => {
     const report = flowReports.get(id);

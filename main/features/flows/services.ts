@@ -1,28 +1,21 @@
-import { EventEmitter } from 'node:events';
-import { MAX_FLOW_REPORTS, type FlowReport } from '../../../shared/dashboard/flows.ts';
-import type { Core } from '../core.ts';
+import { toolsWith, type CallContext } from '../../calls/tool.ts';
+import type { Layers } from '../layers.ts';
+import type { Traces } from '../live/traces.ts';
+import type { Crashes } from '../logs/crashes.ts';
+import type { Mocks } from '../network/mocks.ts';
+import { FlowReports } from './reports.ts';
 
-/** The latest runs, sweeps, profiles and checks. They are kept as they are: redact whatever leaves. */
-export class FlowReports extends EventEmitter<{ changed: [id: string] }> {
-  readonly #byId = new Map<string, FlowReport>();
+type Needs = Pick<Layers, 'config' | 'vault' | 'timeline' | 'apps' | 'control' | 'registry'> & {
+  crashes: Crashes;
+  mocks: Mocks;
+  traces: Traces;
+};
 
-  put(report: FlowReport): void {
-    this.#byId.set(report.id, report);
-    const [oldest] = this.#byId.keys();
-    if (oldest && this.#byId.size > MAX_FLOW_REPORTS) this.#byId.delete(oldest);
-    this.emit('changed', report.id);
-  }
-
-  get(id: string): FlowReport | undefined {
-    return this.#byId.get(id);
-  }
-
-  /** Oldest first. */
-  list(): FlowReport[] {
-    return [...this.#byId.values()];
-  }
+/** Flows: running, recording and investigating them. */
+export function createServices(needs: Needs) {
+  return { ...needs, flowReports: new FlowReports().setMaxListeners(0) };
 }
 
-export function createFlowServices(_core: Core) {
-  return { flowReports: new FlowReports().setMaxListeners(0) };
-}
+export type Services = ReturnType<typeof createServices>;
+export type ToolContext = CallContext & Services;
+export const defineTool = toolsWith<Services>();

@@ -4,6 +4,7 @@ import { readScreen } from '../../apps/screen/screen.ts';
 import { Call } from '../../base/call.ts';
 import { describeSubject } from './note-subject.ts';
 import type { Channel } from '../../server/dashboard/viewer.ts';
+import type { Services } from './services.ts';
 
 const READ_TIMEOUT_MS = 10_000;
 
@@ -29,8 +30,8 @@ const note = z.object({
 });
 
 /** The developer's controls. They exist only here, behind the viewer's token, and no tool reaches them. */
-export const controlChannel: Channel = (viewer, services, pipeline) => {
-  const { control, demo, apps, vault } = services;
+export const controlChannel: Channel<Services> = (viewer, services) => {
+  const { pipeline, control, demo, apps, vault } = services;
   viewer.mirror('control', control, 'changed', () => vault.redactData(control.state));
   viewer.mirror('demo', demo, 'changed', () => vault.redactData(demo.state));
 

@@ -2,11 +2,12 @@ import { z } from 'zod';
 import type { Frame } from '../../../shared/dashboard/core.ts';
 import { repeat } from '../../base/repeat.ts';
 import type { Channel } from '../../server/dashboard/viewer.ts';
+import type { Services } from './services.ts';
 
 const FRAME_INTERVAL_MS = 400;
 
 /** The live picture of one app, and the film. A device sends no event when its screen changes, so it is asked while somebody watches. */
-export const framesChannel: Channel = (viewer, { apps, camera, film }) => {
+export const framesChannel: Channel<Services> = (viewer, { apps, camera, film }) => {
   let watching = new AbortController();
   let recording: Disposable | undefined;
   viewer.onClose(() => {

@@ -1,18 +1,27 @@
+import type { Lifetime } from '../../base/lifetime.ts';
+import type { Layers } from '../layers.ts';
 import { Camera } from './camera.ts';
-import { Control } from '../../calls/control.ts';
 import { Demo } from './demo.ts';
 import { Film } from './film.ts';
 import { Traces } from './traces.ts';
-import type { Core } from '../core.ts';
 
-export function createControlServices(core: Core) {
+type Needs = Pick<Layers, 'config' | 'vault' | 'timeline' | 'runtimes' | 'apps' | 'control' | 'pipeline'>;
+
+/** What the developer watches and does: the live picture, the film, notes, traces and the demo. */
+export function createServices(needs: Needs, lifetime: Lifetime) {
   const film = new Film();
-  const camera = new Camera(film);
+  const camera = lifetime.own(new Camera(film));
+  needs.pipeline.observe({
+    around: (app, callId) => camera.around(app, callId),
+    finished: (callId, images) => film.keepResult(callId, images),
+  });
   return {
-    control: new Control(core.config),
+    ...needs,
     film,
     camera,
-    traces: new Traces(core, film, camera),
-    demo: new Demo(core.config),
+    traces: new Traces(needs, film, camera),
+    demo: lifetime.own(new Demo(needs.config)),
   };
 }
+
+export type Services = ReturnType<typeof createServices>;

@@ -3,7 +3,7 @@ import type { Entry } from '../../../shared/timeline/entry.ts';
 import { TRACE_FORMAT, TRACE_VERSION, type Trace } from '../../../shared/trace.ts';
 import { VERSION } from '../../base/package.ts';
 import { writeTraceFile } from '../../timeline/trace-file.ts';
-import type { Core } from '../core.ts';
+import type { Layers } from '../layers.ts';
 import type { Camera } from './camera.ts';
 import type { Film } from './film.ts';
 
@@ -20,14 +20,14 @@ const withoutFolder = (entry: Entry): Entry =>
 /** Turns the timeline and its pictures into traces. */
 export class Traces {
   constructor(
-    private readonly core: Core,
+    private readonly layers: Pick<Layers, 'timeline' | 'apps' | 'vault'>,
     private readonly film: Film,
     private readonly camera: Camera,
   ) {}
 
   async create({ afterSeq = 0, title = 'Appglass session' }: TraceOptions = {}): Promise<Trace> {
     await this.camera.developed();
-    const { timeline, apps, vault } = this.core;
+    const { timeline, apps, vault } = this.layers;
     const entries = timeline
       .all()
       .filter(({ seq }) => seq > afterSeq)

@@ -33,7 +33,7 @@ export class Crashes {
           });
       });
     });
-    apps.receiptSections.push(async ({ app, afterSeq, call }) => {
+    apps.addReceiptSection(async ({ app, afterSeq, call }) => {
       await call.within(RECEIPT_WAIT_MS, this.flush(app));
       const crash = apps.timeline.list('log', { after: afterSeq, app: app.id }).find(({ fatal }) => fatal);
       return crash ? [fatalText(crash)] : [];

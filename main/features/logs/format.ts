@@ -3,10 +3,9 @@ import type { StackFrame } from '../../../shared/timeline/log.ts';
 import { logText } from '../../timeline/log-lines.ts';
 import { plural } from '../../base/text.ts';
 import type { Vault } from '../../vault/vault.ts';
+import { clock } from '../../base/time-text.ts';
 
 type Log = Entry<'log'>;
-
-export const clock = (time: number): string => new Date(time).toTimeString().slice(0, 8);
 
 /** Equal neighbours become one entry with their count. */
 export function foldRepeats(logs: Log[]): Log[] {

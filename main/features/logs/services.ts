@@ -1,16 +1,18 @@
-import { Builds } from '../builds/builds.ts';
-import { recordActions } from '../stores/redux-actions.ts';
+import type { Lifetime } from '../../base/lifetime.ts';
+import { toolsWith, type CallContext } from '../../calls/tool.ts';
+import type { Layers } from '../layers.ts';
+import type { Builds } from '../builds/builds.ts';
 import { Crashes } from './crashes.ts';
-import { wakeProbes } from '../../runtimes/js/wake.ts';
 import { NativeLogs } from './native/native-logs.ts';
-import type { Core } from '../core.ts';
 
-export function createInspectServices({ apps, metros, vault }: Core) {
-  recordActions(apps);
-  wakeProbes(apps);
-  return {
-    builds: new Builds(apps, metros),
-    crashes: new Crashes(apps, vault),
-    nativeLogs: new NativeLogs(apps, vault),
-  };
+type Needs = Pick<Layers, 'vault' | 'timeline' | 'runtimes' | 'apps'> & { builds: Builds };
+
+/** What an app and its device log, and its crashes. */
+export function createServices(needs: Needs, lifetime: Lifetime) {
+  const { apps, vault } = needs;
+  return { ...needs, crashes: new Crashes(apps, vault), nativeLogs: lifetime.own(new NativeLogs(apps, vault)) };
 }
+
+export type Services = ReturnType<typeof createServices>;
+export type ToolContext = CallContext & Services;
+export const defineTool = toolsWith<Services>();

@@ -5,12 +5,13 @@ import { checkUrl } from './http-syntax.ts';
 import { mockFields } from './mock-spec.ts';
 import { Call } from '../../base/call.ts';
 import type { Channel } from '../../server/dashboard/viewer.ts';
+import type { Services } from './services.ts';
 
 const BATCH_MS = 100;
 const TIMEOUT_MS = 15_000;
 
 /** Requests, mocks and the vault. No method here gives a secret's value. */
-export const networkChannel: Channel = (viewer, { apps, timeline, network, mocks, vault }) => {
+export const channel: Channel<Services> = (viewer, { apps, timeline, network, mocks, vault }) => {
   function announce(topic: 'mocks.changed' | 'vault.changed', source: EventEmitter<{ changed: [] }>): void {
     let timer: NodeJS.Timeout | undefined;
     const onChange = () => {

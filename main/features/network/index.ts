@@ -1,20 +1,26 @@
-import type { Tool } from '../../calls/tool.ts';
+import { defineFeature } from '../feature.ts';
+import { channel } from './channel.ts';
+import { createServices } from './services.ts';
 import { getRequestDetails } from './tools/details.ts';
 import { clearNetwork, getNetworkRequests, searchNetwork } from './tools/list.ts';
 import { networkCondition, networkMock } from './tools/mock.ts';
 import { listSecrets, vaultCapture } from './tools/secrets.ts';
 import { appRequest, httpRequest, networkReplay } from './tools/send.ts';
 
-export const networkTools: Tool[] = [
-  getNetworkRequests,
-  searchNetwork,
-  clearNetwork,
-  getRequestDetails,
-  networkMock,
-  networkCondition,
-  networkReplay,
-  appRequest,
-  httpRequest,
-  listSecrets,
-  vaultCapture,
-];
+export const networkFeature = defineFeature({
+  tools: [
+    getNetworkRequests,
+    searchNetwork,
+    clearNetwork,
+    getRequestDetails,
+    networkMock,
+    networkCondition,
+    networkReplay,
+    appRequest,
+    httpRequest,
+    listSecrets,
+    vaultCapture,
+  ],
+  create: createServices,
+  channel,
+});

@@ -170,7 +170,7 @@ export class NetworkLink {
     if (!missed || recorder.isSeenByProbe(record)) return;
     record.update({ mockNote: `${missed} missed it: it was sent natively, or before the app had the rules` });
     this.coverage?.missed.push(record.id);
-    this.app.apps.emit('changed');
+    this.app.apps.noticesChanged();
   }
 
   #watch(probe: Probe, isWitnessed: boolean): void {
@@ -191,7 +191,7 @@ export class NetworkLink {
         probe.call('watchNetwork', [], call, START_TIMEOUT_MS),
       ]);
       this.coverage = { ...state, sinceSeq, isWitnessed, missed: [], lateMocks: hadMocks && !state.mockedFromStart };
-      if (hadMocks) this.app.apps.emit('changed');
+      if (hadMocks) this.app.apps.noticesChanged();
       if (!state.capturedFromStart) await this.#readSdk(probe, call);
     }, START_TIMEOUT_MS);
     probe.reports.on(LAPSED_TOPIC, () => this.#afterGap());

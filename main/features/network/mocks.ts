@@ -97,7 +97,7 @@ export class Mocks extends EventEmitter<{ changed: [] }> {
     if (!rule) return;
     rule.hits++;
     this.emit('changed');
-    if (!isActive(rule)) this.apps.emit('changed');
+    if (!isActive(rule)) this.apps.noticesChanged();
   }
 
   armed(app: App): ArmedRule[] {
@@ -152,7 +152,7 @@ export class Mocks extends EventEmitter<{ changed: [] }> {
   #put(app: App, change: Partial<DeviceMocks>): void {
     this.#byDevice.set(this.#keyOf(app), { ...this.of(app), ...change });
     this.emit('changed');
-    this.apps.emit('changed');
+    this.apps.noticesChanged();
   }
 
   async #change(app: App, change: Partial<DeviceMocks>, call: Call): Promise<void> {

@@ -44,8 +44,8 @@ export class Network {
     const refresh = () => queueMicrotask(() => apps.list().forEach((app) => this.#linkOf(app)?.refresh()));
     apps.on('changed', refresh);
     this.mocks.on('changed', refresh);
-    apps.noticeSources.push((app) => this.banner(app));
-    apps.receiptSections.push(async ({ app, afterSeq, call }) => {
+    apps.addNotice((app) => this.banner(app));
+    apps.addReceiptSection(async ({ app, afterSeq, call }) => {
       await this.flush([app], call);
       return this.#receiptLines(app, afterSeq);
     });

@@ -1,8 +1,17 @@
+import { toolsWith, type CallContext } from '../../calls/tool.ts';
+import type { Layers } from '../layers.ts';
 import { Network } from './network.ts';
-import type { Core } from '../core.ts';
 
-export function createNetworkServices({ apps, vault, config }: Core) {
-  vault.addFromEnvironment(config.env);
-  const network = new Network(apps, vault);
-  return { network, mocks: network.mocks };
+type Needs = Pick<Layers, 'config' | 'vault' | 'timeline' | 'apps'>;
+
+/** Requests, mocks, and credentials that can be used without being read. */
+export function createServices(needs: Needs) {
+  const { config, ...handed } = needs;
+  needs.vault.addFromEnvironment(config.env);
+  const network = new Network(needs.apps, needs.vault);
+  return { ...handed, network, mocks: network.mocks };
 }
+
+export type Services = ReturnType<typeof createServices>;
+export type ToolContext = CallContext & Services;
+export const defineTool = toolsWith<Services>();

@@ -1,11 +1,13 @@
 // What tap, swipe, pinch and the keys share: watching the pixels, and putting the result together.
+import type { ErrorCode } from '../../../shared/error-codes.ts';
 import { z } from 'zod';
 import { centreOf, type Rect } from '../../../shared/geometry.ts';
 import { Action, type Receipt } from '../../apps/receipt.ts';
 import { PressReports } from './press-reports.ts';
 import { isNativeKey, readScreen, type Look, type Screen } from '../../apps/screen/screen.ts';
 import type { Call } from '../../base/call.ts';
-import type { ToolContext, ToolResult } from '../../calls/tool.ts';
+import type { ToolResult } from '../../calls/tool.ts';
+import type { ToolContext } from './services.ts';
 import type { Device } from '../../devices/device.ts';
 import { diffThumbnails, toThumbnail, type Difference, type Thumbnail } from '../../imaging/diff.ts';
 import { toPicture, type Capture } from '../../imaging/picture.ts';
@@ -39,7 +41,7 @@ interface Gesture extends GestureOptions {
 
 interface Judgement {
   headline: string;
-  errorCode?: string;
+  errorCode?: ErrorCode;
   hint?: string;
 }
 
@@ -152,8 +154,9 @@ export async function runGesture(action: Action, gesture: Gesture, { images, cal
   const reactions = receipt.after ? receipt.reactions : presses.seen;
   const { headline, errorCode, hint } = gesture.judge({ ...receipt, reactions, repainted });
   return {
-    text: [`${headline}. ${receipt.verdict}`.trim(), ...lines, ...(hint ? [`Next: ${hint}`] : [])].join('\n'),
+    text: [`${headline}. ${receipt.verdict}`.trim(), ...lines].join('\n'),
     errorCode,
+    hint,
     images: shown,
   };
 }

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../../../shared/error-codes.ts';
 import { identify, type ScreenFormat } from '../../apps/screen/format.ts';
 import { descendantsOf, find, listElements, matching, notFound, type Selector } from './locate.ts';
 import type { Element, Screen } from '../../apps/screen/screen.ts';
@@ -42,7 +43,7 @@ export function noField(screen: Screen, selector: Selector, format: ScreenFormat
   const fields = inputs.length
     ? ` The fields are:${listElements(inputs, format)}`
     : ' There is no text field on screen.';
-  const fail = (code: string, message: string) =>
+  const fail = (code: ErrorCode, message: string) =>
     new ToolError(code, message + fields, {
       hint: inputs.length ? 'Use the ref of the field.' : 'Open the screen that has the field.',
     });

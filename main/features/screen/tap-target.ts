@@ -6,7 +6,7 @@ import { ancestorsOf, descendantsOf, find, fold, listElements, notFound, touchPo
 import { readScreen, type Element, type Screen } from '../../apps/screen/screen.ts';
 import { ToolError } from '../../base/errors.ts';
 import { quote } from '../../base/text.ts';
-import type { ToolContext } from '../../calls/tool.ts';
+import type { ToolContext } from './services.ts';
 import { joinWords, type OcrLine, type OcrText } from '../../imaging/ocr.ts';
 
 type Strategy = 'auto' | 'fiber' | 'accessibility' | 'ocr' | 'coordinate';

@@ -1,4 +1,12 @@
-import type { Tool } from '../../calls/tool.ts';
+import { defineFeature } from '../feature.ts';
+import { channel } from './channel.ts';
+import { createServices } from './services.ts';
 import { executeInApp } from './tools/execute.ts';
+import { inspectGlobal, listDebugGlobals } from './tools/globals.ts';
+import { reduxDispatch, reduxGetState, writeStorage } from './tools/stores.ts';
 
-export const stateTools: Tool[] = [executeInApp];
+export const storesFeature = defineFeature({
+  tools: [reduxGetState, reduxDispatch, writeStorage, listDebugGlobals, inspectGlobal, executeInApp],
+  create: createServices,
+  channel,
+});

@@ -1,21 +1,17 @@
-import { ACTIONS_TOPIC, type ActionsReport } from '../../../shared/probe/stores.ts';
 import { quote } from '../../base/text.ts';
-import { JsRuntime } from '../../runtimes/js/js-runtime.ts';
 import type { Apps } from '../../apps/apps.ts';
 
 const MAX_RECEIPT_TYPES = 10;
 
 /** Puts every app's Redux actions on the timeline, and names them in receipts. */
-export function recordActions({ runtimes, timeline, receiptSections }: Apps): void {
-  runtimes.on('added', (runtime) => {
-    if (!(runtime instanceof JsRuntime)) return;
-    runtime.hooks.on('probe', ({ reports }) =>
-      reports.on(ACTIONS_TOPIC, (actions: ActionsReport) => {
-        for (const action of actions) timeline.add('action', { ...action, ...runtime.origin });
-      }),
-    );
-  });
-  receiptSections.push(({ app, afterSeq }) => {
+export function recordActions(apps: Apps): void {
+  const { runtimes, timeline } = apps;
+  runtimes.on('added', (runtime) =>
+    runtime.capabilities.stores?.onActions((actions) => {
+      for (const action of actions) timeline.add('action', { ...action, ...runtime.origin });
+    }),
+  );
+  apps.addReceiptSection(({ app, afterSeq }) => {
     const actions = timeline.list('action', { after: afterSeq, app: app.id });
     const counts = new Map<string, number>();
     for (const { type, count = 1 } of actions) counts.set(type, (counts.get(type) ?? 0) + count);

@@ -5,6 +5,7 @@ import { SCROLLBACK_ROWS, type Terminal } from '../../terminals/terminal.ts';
 import { MAX_KEYS_CHARS } from './tools/control.ts';
 import type { Vault } from '../../vault/vault.ts';
 import { DEVELOPER, type Channel, type Viewer } from '../../server/dashboard/viewer.ts';
+import type { Services } from './services.ts';
 
 const BATCH_MS = 10;
 const MAX_BATCH_BYTES = 64 * 1024;
@@ -55,7 +56,7 @@ function shellFor(line: string, env: NodeJS.ProcessEnv) {
   return line ? { command, args: [flag, line], name: line.slice(0, 40) } : { command };
 }
 
-export const terminalChannel: Channel = (viewer, { terminals, vault, config, control }, pipeline) => {
+export const channel: Channel<Services> = (viewer, { terminals, vault, config, control, pipeline }) => {
   const list = () => vault.redactData(terminals.list().map((terminal) => terminal.summary()));
   const onChanged = () => viewer.push('terminals', list());
   const lastTyped = new Map<string, number>();
@@ -78,7 +79,7 @@ export const terminalChannel: Channel = (viewer, { terminals, vault, config, con
     ({ id, data }) => {
       terminals.get(id).write(data);
       if (performance.now() - (lastTyped.get(id) ?? -Infinity) > BURST_MS)
-        control.notes.addDeed(`Typed in terminal ${id}`);
+        control.notes.addManualStep(`Typed in terminal ${id}`);
       lastTyped.set(id, performance.now());
     },
   );
@@ -87,12 +88,12 @@ export const terminalChannel: Channel = (viewer, { terminals, vault, config, con
     z.object({ line: z.string().trim(), cwd: z.string().optional() }),
     async ({ line, cwd }) => {
       const caller = { ...DEVELOPER, cwd: homedir() };
-      const { text, errorCode } = await pipeline.call({
+      const { text, error } = await pipeline.call({
         tool: 'rc_start',
         args: { ...shellFor(line, config.env), cwd },
         caller,
       });
-      if (errorCode) throw new Error(text);
+      if (error) throw new Error(text);
       return (JSON.parse(text) as { session_id: string }).session_id;
     },
   );

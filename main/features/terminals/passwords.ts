@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import type { ToolContext } from '../../calls/tool.ts';
+import type { ToolContext } from './services.ts';
 import { encodeKeys } from '../../terminals/keys.ts';
 import type { Terminal } from '../../terminals/terminal.ts';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_RESULT_CHARS } from '../../calls/pipeline.ts';
+import { MAX_RESULT_CHARS } from '../../calls/outcome.ts';
 import type { Terminal } from '../../terminals/terminal.ts';
 
 /** Leaves room for the fields around the text. */

@@ -1,14 +1,27 @@
+import type { Lifetime } from '../../base/lifetime.ts';
+import { toolsWith, type CallContext } from '../../calls/tool.ts';
+import type { Layers } from '../layers.ts';
 import { DartApps } from '../../runtimes/flutter/dart-apps.ts';
 import { followMetros } from '../../runtimes/terminal-metros.ts';
 import { Terminals } from '../../terminals/terminals.ts';
-import type { Core } from '../core.ts';
 
-export function createTerminalServices({ programs, timeline, vault, metros, runtimes, devices }: Core) {
-  const terminals = new Terminals(programs, timeline, vault);
-  const dartApps = new DartApps(runtimes, devices, timeline, vault);
+type Needs = Pick<
+  Layers,
+  'config' | 'programs' | 'vault' | 'timeline' | 'devices' | 'runtimes' | 'metros' | 'control' | 'pipeline'
+>;
+
+/** Terminal programs, and the Flutter apps that they start. */
+export function createServices(needs: Needs, lifetime: Lifetime) {
+  const { programs, timeline, metros, runtimes, devices, ...handed } = needs;
+  const terminals = lifetime.own(new Terminals(programs, timeline, needs.vault));
+  const dartApps = lifetime.own(new DartApps(runtimes, devices, timeline, needs.vault));
   terminals.on('added', (terminal) => {
     followMetros(terminal, metros);
     dartApps.sessionOf(terminal);
   });
-  return { terminals, dartApps };
+  return { ...handed, timeline, terminals, dartApps };
 }
+
+export type Services = ReturnType<typeof createServices>;
+export type ToolContext = CallContext & Services;
+export const defineTool = toolsWith<Services>();

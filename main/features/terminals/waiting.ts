@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { cut } from '../../base/text.ts';
-import type { ToolContext } from '../../calls/tool.ts';
+import type { ToolContext } from './services.ts';
 import type { Terminal } from '../../terminals/terminal.ts';
 import { waitForPattern, waitForQuiet, type Wait } from '../../terminals/wait.ts';
 import { milliseconds } from '../../calls/common-arguments.ts';

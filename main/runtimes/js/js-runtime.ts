@@ -8,12 +8,14 @@ import { messageOf, ToolError } from '../../base/errors.ts';
 import type { NewLog } from '../../timeline/logs.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { Runtime, type Evaluated, type EvaluateOptions, type RuntimeIdentity } from '../runtime.ts';
+import { capabilitiesOf } from './capabilities.ts';
 import type { Cdp } from './cdp.ts';
 import { ConsoleCapture } from './console-capture.ts';
 import { Evaluator } from './evaluator.ts';
 import { appReloaded, type Answer, type Arguments, type Probe } from './probe.ts';
 import { Session } from './session.ts';
 import type { Symbolicator } from './symbolicator.ts';
+import { keepTimeFor } from './wake.ts';
 
 /** Where other parts of the engine join a runtime's life. */
 export interface JsHooks {
@@ -42,6 +44,7 @@ const MAX_CONCURRENT_MAPPINGS = 20;
 /** A JavaScript app behind a CDP session, with our probe in each of its contexts. */
 export class JsRuntime extends Runtime {
   readonly hooks = new EventEmitter<JsHooks>().setMaxListeners(0);
+  override readonly capabilities = capabilitiesOf(this);
   facts: AppFacts = {};
   #session?: Session;
   #runId?: string;
@@ -55,6 +58,7 @@ export class JsRuntime extends Runtime {
     public symbolicator?: Symbolicator,
   ) {
     super(identity, timeline);
+    this.hooks.on('probe', keepTimeFor);
   }
 
   get cdp(): Cdp | undefined {
@@ -119,8 +123,13 @@ export class JsRuntime extends Runtime {
   }
 
   /** Calls the probe, waiting out a reload that is under way. */
-  async ask<Name extends keyof ProbeApi>(method: Name, args: Arguments<Name>, call: Call): Promise<Answer<Name>> {
-    return (await this.liveProbe(call)).call(method, args, call);
+  async ask<Name extends keyof ProbeApi>(
+    method: Name,
+    args: Arguments<Name>,
+    call: Call,
+    answerTimeoutMs?: number,
+  ): Promise<Answer<Name>> {
+    return (await this.liveProbe(call)).call(method, args, call, answerTimeoutMs);
   }
 
   async liveProbe(call: Call): Promise<Probe> {

@@ -1,10 +1,11 @@
+import type { ErrorCode } from '../../../shared/error-codes.ts';
 import { fork, type ChildProcess } from 'node:child_process';
 import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import { packagePath } from '../../base/package.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 
-export type LowerAnswer = { lowered: string } | { code: string; message: string; hint: string };
+export type LowerAnswer = { lowered: string } | { code: ErrorCode; message: string; hint: string };
 
 const LOWER_TIMEOUT_MS = 10_000;
 const IDLE_MS = 60_000;

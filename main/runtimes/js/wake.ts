@@ -1,9 +1,7 @@
 import { WAKE_TOPIC } from '../../../shared/probe/timers.ts';
 import { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
-import { JsRuntime } from './js-runtime.ts';
 import type { Probe } from './probe.ts';
-import type { Apps } from '../../apps/apps.ts';
 
 const WAKE_TIMEOUT_MS = 120_000;
 
@@ -17,8 +15,8 @@ async function wake(probe: Probe): Promise<void> {
   }
 }
 
-/** One timer is enough: after each waking the probe asks for the next. */
-function serve(probe: Probe): void {
+/** Wakes the probe in an app that had replaced its timers before we attached. After each waking it asks for the next. */
+export function keepTimeFor(probe: Probe): void {
   let next: { at: number; timer: NodeJS.Timeout } | undefined;
   probe.signal.addEventListener('abort', () => clearTimeout(next?.timer));
   probe.reports.on(WAKE_TOPIC, (delayMs: unknown) => {
@@ -30,9 +28,4 @@ function serve(probe: Probe): void {
     };
     next = { at: performance.now() + delayMs, timer: setTimeout(fire, Math.max(0, delayMs)).unref() };
   });
-}
-
-/** Keeps time for the probe in an app that had replaced its timers before Appglass attached. */
-export function wakeProbes({ runtimes }: Apps): void {
-  runtimes.on('added', (runtime) => runtime instanceof JsRuntime && runtime.hooks.on('probe', serve));
 }

@@ -5,10 +5,22 @@ import { agentConfig } from '../../base/agent-config.ts';
 import { Call } from '../../base/call.ts';
 import { VERSION } from '../../base/package.ts';
 import { mappedStack } from '../../runtimes/mapped-stack.ts';
-import type { Services } from '../../features/services.ts';
+import type { Apps } from '../../apps/apps.ts';
+import type { Config } from '../../base/config.ts';
+import type { Pipeline } from '../../calls/pipeline.ts';
+import type { Runtimes } from '../../runtimes/runtimes.ts';
+import type { Vault } from '../../vault/vault.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
-import { readTraceFile } from '../../timeline/trace-file.ts';
 import { CONGESTED_RETRY_MS, DEVELOPER, type Channel, type Viewer } from './viewer.ts';
+
+interface Services {
+  config: Config;
+  vault: Vault;
+  timeline: Timeline;
+  runtimes: Runtimes;
+  apps: Apps;
+  pipeline: Pipeline;
+}
 
 const BATCH_MS = 20;
 const MAX_BATCH = 500;
@@ -61,9 +73,9 @@ const evictionsOf = (timeline: Timeline): Evictions =>
       .map((kind) => [kind, { count: timeline.evicted(kind), firstSeq: timeline.list(kind)[0]?.seq ?? 0 }]),
   );
 
-/** The timeline, the apps, the tools and traces. */
-export const coreChannel: Channel = (viewer, services, pipeline) => {
-  const { timeline, apps, vault, traces, config, runtimes } = services;
+/** The timeline, the apps and the tools. */
+export const coreChannel: Channel<Services> = (viewer, services) => {
+  const { timeline, apps, vault, config, runtimes, pipeline } = services;
   viewer.push('hello', {
     version: VERSION,
     runId: viewer.runId,
@@ -77,13 +89,14 @@ export const coreChannel: Channel = (viewer, services, pipeline) => {
   viewer.handle(
     'tools.call',
     z.object({ tool: z.string(), args: z.record(z.string(), z.unknown()) }),
-    ({ tool, args }) => pipeline.call({ tool, args, caller: DEVELOPER, signal: viewer.signal }),
+    async ({ tool, args }) => {
+      const { data: _data, ...outcome } = await pipeline.call({ tool, args, caller: DEVELOPER, signal: viewer.signal });
+      return outcome;
+    },
   );
   viewer.handle('logs.stack', z.object({ id: z.string() }), async ({ id }) => {
     const log = timeline.get('log', id);
     using call = new Call(STACK_TIMEOUT_MS, viewer.signal);
     return log && vault.redactData(await mappedStack(log, runtimes, call));
   });
-  viewer.handle('trace.export', z.undefined(), () => traces.create());
-  viewer.handle('trace.read', z.object({ file: z.string() }), ({ file }) => readTraceFile(file));
 };

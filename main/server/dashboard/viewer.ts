@@ -4,16 +4,15 @@ import type { z } from 'zod';
 import type { MethodName, ParamsOf, Pushes, ResultOf, ViewerRequest } from '../../../shared/dashboard/protocol.ts';
 import type { Caller } from '../../../shared/timeline/call.ts';
 import { describeError } from '../../base/errors.ts';
-import { cancelled, type Pipeline } from '../../calls/pipeline.ts';
-import type { Services } from '../../features/services.ts';
+import { cancelled } from '../../calls/pipeline.ts';
 
 export const DEVELOPER: Caller = { id: 'developer', name: 'developer', role: 'developer' };
 const CONGESTED_BYTES = 2 * 1024 * 1024;
 const COALESCE_MS = 10;
 export const CONGESTED_RETRY_MS = 500;
 
-/** One area of the dashboard, set up for each page that connects. */
-export type Channel = (viewer: Viewer, services: Services, pipeline: Pipeline) => void;
+/** One feature's side of the dashboard, set up for each page that connects. */
+export type Channel<Services> = (viewer: Viewer, services: Services) => void;
 
 /** One connected dashboard page. */
 export class Viewer {

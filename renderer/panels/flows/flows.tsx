@@ -49,7 +49,7 @@ export function Flows() {
   };
   // A failure that has a report is shown there.
   const problem =
-    outcome?.errorCode &&
+    outcome?.error &&
     !reports.some((each) => 'failure' in each && each.failure && outcome.text.includes(each.failure.slice(0, 80))) &&
     outcome.text;
 

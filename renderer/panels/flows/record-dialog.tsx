@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { summarizeCall } from '../../../shared/call-summary.ts';
+import { summarizeCall } from '../../../shared/phrases.ts';
 import { CopyButton } from '../../components/copy-button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
 import { Field } from '../../components/form.tsx';
@@ -83,7 +83,7 @@ export function RecordDialog({ device, onClose, onRun }: Props) {
         onChange={({ target }) => setPath(target.value)}
       />
       {outcome && (
-        <pre className={outcome.errorCode ? 'problem' : 'code success'} role="status">
+        <pre className={outcome.error ? 'problem' : 'code success'} role="status">
           {outcome.text}
         </pre>
       )}

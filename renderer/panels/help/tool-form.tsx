@@ -159,7 +159,7 @@ export function ToolForm({
         >
           <div className="stack" role="status" ref={result}>
             {outcome ? (
-              <ResultText text={outcome.text} failed={outcome.errorCode !== undefined} />
+              <ResultText text={outcome.text} failed={outcome.error !== undefined} />
             ) : (
               <span className="muted">Press Run to see exactly what an agent would get.</span>
             )}

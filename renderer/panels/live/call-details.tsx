@@ -1,4 +1,4 @@
-import { summarizeCall } from '../../../shared/call-summary.ts';
+import { summarizeCall } from '../../../shared/phrases.ts';
 import { resultImageId } from '../../../shared/film.ts';
 import type { Entry } from '../../../shared/timeline/entry.ts';
 import { CopyButton } from '../../components/copy-button.tsx';

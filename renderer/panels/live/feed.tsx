@@ -1,6 +1,6 @@
 import { Bot, CircleX, MessageSquare, SearchX } from 'lucide-react';
 import { useMemo } from 'react';
-import { summarizeCall } from '../../../shared/call-summary.ts';
+import { summarizeCall } from '../../../shared/phrases.ts';
 import type { Entry } from '../../../shared/timeline/entry.ts';
 import { AppFilter } from '../../components/app-filter.tsx';
 import { EmptyState } from '../../components/empty-state.tsx';

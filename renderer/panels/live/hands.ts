@@ -20,9 +20,9 @@ export function useHands(device: string | undefined): Hands {
   const [problem, setProblem] = useState<string>();
   function perform(tool: string, args: Record<string, unknown>) {
     queue.current = queue.current.then(async () => {
-      const { errorCode, text } = await run(tool, { ...args, device });
+      const { error, text } = await run(tool, { ...args, device });
       // The developer sees for themselves that a touch changed nothing.
-      setProblem(errorCode && errorCode !== 'no_effect' ? text.split('\n')[0] : undefined);
+      setProblem(error && error.code !== 'no_effect' ? text.split('\n')[0] : undefined);
     });
   }
   return {

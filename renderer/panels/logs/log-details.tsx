@@ -1,6 +1,6 @@
 import { Bug, CircleX, Dot, Info, TriangleAlert, X } from 'lucide-react';
 import { useState } from 'react';
-import { summarizeCall } from '../../../shared/call-summary.ts';
+import { summarizeCall } from '../../../shared/phrases.ts';
 import type { Entry } from '../../../shared/timeline/entry.ts';
 import type { LogLevel, StackFrame } from '../../../shared/timeline/log.ts';
 import { CopyButton } from '../../components/copy-button.tsx';

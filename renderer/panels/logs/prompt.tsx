@@ -30,7 +30,7 @@ export function Prompt({ app }: { app: string }) {
       {isShown && outcome && (
         <div className="answer">
           <div className="pane" role="status" aria-label="Answer" tabIndex={0}>
-            <ResultText text={outcome.text} failed={outcome.errorCode !== undefined} />
+            <ResultText text={outcome.text} failed={outcome.error !== undefined} />
           </div>
           <IconButton icon={X} label="Close the answer" onClick={() => setShown(false)} />
         </div>

@@ -50,7 +50,7 @@ export default function TerminalView({ terminal, takesFocus, onFocus }: Props) {
     if (takesFocus) emulator.current?.xterm.focus();
   }, [takesFocus]);
 
-  const problem = outcome?.errorCode ? outcome.text : typingProblem;
+  const problem = outcome?.error ? outcome.text : typingProblem;
   const fit = () => void run('rc_resize', { session_id: id, ...emulator.current?.fit.proposeDimensions() });
   return (
     <div className="pane">

@@ -5,9 +5,9 @@ import { errorText } from '../build-error.ts';
 import { logText } from '../../../timeline/log-lines.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { hang, plural, quote } from '../../../base/text.ts';
-import { defineTool, type ToolContext } from '../../../calls/tool.ts';
+import { defineTool, type ToolContext } from '../services.ts';
 import { device, milliseconds } from '../../../calls/common-arguments.ts';
-import { clock } from '../../logs/format.ts';
+import { clock } from '../../../base/time-text.ts';
 
 const SETTLE_MS = 15_000;
 const MAX_FILES = 15;

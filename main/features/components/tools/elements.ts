@@ -4,7 +4,7 @@ import { briefSource } from '../component-lines.ts';
 import { locateSources, placeText, sourceNotes } from '../sources.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { pathText } from '../../../runtimes/component-inspector.ts';
 import { device, ref } from '../../../calls/common-arguments.ts';
 import { deadlineOf, inspectNamed, inspector, linesFor, timeoutMs } from '../component-tools.ts';

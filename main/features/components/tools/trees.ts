@@ -6,7 +6,7 @@ import { messageOf } from '../../../base/errors.ts';
 import { mostFirst, tally } from '../../../base/tally.ts';
 import { nearest, plural, quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { pathText } from '../../../runtimes/component-inspector.ts';
 import { device } from '../../../calls/common-arguments.ts';
 import { deadlineOf, format, inspector, linesFor, timeoutMs } from '../component-tools.ts';

@@ -1,6 +1,6 @@
 import type { App } from '../../../apps/app.ts';
 import { ToolError } from '../../../base/errors.ts';
-import type { ToolContext } from '../../../calls/tool.ts';
+import type { ToolContext } from '../services.ts';
 import type { Device } from '../../../devices/device.ts';
 import { firstScreenLine } from '../tools/apps.ts';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import type { ToolContext } from '../../../calls/tool.ts';
+import type { ToolContext } from '../services.ts';
 import type { Target } from './target.ts';
 
 export const manageInput = z.strictObject({

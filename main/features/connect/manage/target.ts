@@ -2,7 +2,7 @@ import type { Platform } from '../../../../shared/apps.ts';
 import type { App } from '../../../apps/app.ts';
 import { describeError, ToolError } from '../../../base/errors.ts';
 import { quote } from '../../../base/text.ts';
-import type { ToolContext } from '../../../calls/tool.ts';
+import type { ToolContext } from '../services.ts';
 import type { Device } from '../../../devices/device.ts';
 import type { Listing, Survey } from '../../../devices/driver.ts';
 

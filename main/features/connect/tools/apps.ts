@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { App } from '../../../apps/app.ts';
 import type { Call } from '../../../base/call.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 
 const FIRST_RENDER_TIMEOUT_MS = 10_000;
 
@@ -30,6 +30,7 @@ export const getApps = defineTool({
   effect: 'read',
   listed: true,
   input: z.strictObject({}),
+  phrase: () => ['List the apps'],
   async run(_input, { apps, metros, call }) {
     await call.race(Promise.all(apps.list().map(async (app) => app.pairing)));
     const lines = apps.list().map(appLine);

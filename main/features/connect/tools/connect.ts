@@ -2,10 +2,12 @@ import { z } from 'zod';
 import { MAX_SCANNED_PORTS } from '../../../base/config.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineAlias, defineTool, type ToolContext } from '../../../calls/tool.ts';
+import { defineAlias } from '../../../calls/tool.ts';
+import { defineTool, type ToolContext } from '../services.ts';
 import { port } from '../../../calls/common-arguments.ts';
 import { appLine } from './apps.ts';
 import { connectUrl } from '../url.ts';
+import { after, plain } from '../../../../shared/phrases.ts';
 
 /** Metro learns of a new app up to a second late. */
 const LISTING_LAG_MS = 2500;
@@ -64,6 +66,7 @@ export const connectApp = defineTool({
     viewport: z.string().optional().describe('Page size; default 412x915'),
   }),
   timeoutMs: ({ url }) => (url ? FIRST_BUNDLE_TIMEOUT_MS : TIMEOUT_MS),
+  phrase: ({ url, adb, port }) => ['Connect', after('to', plain(url ?? adb ?? port))],
   async run(input, context) {
     const { android, apps, config, call } = context;
     if (input.url === undefined ? input.viewport : (input.port ?? input.adb))

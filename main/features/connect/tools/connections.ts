@@ -4,11 +4,10 @@ import type { App } from '../../../apps/app.ts';
 import type { Call } from '../../../base/call.ts';
 import { messageOf, ToolError } from '../../../base/errors.ts';
 import { plural } from '../../../base/text.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { device, port } from '../../../calls/common-arguments.ts';
 import { appLine } from './apps.ts';
-import { clock } from '../../logs/format.ts';
-import { span } from '../../../base/time-text.ts';
+import { clock, span } from '../../../base/time-text.ts';
 
 /** Metro learns of an app up to a second late. */
 const ARRIVAL_WAIT_MS = 2500;

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { defineAlias, type Tool } from '../../../calls/tool.ts';
+import { defineAlias } from '../../../calls/tool.ts';
 import { manageDevice } from './manage-device.ts';
 
 const optional = z.string().optional();
 const bundle = z.strictObject({ bundleId: z.string(), udid: optional });
 
-export const deviceAliases: Tool[] = [
+export const deviceAliases = [
   defineAlias(manageDevice, {
     name: 'android_launch_app',
     description: 'Launch an Android app by its package name.',

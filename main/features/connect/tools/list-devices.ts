@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { hang } from '../../../base/text.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import type { Listing } from '../../../devices/driver.ts';
 import { surveyDevices } from '../manage/target.ts';
 

@@ -1,9 +1,11 @@
-import { defineTool, type ToolContext } from '../../../calls/tool.ts';
+import { defineTool, type ToolContext } from '../services.ts';
 import { appActions, existingPath } from '../manage/app-actions.ts';
 import { linkActions } from '../manage/link-actions.ts';
 import { manageInput, required, type ManageInput } from '../manage/request.ts';
 import { systemActions } from '../manage/system-actions.ts';
 import { notReady, pickListing, pickTarget, surveyDevices } from '../manage/target.ts';
+import { step } from '../../../calls/flow-steps.ts';
+import { startVirtualPhone } from './virtual-phone.ts';
 
 const SLOW_ACTIONS = ['boot', 'install', 'start_virtual_phone'];
 const SLOW_TIMEOUT_MS = 300_000;
@@ -28,14 +30,22 @@ export const manageDevice = defineTool({
   destructive: true,
   input: manageInput,
   timeoutMs: ({ action }) => (SLOW_ACTIONS.includes(action) ? SLOW_TIMEOUT_MS : TIMEOUT_MS),
+  record({ action, appId, url }) {
+    if (action === 'launch') return [step('launchApp', { appId, stopApp: false })];
+    if (action === 'terminate') return [step('stopApp', { appId })];
+    if (action === 'clear_data') return [step('clearState', { appId })];
+    if (action === 'open_url') return [step('openLink', { link: url })];
+    // A flow begins with its device up and its app installed.
+    return ['boot', 'shutdown', 'install', 'uninstall', 'start_virtual_phone'].includes(action) ? [] : undefined;
+  },
   async run(input, context) {
     const { action } = input;
     if (action === 'boot') return boot(input, context);
     if (action === 'start_virtual_phone') {
-      const { text, errorCode } = await context.invoke(action, {
+      const { text, error } = await context.invoke(startVirtualPhone, {
         cwd: existingPath(required(input, 'path', '/project'), context.caller),
       });
-      return { text, errorCode };
+      return { text, errorCode: error?.code };
     }
     return { ...appActions, ...linkActions, ...systemActions }[action](
       input,

@@ -6,8 +6,9 @@ import { fatalText } from '../../logs/crashes.ts';
 import { logText } from '../../../timeline/log-lines.ts';
 import type { Call } from '../../../base/call.ts';
 import { ToolError } from '../../../base/errors.ts';
-import { defineTool, type ToolContext } from '../../../calls/tool.ts';
+import { defineTool, type ToolContext } from '../services.ts';
 import { device } from '../../../calls/common-arguments.ts';
+import { step } from '../../../calls/flow-steps.ts';
 
 const RELOAD_TIMEOUT_MS = 120_000;
 const SUSPICIOUSLY_LONG_MS = 5000;
@@ -35,6 +36,8 @@ export const reloadApp = defineTool({
   listed: true,
   input: z.strictObject({ device, restart: z.boolean().default(false).describe('Flutter: hot restart') }),
   timeoutMs: () => RELOAD_TIMEOUT_MS,
+  phrase: () => ['Reload the app'],
+  record: () => [step('launchApp')],
   async run({ restart }, context) {
     const { app, builds, crashes, timeline, vault, call } = context;
     const runtime = app().needRuntime();

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { parseScreen, SCREEN_HINT } from '../../../../shared/phone.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool, type Tool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { findProject } from '../../../devices/virtual/project.ts';
 import { appLine } from './apps.ts';
 
@@ -10,7 +10,7 @@ import { appLine } from './apps.ts';
 const START_TIMEOUT_MS = 600_000;
 const ATTACH_TIMEOUT_MS = 30_000;
 
-const startVirtualPhone = defineTool({
+export const startVirtualPhone = defineTool({
   name: 'start_virtual_phone',
   group: 'connect',
   description:
@@ -56,7 +56,7 @@ const startVirtualPhone = defineTool({
   },
 });
 
-const stopVirtualPhone = defineTool({
+export const stopVirtualPhone = defineTool({
   name: 'stop_virtual_phone',
   group: 'connect',
   description:
@@ -77,5 +77,3 @@ const stopVirtualPhone = defineTool({
     return `Stopped the virtual phone ${phone.address}.`;
   },
 });
-
-export const phoneTools: Tool[] = [startVirtualPhone, stopVirtualPhone];

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { checkMock } from '../../network/mock-spec.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { cut, hang, quote } from '../../../base/text.ts';
-import type { ToolContext } from '../../../calls/tool.ts';
+import type { ToolContext } from '../services.ts';
 import { integer, milliseconds, name, oneOrMany, text } from '../format/fields.ts';
 import { removeMocks } from '../run/mocks.ts';
 import { defineCommand, options } from './command.ts';

@@ -7,38 +7,14 @@ import { NEEDS_SELECTOR, selectorFields, selects } from '../format/selector.ts';
 import { matcherOf } from '../format/pattern.ts';
 import { textsOf } from '../run/match.ts';
 import type { FlowRun } from '../run/run.ts';
-import { givenSecret, prepareSecret, secretIn } from '../run/secrets.ts';
+import { givenSecret, prepareSecret } from '../run/secrets.ts';
 import { defineCommand, options } from './command.ts';
+import { MAESTRO_KEYS, secretIn } from '../../../calls/flow-steps.ts';
 
 const COPIED = 'maestro.copiedText';
 const DEFAULT_ERASED = 50;
 const FOCUS_WAIT_MS = 2000;
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
-
-/** Maestro's names of keys, and Android's. */
-export const KEYS: Record<string, string> = {
-  enter: 'ENTER',
-  backspace: 'DEL',
-  back: 'BACK',
-  home: 'HOME',
-  lock: 'POWER',
-  power: 'POWER',
-  tab: 'TAB',
-  escape: 'ESCAPE',
-  'volume up': 'VOLUME_UP',
-  'volume down': 'VOLUME_DOWN',
-  'remote dpad up': 'DPAD_UP',
-  'remote dpad down': 'DPAD_DOWN',
-  'remote dpad left': 'DPAD_LEFT',
-  'remote dpad right': 'DPAD_RIGHT',
-  'remote dpad center': 'DPAD_CENTER',
-  'remote media play pause': 'MEDIA_PLAY_PAUSE',
-  'remote media stop': 'MEDIA_STOP',
-  'remote media next': 'MEDIA_NEXT',
-  'remote media previous': 'MEDIA_PREVIOUS',
-  'remote media rewind': 'MEDIA_REWIND',
-  'remote media fast forward': 'MEDIA_FAST_FORWARD',
-};
 
 /** iOS does not say which field has the focus, so without a runtime the keys go wherever it is. */
 async function focusedField({ target }: FlowRun): Promise<Partial<Element>> {
@@ -132,9 +108,12 @@ export const TYPING_COMMANDS = {
   pressKey: defineCommand({
     short: 'key',
     input: options({
-      key: text.toLowerCase().pipe(z.enum(Object.keys(KEYS), `must be one of ${Object.keys(KEYS).join(', ')}`)),
+      key: text
+        .toLowerCase()
+        .pipe(z.enum(Object.keys(MAESTRO_KEYS), `must be one of ${Object.keys(MAESTRO_KEYS).join(', ')}`)),
     }),
-    run: async ({ key }, { target }) => void (await target.invoke('press_key', { key: KEYS[key] }, ['no_effect'])),
+    run: async ({ key }, { target }) =>
+      void (await target.invoke('press_key', { key: MAESTRO_KEYS[key] }, ['no_effect'])),
   }),
   back: defineCommand({
     input: options({}),

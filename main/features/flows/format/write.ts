@@ -1,7 +1,8 @@
 import { stringify } from 'yaml';
 import type { Vault } from '../../../vault/vault.ts';
 import { COMMANDS, MAESTRO_COMMANDS } from '../commands/index.ts';
-import { secretIn, variableOf } from '../run/secrets.ts';
+import { secretIn } from '../../../calls/flow-steps.ts';
+import { variableOf } from '../run/secrets.ts';
 import { FORMAT_VERSION, type Body, type Data, type Step } from './flow.ts';
 
 /** A step that need not come from a file. */

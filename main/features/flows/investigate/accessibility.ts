@@ -2,7 +2,7 @@ import type { AccessibilityFinding, AccessibilityReport } from '../../../../shar
 import { isControl, nameElement } from '../../../apps/screen/format.ts';
 import { readScreen } from '../../../apps/screen/screen.ts';
 import { plural } from '../../../base/text.ts';
-import type { ToolContext } from '../../../calls/tool.ts';
+import type { ToolContext } from '../services.ts';
 import { originsOf } from './source.ts';
 
 /** The smallest touch target in points: Material's, Apple's and WCAG 2.2's. */

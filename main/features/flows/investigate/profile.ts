@@ -1,8 +1,9 @@
+import type { ErrorCode } from '../../../../shared/error-codes.ts';
 import type { ComponentRow, ProfileReport } from '../../../../shared/dashboard/flows.ts';
 import type { Renders } from '../../../../shared/probe/flows.ts';
 import { Call } from '../../../base/call.ts';
 import { plural } from '../../../base/text.ts';
-import type { ToolContext } from '../../../calls/tool.ts';
+import type { ToolContext } from '../services.ts';
 import type { Probe } from '../../../runtimes/js/probe.ts';
 import type { Flow } from '../format/flow.ts';
 import { describeRun } from '../run/result.ts';
@@ -100,7 +101,7 @@ export async function profileRenders(
   flow: Flow,
   context: ToolContext,
   options: ProfileOptions,
-): Promise<{ text: string; errorCode?: string }> {
+): Promise<{ text: string; errorCode?: ErrorCode }> {
   const { rows, commits, notes, app, appName, failure } = await measure(flow, context, options);
   if (failure) return { text: `No profile, because the flow did not finish.\n${failure}`, errorCode: 'flow_failed' };
   const subject = JSON.stringify([

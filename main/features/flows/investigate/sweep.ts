@@ -1,10 +1,11 @@
+import { reloadApp } from '../../connect/tools/reload.ts';
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Fault, SweepReport, Trial } from '../../../../shared/dashboard/flows.ts';
 import type { Entry } from '../../../../shared/timeline/entry.ts';
 import { describeError, ToolError } from '../../../base/errors.ts';
 import { plural } from '../../../base/text.ts';
-import type { ToolContext } from '../../../calls/tool.ts';
+import type { ToolContext } from '../services.ts';
 import type { MockRule } from '../commands/calls.ts';
 import type { Flow } from '../format/flow.ts';
 import { recordedMocks } from '../record/responses.ts';
@@ -176,7 +177,7 @@ async function sweep(flow: Flow, report: SweepReport, context: ToolContext, opti
       report.trials.push({ ...trial, reproduction: yaml ? { file, yaml } : undefined });
     }
   // The last trial may have left the app broken.
-  await context.invoke('reload_app', { device });
+  await context.invoke(reloadApp, { device });
   const escaped = context.timeline
     .list('request', { after: trialsBegan, app: device })
     .filter((request) => rules.length && isWrite(request) && !request.mockedBy && !request.sentBy);

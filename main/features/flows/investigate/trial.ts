@@ -2,7 +2,7 @@ import type { Fault, Trial } from '../../../../shared/dashboard/flows.ts';
 import type { Entry } from '../../../../shared/timeline/entry.ts';
 import { logText } from '../../../timeline/log-lines.ts';
 import { ToolError } from '../../../base/errors.ts';
-import type { ToolContext } from '../../../calls/tool.ts';
+import type { ToolContext } from '../services.ts';
 import { ownFrame } from '../../../timeline/logs.ts';
 import type { MockRule } from '../commands/calls.ts';
 import { allSteps, type Data, type Flow, type Step } from '../format/flow.ts';

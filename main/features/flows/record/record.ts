@@ -3,13 +3,14 @@ import type { App } from '../../../apps/app.ts';
 import { Space } from '../../../apps/screen/space.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { plural } from '../../../base/text.ts';
-import type { ToolContext } from '../../../calls/tool.ts';
+import type { ToolContext } from '../services.ts';
 import { MAESTRO_COMMANDS } from '../commands/index.ts';
 import { escapePlaceholders, mapStrings } from '../format/expressions.ts';
 import { writeFlow, type Draft } from '../format/write.ts';
 import { variableOf } from '../run/secrets.ts';
 import { recordedMocks } from './responses.ts';
-import { isReplayable, joinTyping, literal, step, toSteps, type Surroundings } from './steps.ts';
+import { isReplayable, joinTyping, toSteps, type Surroundings } from './steps.ts';
+import { literal, step } from '../../../calls/flow-steps.ts';
 
 export interface Stretch {
   from?: string;

@@ -1,6 +1,6 @@
 import type { App } from '../../../apps/app.ts';
 import { Call } from '../../../base/call.ts';
-import type { ToolContext } from '../../../calls/tool.ts';
+import type { ToolContext } from '../services.ts';
 
 /** Tidying up has a deadline of its own, because it must also follow a call that was cancelled. */
 const TIDY_MS = 5000;

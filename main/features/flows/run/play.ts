@@ -1,7 +1,8 @@
+import type { ErrorCode } from '../../../../shared/error-codes.ts';
 import type { RunReport } from '../../../../shared/dashboard/flows.ts';
 import { describeError } from '../../../base/errors.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import type { ToolContext } from '../../../calls/tool.ts';
+import type { ToolContext } from '../services.ts';
 import type { Flow } from '../format/flow.ts';
 import { FlowLoader } from '../format/load.ts';
 import { checkVariables } from './check.ts';
@@ -30,7 +31,7 @@ export async function playFlow(
   flow: Flow,
   context: ToolContext,
   options: RunOptions,
-): Promise<{ text: string; errorCode?: string }> {
+): Promise<{ text: string; errorCode?: ErrorCode }> {
   const publish = (report: RunReport) => context.flowReports.put(report);
   await using run = new FlowRun(flow, context, { ...options, onProgress: publish });
   const { report } = run;

@@ -1,6 +1,6 @@
 import type { RunReport, StepReport } from '../../../../shared/dashboard/flows.ts';
 import { messageOf, ToolError } from '../../../base/errors.ts';
-import type { ToolContext } from '../../../calls/tool.ts';
+import type { ToolContext } from '../services.ts';
 import { SKIPPED, type Command } from '../commands/command.ts';
 import { COMMANDS } from '../commands/index.ts';
 import { interpolate } from '../format/expressions.ts';

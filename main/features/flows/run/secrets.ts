@@ -1,6 +1,7 @@
 import { ToolError } from '../../../base/errors.ts';
 import type { Vault } from '../../../vault/vault.ts';
 import type { Variables } from '../format/expressions.ts';
+import { secretIn } from '../../../calls/flow-steps.ts';
 
 /** The variable that gives a secret its value: `password-1` is PASSWORD_1. */
 export const variableOf = (secret: string): string => secret.toUpperCase().replace(/\W+/g, '_').replace(/^\d/, '_$&');
@@ -22,6 +23,3 @@ export function prepareSecret(secret: string, variables: Variables, vault: Vault
     });
   }
 }
-
-/** The name in a text that is one masked secret and nothing else. */
-export const secretIn = (text: unknown): string | undefined => /^\[secret:([^\]\s]+)[^\]]*\]$/.exec(String(text))?.[1];

@@ -5,7 +5,7 @@ import { describeElement } from '../../../apps/screen/format.ts';
 import { readScreen, type Element, type Screen } from '../../../apps/screen/screen.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { nearest } from '../../../base/text.ts';
-import type { ToolContext } from '../../../calls/tool.ts';
+import type { ToolContext } from '../services.ts';
 import type { FlowPoint } from '../format/fields.ts';
 import { describeSelector, type Selector } from '../format/selector.ts';
 import { findAll, isVisible, textsOf } from './match.ts';
@@ -62,16 +62,13 @@ export class Target {
     const { registry, timeline, invoke } = this.context;
     const known = registry.get(tool);
     const afterSeq = timeline.seq;
-    const { text, errorCode } = await invoke(
-      tool,
+    const { text, error } = await invoke(
+      known,
       'device' in known.input.shape ? { device: this.app.id, ...args } : args,
     );
     if (known.effect !== 'read') [this.lastActionSeq, this.lastActionAt] = [afterSeq, performance.now()];
-    if (!errorCode || tolerated.includes(errorCode)) return text;
-    const [message = '', hint = 'Read the screen below.'] = text
-      .replace(`${errorCode}: `, '')
-      .split(/\nNext: (?!.*\nNext: )/s);
-    throw new ToolError(errorCode, message, { hint });
+    if (!error || tolerated.includes(error.code)) return text;
+    throw new ToolError(error.code, error.message, { hint: error.hint ?? 'Read the screen below.' });
   }
 
   look(): Promise<Screen> {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { FAULTS } from '../../../../shared/dashboard/flows.ts';
 import { resolveGiven } from '../../../base/paths.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { device } from '../../../calls/common-arguments.ts';
 import { FLOW_TIMEOUT_MS, flowArguments } from './run-flow.ts';
 

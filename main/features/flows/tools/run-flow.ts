@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { device, milliseconds } from '../../../calls/common-arguments.ts';
+import { plain } from '../../../../shared/phrases.ts';
 
 export const FLOW_TIMEOUT_MS = 30 * 60_000;
 
@@ -25,6 +26,7 @@ export const runFlow = defineTool({
   withheld: ['yaml'],
   neverRecorded: ['env'],
   timeoutMs: () => FLOW_TIMEOUT_MS,
+  phrase: ({ path }) => ['Run', plain(path) ?? 'a flow'],
   async run(input, context) {
     const { openFlow, playFlow } = await import('../run/play.ts');
     return playFlow(openFlow(input, context), context, input);

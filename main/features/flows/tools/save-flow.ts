@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { hasCode, messageOf, ToolError } from '../../../base/errors.ts';
 import { resolveGiven } from '../../../base/paths.ts';
 import { plural } from '../../../base/text.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { device, MAX_REQUESTED_CHARS } from '../../../calls/common-arguments.ts';
 
 async function save(file: string, yaml: string, overwrite: boolean): Promise<void> {

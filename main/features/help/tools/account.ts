@@ -3,37 +3,9 @@ import { z } from 'zod';
 import { ToolError } from '../../../base/errors.ts';
 import { writePrivate } from '../../../base/home.ts';
 import { VERSION } from '../../../base/package.ts';
-import { plural } from '../../../base/text.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 
-const FREE = 'Appglass is MIT-licensed and has no tiers, caps or accounts.';
 const REPORTED_CALLS = 20;
-
-export const getLicenseStatus = defineTool({
-  name: 'get_license_status',
-  group: 'help',
-  description: "This installation's random id and its local usage counts. There are no tiers or caps.",
-  effect: 'read',
-  input: z.strictObject({}),
-  run(_input, { usage }) {
-    const { installationId, tools } = usage.report();
-    const sum = (field: 'calls' | 'failures') => tools.reduce((total, tool) => total + tool[field], 0);
-    const destination = usage.exportsTo
-      ? `They are also exported to ${usage.exportsTo}.`
-      : 'They never leave this machine.';
-    return `${FREE}\nInstallation id: ${installationId}\nStatistics: ${plural(sum('calls'), 'call')}, ${sum('failures')} failed. ${destination}`;
-  },
-});
-
-export const activateLicense = defineTool({
-  name: 'activate_license',
-  group: 'help',
-  description: 'Does nothing, because nothing needs activating.',
-  effect: 'read',
-  input: z.strictObject({ token: z.string() }),
-  neverRecorded: ['token'],
-  run: () => `Nothing needs activating: ${FREE} The token was not stored or sent.`,
-});
 
 export const deleteAccount = defineTool({
   name: 'delete_account',

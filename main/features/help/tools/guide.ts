@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { packagePath } from '../../../base/package.ts';
 import { nearest } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 
 export const TOPICS = [
   'overview',

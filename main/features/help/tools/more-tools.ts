@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { ToolSummary } from '../../../../shared/tools.ts';
 import { nearest } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 
 const MAX_DESCRIBED = 5;
 const MAX_NAMED = 10;
@@ -76,7 +76,8 @@ export const moreTools = defineTool({
   withheld: ['args'],
   effectOf: () => 'read',
   // A call goes on as the tool that it names, and so meets every check that the tool would.
-  redirect: ({ name, args }) => (name && name !== 'more_tools' && args ? { tool: name, args } : undefined),
+  isEnvelope: true,
+  forward: ({ name, args }) => (name && name !== 'more_tools' && args ? { tool: name, args } : undefined),
   run({ query, name, args }, { registry }) {
     if (args) throw badArguments('`args` needs the `name` of another tool.', 'Say which tool to call.');
     if (!name) return query ? search(registry.summaries(), query) : index(registry.summaries((tool) => !tool.listed));

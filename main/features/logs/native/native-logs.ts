@@ -42,7 +42,7 @@ export class NativeLogs implements Disposable {
     private readonly vault: Vault,
   ) {
     apps.runtimes.on('added', (runtime) => this.#watch(runtime));
-    apps.receiptSections.push(async ({ app, sinceMs, call }) => {
+    apps.addReceiptSection(async ({ app, sinceMs, call }) => {
       const crash =
         app.runtime && !app.isLive ? await call.race(Promise.resolve(this.#postMortems.get(app.runtime))) : undefined;
       // The receipt lists the entry itself among the logs.

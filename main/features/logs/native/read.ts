@@ -6,7 +6,7 @@ import { isIdentified } from './native-logs.ts';
 import { messageOf, ToolError } from '../../../base/errors.ts';
 import { quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import type { ToolContext } from '../../../calls/tool.ts';
+import type { ToolContext } from '../services.ts';
 import type { HistoryFilter } from '../../../calls/history.ts';
 
 export interface NativeFilter extends HistoryFilter {

@@ -4,7 +4,7 @@ import type { LogBoxEntry, LogBoxState } from '../../../../shared/probe/logbox.t
 import { ToolError } from '../../../base/errors.ts';
 import { cut, hang, plural } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool, type ToolContext } from '../../../calls/tool.ts';
+import { defineTool, type ToolContext } from '../services.ts';
 import { ownFrame } from '../../../timeline/logs.ts';
 import { device } from '../../../calls/common-arguments.ts';
 

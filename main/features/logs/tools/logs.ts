@@ -4,11 +4,13 @@ import { fatalText } from '../crashes.ts';
 import { isFatal } from '../native/native-event.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { cut, plural, quote } from '../../../base/text.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { device, epoch, MAX_REQUESTED_CHARS, size, verbose } from '../../../calls/common-arguments.ts';
 import { clearHistory, historyNotes, readHistory } from '../../../calls/history.ts';
-import { clock, foldRepeats, framePlace, logLines, summarise } from '../format.ts';
+import { foldRepeats, framePlace, logLines, summarise } from '../format.ts';
 import { draftOf, keepNative, readNative } from '../native/read.ts';
+import { clock } from '../../../base/time-text.ts';
+import { plain, quoted } from '../../../../shared/phrases.ts';
 
 const maxMessageLength = size.default(500);
 const limitOf = (input: { verbose: boolean }, usual: number) => (input.verbose ? MAX_REQUESTED_CHARS : usual);
@@ -39,6 +41,7 @@ export const getLogs = defineTool({
     epoch,
     device,
   }),
+  phrase: ({ level }) => ['Read the', level !== 'all' && plain(level), 'logs'],
   async run(given, context) {
     const input = { ...given, source: given.source === 'js' ? SOURCE_OF_KIND[given.kind ?? 'message'] : given.source };
     const { level, startFromText, maxLogs, source, kind } = input;
@@ -88,6 +91,7 @@ export const searchLogs = defineTool({
   description: 'The newest log lines that hold a text, in any case.',
   effect: 'read',
   input: z.strictObject({ text: z.string().min(1), maxResults: size.default(50), maxMessageLength, verbose, device }),
+  phrase: ({ text }) => ['Search the logs for', quoted(text)],
   async run(input, context) {
     const wanted = input.text.toLowerCase();
     const found = foldRepeats(

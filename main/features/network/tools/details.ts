@@ -6,7 +6,7 @@ import { parsePath } from '../../../base/value-path.ts';
 import { oneLine, remarksOf, requestText } from '../format.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { cut, hang, plural, quote } from '../../../base/text.ts';
-import { defineTool, type ToolContext } from '../../../calls/tool.ts';
+import { defineTool, type ToolContext } from '../services.ts';
 import { ownFrame } from '../../../timeline/logs.ts';
 import { device, MAX_REQUESTED_CHARS, size, verbose } from '../../../calls/common-arguments.ts';
 import { describeShape, parseJson, printJson, select } from '../query.ts';

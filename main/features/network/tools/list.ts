@@ -4,7 +4,8 @@ import type { Entry } from '../../../../shared/timeline/entry.ts';
 import { isFailure, originOf, remarksOf, requestText } from '../format.ts';
 import { mostFirst, tally } from '../../../base/tally.ts';
 import { plural } from '../../../base/text.ts';
-import { defineAlias, defineTool, type ToolContext } from '../../../calls/tool.ts';
+import { defineAlias } from '../../../calls/tool.ts';
+import { defineTool, type ToolContext } from '../services.ts';
 import { device, epoch, size } from '../../../calls/common-arguments.ts';
 import { clearHistory, historyNotes, readHistory } from '../../../calls/history.ts';
 
@@ -86,6 +87,7 @@ export const getNetworkRequests = defineTool({
     epoch,
     device,
   }),
+  phrase: () => ['List the requests'],
   async run(input, context) {
     const { apps, network, timeline, vault, caller, call } = context;
     const chosen = input.device ? apps.match(input.device) : apps.list();

@@ -17,8 +17,9 @@ import { checkMock, mockFields, type MockInput } from '../mock-spec.ts';
 import { expandHome } from '../../../base/paths.ts';
 import { plural } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool, type ToolContext } from '../../../calls/tool.ts';
+import { defineTool, type ToolContext } from '../services.ts';
 import { device, milliseconds } from '../../../calls/common-arguments.ts';
+import { asPlainCall, step } from '../../../calls/flow-steps.ts';
 
 const DEFAULT_FILE = '.appglass/mocks.json';
 
@@ -105,6 +106,17 @@ export const networkMock = defineTool({
     path: z.string().optional().describe('File to save or load'),
     device,
   }),
+  record({ action, id, mode: _mode, device: _device, bodyReplace, ...rule }, { mocks, facts }) {
+    if (action === 'add') {
+      if (bodyReplace !== undefined) return undefined;
+      mocks.set(facts.mockId ?? '', step('mock', rule));
+      return [step('mock', rule)];
+    }
+    if (action === 'clear') mocks.clear();
+    else if (action !== 'remove' || !mocks.delete(id ?? '')) return [];
+    // A flow's mocks have no ids, so those that stay are added again.
+    return [step('clearMocks'), ...mocks.values()];
+  },
   async run(input, context) {
     const { app, apps, mocks, vault, caller, call } = context;
     const chosen = () => (input.device ? apps.match(input.device) : apps.list());
@@ -167,6 +179,7 @@ export const networkCondition = defineTool({
   effect: 'change',
   listed: true,
   input: z.strictObject({ mode: z.enum(['offline', 'slow', 'normal']), latencyMs: milliseconds.default(2000), device }),
+  record: asPlainCall,
   async run({ mode, latencyMs }, context) {
     const { mocks, call } = context;
     const app = context.app();

@@ -4,7 +4,7 @@ import { checkUrl } from '../http-syntax.ts';
 import type { Call } from '../../../base/call.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { plural } from '../../../base/text.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { DartRuntime } from '../../../runtimes/flutter/dart-runtime.ts';
 import type { Runtime } from '../../../runtimes/runtime.ts';
 import { MAX_SECRET_CHARS } from '../../../vault/find.ts';

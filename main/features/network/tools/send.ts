@@ -7,11 +7,13 @@ import { credentialsFor, sendFromApp, toReplay } from '../app-request.ts';
 import { sendFromHost } from '../host-request.ts';
 import { checkHeaders, checkToken, checkUrl } from '../http-syntax.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool, type ToolContext, type ToolResult } from '../../../calls/tool.ts';
+import type { ToolResult } from '../../../calls/tool.ts';
+import { defineTool, type ToolContext } from '../services.ts';
 import { isCredentialHeader } from '../../../vault/names.ts';
 import { device, size } from '../../../calls/common-arguments.ts';
 import { bannerOf, bodyLines, headLines } from './details.ts';
 import { parseJson } from '../query.ts';
+import { plain } from '../../../../shared/phrases.ts';
 
 interface Given {
   url?: string;
@@ -116,6 +118,7 @@ export const appRequest = defineTool({
     maxResultLength,
     device,
   }),
+  phrase: ({ method, url }) => ['Send', plain(method) ?? 'GET', plain(url)],
   run: (input, context) =>
     throughApp(
       context.app(),
@@ -181,6 +184,7 @@ export const httpRequest = defineTool({
       .optional(),
     maxResultLength,
   }),
+  phrase: ({ method, url }) => ['Send', plain(method) ?? 'GET', plain(url)],
   async run(input, context) {
     const { network, vault, callId, call } = context;
     const url = checkUrl(input.url);

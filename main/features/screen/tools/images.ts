@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ToolError } from '../../../base/errors.ts';
 import { plural, quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import type { StoredImage } from '../../../imaging/images.ts';
 import { toResultImage } from './screenshot.ts';
 

@@ -6,12 +6,14 @@ import { steadiestSelector, touchPoint, type Selector } from '../locate.ts';
 import type { Element, Screen } from '../../../apps/screen/screen.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool, type ToolContext } from '../../../calls/tool.ts';
+import { defineTool, type ToolContext } from '../services.ts';
 import { need, type Device } from '../../../devices/device.ts';
 import { device, index, ref } from '../../../calls/common-arguments.ts';
 import { beginAction } from '../gesture.ts';
 import { isTargeted, noField, pickField } from '../input-field.ts';
 import { readBack, type ReadBack } from '../read-back.ts';
+import { after, plain, quoted } from '../../../../shared/phrases.ts';
+import { ERASE_ALL, secretIn, selectorOf, step, wayTo } from '../../../calls/flow-steps.ts';
 
 interface Entry {
   text: string;
@@ -169,6 +171,26 @@ export const inputText = defineTool({
     device,
   }),
   withheld: ['text'],
+  phrase: ({ text, secret }, target) => [
+    'Type',
+    quoted(text) ?? after('the secret', plain(secret)),
+    after('into', target),
+  ],
+  record({ text, secret, replace }, recording) {
+    const { target } = recording;
+    const selector = selectorOf(recording);
+    const hadFocus = recording.focus(selector) && !target.cleared?.keyboard;
+    const way = wayTo(selector, target);
+    if (!way) return undefined;
+    // With redaction off a password is on the timeline in the clear, and still must not reach the file.
+    const name = secret ?? secretIn(text) ?? (target.secure && text ? 'password' : undefined);
+    return [
+      ...way,
+      ...(selector && !hadFocus ? [step('tapOn', selector)] : []),
+      ...(replace ? [step('eraseText', { charactersToErase: ERASE_ALL })] : []),
+      ...(name ? [step('inputFromVault', { name })] : text ? [step('inputText', { text })] : []),
+    ];
+  },
   async run(input, context) {
     const { app, vault, call, aim } = context;
     const text = input.secret === undefined ? input.text : vault.valueToType(input.secret);

@@ -4,10 +4,13 @@ import { awaitChange, type Action } from '../../../apps/receipt.ts';
 import { lowerKeyboard } from '../approach.ts';
 import { readScreen } from '../../../apps/screen/screen.ts';
 import { ToolError } from '../../../base/errors.ts';
-import { defineAlias, defineTool } from '../../../calls/tool.ts';
+import { defineAlias } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { need } from '../../../devices/device.ts';
 import { device } from '../../../calls/common-arguments.ts';
 import { beginAction, runGesture } from '../gesture.ts';
+import { plain } from '../../../../shared/phrases.ts';
+import { MAESTRO_KEYS, step } from '../../../calls/flow-steps.ts';
 
 const KEYBOARD_CLOSES_MS = 1500;
 const KEYBOARD_POLL_MS = 250;
@@ -24,6 +27,11 @@ export const pressKey = defineTool({
     screenshot: z.boolean().optional(),
     device,
   }),
+  phrase: ({ key }) => ['Press', plain(key)],
+  record({ key }) {
+    const name = Object.keys(MAESTRO_KEYS).find((known) => MAESTRO_KEYS[known] === String(key).toUpperCase());
+    return name === undefined ? undefined : [name === 'back' ? step('back') : step('pressKey', { key: name })];
+  },
   async run({ key, durationMs, screenshot }, context) {
     const { app, call, aim } = context;
     const keys = need(await app().needDevice(call), 'keys');
@@ -86,6 +94,7 @@ export const dismissKeyboard = defineTool({
     'Take the focus from the text field and close the keyboard. It succeeds if the keyboard is down already.',
   effect: 'act',
   input: z.strictObject({ device }),
+  record: () => [step('hideKeyboard')],
   async run(_input, context) {
     const { app, aim } = context;
     const action = await beginAction(context, undefined, { lenient: true, system: true });

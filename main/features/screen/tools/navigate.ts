@@ -6,8 +6,9 @@ import { Action } from '../../../apps/receipt.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { device } from '../../../calls/common-arguments.ts';
+import { after, plain } from '../../../../shared/phrases.ts';
 
 const MOVE_TIMEOUT_MS = 2000;
 
@@ -35,6 +36,7 @@ export const navigate = defineTool({
     routeTable: z.boolean().optional().describe('List the routes'),
     device,
   }),
+  phrase: ({ to, action }) => ['Navigate', after('to', plain(to)) ?? plain(action)],
   async run({ to, params, action: verb, routeTable }, { app, vault, call }) {
     const run = new AppRun(app());
     const before = await run.ask('readRouter', [], call);

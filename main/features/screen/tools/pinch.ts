@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { centreOf, type Point, type Rect } from '../../../../shared/geometry.ts';
 import { plural } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { need } from '../../../devices/device.ts';
 import { device } from '../../../calls/common-arguments.ts';
 import { beginAction, gestureOptions, isUnverified, judgeAbsence, runGesture } from '../gesture.ts';

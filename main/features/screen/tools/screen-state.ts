@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { App } from '../../../apps/app.ts';
 import { describeRoute, formatScreen } from '../../../apps/screen/format.ts';
 import { readScreen } from '../../../apps/screen/screen.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { device, MAX_REQUESTED_CHARS } from '../../../calls/common-arguments.ts';
 
 const MAX_HISTORY = 20;
@@ -34,6 +34,7 @@ export const getScreenState = defineTool({
     includeHistory: z.boolean().optional(),
     native: z.boolean().optional().describe('Read the accessibility tree'),
   }),
+  phrase: () => ['Read the screen'],
   async run(input, { app, vault, call }) {
     const screen = formatScreen(await readScreen(app(), call, { native: input.native }), { ...input, vault });
     return {

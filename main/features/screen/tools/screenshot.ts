@@ -11,7 +11,8 @@ import { messageOf, ToolError } from '../../../base/errors.ts';
 import { resolveGiven } from '../../../base/paths.ts';
 import { quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineAlias, defineTool } from '../../../calls/tool.ts';
+import { defineAlias } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { drawLabels } from '../../../imaging/labels.ts';
 import { openCapture, toPicture, type Capture, type Picture } from '../../../imaging/picture.ts';
 import { device } from '../../../calls/common-arguments.ts';
@@ -64,6 +65,7 @@ export const screenshot = defineTool({
     ocr: z.boolean().optional().describe('Add the text in it, with positions'),
     outputPath,
   }),
+  phrase: () => ['Take a screenshot'],
   async run(input, { app, call, caller, images, ocr, vault }) {
     if (input.outputPath !== undefined && !/\.(png|jpe?g)$/i.test(input.outputPath))
       throw badArguments('outputPath must end in .png or .jpg.', 'Give the name of an image file.');

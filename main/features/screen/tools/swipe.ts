@@ -5,11 +5,13 @@ import { describeScroll, identify, scrolled, type ScreenFormat } from '../../../
 import { locate, steadiestSelector, touchPoint } from '../locate.ts';
 import type { Element, Screen } from '../../../apps/screen/screen.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { need } from '../../../devices/device.ts';
 import { device, ref } from '../../../calls/common-arguments.ts';
 import { beginAction, gestureOptions, isUnverified, judgeAbsence, runGesture } from '../gesture.ts';
 import { clampTo, safeArea } from '../safe-area.ts';
+import { after, plain, pointOf } from '../../../../shared/phrases.ts';
+import { percent, step } from '../../../calls/flow-steps.ts';
 
 type Direction = 'up' | 'down' | 'left' | 'right';
 
@@ -83,6 +85,19 @@ export const swipe = defineTool({
     ...gestureOptions,
     device,
   }),
+  phrase: ({ direction, startX, startY, endX, endY }, target) => [
+    'Swipe',
+    plain(direction),
+    after('from', pointOf(startX, startY)),
+    after('to', pointOf(endX, endY)),
+    after('on', target),
+  ],
+  // The duration is always written, because Maestro's default is another, and a list flings further after a quicker swipe.
+  record({ durationMs = 300 }, { target: { path = [] }, size }) {
+    const [start, end] = [path[0], path.at(-1)];
+    if (!start || !end || path.length < 2) return undefined;
+    return [step('swipe', { start: percent(start, size), end: percent(end, size), duration: durationMs })];
+  },
   async run(input, context) {
     const { app, call, aim, vault } = context;
     const { startX, startY, endX, endY, durationMs = DEFAULT_DURATION_MS } = input;

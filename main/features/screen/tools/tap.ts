@@ -6,12 +6,15 @@ import { steadiestSelector } from '../locate.ts';
 import type { Screen } from '../../../apps/screen/screen.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineAlias, defineTool } from '../../../calls/tool.ts';
+import { defineAlias } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { need } from '../../../devices/device.ts';
 import { device, index, ref } from '../../../calls/common-arguments.ts';
 import { beginAction, gestureOptions, isUnverified, runGesture } from '../gesture.ts';
 import { findTarget, type TapTarget } from '../tap-target.ts';
 import { judgeTap } from '../tap-verdict.ts';
+import { pointOf, quoted } from '../../../../shared/phrases.ts';
+import { selectorOf, step, wayTo } from '../../../calls/flow-steps.ts';
 
 const LONG_PRESS_MS = 500;
 const HINTS = {
@@ -54,6 +57,17 @@ export const tap = defineTool({
     device,
   }),
   timeoutMs: ({ duration = 0, count = 1 }) => 45_000 + duration * count,
+  phrase: ({ text, x, y, duration }, target) => [
+    Number(duration) >= LONG_PRESS_MS ? 'Long-press' : 'Tap',
+    target ?? quoted(text) ?? pointOf(x, y),
+  ],
+  record({ duration = 0, count }, recording) {
+    const selector = selectorOf(recording);
+    recording.focus(selector);
+    const way = wayTo(selector, recording.target);
+    const command = duration >= LONG_PRESS_MS ? 'longPressOn' : count === 2 ? 'doubleTapOn' : 'tapOn';
+    return selector && way && [...way, step(command, selector)];
+  },
   async run(input, context) {
     const { app, call, aim, vault } = context;
     const { x, y, duration = 0, count = 1, strategy = 'auto', native } = input;

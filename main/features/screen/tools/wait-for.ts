@@ -10,8 +10,10 @@ import { readScreen, type Element, type Screen } from '../../../apps/screen/scre
 import { ToolError } from '../../../base/errors.ts';
 import { cut, quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool, type ToolContext } from '../../../calls/tool.ts';
+import { defineTool, type ToolContext } from '../services.ts';
 import { device, milliseconds } from '../../../calls/common-arguments.ts';
+import { quoted } from '../../../../shared/phrases.ts';
+import { literal, step } from '../../../calls/flow-steps.ts';
 
 /** One look at a condition: what shows that it holds, or else what there is instead. */
 type Check = { met: string } | { instead: string[]; screen?: Screen };
@@ -184,6 +186,17 @@ export const waitFor = defineTool({
     device,
   }),
   timeoutMs: ({ timeoutMs }) => timeoutMs + 20_000,
+  phrase({ text, testID, gone, log, request, route, expression }) {
+    if ((text ?? testID) === undefined && gone !== undefined) return ['Wait until', quoted(gone), 'is gone'];
+    const [kind, event] = Object.entries({ log, request, route }).find(([, value]) => value !== undefined) ?? [];
+    return ['Wait for', (text ?? testID) === undefined && kind, quoted(text ?? testID ?? event ?? expression)];
+  },
+  record({ text, testID, gone, timeoutMs: timeout }) {
+    if (gone !== undefined) return undefined;
+    // This tool finds a part of a text, where Maestro matches the whole.
+    const visible = testID ? { id: literal(testID) } : text && `.*${literal(text)}.*`;
+    return visible ? [step('extendedWaitUntil', { visible, timeout })] : undefined;
+  },
   async run(input, context) {
     const [given, another] = (Object.keys(CHECKERS) as Condition[]).filter((name) => input[name] !== undefined);
     if (!given || another)

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { cut } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { device, MAX_REQUESTED_CHARS, milliseconds, size, verbose } from '../../../calls/common-arguments.ts';
+import { plain } from '../../../../shared/phrases.ts';
 
 const DEFAULT_WAIT_MS = 10_000;
 const MAX_CODE_CHARS = 200_000;
@@ -33,6 +34,7 @@ export const executeInApp = defineTool({
   }),
   effectOf: ({ collect }) => (collect ? 'read' : 'change'),
   timeoutMs: ({ timeoutMs, waitMs }) => (waitMs ?? timeoutMs ?? DEFAULT_WAIT_MS) + 20_000,
+  phrase: ({ expression, code, script }) => ['Evaluate', plain(expression ?? code ?? script)],
   async run(input, { app, vault, call }) {
     const sources = [input.expression, input.code, input.script].filter((source) => source !== undefined);
     const [source] = sources;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parsePath } from '../../../base/value-path.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { device, size } from '../../../calls/common-arguments.ts';
 import { budgetFor, showSelection } from '../selection.ts';
 import { storeLine } from './stores.ts';

@@ -6,9 +6,11 @@ import { Action } from '../../../apps/receipt.ts';
 import { describeError, ToolError } from '../../../base/errors.ts';
 import { plural, quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool, type ToolContext } from '../../../calls/tool.ts';
+import { defineTool, type ToolContext } from '../services.ts';
 import { device, size } from '../../../calls/common-arguments.ts';
 import { budgetFor, showSelection } from '../selection.ts';
+import { asPlainCall } from '../../../calls/flow-steps.ts';
+import { after, plain } from '../../../../shared/phrases.ts';
 
 const MAX_BATCH = 1000;
 const STATE_CHARS = 19_500;
@@ -64,6 +66,7 @@ export const reduxGetState = defineTool({
     maxResultLength: size.optional(),
     device,
   }),
+  phrase: ({ path }) => ['Read the store', after('at', plain(path))],
   async run(input, context) {
     const { maxResultLength: maxChars = STATE_CHARS } = input;
     const path = [...parsePath(input.path), ...parsePath(input.query)];
@@ -93,6 +96,7 @@ export const reduxDispatch = defineTool({
     storeIndex,
     device,
   }),
+  phrase: ({ action }) => ['Dispatch', plain((action as { type?: unknown } | undefined)?.type ?? action)],
   async run(input, context) {
     const { app, vault, call } = context;
     const actions = [input.action].flat();
@@ -154,6 +158,7 @@ export const writeStorage = defineTool({
     storeIndex,
     device,
   }),
+  record: asPlainCall,
   async run({ key, value, remove, ...wanted }, context) {
     if (remove === (value !== undefined))
       throw badArguments('write_storage needs one thing to do.', 'Give value, or remove: true.');

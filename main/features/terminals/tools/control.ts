@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { compilePattern } from '../../../terminals/pattern.ts';
 import { milliseconds } from '../../../calls/common-arguments.ts';
 import { learnTypedPassword } from '../passwords.ts';
 import { session_id, stateOf } from '../result.ts';
 import { afterWaiting, waitAndShow, waitArguments } from '../waiting.ts';
+import { plain, quoted } from '../../../../shared/phrases.ts';
 
 export const MAX_KEYS_CHARS = 100_000;
 const MAX_NAME_CHARS = 100;
@@ -46,6 +47,7 @@ export const rcStart = defineTool({
   }),
   withheld: ['env'],
   timeoutMs: afterWaiting,
+  phrase: ({ command, args }) => ['Start', plain(command), Array.isArray(args) && plain(args.join(' '))],
   async run(input, context) {
     context.vault.learnNamed(input.env ?? {});
     const wait = await readWait(input);
@@ -71,6 +73,7 @@ export const rcSendKeys = defineTool({
   }),
   withheld: ['keys'],
   timeoutMs: afterWaiting,
+  phrase: ({ keys }) => ['Type', quoted(keys), 'in a terminal'],
   async run(input, context) {
     const terminal = context.terminals.get(input.session_id);
     const wait = await readWait(input);
@@ -110,6 +113,7 @@ export const rcStop = defineTool({
     remove: z.boolean().default(false).describe('Also forget its output'),
   }),
   timeoutMs: ({ wait_ms }) => wait_ms + 30_000,
+  phrase: () => ['Stop a terminal'],
   async run(input, { terminals, call }) {
     const terminal = terminals.get(input.session_id);
     const killed = await terminals.stop(terminal, input.signal, input.wait_ms, call);

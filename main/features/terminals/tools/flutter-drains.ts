@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Entry } from '../../../../shared/timeline/entry.ts';
 import { cut } from '../../../base/text.ts';
-import { defineTool, type ToolContext, type ToolResult } from '../../../calls/tool.ts';
+import type { ToolResult } from '../../../calls/tool.ts';
+import { defineTool, type ToolContext } from '../services.ts';
 import type { DartLogs } from '../../../runtimes/flutter/dart-logs.ts';
 import { ownFrame } from '../../../timeline/logs.ts';
 import { runtimeIn } from './flutter.ts';

@@ -1,7 +1,9 @@
+import type { ErrorCode } from '../../../../shared/error-codes.ts';
 import { z } from 'zod';
 import { ToolError } from '../../../base/errors.ts';
 import { cut } from '../../../base/text.ts';
-import { defineTool, type ToolContext, type ToolResult } from '../../../calls/tool.ts';
+import type { ToolResult } from '../../../calls/tool.ts';
+import { defineTool, type ToolContext } from '../services.ts';
 import type { DartRuntime } from '../../../runtimes/flutter/dart-runtime.ts';
 import type { DartSession } from '../../../runtimes/flutter/dart-session.ts';
 import { adviceFor } from '../../../runtimes/flutter/reload.ts';
@@ -54,7 +56,7 @@ export async function runtimeIn(
   });
 }
 
-const failed = (errorCode: string, result: object): ToolResult => ({ errorCode, text: JSON.stringify(result) });
+const failed = (errorCode: ErrorCode, result: object): ToolResult => ({ errorCode, text: JSON.stringify(result) });
 
 export const rcFlutterEndpoints = defineTool({
   name: 'rc_flutter_endpoints',

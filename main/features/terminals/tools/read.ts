@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { cut } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool } from '../../../calls/tool.ts';
+import { defineTool } from '../services.ts';
 import { compilePattern } from '../../../terminals/pattern.ts';
 import { readRange, settledEnd } from '../../../terminals/plain-text.ts';
 import type { Terminal } from '../../../terminals/terminal.ts';
@@ -9,6 +9,7 @@ import { MAX_REQUESTED_CHARS, milliseconds, size } from '../../../calls/common-a
 import { endpointsOf } from './flutter.ts';
 import { lastPart, MAX_TEXT_CHARS, session_id, stateOf } from '../result.ts';
 import { afterWaiting, pattern, timeout_ms, waitAndShow } from '../waiting.ts';
+import { quoted } from '../../../../shared/phrases.ts';
 
 const MAX_COMMAND_CHARS = 200;
 const MAX_FIRST_WORD_BYTES = 8192;
@@ -29,6 +30,7 @@ export const rcReadScreen = defineTool({
     tail_lines: size.default(50),
     max_chars: size.optional(),
   }),
+  phrase: () => ['Read a terminal'],
   async run({ mode, tail_lines, max_chars, ...input }, { terminals }) {
     const terminal = terminals.get(input.session_id);
     await terminal.flush();
@@ -104,6 +106,7 @@ export const rcWaitFor = defineTool({
     poll_ms: milliseconds.optional().describe('Ignored'),
   }),
   timeoutMs: afterWaiting,
+  phrase: ({ pattern }) => ['Wait for', quoted(pattern) ?? 'the terminal'],
   async run(input, context) {
     const terminal = context.terminals.get(input.session_id);
     const wait = { pattern: await compilePattern(input.pattern), source: input.source, timeoutMs: input.timeout_ms };

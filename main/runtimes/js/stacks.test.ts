@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { escapeForHermes } from '../../main/runtimes/js/js-thread.ts';
-import { parseStack } from '../../main/runtimes/js/stacks.ts';
+import { escapeForHermes } from './js-thread.ts';
+import { parseStack } from './stacks.ts';
 
 const HOT = 'http://127.0.0.1:8081/app/(tabs)/my cart (2)/[id].bundle//&platform=ios';
 

@@ -1,0 +1,9 @@
+import { defineFeature } from '../feature.ts';
+import { channel } from './channel.ts';
+import { createServices } from './services.ts';
+
+export const liveFeature = defineFeature({
+  tools: [],
+  create: createServices,
+  channel,
+});
