@@ -138,7 +138,7 @@ test('a trace that an editor has reformatted opens the same', async () => {
 });
 
 test('a written trace holds only its stretch, masked with what the vault has learnt since', async ({
-  engine: { services, home },
+  engine: { services, features, home },
   mcp,
 }) => {
   await mcp.call('get_apps');

@@ -81,7 +81,11 @@ test('only the page’s own files are served', async ({ engine }) => {
     expect((await requestLocal(origin, { path: file })).status).toBe(404);
 });
 
-test('arguments that arrive as strings are coerced by their declared type', async ({ engine: { pipeline } }) => {
+test('arguments that arrive as strings are coerced by their declared type', async ({
+  engine: {
+    services: { pipeline },
+  },
+}) => {
   const { parseArguments } = await import('../../main/calls/arguments.ts');
   const parse = (name, args) =>
     parseArguments(pipeline.registry.get(name), pipeline.registry.schemaOf(pipeline.registry.get(name)), args);

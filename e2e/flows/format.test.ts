@@ -11,7 +11,7 @@ import { escapePlaceholders, interpolate } from '../../main/features/flows/forma
 import { LIMITS } from '../../main/features/flows/format/flow.ts';
 import { FlowLoader } from '../../main/features/flows/format/load.ts';
 import { writeFlow } from '../../main/features/flows/format/write.ts';
-import { literal } from '../../main/features/flows/record/steps.ts';
+import { literal } from '../../main/calls/flow-steps.ts';
 import { matcherOf } from '../../main/features/flows/format/pattern.ts';
 import { TOOLS } from '../../main/features/index.ts';
 import { Vault } from '../../main/vault/vault.ts';

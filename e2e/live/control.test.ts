@@ -82,9 +82,9 @@ test("a held step stops its parent's clock, and leaves the device to the develop
     new Registry([
       tool('step', () => 'stepped'),
       tool('parent', async (_, { invoke }) => {
-        const first = await invoke('step', {});
+        const first = await invoke({ name: 'step' }, {});
         services.control.set({ paused: true });
-        return `${first.text}, ${(await invoke('step', {})).text}`;
+        return `${first.text}, ${(await invoke({ name: 'step' }, {})).text}`;
       }),
       tool('stuck', () => new Promise(() => {})),
     ]),
@@ -173,7 +173,7 @@ test("the agent's token opens none of the controls", async ({ app }) => {
 });
 
 test('screens are taken only while someone watches', async ({ app, mcp, viewer }) => {
-  const { camera, film } = app.engine.services;
+  const { camera, film } = app.engine.features.live;
   async function stillsAfter(text) {
     await mcp.call('input_text', { testID: 'email', text });
     await camera.developed();

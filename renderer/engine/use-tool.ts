@@ -19,13 +19,11 @@ export function useTool(): ToolRunner {
     async (tool, args = {}) => {
       const number = ++runs.current;
       setState(({ outcome }) => ({ outcome, isRunning: true }));
-      const outcome = await link
-        .request('tools.call', { tool, args })
-        .catch(({ message }: Error): CallOutcome => ({
-          text: message,
-          images: [],
-          error: { code: 'no_engine', message },
-        }));
+      const outcome = await link.request('tools.call', { tool, args }).catch(({ message }: Error): CallOutcome => ({
+        text: message,
+        images: [],
+        error: { code: 'no_engine', message },
+      }));
       if (number === runs.current) setState({ outcome, isRunning: false });
       return outcome;
     },

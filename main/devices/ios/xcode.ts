@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../../../shared/error-codes.ts';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -8,7 +9,7 @@ import { refusal } from '../refusal.ts';
 
 export type Args = readonly (string | number)[];
 
-const ADVICE: [said: RegExp, code: string, hint: string][] = [
+const ADVICE: [said: RegExp, code: ErrorCode, hint: string][] = [
   [/unable to find utility|no developer tools/i, 'missing_program', HELPERS.xcrun.fix],
   [
     /current state: Shut|is not booted|Invalid device|No simulator with UDID|Device not found|not connected/i,

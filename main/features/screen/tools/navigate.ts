@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../../../../shared/error-codes.ts';
 import { z } from 'zod';
 import type { RouterState } from '../../../../shared/probe/navigation.ts';
 import { AppRun } from '../../../apps/app-run.ts';
@@ -67,7 +68,7 @@ export const navigate = defineTool({
       {};
     const receipt = await action.finish();
     const after = receipt.after && (await action.ask('readRouter'));
-    const [outcome, errorCode] = ((): [string, string?] => {
+    const [outcome, errorCode] = ((): [string, ErrorCode?] => {
       if (thrown) return [`${before.router} threw ${quote(thrown)}`, 'threw'];
       if (receipt.ended === 'restarted')
         return [`asked ${before.router} to move, and could not see where it led`, 'app_reloaded'];
