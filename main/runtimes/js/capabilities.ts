@@ -31,6 +31,7 @@ export function capabilitiesOf(runtime: JsRuntime): Capabilities {
           if (path) listener(path);
         }),
     },
+    debugger: runtime,
     stores: { ask, onActions: (listener) => listen(ACTIONS_TOPIC, listener) },
   };
 }

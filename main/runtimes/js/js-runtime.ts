@@ -7,6 +7,7 @@ import { Call } from '../../base/call.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
 import type { NewLog } from '../../timeline/logs.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
+import type { Capabilities } from '../capabilities.ts';
 import { Runtime, type Evaluated, type EvaluateOptions, type RuntimeIdentity } from '../runtime.ts';
 import { capabilitiesOf } from './capabilities.ts';
 import type { Cdp } from './cdp.ts';
@@ -44,7 +45,7 @@ const MAX_CONCURRENT_MAPPINGS = 20;
 /** A JavaScript app behind a CDP session, with our probe in each of its contexts. */
 export class JsRuntime extends Runtime {
   readonly hooks = new EventEmitter<JsHooks>().setMaxListeners(0);
-  override readonly capabilities = capabilitiesOf(this);
+  override readonly capabilities: Capabilities = capabilitiesOf(this);
   facts: AppFacts = {};
   #session?: Session;
   #runId?: string;
