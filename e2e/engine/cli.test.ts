@@ -109,14 +109,15 @@ test.for([
   expect(readEngineFile(home).token).not.toBe('old');
 });
 
-test('clients that start at once share one engine', async ({ env }) => {
+test('clients that start at once share one engine', async ({ env, home }) => {
   const results = await Promise.all([1, 2, 3].map(() => runCli(['call', 'get_apps'], env)));
   expect(results.map(({ code, stderr }) => [code, stderr])).toEqual([
     [0, ''],
     [0, ''],
     [0, ''],
   ]);
-  expect((await runCli(['call', 'get_license_status'], env)).stdout).toContain('3 calls');
+  await runCli(['stop'], env);
+  expect(JSON.parse(readFileSync(path.join(home, 'usage.json'), 'utf8')).tools.get_apps.calls).toBe(3);
 });
 
 test('the stdio bridge starts the engine, and starts it again when it dies', async ({ env, home }) => {

@@ -43,10 +43,10 @@ test(
     await page.goto(pageUrl);
 
     const tool = at('main/features/help/tools/account.ts');
-    writeFileSync(tool, readFileSync(tool, 'utf8').replace('MIT-licensed', 'freshly edited'));
+    writeFileSync(tool, readFileSync(tool, 'utf8').replace('Nothing was erased', 'freshly edited'));
     await dev.prints(/Engine restarted/, 60_000);
-    expect(textOf(await client.callTool({ name: 'get_license_status' }))).toContain('freshly edited');
-    await page.getByText('get_license_status').first().waitFor();
+    expect(textOf(await client.callTool({ name: 'delete_account' }))).toContain('freshly edited');
+    await page.getByText('delete_account').first().waitFor();
     appendFileSync(at('renderer/styles/base.css'), ':root { --edited: 1 }');
     await page.waitForFunction(() => getComputedStyle(document.documentElement).getPropertyValue('--edited'));
     await client.close();

@@ -5,7 +5,7 @@ import { expect } from 'vitest';
 import { signIn } from '../support/app.ts';
 import { CHROMIUM, openDashboard, openPanel } from '../support/browser.ts';
 import { runCli } from '../support/cli.ts';
-import { isolatedEnv } from '../support/engine.ts';
+import { isolatedEnv, startEngine } from '../support/engine.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { appTest } from '../support/test.ts';
 
@@ -46,6 +46,20 @@ test.runIf(process.platform === 'linux')(
     expect(checks.Port.detail).toContain(engine.info.url);
   },
 );
+
+test('the doctor shows an error that nobody expected, once and redacted, after the engine has gone', async () => {
+  using home = scratchFolder();
+  {
+    await using engine = await startEngine({ APPGLASS_HOME: home.path });
+    engine.services.timeline.visibleTo = () => {
+      throw new TypeError(`cannot read ${engine.info.token}`);
+    };
+    for (const _try of [1, 2]) await expect(engine.mcp.call('get_logs')).rejects.toMatchObject({ code: 'internal' });
+  }
+  const { code, stdout } = await runCli(['doctor'], bareEnv(home.path));
+  expect(stdout).toMatch(/^warning +Faults: [^]* TypeError: cannot read \[secret:\S+\] \(x2\) at .*doctor\.test/m);
+  expect(code).toBe(0);
+});
 
 test('a taken port fails the check', async () => {
   using home = scratchFolder();

@@ -48,32 +48,31 @@ test('every guide and prompt is served', async ({ mcp }) => {
 
 test('statistics count calls, hold no content, and are erased only on confirmation', async () => {
   using home = scratchFolder();
-  const idIn = (text) => /id: (\S+)/.exec(text)[1];
   let firstId;
   {
     await using engine = await startEngine({ APPGLASS_HOME: home.path });
     await engine.mcp.call('search_logs', { text: 'private-words' });
     await engine.mcp.raw('tap', { text: 'private-words' });
     await engine.mcp.raw('private-words');
-    expect(await engine.mcp.call('activate_license', { token: 'private-words-key' })).toContain(
-      'Nothing needs activating',
-    );
-    expect(JSON.stringify(engine.services.timeline.all())).not.toContain('private-words-key');
-    firstId = idIn(await engine.mcp.call('get_license_status'));
+    firstId = engine.features.help.usage.report().installationId;
   }
   expect(filesUnder(home.path).filter((file) => readFileSync(file, 'utf8').includes('private-words'))).toEqual([]);
   expect(readFileSync(path.join(home.path, 'logs', 'appglass.log'), 'utf8')).toMatch(/c2 tap no_app \d+ ms/);
 
   await using engine = await startEngine({ APPGLASS_HOME: home.path });
-  expect(await engine.mcp.call('get_license_status')).toMatch(
-    new RegExp(`no tiers.*${firstId}.*4 calls, 1 failed.*never leave`, 's'),
-  );
+  const { usage } = engine.features.help;
+  expect(usage.report()).toMatchObject({
+    installationId: firstId,
+    tools: [
+      { tool: 'search_logs', calls: 1, failures: 0 },
+      { tool: 'tap', calls: 1, failures: 1 },
+    ],
+  });
   await expect(engine.mcp.call('delete_account', { confirm: 'yes' })).rejects.toMatchObject({ code: 'not_confirmed' });
   await engine.mcp.call('delete_account', { confirm: 'DELETE' });
   expect(existsSync(path.join(home.path, 'usage.json'))).toBe(false);
-  const status = await engine.mcp.call('get_license_status');
-  expect(status).toContain('0 calls');
-  expect(idIn(status)).not.toBe(firstId);
+  expect(usage.report().tools).toEqual([]);
+  expect(usage.report().installationId).not.toBe(firstId);
 });
 
 test('version 1 statistics and tokens open whole', async () => {
@@ -96,7 +95,8 @@ test('statistics from a newer Appglass are set aside, not overwritten', async ()
   using home = scratchFolder();
   writeFileSync(path.join(home.path, 'usage.json'), '{"version":99}');
   await using engine = await startEngine({ APPGLASS_HOME: home.path });
-  expect(await engine.mcp.call('get_license_status')).toContain('0 calls');
+  await engine.mcp.call('get_apps');
+  expect(engine.features.help.usage.report().tools).toMatchObject([{ tool: 'get_apps', calls: 1 }]);
   expect(readFileSync(path.join(home.path, 'usage.json.unreadable'), 'utf8')).toBe('{"version":99}');
 });
 

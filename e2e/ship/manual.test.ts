@@ -93,5 +93,5 @@ test('every command, option and npm script in the manual exists', async () => {
     const options = lines.flatMap(([, name, rest]) => (name === command && rest.match(/(?<=[ [])--[a-z-]+/g)) || []);
     expect(stdout.match(/--[a-z-]+/g), command).toEqual(expect.arrayContaining(options));
   }
-  expect(Object.keys(manifest.scripts)).toEqual(expect.arrayContaining(FOR_PEOPLE.match(/(?<=npm run )[a-z]+/g)));
+  expect(Object.keys(manifest.scripts)).toEqual(expect.arrayContaining(FOR_PEOPLE.match(/(?<=npm run )[a-z:]+/g)));
 });

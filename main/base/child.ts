@@ -3,6 +3,7 @@ import { EventEmitter, once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
 import { Call } from './call.ts';
 import { messageOf, ToolError } from './errors.ts';
+import { ignoring } from './faults.ts';
 
 const KEPT_OUTPUT_CHARS = 20_000;
 
@@ -90,8 +91,9 @@ export class Child implements AsyncDisposable {
     if (process.platform === 'win32') return endWindowsTree(pid);
     try {
       process.kill(-pid, 'SIGKILL');
-    } catch {
+    } catch (error) {
       // It has just ended by itself. macOS refuses a signal to a group of zombies.
+      ignoring('ESRCH', 'EPERM')(error);
     }
   }
 }

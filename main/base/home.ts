@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { writeFileSync } from 'atomically';
 import type { EngineFile } from '../../shared/engine-file.ts';
 import { hasCode, ToolError } from './errors.ts';
 
@@ -16,9 +17,8 @@ const TOKENS_VERSION = 1;
 /** Writes a file that only this user can read, whole or not at all. */
 export function writePrivate(file: string, content: string | Uint8Array): void {
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  const draft = `${file}.${process.pid}.tmp`;
-  writeFileSync(draft, content, { mode: 0o600 });
-  renameSync(draft, file);
+  // It tries again while Windows's virus scanner or indexer has the file locked.
+  writeFileSync(file, content, { mode: 0o600, fsync: false });
 }
 
 /** A file of ours, or undefined when it is missing or damaged. */

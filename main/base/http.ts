@@ -7,6 +7,12 @@ export interface LocalResponse {
   body: string;
 }
 
+/** Nothing listens there, it hung up, it does not speak HTTP, or the caller stopped waiting. */
+export const isUnanswered = (error: unknown): boolean =>
+  /^(ECONNREFUSED|ECONNRESET|EPIPE|EADDRNOTAVAIL|ENETUNREACH|EAFNOSUPPORT|ABORT_ERR|HPE_\w+)$/.test(
+    String((error as { code?: unknown } | undefined)?.code),
+  );
+
 /** One request to a server on this machine. Unlike `fetch`, it adds nothing to start-up time or memory, and has no time limit of its own. */
 export function requestLocal(
   url: string | URL,

@@ -1,6 +1,11 @@
 import path from 'node:path';
 import { Call } from './call.ts';
 import { ToolError } from './errors.ts';
+import { isTransient } from './errors.ts';
+import { ignoring } from './faults.ts';
+
+/** A login shell that is missing or that fails adds nothing to the PATH. */
+const isExit = (error: unknown) => error instanceof Error && 'command' in error;
 
 const LOGIN_SHELL_TIMEOUT_MS = 10_000;
 const PRIVATE_VARIABLES = /^(ELECTRON_RUN_AS_NODE|APPGLASS_SECRET_.*)$/;
@@ -9,7 +14,7 @@ const PRIVATE_VARIABLES = /^(ELECTRON_RUN_AS_NODE|APPGLASS_SECRET_.*)$/;
 async function readLoginPath(shell?: string): Promise<string> {
   const { shellEnv } = await import('shell-env');
   using call = new Call(LOGIN_SHELL_TIMEOUT_MS);
-  return (await call.race(shellEnv(shell)).catch(() => undefined))?.PATH ?? '';
+  return (await call.race(shellEnv(shell)).catch(ignoring(isTransient, isExit)))?.PATH ?? '';
 }
 
 /** Finds programs as the user's terminal would, even when Appglass was started from the Dock with a bare PATH. */

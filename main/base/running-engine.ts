@@ -2,8 +2,9 @@ import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } 
 import path from 'node:path';
 import type { EngineFile } from '../../shared/engine-file.ts';
 import { hasCode, ToolError } from './errors.ts';
+import { ignoring } from './faults.ts';
 import { readEngineFile } from './home.ts';
-import { requestLocal } from './http.ts';
+import { isUnanswered, requestLocal } from './http.ts';
 
 export const HEALTH_PATH = '/health';
 /** An engine that is only busy must not be taken for dead. */
@@ -26,7 +27,7 @@ export async function findEngine(home: string): Promise<EngineFile | undefined> 
     headers: { authorization: `Bearer ${engine.token}` },
     signal: AbortSignal.timeout(HEALTH_TIMEOUT_MS),
   };
-  const response = await requestLocal(new URL(HEALTH_PATH, engine.url), options).catch(() => undefined);
+  const response = await requestLocal(new URL(HEALTH_PATH, engine.url), options).catch(ignoring(isUnanswered));
   return response?.body === String(engine.pid) ? engine : undefined;
 }
 

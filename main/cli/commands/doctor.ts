@@ -7,7 +7,7 @@ import { EngineClient } from '../engine-client.ts';
 function describe({ name, status, detail, disables, fix }: HealthCheck): string {
   const indent = ' '.repeat(9);
   return [
-    `${status.padEnd(8)} ${name}: ${detail}`,
+    `${status.padEnd(8)} ${name}: ${detail.replaceAll('\n', `\n${indent}`)}`,
     disables && `${indent}Disables: ${disables}.`,
     fix && `${indent}Fix: ${fix}`,
   ]

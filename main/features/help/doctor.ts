@@ -2,9 +2,11 @@ import type { HealthCheck } from '../../../shared/health.ts';
 import { Call } from '../../base/call.ts';
 import type { Config } from '../../base/config.ts';
 import { electronBinary } from '../../base/electron-binary.ts';
+import { faultsFile, readFaults, type Fault } from '../../base/fault-log.ts';
 import { isListening } from '../../base/ports.ts';
 import type { Programs } from '../../base/programs.ts';
 import { findEngine } from '../../base/running-engine.ts';
+import { plural } from '../../base/text.ts';
 import { Helpers, type HelperStatus } from '../../devices/helpers.ts';
 import { findMetro } from '../../runtimes/react-native/metro-pages.ts';
 import {
@@ -16,6 +18,7 @@ import {
 } from '../../runtimes/react-native/versions.ts';
 
 const OLDEST_NODE = '20.19.4';
+const MAX_SHOWN_FAULTS = 10;
 const SCAN_TIMEOUT_MS = 3000;
 
 const found = (name: string, detail: string | undefined, absent: Omit<HealthCheck, 'name' | 'status'>): HealthCheck =>
@@ -82,6 +85,24 @@ async function checkPort({ home, port }: Config): Promise<HealthCheck> {
   };
 }
 
+function checkFaults(home: string): HealthCheck {
+  const faults = readFaults(home);
+  if (!faults.length) return { name: 'Faults', status: 'ok', detail: 'none recorded' };
+  const newest = faults.slice(-MAX_SHOWN_FAULTS).reverse();
+  return {
+    name: 'Faults',
+    status: 'warning',
+    detail: [
+      `${plural(faults.length, 'unexpected error')} in Appglass, newest first:`,
+      ...newest.map(describeFault),
+    ].join('\n'),
+    fix: `Send \`${faultsFile(home)}\` with a bug report; it is redacted. Delete it to clear this list.`,
+  };
+}
+
+const describeFault = ({ lastAt, message, count, frames: [place] }: Fault) =>
+  `${new Date(lastAt).toISOString()} ${message.replaceAll(/\s+/g, ' ')}${count > 1 ? ` (x${count})` : ''}${place ? ` at ${place}` : ''}`;
+
 /** What this machine has and lacks. Only a `failed` check keeps Appglass itself from working. */
 export async function checkHealth(
   config: Config,
@@ -109,5 +130,6 @@ export async function checkHealth(
     }),
     ...metro,
     port,
+    checkFaults(config.home),
   ];
 }

@@ -3,6 +3,7 @@ import { finished } from 'node:stream/promises';
 import { createStream, type RotatingFileStream } from 'rotating-file-stream';
 import type { Entry } from '../../../shared/timeline/entry.ts';
 import type { Config } from '../../base/config.ts';
+import { recordFault } from '../../base/faults.ts';
 import { VERSION } from '../../base/package.ts';
 import { quote } from '../../base/text.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
@@ -14,7 +15,7 @@ function lineFor(entry: Entry): string | undefined {
   return `${entry.id} ${entry.tool} ${entry.errorCode ?? 'ok'} ${entry.durationMs} ms${entry.errorCode === 'internal' ? ` ${quote(entry.result ?? '')}` : ''}`;
 }
 
-/** The engine's own log: calls, connections and faults, with no arguments, results or app data. */
+/** The engine's own log: calls and connections, with no arguments, results or app data. */
 export class LogFile implements AsyncDisposable {
   #stream?: RotatingFileStream;
 
@@ -32,7 +33,7 @@ export class LogFile implements AsyncDisposable {
       mode: 0o600,
     });
     // A log that cannot be written must not stop the engine.
-    this.#stream.on('error', () => (this.#stream = undefined));
+    this.#stream.on('error', (error) => (this.#stream = recordFault(error)));
     this.timeline.on('entry', (entry) => this.write(lineFor(entry)));
     this.write(`Appglass ${VERSION} started on Node ${process.versions.node}, ${process.platform}`);
   }
@@ -44,6 +45,6 @@ export class LogFile implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     const stream = this.#stream;
     this.#stream = undefined;
-    if (stream) await finished(stream.end()).catch(() => {});
+    if (stream) await finished(stream.end()).catch(recordFault);
   }
 }

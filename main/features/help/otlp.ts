@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { recordFault } from '../../base/faults.ts';
 import { VERSION } from '../../base/package.ts';
 
 interface UsageEvent {
@@ -74,6 +75,6 @@ export class OtlpExporter {
       signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
     })
       .then((response) => response.body?.cancel())
-      .catch(() => {});
+      .catch(recordFault);
   }
 }

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import type { Entry } from '../../../shared/timeline/entry.ts';
 import { estimateTokens, type UsageCounts, type UsageReport } from '../../../shared/usage.ts';
 import type { Config } from '../../base/config.ts';
+import { recordFault } from '../../base/faults.ts';
 import { readOwnJson, writePrivate } from '../../base/home.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { OtlpExporter } from './otlp.ts';
@@ -44,10 +45,6 @@ export class Usage implements AsyncDisposable {
       if (entry.durationMs === undefined) this.#running.add(entry.id);
       else if (this.#running.delete(entry.id)) this.#count(entry);
     });
-  }
-
-  get exportsTo(): string | undefined {
-    return this.#exporter?.url.origin;
   }
 
   report(): UsageReport {
@@ -110,7 +107,8 @@ export class Usage implements AsyncDisposable {
     this.#saveTimer = undefined;
     try {
       writePrivate(this.#file, JSON.stringify(this.#data()));
-    } catch {
+    } catch (error) {
+      recordFault(error);
       // A full disk must not stop the engine; the counts stay in memory and the next save tries again.
     }
   }

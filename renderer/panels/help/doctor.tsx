@@ -22,7 +22,7 @@ function CheckRow({ check: { name, status, detail, disables, fix } }: { check: H
       <td>
         <span className={`badge ${TONES[status]}`}>{status}</span>
       </td>
-      <td style={{ whiteSpace: 'normal', width: '100%' }}>
+      <td style={{ whiteSpace: 'pre-line', width: '100%' }}>
         <div className={status === 'ok' ? 'mono' : undefined}>{detail}</div>
         {disables && <div className="muted">Disables {disables}.</div>}
         {fix && <div>{withCode(fix)}</div>}

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { ToolError } from '../../../base/errors.ts';
+import { readFaults } from '../../../base/fault-log.ts';
 import { writePrivate } from '../../../base/home.ts';
 import { VERSION } from '../../../base/package.ts';
 import { defineTool } from '../services.ts';
@@ -52,6 +53,10 @@ export const sendFeedback = defineTool({
           .map((app) => app.summary())
           .map(({ runtime, platform, state }) => `- ${runtime ?? 'device'} on ${platform}: ${state}`),
       ].join('\n'),
+      '## Faults',
+      readFaults(config.home)
+        .map(({ message, count, frames }) => `- ${message} (x${count}) at ${frames.join(' < ')}`)
+        .join('\n') || 'None.',
       '## Latest calls',
       calls.map(({ tool, errorCode, durationMs }) => `- ${tool}: ${errorCode ?? 'ok'}, ${durationMs} ms`).join('\n'),
     ];
