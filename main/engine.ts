@@ -70,6 +70,7 @@ function createFeatures(layers: Layers, lifetime: Lifetime) {
     devices,
     runtimes,
     metros,
+    apps,
     control,
     pipeline,
   });

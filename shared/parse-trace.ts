@@ -36,6 +36,8 @@ const EVENTS = {
       errorCode: text,
       durationMs: number,
       heldMs: number,
+      afterSeq: number,
+      lastSeq: number,
       imageCount: z.int().min(0).max(1000),
       target: shape({}, { label: text, frame: point.and(size), path: z.array(point) }),
     },

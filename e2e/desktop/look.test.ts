@@ -51,7 +51,7 @@ test.skipIf(!CHROMIUM)('every panel passes axe in both themes', { timeout: 400_0
   await page.getByRole('img', { name: "The app's screen" }).waitFor();
   for (const { tool, args } of SHOPPING) {
     await agent.call(tool, args);
-    await app.engine.features.live.camera.developed();
+    await app.engine.features.live.camera.flush();
   }
   await agent.raw('tap', { ref: 'e9999' });
   await agent.call('execute_in_app', {

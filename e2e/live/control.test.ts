@@ -176,7 +176,7 @@ test('screens are taken only while someone watches', async ({ app, mcp, viewer }
   const { camera, film } = app.engine.features.live;
   async function stillsAfter(text) {
     await mcp.call('input_text', { testID: 'email', text });
-    await camera.developed();
+    await camera.flush();
     return film.stills().length;
   }
   expect(await stillsAfter('a')).toBe(0);
@@ -194,7 +194,7 @@ test('actions that come back to back share a picture, unless every screen is wan
     const [shop] = app.engine.services.apps.list();
     for (const burst of [['c1'], ['c2', 'c3']]) {
       for (const id of burst) camera.around(shop, id)[Symbol.dispose]();
-      await camera.developed();
+      await camera.flush();
     }
     return film.stills().flatMap(({ after }) => after);
   }

@@ -47,7 +47,7 @@ test('a call shows its exact result, its touch, the screens around it and links 
   await mirrorOf(page).waitFor();
   await mcp.call('input_text', { testID: 'email', text: 'shopper@example.com' });
   await mcp.call('input_text', { testID: 'password', text: 'open-sesame-42' });
-  await app.engine.features.live.camera.developed();
+  await app.engine.features.live.camera.flush();
   const receipt = await mcp.call('tap', { testID: 'sign-in' });
   await page.locator('.stage .touch-mark .finger').last().waitFor({ state: 'attached' });
 

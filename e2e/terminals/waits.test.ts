@@ -43,7 +43,7 @@ describe('waits', () => {
     const short = await node(String.raw`process.stdout.write('loading\r\x1b[Kdone')`);
     await short.exited();
     expect((await short.wait('loading')).matched).toBe(false);
-    expect((await short.wait('loading', { source: 'stream', poll_ms: 5 })).matched).toBe(true);
+    expect((await short.wait('loading', { source: 'stream' })).matched).toBe(true);
   });
 
   test('a wait ends when the program does', async ({ sh }) => {

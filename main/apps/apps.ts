@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { ToolError } from '../base/errors.ts';
 import type { Devices } from '../devices/devices.ts';
+import { matchName } from '../devices/names.ts';
 import type { Runtime } from '../runtimes/runtime.ts';
 import type { Runtimes } from '../runtimes/runtimes.ts';
 import type { Timeline } from '../timeline/timeline.ts';
@@ -69,18 +70,10 @@ export class Apps extends EventEmitter<{ changed: [] }> {
 
   /** Every app, gone ones too, that an id, a platform or a part of a name stands for. An exact name beats a part of one. */
   match(name: string): App[] {
-    const wanted = name.trim().toLowerCase();
-    const namesOf = ({ id, deviceId, deviceName, runtime }: App) =>
-      [id, deviceId, deviceName, runtime?.identity.deviceName, runtime?.identity.appName].flatMap(
-        (known) => known?.toLowerCase() ?? [],
-      );
-    const platformOf = ({ device, runtime }: App) => device?.platform ?? runtime?.identity.platform;
-    const exact = this.list().filter((app) => namesOf(app).includes(wanted) || platformOf(app) === wanted);
-    // An id such as a1 must not be taken for a part of some serial number.
-    const found =
-      exact.length || /^a\d+$/.test(wanted)
-        ? exact
-        : this.list().filter((app) => namesOf(app).some((known) => known.includes(wanted)));
+    const found = matchName(name, this.list(), ({ id, deviceId, deviceName, device, runtime }) => ({
+      names: [id, deviceId, deviceName, runtime?.identity.deviceName, runtime?.identity.appName],
+      platform: device?.platform ?? runtime?.identity.platform,
+    }));
     if (found.length) return found;
     throw new ToolError('unknown_device', `No app or device matches ${JSON.stringify(name)}. ${this.describeLive()}`, {
       hint: 'Use an id or name from get_apps.',

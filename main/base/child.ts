@@ -21,14 +21,14 @@ export class Child implements AsyncDisposable {
   constructor(
     readonly name: string,
     args: string[],
-    options: { cwd?: string; env?: NodeJS.ProcessEnv } = {},
+    options: { cwd?: string; env?: NodeJS.ProcessEnv; ipc?: boolean } = {},
   ) {
     // Its own process group takes Metro's workers along when it is stopped.
     this.process = spawn(process.execPath, args, {
       ...options,
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', ...options.env },
       detached: process.platform !== 'win32',
-      stdio: ['ignore', 'pipe', 'pipe'],
+      stdio: ['ignore', 'pipe', 'pipe', ...(options.ipc ? ['ipc' as const] : [])],
       windowsHide: true,
     });
     const collect = (text: string) => {

@@ -1,10 +1,10 @@
+import type { z } from 'zod';
 import { phraseOf, summarizeCall } from '../../shared/phrases.ts';
 import type { Caller, CallEvent } from '../../shared/timeline/call.ts';
 import type { Entry } from '../../shared/timeline/entry.ts';
 import type { ResultImage } from '../../shared/tools.ts';
 import type { App } from '../apps/app.ts';
 import type { Apps } from '../apps/apps.ts';
-import type { Call } from '../base/call.ts';
 import { ToolError } from '../base/errors.ts';
 import { KeyedQueue } from '../base/queue.ts';
 import type { Timeline } from '../timeline/timeline.ts';
@@ -106,11 +106,21 @@ export class Pipeline {
       notes,
       errorCode: error?.code,
       imageCount: images.length,
+      lastSeq: timeline.seq,
       durationMs: Math.max(0, Math.round(performance.now() - began - heldMs)),
     });
     if (entry && caller.role === 'developer' && parent === undefined && entry.effect !== 'read')
       control.notes.addManualStep(describeManualStep(entry));
     return { ...outcome, notes };
+  }
+
+  /** Calls a tool by value, for code in the engine that reads its data. */
+  invoke<Schema extends z.ZodObject, Data>(
+    { name }: Tool<Schema, Data>,
+    args: z.input<Schema>,
+    from: Pick<CallRequest, 'caller' | 'signal' | 'parent'>,
+  ): Promise<Outcome<Data>> {
+    return this.call({ tool: name, args, ...from }) as Promise<Outcome<Data>>;
   }
 
   /** False when no such call is running. */
@@ -136,23 +146,31 @@ export class Pipeline {
     );
     this.#running.set(callId, call);
     try {
-      const { control } = this.layers;
       // `serve` paired the tool with the services that its own type names.
       const context = { ...this.#servicesOf.get(tool), ...this.#contextFor(callId, call, request.caller, input) };
-      const mustWait = () => request.caller.role === 'agent' && effect !== 'read' && !control.isOpen;
-      let app: App | undefined;
-      // The developer may pause while a call waits for its device.
-      do {
-        if (mustWait()) await this.#hold(callId, call);
-        app = effect === 'act' ? context.app() : undefined;
-        if (app) await call.takeTurn(this.#deviceQueue, app.deviceId ?? app.id);
-      } while (mustWait());
+      while (effect !== 'read' && this.#isHeld(request.caller)) await this.#hold(callId, call);
+      const app = effect === 'act' ? context.app() : undefined;
+      if (app) await context.takeTurn(app);
       using _observed = app && this.#observer?.around(app, callId);
       const data = await call.race(Promise.resolve(tool.run?.(input, context as never)));
       return fromResult(tool.present?.(data, input, context as never) ?? (data as string | ToolResult), data);
     } finally {
       this.#running.delete(callId);
     }
+  }
+
+  #isHeld({ role }: Caller): boolean {
+    return role === 'agent' && !this.layers.control.isOpen;
+  }
+
+  async #takeTurn(callId: string, call: RunningCall, caller: Caller, app: App): Promise<void> {
+    const { timeline } = this.layers;
+    // The developer may pause while a call waits for its device.
+    do {
+      if (this.#isHeld(caller)) await this.#hold(callId, call);
+      await call.takeTurn(this.#deviceQueue, app.deviceId ?? app.id);
+    } while (this.#isHeld(caller));
+    timeline.update('call', callId, { afterSeq: timeline.seq });
   }
 
   async #hold(callId: string, call: RunningCall): Promise<void> {
@@ -169,7 +187,12 @@ export class Pipeline {
     }
   }
 
-  #contextFor(callId: string, call: Call, caller: Caller, input: { device?: string; ref?: string }): CallContext {
+  #contextFor(
+    callId: string,
+    call: RunningCall,
+    caller: Caller,
+    input: { device?: string; ref?: string },
+  ): CallContext {
     const { apps, timeline } = this.layers;
     let picked: App | undefined;
     const app = () => {
@@ -183,8 +206,9 @@ export class Pipeline {
       callId,
       caller,
       app,
-      invoke: <Data>({ name }: { name: string }, args: unknown) =>
-        this.call({ tool: name, args, caller, signal: call.signal, parent: callId }) as Promise<Outcome<Data>>,
+      invoke: (tool, args) => this.invoke(tool, args, { caller, signal: call.signal, parent: callId }),
+      takeTurn: (target) => this.#takeTurn(callId, call, caller, target),
+      leaveTurn: () => call.leaveTurn(),
       aim: (target) => {
         const entry = timeline.update('call', callId, { target });
         if (entry) timeline.update('call', callId, this.#withPhrase(entry));

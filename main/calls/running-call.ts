@@ -33,7 +33,7 @@ export class RunningCall extends Call {
     this.#leftMs = this.remainingMs;
     this.#holds++;
     clearTimeout(this.#timer);
-    this.#leaveTurn();
+    this.leaveTurn();
     return {
       [Symbol.dispose]: () => {
         if (--this.#holds === 0 && !this.signal.aborted) this.#startClock();
@@ -47,19 +47,19 @@ export class RunningCall extends Call {
     if (!this.#hasTurn(key)) this.#turn = { key, place: await queue.enter(key, this) };
   }
 
+  leaveTurn(): void {
+    this.#turn?.place[Symbol.dispose]();
+    this.#turn = undefined;
+  }
+
   override [Symbol.dispose](): void {
     clearTimeout(this.#timer);
-    this.#leaveTurn();
+    this.leaveTurn();
     super[Symbol.dispose]();
   }
 
   #hasTurn(key: string): boolean {
     return this.#turn?.key === key || (this.stepOf !== undefined && this.stepOf.#hasTurn(key));
-  }
-
-  #leaveTurn(): void {
-    this.#turn?.place[Symbol.dispose]();
-    this.#turn = undefined;
   }
 
   #startClock(): void {

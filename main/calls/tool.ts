@@ -22,6 +22,10 @@ export interface CallContext {
   app: () => App;
   /** Runs another tool through the whole pipeline, as a step of this call. */
   invoke: <Schema extends z.ZodObject, Data>(tool: Tool<Schema, Data>, args: z.input<Schema>) => Promise<Outcome<Data>>;
+  /** Waits for the app's device and has it until the call ends. An `act` tool has done so before it runs. */
+  takeTurn: (app: App) => Promise<void>;
+  /** Frees the device early, for a call that has only waiting left to do. */
+  leaveTurn: () => void;
   /** Tells the timeline what this action is aimed at. */
   aim: (target: CallTarget) => void;
 }

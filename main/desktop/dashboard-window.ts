@@ -1,8 +1,12 @@
 import { BrowserWindow, ipcMain, nativeTheme, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
 import { COMMAND_CHANNEL, HOSTS_ENGINE_FLAG, LISTENING_CHANNEL, type DesktopCommand } from '../../shared/desktop.ts';
+import { ignoring } from '../base/faults.ts';
 import { packagePath } from '../base/package.ts';
 import { confine } from './confine.ts';
 import { MIN_SIZE, recallPlace, rememberPlace } from './window-place.ts';
+
+/** Electron gives such an error Chromium's number for it. */
+const isLoadFailure = (error: unknown) => error instanceof Error && 'errno' in error;
 
 const RETRY_MS = 1000;
 /** Chromium's ERR_ABORTED: another load took this one's place. */
@@ -83,7 +87,7 @@ export class DashboardWindow {
       this.#unsent = [];
     });
     // `did-fail-load` hears of a failure too, and tries again.
-    window.loadURL(url).catch(() => {});
+    window.loadURL(url).catch(ignoring(isLoadFailure));
     return window;
   }
 }

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { AppSummary } from '../../shared/apps.ts';
 import type { ParamsOf } from '../../shared/dashboard/protocol.ts';
 import type { Entry } from '../../shared/timeline/entry.ts';
+import { ignoring } from '../base/faults.ts';
 import { DashboardClient } from '../server/dashboard/client.ts';
 
 const RECONNECT_MS = 1000;
@@ -22,7 +23,7 @@ export class EngineWatch extends EventEmitter<{ changed: []; entry: [Entry] }> {
 
   set(params: ParamsOf<'control.set'>): void {
     // The menus show it when the engine has gone.
-    this.#client?.request('control.set', params).catch(() => {});
+    this.#client?.request('control.set', params).catch(ignoring('no_engine'));
   }
 
   close(): void {

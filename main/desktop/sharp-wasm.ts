@@ -1,4 +1,5 @@
 import { createRequire, Module } from 'node:module';
+import { ignoring } from '../base/faults.ts';
 
 /**
  * Electron's Linux build leaks glib symbols that crash sharp's native binary (electron/electron#46323).
@@ -10,8 +11,9 @@ export function preferSharpWasm(): void {
     let file: string;
     try {
       file = require.resolve(`@img/sharp-${libc}-${process.arch}/sharp.node`);
-    } catch {
+    } catch (error) {
       // What is not installed cannot be loaded.
+      ignoring('MODULE_NOT_FOUND')(error);
       continue;
     }
     require.cache[file] = Object.assign(new Module(file), { loaded: true, exports: undefined });

@@ -122,7 +122,7 @@ export class Ocr implements AsyncDisposable {
     clearTimeout(this.#idle);
     const stopping = this.#worker;
     this.#worker = undefined;
-    // One that failed to start has nothing to stop.
+    // One that failed to start has nothing to stop, and `read` has reported why.
     await (await stopping?.catch(() => undefined))?.terminate();
   }
 

@@ -22,7 +22,7 @@ export function followMetros(terminal: Terminal, metros: Metros): void {
     repeat(RETRY_MS, search.signal, async () => {
       using call = new Call(LISTEN_WAIT_MS, search.signal);
       const isWatched = metros.watchedPorts.includes(port);
-      if (isWatched || performance.now() > deadline || (await metros.connect(port, call))) search.abort();
+      if (isWatched || performance.now() > deadline || (await metros.connect(port, call, 'keep'))) search.abort();
     });
   });
 }

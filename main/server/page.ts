@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { ServerResponse } from 'node:http';
 import path from 'node:path';
+import { ignoring } from '../base/faults.ts';
 import { packagePath } from '../base/package.ts';
 
 const TYPES: Record<string, string> = {
@@ -21,7 +22,7 @@ export async function servePage(pathname: string, response: ServerResponse): Pro
   const type = TYPES[path.extname(name)];
   const content =
     type && /^(\/[\w-][\w.-]*)+$/.test(name)
-      ? await readFile(packagePath('dist', 'renderer', name)).catch(() => undefined)
+      ? await readFile(packagePath('dist', 'renderer', name)).catch(ignoring('ENOENT', 'ENOTDIR', 'ENAMETOOLONG'))
       : undefined;
   if (!content) return void response.writeHead(404).end('Not found');
   response

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { SOCKET_PATH, TOKEN_PROTOCOL } from '../../shared/dashboard/protocol.ts';
 import { MCP_PATH } from '../../shared/endpoint.ts';
 import { hasCode, messageOf, ToolError } from '../base/errors.ts';
+import { ignoring } from '../base/faults.ts';
 import type { Tokens } from '../base/home.ts';
 import { LOOPBACK } from '../base/ports.ts';
 import { HEALTH_PATH } from '../base/running-engine.ts';
@@ -50,9 +51,11 @@ export async function startServer(
   }
 
   const server = http.createServer({ noDelay: true, keepAliveTimeout: 120_000 }, (request, response) => {
-    route(request, response).catch((error: unknown) =>
-      response.headersSent ? response.destroy() : refuse(response, 500, messageOf(error)),
-    );
+    route(request, response).catch((error: unknown) => {
+      ignoring('ECONNRESET', 'ERR_INVALID_URL')(error);
+      if (response.headersSent) response.destroy();
+      else refuse(response, 500, messageOf(error));
+    });
   });
   server.on('upgrade', (request, socket, head) => {
     socket.on('error', () => socket.destroy());

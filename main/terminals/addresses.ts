@@ -43,7 +43,8 @@ const machineEvent = z.tuple([
 export function parseMachineLine<Schema extends z.ZodType>(line: string, schema: Schema): z.output<Schema> | undefined {
   try {
     return line.startsWith('[{') ? schema.safeParse(JSON.parse(line)).data : undefined;
-  } catch {
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
     // The app's own output can look like a message.
     return undefined;
   }

@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { ToolError } from '../base/errors.ts';
+import { ignoring } from '../base/faults.ts';
 import { expandHome } from '../base/paths.ts';
 import type { Programs } from '../base/programs.ts';
 
@@ -39,7 +40,7 @@ export function batchCommandLine(file: string, args: string[]): string {
 
 async function findFolder({ cwd = '.', callerCwd }: LaunchRequest): Promise<string> {
   const folder = path.resolve(callerCwd ?? process.cwd(), expandHome(cwd));
-  if ((await stat(folder).catch(() => undefined))?.isDirectory()) return folder;
+  if ((await stat(folder).catch(ignoring('ENOENT', 'ENOTDIR', 'EACCES', 'ENAMETOOLONG')))?.isDirectory()) return folder;
   throw new ToolError('missing_folder', `There is no folder ${folder}.`, {
     hint: 'Give cwd as the absolute path of an existing folder.',
   });

@@ -1,5 +1,6 @@
 import { createContext, Script } from 'node:vm';
 import { messageOf, ToolError } from '../base/errors.ts';
+import { recordFault } from '../base/faults.ts';
 
 export interface Pattern {
   test(text: string): boolean;
@@ -46,7 +47,7 @@ export async function compilePattern(pattern: string): Promise<Pattern> {
   const [, source, , flags = ''] = REGEX_FORM.exec(pattern) ?? [];
   if (source === undefined) return literal(pattern);
   const regex = parseRegex(source, flags);
-  const { RE2JS } = await import('re2js');
+  const { RE2JS, RE2JSException } = await import('re2js');
   try {
     const options =
       RE2JS.MULTILINE | (regex.ignoreCase ? RE2JS.CASE_INSENSITIVE : 0) | (regex.dotAll ? RE2JS.DOTALL : 0);
@@ -59,8 +60,9 @@ export async function compilePattern(pattern: string): Promise<Pattern> {
         return found;
       },
     };
-  } catch {
+  } catch (error) {
     // RE2 has no lookarounds or backreferences.
+    if (!(error instanceof RE2JSException)) recordFault(error);
     return timeLimited({ test: (text) => text.search(regex) >= 0, matches: (text) => text.match(regex) ?? [] });
   }
 }

@@ -4,6 +4,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as pause } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { ignoring } from '../base/faults.ts';
+import { isExitFailure } from './exit-failure.ts';
 
 interface Process {
   pid: number;
@@ -20,6 +22,8 @@ const MARKER = /APPGLASS_TERMINAL_[\dA-F]{16}/g;
 const RECHECK_MS = 20;
 const KILL_WAIT_MS = 5000;
 const run = promisify(execFile);
+/** The process has just ended, or belongs to someone else. */
+const ignoringOutOfReach = ignoring('ENOENT', 'ESRCH', 'EACCES', 'EPERM');
 
 /** Synchronous, because the kernel answers from memory, and a pass through the thread pool costs ten times as much. */
 function readStat(pid: string) {
@@ -28,9 +32,8 @@ function readStat(pid: string) {
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     if (fields[0] === 'Z') return undefined;
     return { pid: Number(pid), parent: Number(fields[1]), leader: Number(fields[3]), started: Number(fields[19]) };
-  } catch {
-    // It has just ended.
-    return undefined;
+  } catch (error) {
+    return ignoringOutOfReach(error);
   }
 }
 
@@ -40,8 +43,8 @@ function listFromProc(): Promise<Process[]> {
     .flatMap((name) => (/^\d+$/.test(name) && readStat(name)) || [])
     .filter(({ started }) => started >= engineStarted);
   const ownChildren = new Set(younger.filter(({ parent }) => parent === process.pid).map(({ pid }) => pid));
-  // It may have ended, or belong to someone else.
-  const readEnvironment = (pid: number) => readFile(`/proc/${pid}/environ`, 'latin1').catch(() => '');
+  const readEnvironment = async (pid: number) =>
+    (await readFile(`/proc/${pid}/environ`, 'latin1').catch(ignoringOutOfReach)) ?? '';
   return Promise.all(
     younger.map(async ({ started, ...ids }) => {
       // In a running terminal's session the leader tells whose it is, and other terminals then cost little.
@@ -93,8 +96,9 @@ function signalEach(pids: number[], signal: NodeJS.Signals): void {
   for (const pid of pids) {
     try {
       process.kill(pid, signal);
-    } catch {
-      // It has ended, or it is not ours to end and is reported as a survivor.
+    } catch (error) {
+      // One that is not ours to end is reported as a survivor.
+      ignoringOutOfReach(error);
     }
   }
 }
@@ -108,7 +112,8 @@ export async function endTrees(
   if (process.platform === 'win32') {
     const roots = trees.flatMap(({ rootPid }) => (rootPid ? ['/pid', String(rootPid)] : []));
     // taskkill fails when one of them has just ended; the caller checks for the exit.
-    if (roots.length) await run('taskkill', ['/t', '/f', ...roots], { windowsHide: true }).catch(() => {});
+    if (roots.length)
+      await run('taskkill', ['/t', '/f', ...roots], { windowsHide: true }).catch(ignoring(isExitFailure));
     return { killed: roots.length > 0, survivors: [] };
   }
   const find = async () => {

@@ -2,6 +2,7 @@ import { readSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import type { IPty } from 'node-pty';
 import type { TerminalSize } from '../../shared/dashboard/terminals.ts';
+import { ignoring } from '../base/faults.ts';
 import type { Launch } from './launch.ts';
 
 interface UnixPty extends IPty {
@@ -30,8 +31,9 @@ function drainBeforeClose(pty: UnixPty, onOutput: (bytes: Buffer) => void): void
     try {
       for (let reads = 0, size; reads < MAX_FINAL_READS && (size = readSync(pty.fd, buffer)); reads++)
         onOutput(Buffer.from(buffer.subarray(0, size)));
-    } catch {
-      // EIO or EAGAIN: nothing is left.
+    } catch (failure) {
+      // Nothing is left to read.
+      ignoring('EIO', 'EAGAIN', 'EBADF')(failure);
     }
     return destroy(error);
   };

@@ -55,6 +55,10 @@ export interface CallEvent {
   held?: boolean;
   /** How long it waited for Resume. `durationMs` leaves that out. */
   heldMs?: number;
+  /** Where the timeline stood when the call got its device, if it needed one. */
+  afterSeq?: number;
+  /** Where the timeline stood when the call ended. Traces of earlier versions have neither number. */
+  lastSeq?: number;
   errorCode?: string;
   imageCount?: number;
   durationMs?: number;

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
+import type { DemoState } from '../../../shared/dashboard/live.ts';
 import { readConfig } from '../../base/config.ts';
 import { freePort } from '../../base/ports.ts';
 import { connectionHelp } from '../banner.ts';
@@ -9,25 +10,34 @@ import { openBrowser, showWindow } from '../window.ts';
 import { stageSample, startApi, startMetro, startPhone } from './sample.ts';
 import { playSteps, SHOPPING } from './script.ts';
 
+const STEPS = 5;
+
+/** Prints a step. An engine that started the demo for its dashboard is sent it as data. */
+function announce(step: number, detail: string): void {
+  console.log(`[${step}/${STEPS}] ${detail}`);
+  const progress: DemoState = step === STEPS ? { status: 'running' } : { status: 'starting', detail };
+  if (process.connected) process.send?.(progress);
+}
+
 async function showDemo(once: boolean, signal: AbortSignal): Promise<void> {
   const config = readConfig(process.env);
   const folder = path.join(config.home, 'sample-app');
   const scratch = path.join(config.home, 'metro-cache');
 
-  console.log('[1/5] Starting the engine');
+  announce(1, 'Starting the engine');
   await using engine = await findOrHostEngine(config);
   const { info } = engine;
-  console.log(`[2/5] Preparing the sample app in ${folder}`);
+  announce(2, `Preparing the sample app in ${folder}`);
   await stageSample(folder, signal);
   await using _api = await startApi(folder, signal);
-  console.log('[3/5] Starting Metro');
+  announce(3, 'Starting Metro');
   const port = await freePort();
   mkdirSync(scratch, { recursive: true });
   await using _metro = await startMetro(folder, port, { TMPDIR: scratch, TEMP: scratch, TMP: scratch }, signal);
-  console.log('[4/5] Starting the virtual phone; the first bundle takes up to a minute');
+  announce(4, 'Starting the virtual phone; the first bundle takes up to a minute');
   await using phone = await startPhone(port, [], { XDG_RUNTIME_DIR: config.home }, signal);
 
-  console.log(`[5/5] An agent goes shopping. Watch it at ${info.dashboardUrl}`);
+  announce(5, `An agent goes shopping. Watch it at ${info.dashboardUrl}`);
   if (!once)
     void showWindow(config, signal).then((shown) => (shown ? undefined : openBrowser(info.dashboardUrl, config)));
   await playSteps(

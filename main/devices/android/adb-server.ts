@@ -1,7 +1,9 @@
 import type { AdbServerClient } from '@yume-chan/adb';
 import type { Call } from '../../base/call.ts';
 import type { Config } from '../../base/config.ts';
+import { ignoring } from '../../base/faults.ts';
 import { isListening, LOOPBACK } from '../../base/ports.ts';
+import { isAborted, isConnectionLost } from '../expected.ts';
 import type { Helpers } from '../helpers.ts';
 import { refusal } from '../refusal.ts';
 import type { AndroidLink } from './android-device.ts';
@@ -38,8 +40,7 @@ export class AdbServer {
     try {
       for (;;) yield parseDeviceList(await connection.readString());
     } finally {
-      // Closing fails only when the server has gone already.
-      await connection.dispose().catch(() => {});
+      await connection.dispose().catch(ignoring(isConnectionLost, isAborted));
     }
   }
 

@@ -2,16 +2,20 @@ import type { AdbDaemonTransport } from '@yume-chan/adb';
 import { Call } from '../../base/call.ts';
 import type { Config } from '../../base/config.ts';
 import { describeError, messageOf, ToolError } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 import { repeat } from '../../base/repeat.ts';
 import type { Device } from '../device.ts';
 import type { Devices } from '../devices.ts';
 import type { Driver, Listing, Survey } from '../driver.ts';
+import { isAborted, isConnectionLost, isRefused } from '../expected.ts';
 import type { Helpers } from '../helpers.ts';
 import { poll } from '../poll.ts';
 import { AdbServer } from './adb-server.ts';
 import { AndroidDevice } from './android-device.ts';
 import { launchAvd, listAvds } from './avds.ts';
+
+const ignoringNotReady = ignoring(isRefused, isConnectionLost, isAborted);
 
 const RETRY_MS = 1000;
 const CONNECT_TIMEOUT_MS = 10_000;
@@ -49,12 +53,13 @@ export class AndroidDriver implements Driver, AsyncDisposable {
 
   start(): void {
     const { signal } = this.#stopped;
-    if (this.#mayDiscover) repeat(RETRY_MS, signal, () => this.#followServer());
+    if (this.#mayDiscover) repeat(RETRY_MS, signal, () => this.#followServer().catch(ignoringNotReady));
     repeat(RETRY_MS, signal, async () => {
       using call = new Call(CONNECT_TIMEOUT_MS, signal);
       const dropped = [...this.#direct].filter(([, transport]) => !transport);
+      const reconnecting = dropped.map(([address]) => this.connect(address, call).catch(ignoringNotReady));
       // adb lists a device well before it has booted far enough to be described.
-      await Promise.allSettled([this.#admitArrivals(), ...dropped.map(([address]) => this.connect(address, call))]);
+      await Promise.all([this.#admitArrivals(), ...reconnecting]);
     });
   }
 
@@ -122,13 +127,14 @@ export class AndroidDriver implements Driver, AsyncDisposable {
     await launchAvd(id, this.helpers, this.config.home, booting);
     const device = await booting.until(this.devices, 'changed', () => this.#running(id));
     // adbd restarts while the system comes up.
-    if (device && (await poll(() => device.hasBooted(booting).catch(() => false), booting))) return device;
+    if (device && (await poll(() => device.hasBooted(booting).catch(ignoringNotReady), booting))) return device;
     throw new ToolError('timeout', `${id} has not finished booting.`, { hint: 'list_devices shows when it is ready.' });
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.#stopped.abort();
-    await Promise.allSettled([...this.#direct.values()].map(async (transport) => transport?.close()));
+    const closing = [...this.#direct.values()].map(async (transport) => transport?.close());
+    await Promise.all(closing.map((each) => each.catch(ignoringNotReady)));
   }
 
   get #mayDiscover(): boolean {
@@ -172,7 +178,7 @@ export class AndroidDriver implements Driver, AsyncDisposable {
   }
 
   async #admitArrivals(): Promise<void> {
-    await Promise.allSettled([...this.#states.keys()].map((serial) => this.#admit(serial)));
+    await Promise.all([...this.#states.keys()].map((serial) => this.#admit(serial).catch(ignoringNotReady)));
   }
 
   async #admit(serial: string): Promise<void> {
@@ -190,6 +196,6 @@ export class AndroidDriver implements Driver, AsyncDisposable {
   /** Nobody asked for these, so a failure is no error: `reverse_port` repeats one and says what is wrong. */
   async #reverse(device: AndroidDevice, ports: number[]): Promise<void> {
     using call = new Call(CONNECT_TIMEOUT_MS, this.#stopped.signal);
-    await Promise.allSettled(ports.map((port) => device.ports.reverse(port, call)));
+    await Promise.all(ports.map((port) => device.ports.reverse(port, call).catch(ignoringNotReady)));
   }
 }

@@ -12,8 +12,10 @@ import {
 import { AdbServerNodeTcpConnector } from '@yume-chan/adb-server-node-tcp';
 import { Consumable, pipeFrom, StructDeserializeStream } from '@yume-chan/stream-extra';
 import type { Call } from '../../base/call.ts';
+import { ignoring } from '../../base/faults.ts';
 import { writePrivate } from '../../base/home.ts';
 import { LOOPBACK } from '../../base/ports.ts';
+import { isConnectionLost } from '../expected.ts';
 import type { AndroidLink } from './android-device.ts';
 import { AndroidShell } from './shell.ts';
 
@@ -46,7 +48,11 @@ export async function connectAdbd(address: string, home: string, call: Call): Pr
   const writer = socket.writable.getWriter();
   // Nothing awaits the library's pipe, so a write to a device that has just gone must end the socket and not reject.
   const sink = new Consumable.WritableStream<Uint8Array>({
-    write: (bytes) => writer.write(bytes).catch(() => socket.close()),
+    write: (bytes) =>
+      writer.write(bytes).catch((error: unknown) => {
+        ignoring(isConnectionLost)(error);
+        return socket.close();
+      }),
   });
   const connection = {
     readable: socket.readable.pipeThrough(new StructDeserializeStream(AdbPacket)),
@@ -70,7 +76,7 @@ export async function connectAdbd(address: string, home: string, call: Call): Pr
 /** Carries a connection that the device opened to a port of this computer. */
 async function tunnel(socket: AdbSocket, port: number): Promise<void> {
   const local = await new AdbServerNodeTcpConnector({ host: LOOPBACK, port }).connect();
-  const close = () => Promise.allSettled([local.close(), socket.close()]);
+  const close = () => Promise.all([local.close(), socket.close()]).catch(ignoring(isConnectionLost));
   void Promise.race([socket.readable.pipeTo(local.writable), local.readable.pipeTo(socket.writable)]).then(
     close,
     close,

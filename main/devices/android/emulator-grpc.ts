@@ -6,6 +6,7 @@ import path from 'node:path';
 import type { Point } from '../../../shared/geometry.ts';
 import { Call } from '../../base/call.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import { LOOPBACK } from '../../base/ports.ts';
 import { homeOf } from '../../base/config.ts';
 import { isAlive } from '../../base/running-engine.ts';
@@ -39,8 +40,9 @@ function discoveryFiles(env: NodeJS.ProcessEnv): string[] {
       return names
         .filter((name) => isAlive(Number(/^pid_(\d+)\.ini$/.exec(name)?.[1])))
         .map((name) => readFileSync(path.join(folder, name), 'utf8'));
-    } catch {
+    } catch (error) {
       // Most of these folders belong to other systems.
+      ignoring('ENOENT', 'ENOTDIR', 'EACCES', 'EPERM')(error);
       return [];
     }
   });

@@ -1,6 +1,8 @@
 import type { AdbSocket } from '@yume-chan/adb';
 import type { Call } from '../../base/call.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
+import { isConnectionLost } from '../expected.ts';
 import { refusal } from '../refusal.ts';
 
 /** Opens one adb service on a device, through the adb server or straight to its adbd. */
@@ -98,7 +100,7 @@ export class AndroidShell {
     const collect = async () => {
       socket = await this.open(service);
       // A command that refuses its input closes early, and its output says why.
-      if (input) void send(input, socket).catch(() => {});
+      if (input) void send(input, socket).catch(ignoring(isConnectionLost));
       const chunks: Uint8Array[] = [];
       for await (const chunk of socket.readable) chunks.push(chunk);
       return Buffer.concat(chunks);
@@ -108,8 +110,7 @@ export class AndroidShell {
     } catch (error) {
       throw error instanceof ToolError ? error : this.#lost(messageOf(error));
     } finally {
-      // Closing fails only when the connection is gone already.
-      void Promise.resolve(socket?.close()).catch(() => {});
+      void Promise.resolve(socket?.close()).catch(ignoring(isConnectionLost));
     }
   }
 

@@ -1,11 +1,13 @@
 import { Call } from '../../base/call.ts';
 import type { Config } from '../../base/config.ts';
 import { describeError, ToolError } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 import { repeat } from '../../base/repeat.ts';
 import type { Device } from '../device.ts';
 import type { Devices } from '../devices.ts';
 import type { Driver, Listing, Survey } from '../driver.ts';
+import { isAborted, isRefused } from '../expected.ts';
 import { HELPERS, type Helpers } from '../helpers.ts';
 import { listSimulators, listUsbPhones, listXcodePhones } from './discovery.ts';
 import { IosPhone, type PhoneInfo } from './ios-phone.ts';
@@ -44,8 +46,13 @@ export class IosDriver implements Driver {
   /** For when an app has appeared whose device may be one that is not known yet. */
   async lookAround(): Promise<void> {
     using call = new Call(LIST_TIMEOUT_MS, this.#stopped.signal);
-    if (this.#mayDiscover)
-      await Promise.allSettled([this.#isWatching && this.#findSimulators(call), this.#findPhones(call, [])]);
+    if (!this.#mayDiscover) return;
+    // list_devices asks again, and shows what was refused.
+    const ignore = ignoring(isRefused, isAborted);
+    await Promise.all([
+      this.#isWatching && this.#findSimulators(call).catch(ignore),
+      this.#findPhones(call, []).catch(ignore),
+    ]);
   }
 
   async survey(call: Call, refresh: boolean): Promise<Survey> {

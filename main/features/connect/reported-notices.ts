@@ -1,5 +1,6 @@
 import { NOTICE_BINDING } from '../../../shared/notice.ts';
-import { JsRuntime } from '../../runtimes/js/js-runtime.ts';
+import { isTransient } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import type { Runtime } from '../../runtimes/runtime.ts';
 import type { Apps } from '../../apps/apps.ts';
 
@@ -10,7 +11,8 @@ export function showReportedNotices(apps: Apps): void {
   const notices = new WeakMap<Runtime, string | undefined>();
   apps.addNotice(({ runtime }) => runtime && notices.get(runtime));
   apps.runtimes.on('added', (runtime) => {
-    if (!(runtime instanceof JsRuntime)) return;
+    const hooks = runtime.capabilities.debugger?.hooks;
+    if (!hooks) return;
     const report = (value: unknown) => {
       // One line, so that an app's text cannot pass for more of a receipt.
       const line = typeof value === 'string' ? value.replaceAll(/\s+/g, ' ').trim() : '';
@@ -20,14 +22,14 @@ export function showReportedNotices(apps: Apps): void {
       apps.noticesChanged();
     };
     // A debugger that refuses these, or a context that has gone, has no notice to give.
-    const ignore = () => {};
-    runtime.hooks.on('session', (cdp) => {
+    const ignore = ignoring(isTransient);
+    hooks.on('session', (cdp) => {
       cdp.send('Runtime.addBinding', { name: NOTICE_BINDING }).catch(ignore);
       cdp.on('event', (method, params) => {
         const { name, payload } = params as { name?: string; payload?: string };
         if (method === 'Runtime.bindingCalled' && name === NOTICE_BINDING) report(payload);
       });
     });
-    runtime.hooks.on('probe', (probe) => void probe.callWhenFree('readNotice', []).then(report, ignore));
+    hooks.on('probe', (probe) => void probe.callWhenFree('readNotice', []).then(report, ignore));
   });
 }

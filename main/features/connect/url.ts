@@ -3,7 +3,7 @@ import { quote } from '../../base/text.ts';
 import { badArguments } from '../../calls/arguments.ts';
 import type { ToolContext } from './services.ts';
 import { checkPageUrl, isEngine } from '../../devices/web/addresses.ts';
-import { firstScreenLine } from './tools/apps.ts';
+import { untilRendered, type StartedApp } from './app-lines.ts';
 
 const MIN_SIDE = 200;
 const MAX_SIDE = 4000;
@@ -18,7 +18,11 @@ function parseViewport(text: string): Size {
 }
 
 /** Attaches to the Dart VM service at an address, or else opens it as a web page. */
-export async function connectUrl(address: string, viewport: string | undefined, context: ToolContext): Promise<string> {
+export async function connectUrl(
+  address: string,
+  viewport: string | undefined,
+  context: ToolContext,
+): Promise<StartedApp> {
   const { runtimes, web, apps, config, call } = context;
   const text = address.trim();
   // `localhost:8081` would parse as a scheme.
@@ -28,9 +32,9 @@ export async function connectUrl(address: string, viewport: string | undefined, 
   if (isEngine(url, config.home)) checkPageUrl(url, config.home);
   for (const connect of runtimes.urlConnectors) {
     const runtime = await connect(url, call);
-    if (runtime) return firstScreenLine(apps.of(runtime), call);
+    if (runtime) return untilRendered(apps.of(runtime), call);
   }
   const runtime = await web.open(url, size, call);
   if (runtime.state !== 'connected') throw runtime.notConnected();
-  return firstScreenLine(apps.of(runtime), call);
+  return untilRendered(apps.of(runtime), call);
 }

@@ -3,6 +3,8 @@ import type { Frame } from '../../../shared/dashboard/core.ts';
 import type { App } from '../../apps/app.ts';
 import { Space } from '../../apps/screen/space.ts';
 import { Call } from '../../base/call.ts';
+import { ignoring } from '../../base/faults.ts';
+import { isAborted, isRefused } from '../../devices/expected.ts';
 import { toPicture } from '../../imaging/picture.ts';
 import type { Film } from './film.ts';
 
@@ -84,7 +86,7 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
   }
 
   /** Takes a frame for the live view, unless the device is busy or one was taken within `freshMs`. */
-  async glance(app: App, freshMs = 0): Promise<Frame | undefined> {
+  async liveFrame(app: App, freshMs = 0): Promise<Frame | undefined> {
     const { actingSince = 0, pending, current } = this.#subjectOf(app);
     const isBusy = Date.now() - actingSince < QUICK_ACTION_MS || pending > 0 || this.#due.has(app);
     if (isBusy || (current && Date.now() - current.began < freshMs)) return current?.frame;
@@ -94,7 +96,7 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
   }
 
   /** Resolves once the pictures that are due or being taken are in the film. */
-  async developed(): Promise<void> {
+  async flush(): Promise<void> {
     for (const due of this.#due.values()) due.take();
     await Promise.all(this.#pending);
   }
@@ -120,7 +122,7 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
     subject.lastCaptureAt = Date.now();
     const frame = this.#take(app)
       // The views say that there is no picture, and the next round tries again.
-      .catch(() => undefined)
+      .catch(ignoring(isRefused, isAborted))
       .then((taken) => {
         subject.pending--;
         this.#pending.delete(frame);

@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import type { DemoState } from '../../../shared/dashboard/live.ts';
 import { Child } from '../../base/child.ts';
 import type { Config } from '../../base/config.ts';
+import { ignoring } from '../../base/faults.ts';
 import { packagePath } from '../../base/package.ts';
 
 const STOP_TIMEOUT_MS = 10_000;
@@ -20,12 +21,10 @@ export class Demo extends EventEmitter<{ changed: [] }> implements AsyncDisposab
   play(): void {
     if (this.#child) return;
     const env = { ...this.config.env, APPGLASS_HOME: this.config.home, APPGLASS_NO_WINDOW: '1', BROWSER: 'none' };
-    const child = (this.#child = new Child('The demo', [packagePath('dist', 'cli.js'), 'demo'], { env }));
+    const child = (this.#child = new Child('The demo', [packagePath('dist', 'cli.js'), 'demo'], { env, ipc: true }));
     this.#set({ status: 'starting', detail: 'Starting' });
-    child.process.stdout?.on('data', () => {
-      const [, step, steps, detail] = [...child.output.matchAll(/^\[(\d)\/(\d)\] (.*)/gm)].at(-1) ?? [];
-      if (this.#child === child && detail)
-        this.#set(step === steps ? { status: 'running' } : { status: 'starting', detail });
+    child.process.on('message', (progress: DemoState) => {
+      if (this.#child === child) this.#set(progress);
     });
     child.process.on('close', () => {
       if (this.#child !== child) return;
@@ -41,7 +40,7 @@ export class Demo extends EventEmitter<{ changed: [] }> implements AsyncDisposab
     // An interrupt lets the demo stop its Metro and phone, which have process groups of their own. On Windows, disposing ends the whole tree.
     if (process.platform === 'win32' || !child?.process.kill('SIGINT')) return;
     // One that outstays the deadline is killed on the way out.
-    await once(child.process, 'exit', { signal: AbortSignal.timeout(STOP_TIMEOUT_MS) }).catch(() => {});
+    await once(child.process, 'exit', { signal: AbortSignal.timeout(STOP_TIMEOUT_MS) }).catch(ignoring('ABORT_ERR'));
   }
 
   [Symbol.asyncDispose](): Promise<void> {

@@ -37,7 +37,7 @@ export const framesChannel: Channel<Services> = (viewer, { apps, camera, film })
     signal.addEventListener('abort', () => camera.off('frame', show));
     repeat(FRAME_INTERVAL_MS, signal, async () => {
       const app = apps.list().find((candidate) => candidate.id === id);
-      if (app && !viewer.isCongested) show(await camera.glance(app, FRAME_INTERVAL_MS));
+      if (app && !viewer.isCongested) show(await camera.liveFrame(app, FRAME_INTERVAL_MS));
     });
   });
 };

@@ -1,6 +1,8 @@
 import { summarizeCall } from '../../../shared/phrases.ts';
 import type { NoteSubject } from '../../../shared/dashboard/live.ts';
 import type { Entry } from '../../../shared/timeline/entry.ts';
+import { isTransient } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import { locateSources, placeText } from '../components/sources.ts';
 import type { Call } from '../../base/call.ts';
 import { cut, quote } from '../../base/text.ts';
@@ -21,10 +23,9 @@ async function sourceOfEntry(
 
 async function sourceOfElement(ref: string, { apps }: Services, call: Call): Promise<string | undefined> {
   const { app, key } = apps.refs.lookup(ref);
-  const runtime = app.needJs();
-  const answer = await runtime.ask('inspectComponent', [{ key }, {}], call);
+  const answer = await app.need('debugger').ask('inspectComponent', [{ key }, {}], call);
   const sources =
-    'found' in answer ? (await locateSources(runtime, [answer.found], call)).get(answer.found) : undefined;
+    'found' in answer ? (await locateSources(app.needRuntime(), [answer.found], call)).get(answer.found) : undefined;
   const place = sources?.usedAt ?? sources?.rendersAt;
   return place?.file && placeText(place);
 }
@@ -34,7 +35,9 @@ export async function describeSubject(subject: NoteSubject, services: Services, 
   const shown = (text: string) => quote(cut(services.vault.redact(text), MAX_QUOTED_CHARS));
   async function line(parts: unknown[], finding?: Promise<string | undefined>) {
     // The note matters more than its source line, which a reloaded or frozen app cannot give.
-    const source = await finding?.catch(() => undefined);
+    const source = await finding?.catch(
+      ignoring(isTransient, 'stale_ref', 'no_runtime', 'unsupported', 'yielded', 'app_paused'),
+    );
     return [...parts, source && `at ${source}`].filter(Boolean).join(' ').replace(/\s+/g, ' ');
   }
   if (subject.kind === 'element') {

@@ -26,7 +26,7 @@ export class Traces {
   ) {}
 
   async create({ afterSeq = 0, title = 'Appglass session' }: TraceOptions = {}): Promise<Trace> {
-    await this.camera.developed();
+    await this.camera.flush();
     const { timeline, apps, vault } = this.layers;
     const entries = timeline
       .all()

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { z } from 'zod';
 import { readRange, settledEnd } from '../../terminals/plain-text.ts';
 import { SCROLLBACK_ROWS, type Terminal } from '../../terminals/terminal.ts';
-import { MAX_KEYS_CHARS } from './tools/control.ts';
+import { MAX_KEYS_CHARS, rcStart } from './tools/control.ts';
 import type { Vault } from '../../vault/vault.ts';
 import { DEVELOPER, type Channel, type Viewer } from '../../server/dashboard/viewer.ts';
 import type { Services } from './services.ts';
@@ -88,13 +88,9 @@ export const channel: Channel<Services> = (viewer, { terminals, vault, config, c
     z.object({ line: z.string().trim(), cwd: z.string().optional() }),
     async ({ line, cwd }) => {
       const caller = { ...DEVELOPER, cwd: homedir() };
-      const { text, error } = await pipeline.call({
-        tool: 'rc_start',
-        args: { ...shellFor(line, config.env), cwd },
-        caller,
-      });
-      if (error) throw new Error(text);
-      return (JSON.parse(text) as { session_id: string }).session_id;
+      const { text, data } = await pipeline.invoke(rcStart, { ...shellFor(line, config.env), cwd }, { caller });
+      if (!data) throw new Error(text);
+      return data.session_id;
     },
   );
 };

@@ -1,5 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { ignoring } from '../../base/faults.ts';
+import { isExitFailure } from '../../terminals/exit-failure.ts';
 import type { ToolContext } from './services.ts';
 import { encodeKeys } from '../../terminals/keys.ts';
 import type { Terminal } from '../../terminals/terminal.ts';
@@ -13,13 +15,12 @@ const MAX_PROMPT_CHARS = 300;
 /** A program that reads whole lines without echo wants a password. A line editor turns echo off too, but reads single keys. */
 async function readsUnseenLine({ device }: Terminal, signal: AbortSignal): Promise<boolean> {
   if (!device) return false;
-  const settings = await promisify(execFile)('stty', [process.platform === 'linux' ? '-F' : '-f', device, '-a'], {
-    signal,
-  }).then(
-    ({ stdout }) => stdout.split(/[\s;]+/),
-    // The program has just exited, which sending the keys reports.
-    (): string[] => [],
+  const args = [process.platform === 'linux' ? '-F' : '-f', device, '-a'];
+  // stty fails when the program has just exited, which sending the keys reports. Some systems have no stty.
+  const answer = await promisify(execFile)('stty', args, { signal }).catch(
+    ignoring(isExitFailure, 'ENOENT', 'ABORT_ERR'),
   );
+  const settings = answer?.stdout.split(/[\s;]+/) ?? [];
   return settings.includes('icanon') && settings.includes('-echo');
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MAX_RESULT_CHARS } from '../../calls/outcome.ts';
+import type { ToolResult } from '../../calls/tool.ts';
 import type { Terminal } from '../../terminals/terminal.ts';
 
 /** Leaves room for the fields around the text. */
@@ -9,6 +10,15 @@ export const session_id = z.string().trim();
 
 export const stateOf = ({ exit }: Terminal) =>
   exit ? { state: 'exited', exit_code: exit.code, signal: exit.signal } : { state: 'running' };
+
+/** Terminal tools answer in JSON. It is generic so that a tool which presents with it keeps the type of its data. */
+export const asJson = <Data extends object>(data: Data): string => JSON.stringify(data);
+
+/** For a tool that has sized its data as the caller asked. It leaves room for masks that are longer than their secrets. */
+export function asUncutJson<Data extends object>(data: Data): ToolResult {
+  const text = JSON.stringify(data);
+  return { text, maxChars: text.length + MAX_TEXT_CHARS };
+}
 
 /** The end of `text` that fits in `maxChars` as JSON, so that a cut result is still JSON. */
 export function lastPart(

@@ -7,7 +7,7 @@ import { Terminals } from '../../terminals/terminals.ts';
 
 type Needs = Pick<
   Layers,
-  'config' | 'programs' | 'vault' | 'timeline' | 'devices' | 'runtimes' | 'metros' | 'control' | 'pipeline'
+  'config' | 'programs' | 'vault' | 'timeline' | 'devices' | 'runtimes' | 'metros' | 'apps' | 'control' | 'pipeline'
 >;
 
 /** Terminal programs, and the Flutter apps that they start. */

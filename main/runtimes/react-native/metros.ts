@@ -1,7 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { Call } from '../../base/call.ts';
 import type { Config } from '../../base/config.ts';
+import { isTransient } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import { repeat } from '../../base/repeat.ts';
+import { isAborted, isConnectionLost } from '../../devices/expected.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { JsRuntime } from '../js/js-runtime.ts';
 import { Symbolicator } from '../js/symbolicator.ts';
@@ -20,6 +23,11 @@ const LIST_INTERVAL_MS = 500;
 const emptyListPauseMs = (quietMs: number) => Math.min(750 + quietMs / 30, 5000);
 const OPEN_PATIENCE_MS = 5000;
 const ANSWER_TIMEOUT_MS = 3000;
+
+const keyOf = (port: number, page: MetroPage) => `${port} ${deviceKeyOf(page)} ${appNameOf(page)}`;
+const deviceNameOf = (page: MetroPage) => page.deviceName ?? 'unknown device';
+/** Another server has taken Metro's port. */
+const isNotJson = (error: unknown) => error instanceof SyntaxError;
 
 /** Finds Metro servers and keeps every app that they list attached. */
 export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }> implements AsyncDisposable {
@@ -55,11 +63,14 @@ export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }>
     return [...this.#watchedPorts];
   }
 
-  /** Attaches the apps of the Metro on `port` and watches it from now on; undefined when none answers. */
+  /**
+   * Attaches the apps of the Metro on `port` and watches it from now on; undefined when none answers. The claim covers
+   * every app on that Metro, so it is `keep` unless the user asked to attach.
+   */
   async connect(
     port: number,
     call: Call,
-    claim: Claim = 'take',
+    claim: Claim,
   ): Promise<{ metro: MetroInfo; runtimes: JsRuntime[] } | undefined> {
     this.expectApp();
     const found = await call.race(this.#visit(port, claim));
@@ -90,7 +101,9 @@ export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }>
   async #visit(port: number, claim: Claim): Promise<{ metro: MetroInfo; runtimes: JsRuntime[] } | undefined> {
     using call = new Call(ANSWER_TIMEOUT_MS, this.#stopped.signal);
     const metro = this.#live.get(port) ?? (await findMetro(port, call.signal));
-    const pages = metro && (await listAppPages(metro, call.signal).catch(() => undefined));
+    const pages =
+      metro &&
+      (await listAppPages(metro, call.signal).catch(ignoring(isConnectionLost, isAborted, isTransient, isNotJson)));
     // A Metro that is busy bundling answers late, and is not down.
     if (!pages && !call.signal.aborted && metro && this.#live.delete(port)) this.emit('down', metro);
     if (!metro || !pages) return undefined;
@@ -111,38 +124,36 @@ export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }>
   }
 
   #appFor(port: number, metro: MetroInfo, page: MetroPage, listed: MetroPage[]): MetroApp {
-    const keyOf = (candidate: MetroPage) => `${port} ${deviceKeyOf(candidate)} ${appNameOf(candidate)}`;
-    const key = keyOf(page);
-    const appName = appNameOf(page);
-    const deviceName = page.deviceName ?? 'unknown device';
-    // An app that comes back under a new device id is the same app, unless it has a twin.
-    const lookalikes = [...this.#apps].filter(
-      ([
-        ,
-        {
-          runtime: { identity },
-        },
-      ]) => identity.origin === metro.origin && identity.appName === appName && identity.deviceName === deviceName,
-    );
-    const [relisted] =
-      lookalikes.length === 1
-        ? lookalikes.filter(([known, { runtime }]) => !runtime.cdp && !listed.some((other) => keyOf(other) === known))
-        : [];
-    if (relisted) this.#apps.delete(relisted[0]);
-    let app = this.#apps.get(key) ?? relisted?.[1];
-    if (!app || !this.runtimes.has(app.runtime)) {
-      const runtime = this.runtimes.add(
-        (id) =>
-          new JsRuntime(
-            { id, kind: 'react-native', appName, deviceName, origin: metro.origin },
-            this.timeline,
-            new Symbolicator(metro.origin, metro.projectRoot),
-          ),
-      );
-      app = new MetroApp(runtime, this.#stopped.signal, () => void this.#noticeIfDown(port, runtime));
-      runtime.on('changed', () => this.expectApp());
-    }
+    const key = keyOf(port, page);
+    const knownAs = this.#apps.has(key) ? key : (this.#formerKey(port, metro, page, listed) ?? key);
+    const known = this.#apps.get(knownAs);
+    const app = known && this.runtimes.has(known.runtime) ? known : this.#addApp(port, metro, page);
+    if (knownAs !== key) this.#apps.delete(knownAs);
     this.#apps.set(key, app);
+    return app;
+  }
+
+  /** An app can come back under a new device id. It is recognised by its names, unless a second app has the same. */
+  #formerKey(port: number, metro: MetroInfo, page: MetroPage, listed: MetroPage[]): string | undefined {
+    const hasSameNames = ({ identity }: JsRuntime) =>
+      identity.origin === metro.origin &&
+      identity.appName === appNameOf(page) &&
+      identity.deviceName === deviceNameOf(page);
+    const [only, ...others] = [...this.#apps].filter(([, app]) => hasSameNames(app.runtime));
+    if (!only || others.length) return undefined;
+    const [key, app] = only;
+    const isStillThere = app.runtime.cdp || listed.some((other) => keyOf(port, other) === key);
+    return isStillThere ? undefined : key;
+  }
+
+  #addApp(port: number, { origin, projectRoot }: MetroInfo, page: MetroPage): MetroApp {
+    const names = { appName: appNameOf(page), deviceName: deviceNameOf(page) };
+    const symbolicator = new Symbolicator(origin, projectRoot);
+    const runtime = this.runtimes.add(
+      (id) => new JsRuntime({ id, kind: 'react-native', ...names, origin }, this.timeline, symbolicator),
+    );
+    const app = new MetroApp(runtime, this.#stopped.signal, () => void this.#noticeIfDown(port, runtime));
+    runtime.on('changed', () => this.expectApp());
     return app;
   }
 

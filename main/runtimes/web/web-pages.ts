@@ -106,7 +106,7 @@ export class WebPages implements Driver, AsyncDisposable {
       throw new ToolError('page_unreachable', `Nothing listens at ${url.host}.`, {
         hint: 'Start the dev server (npx expo start --web), or correct the port.',
       });
-    const found = url.protocol === 'http:' ? await this.parts.metros.connect(port, call) : undefined;
+    const found = url.protocol === 'http:' ? await this.parts.metros.connect(port, call, 'keep') : undefined;
     return found && new Symbolicator(found.metro.origin, found.metro.projectRoot);
   }
 

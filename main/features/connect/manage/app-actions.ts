@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Caller } from '../../../../shared/timeline/call.ts';
 import { resolveGiven } from '../../../base/paths.ts';
-import { plural } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import { need } from '../../../devices/device.ts';
 import { untilAttached, untilDetached } from './attaching.ts';
@@ -18,7 +17,7 @@ export const appActions = {
   async install(input, { device }, { call, caller }) {
     const file = existingPath(required(input, 'path', '/project/app-debug.apk'), caller);
     await need(device, 'packages').install(file, call);
-    return `installed ${path.basename(file)} on ${device.name}`;
+    return { action: 'install', fileName: path.basename(file) };
   },
 
   async uninstall(input, target, context) {
@@ -26,7 +25,7 @@ export const appActions = {
     const appId = appIdOf(input, target);
     await need(device, 'packages').uninstall(appId, context.call);
     await untilDetached(context, device, appId);
-    return `uninstalled ${appId} from ${device.name}`;
+    return { action: 'uninstall', appId };
   },
 
   async launch(input, target, context) {
@@ -35,16 +34,15 @@ export const appActions = {
     // An activity comes alone, or as in `am start`: package/activity.
     const activity = input.value?.trim().split('/').at(-1) ?? input.appId?.trim().split('/')[1];
     await need(device, 'packages').launch(appId, context.call, activity);
-    return [`launched ${appId} on ${device.name}`, ...(await untilAttached(context, device, appId))].join('\n');
+    return { action: 'launch', appId, arrival: await untilAttached(context, device, appId) };
   },
 
   async terminate(input, target, context) {
     const { device } = target;
     const appId = appIdOf(input, target);
-    if (!(await need(device, 'packages').terminate(appId, context.call)))
-      return `${appId} is stopped on ${device.name}: it was not running`;
-    await untilDetached(context, device, appId);
-    return `terminated ${appId} on ${device.name}`;
+    const wasRunning = await need(device, 'packages').terminate(appId, context.call);
+    if (wasRunning) await untilDetached(context, device, appId);
+    return { action: 'terminate', appId, wasRunning };
   },
 
   async clear_data(input, target, context) {
@@ -52,22 +50,20 @@ export const appActions = {
     const appId = appIdOf(input, target);
     await need(device, 'appData').clear(appId, context.call);
     if (device.platform === 'web')
-      return `cleared the cookies and storage of ${appId}. ${await target.app.needRuntime().reload({ restart: true }, context.call)}`;
+      return {
+        action: 'clear_data',
+        appId,
+        reloaded: await target.app.needRuntime().reload({ restart: true }, context.call),
+      };
     await untilDetached(context, device, appId);
-    return `cleared the data of ${appId} on ${device.name}; it is stopped until you launch it`;
+    return { action: 'clear_data', appId };
   },
 
   async list_packages({ value }, { device }, { call }) {
     const all = await need(device, 'packages').list(call);
     const filter = value?.trim().toLowerCase();
     const shown = all.filter(({ id, isSystem }) => (filter ? id.toLowerCase().includes(filter) : !isSystem));
-    const rest = all.length - shown.length;
-    const others = filter
-      ? `${rest} more do not match`
-      : `and ${plural(rest, 'system package')}, which a filter such as "." shows`;
-    return [
-      `${plural(shown.length, 'package')} on ${device.name}${rest ? ` (${others})` : ''}`,
-      ...shown.map(({ id }) => id).sort(),
-    ].join('\n');
+    const ids = shown.map(({ id }) => id).sort();
+    return { action: 'list_packages', ids, leftOut: all.length - ids.length, isFiltered: Boolean(filter) };
   },
 } satisfies Record<string, DeviceAction>;

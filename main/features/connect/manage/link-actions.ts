@@ -1,14 +1,13 @@
-import { Action, type Receipt } from '../../../apps/receipt.ts';
+import { Action } from '../../../apps/receipt.ts';
 import { ToolError } from '../../../base/errors.ts';
+import { ignoring } from '../../../base/faults.ts';
 import { quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import { need } from '../../../devices/device.ts';
-import { firstScreenLine } from '../tools/apps.ts';
+import { isRefused } from '../../../devices/expected.ts';
+import { untilRendered } from '../app-lines.ts';
 import { untilAttached, untilShown } from './attaching.ts';
 import { appIdOf, required, type DeviceAction } from './request.ts';
-
-const report = (headline: string, { verdict, lines }: Receipt) =>
-  [`${headline}. ${verdict}`.trim(), ...lines].join('\n');
 
 /** The port of this computer that an Expo Go or dev-client link sends the app to. */
 function devServerPort(link: URL): number | undefined {
@@ -32,20 +31,21 @@ export const linkActions = {
     const links = need(device, 'links');
     const appId = input.appId && appIdOf(input, target);
     const port = link ? devServerPort(link) : undefined;
-    const metro = port === undefined ? undefined : (await metros.connect(port, call))?.metro;
+    const metro = port === undefined ? undefined : (await metros.connect(port, call, 'keep'))?.metro;
     // The device may reach the port without a tunnel, as it does when something on it listens there already.
-    if (port) await device.ports?.reverse(port, call).catch(() => {});
+    if (port) await device.ports?.reverse(port, call).catch(ignoring(isRefused));
 
     const action =
       app.runtime?.state === 'connected' ? await Action.begin(app, { vault }, call, { lenient: true }) : undefined;
     const taker = (await links.open(url, call, appId)) ?? appId;
-    const opened = `opened ${url} on ${device.name}${taker ? ` in ${taker}` : ''}`;
-    if (device.platform === 'web') await firstScreenLine(app, call);
-    if (action) return report(opened, await action.finish('effect'));
-    if (!metro) return [opened, ...(taker ? await untilAttached(context, device, taker) : [])].join('\n');
+    const opened = { action: 'open_url', url, openedIn: taker } as const;
+    if (device.platform === 'web') await untilRendered(app, call);
+    if (action) return { ...opened, receipt: await action.finish('effect') };
+    if (!metro) return { ...opened, arrival: taker ? await untilAttached(context, device, taker) : {} };
     const isServed = ({ runtime, deviceId }: typeof app) =>
       runtime?.identity.origin === metro.origin && deviceId === device.id;
-    return `${opened}\n${await untilShown(context, `The link opened on ${device.name}, but its app`, isServed)}`;
+    const arrived = await untilShown(context, `The link opened on ${device.name}, but its app`, isServed);
+    return { ...opened, arrival: { app: arrived } };
   },
 
   /** The menu is native, so only the system's tree can show that it opened. */
@@ -54,9 +54,8 @@ export const linkActions = {
     const action = device.accessibility && (await Action.begin(app, { vault }, call, { native: true, lenient: true }));
     await menu.open(call);
     const receipt = await action?.finish('effect');
-    if (!receipt || receipt.after?.source === 'pixels')
-      return `asked ${device.name} for the dev menu, not verified: take a screenshot`;
-    if (receipt.changed) return report(`asked ${device.name} for the dev menu`, receipt);
+    if (!receipt || receipt.after?.source === 'pixels') return { action: 'dev_menu' };
+    if (receipt.changed) return { action: 'dev_menu', receipt };
     throw new ToolError('no_effect', `No dev menu opened on ${device.name}.`, {
       hint: 'Only a development build that is in front has one.',
     });

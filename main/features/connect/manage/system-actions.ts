@@ -22,8 +22,8 @@ const setPermission: DeviceAction = async (input, target, { call }) => {
   const appId = appIdOf(input, target);
   const granted = input.action === 'grant';
   const names = await need(target.device, 'permissions').set(appId, required(input, 'value', 'camera'), granted, call);
-  const warning = granted || target.device.platform === 'web' ? '' : '; the system may stop the app for it';
-  return `${granted ? 'granted' : 'revoked'} ${names.join(', ')} for ${appId}${warning}`;
+  const mayStopApp = !granted && target.device.platform !== 'web';
+  return { action: granted ? 'grant' : 'revoke', appId, permissions: names, mayStopApp };
 };
 
 export const systemActions = {
@@ -33,33 +33,31 @@ export const systemActions = {
   async shutdown(_input, { device }, { call, devices }) {
     await need(device, 'power').shutDown(call);
     const isGone = await call.until(devices, 'changed', () => !devices.get(device.id), SHUTDOWN_WAIT_MS);
-    return isGone ? `shut down ${device.name}` : `${device.name} was told to shut down, and is still running`;
+    return { action: 'shutdown', isGone: Boolean(isGone) };
   },
 
   async appearance(input, { device }, { call }) {
     const appearance = oneOf(input, ['light', 'dark']);
     await need(device, 'appearance').set(appearance, call);
-    return `${device.name} is in ${appearance} mode`;
+    return { action: 'appearance', appearance };
   },
 
   async rotate(input, target, context) {
     const orientation = oneOf(input, ORIENTATIONS);
     await need(target.device, 'orientation').set(orientation, context.call);
-    return `${target.device.name} is in ${orientation}; earlier coordinates no longer hold`;
+    return { action: 'rotate', orientation };
   },
 
   async location(input, { device }, { call }) {
     const place = parsePlace(required(input, 'value', '52.52,13.405'));
     await need(device, 'location').set(place, call);
-    return place
-      ? `${device.name} is at latitude ${place.latitude}, longitude ${place.longitude}`
-      : `${device.name} no longer simulates a location`;
+    return { action: 'location', place };
   },
 
   async reverse_port(input, { device }, { call }) {
     const { data: port } = portSchema.safeParse(Number(required(input, 'value', '8081')));
     if (!port) throw badArguments(`${quote(input.value ?? '')} is not a port.`, 'Give a number from 1 to 65535.');
     await need(device, 'ports').reverse(port, call);
-    return `localhost:${port} on ${device.name} reaches this computer`;
+    return { action: 'reverse_port', port };
   },
 } satisfies Record<string, DeviceAction>;

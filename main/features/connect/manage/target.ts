@@ -1,7 +1,8 @@
 import type { Platform } from '../../../../shared/apps.ts';
 import type { App } from '../../../apps/app.ts';
-import { describeError, ToolError } from '../../../base/errors.ts';
+import { describeError, hasCode, ToolError } from '../../../base/errors.ts';
 import { quote } from '../../../base/text.ts';
+import { matchName } from '../../../devices/names.ts';
 import type { ToolContext } from '../services.ts';
 import type { Device } from '../../../devices/device.ts';
 import type { Listing, Survey } from '../../../devices/driver.ts';
@@ -56,14 +57,7 @@ const ambiguous = (name: string | undefined, labels: string[]) =>
 
 /** The one listing that a name stands for. An exact name beats a part of one, and a running device one that is off. */
 export function pickListing({ listings, notes }: Survey, { device: name, platform }: Named): Listing {
-  // An AVD's name has underscores where Android Studio shows spaces.
-  const fold = (text: string) => text.trim().toLowerCase().replaceAll('_', ' ');
-  const wanted = fold(name ?? '');
-  const namesOf = ({ id, name: own }: Listing) => [fold(id), fold(own)];
-  const exact = listings.filter((listing) => namesOf(listing).includes(wanted));
-  const matches = exact.length
-    ? exact
-    : listings.filter((listing) => namesOf(listing).some((known) => known.includes(wanted)));
+  const matches = matchName(name ?? '', listings, (each) => ({ names: [each.id, each.name], platform: each.platform }));
   const on = matches.filter(({ state }) => state !== 'off');
   const [found, ...others] = on.length ? on : matches;
   if (found && !others.length) return found;
@@ -91,7 +85,8 @@ function pickLive({ apps }: ToolContext, { device: name, platform }: Named): Tar
   let named: App[];
   try {
     named = name ? apps.match(name) : apps.list();
-  } catch {
+  } catch (error) {
+    if (!hasCode(error, 'unknown_device')) throw error;
     // It may be a device that cannot be driven yet, which a survey explains better.
     return undefined;
   }

@@ -5,7 +5,7 @@ import { badArguments } from '../../../calls/arguments.ts';
 import { defineAlias } from '../../../calls/tool.ts';
 import { defineTool, type ToolContext } from '../services.ts';
 import { port } from '../../../calls/common-arguments.ts';
-import { appLine } from './apps.ts';
+import { appLine, appLines, summariesOf, type StartedApp } from '../app-lines.ts';
 import { connectUrl } from '../url.ts';
 import { after, plain } from '../../../../shared/phrases.ts';
 
@@ -15,8 +15,8 @@ const BOOT_WAIT_MS = 10_000;
 const TIMEOUT_MS = 30_000;
 const FIRST_BUNDLE_TIMEOUT_MS = 180_000;
 
-async function connectPorts(ports: number[], { metros, apps, call }: ToolContext): Promise<string[]> {
-  const found = (await Promise.all(ports.map((each) => metros.connect(each, call)))).filter(
+async function connectPorts(ports: number[], { metros, apps, call }: ToolContext): Promise<StartedApp[]> {
+  const found = (await Promise.all(ports.map((each) => metros.connect(each, call, 'take')))).filter(
     (each) => each !== undefined,
   );
   if (!found.length) {
@@ -34,14 +34,14 @@ async function connectPorts(ports: number[], { metros, apps, call }: ToolContext
     () => served().every(({ runtime, pairing }) => runtime?.state !== 'connecting' && !pairing),
     BOOT_WAIT_MS,
   );
-  const lines = served().map(appLine);
-  if (served().some(({ runtime }) => runtime?.state === 'connected')) return lines;
+  const summaries = summariesOf(served());
+  if (served().some(({ runtime }) => runtime?.state === 'connected')) return summaries;
   const runtimes = served().flatMap(({ runtime }) => runtime ?? []);
   const busy = runtimes.find(({ isBusy }) => isBusy);
   if (busy) throw busy.notConnected();
   throw new ToolError(
     'no_app',
-    [`Metro runs at ${origins.join(', ')}, but no app is connected through it.`, ...lines].join('\n'),
+    [`Metro runs at ${origins.join(', ')}, but no app is connected through it.`, ...summaries.map(appLine)].join('\n'),
     {
       hint:
         runtimes.find(({ hint }) => hint)?.hint ?? 'Open a development build of the app; it then attaches by itself.',
@@ -74,13 +74,13 @@ export const connectApp = defineTool({
         'These arguments do not go together.',
         'Give url, with viewport if you like; or port, adb or both.',
       );
-    if (input.url !== undefined) return connectUrl(input.url, input.viewport, context);
+    if (input.url !== undefined) return [await connectUrl(input.url, input.viewport, context)];
     const device = input.adb === undefined ? undefined : await android.connect(input.adb, call);
-    if (!device || input.port)
-      return (await connectPorts(input.port ? [input.port] : config.metroPorts, context)).join('\n');
+    if (!device || input.port) return connectPorts(input.port ? [input.port] : config.metroPorts, context);
     await call.race(Promise.all(apps.list().map(async (app) => app.pairing)));
-    return apps.match(device.id).map(appLine).join('\n');
+    return summariesOf(apps.match(device.id));
   },
+  present: appLines,
 });
 
 export const connectMetro = defineAlias(connectApp, {
@@ -106,6 +106,7 @@ export const scanMetro = defineTool({
       );
     const ports =
       (startPort ?? endPort) ? Array.from({ length: count }, (_, offset) => first + offset) : context.config.metroPorts;
-    return (await connectPorts(ports, context)).join('\n');
+    return connectPorts(ports, context);
   },
+  present: appLines,
 });

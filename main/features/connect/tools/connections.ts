@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { AppSummary } from '../../../../shared/apps.ts';
 import type { Entry } from '../../../../shared/timeline/entry.ts';
 import type { App } from '../../../apps/app.ts';
 import type { Call } from '../../../base/call.ts';
@@ -6,7 +7,7 @@ import { messageOf, ToolError } from '../../../base/errors.ts';
 import { plural } from '../../../base/text.ts';
 import { defineTool } from '../services.ts';
 import { device, port } from '../../../calls/common-arguments.ts';
-import { appLine } from './apps.ts';
+import { appLine } from '../app-lines.ts';
 import { clock, span } from '../../../base/time-text.ts';
 
 /** Metro learns of an app up to a second late. */
@@ -16,15 +17,26 @@ const BOOT_WAIT_MS = 15_000;
 const isOnMetro = ({ runtime }: App) => runtime?.identity.kind === 'react-native';
 const portOf = ({ runtime }: App) => Number(new URL(runtime?.identity.origin ?? '').port);
 
+type Health = { answeredInMs: number } | { failure: string };
+
 /** Silence is not a disconnection: a busy or paused app has an open socket. */
-async function ping({ js }: App, call: Call): Promise<{ isHealthy: boolean; text: string } | undefined> {
-  if (js?.state !== 'connected') return undefined;
+async function ping(app: App, call: Call): Promise<Health | undefined> {
+  if (app.runtime?.state !== 'connected') return undefined;
   const began = performance.now();
-  return js.check(call).then(
-    () => ({ isHealthy: true, text: `answered in ${span(performance.now() - began)}` }),
-    (error: unknown) => ({ isHealthy: false, text: `status unknown: ${messageOf(error)}` }),
-  );
+  return app
+    .can('debugger')
+    ?.check(call)
+    .then(
+      () => ({ answeredInMs: performance.now() - began }),
+      (error: unknown) => ({ failure: messageOf(error) }),
+    );
 }
+
+const healthText = (health: Health) =>
+  'failure' in health ? `status unknown: ${health.failure}` : `answered in ${span(health.answeredInMs)}`;
+
+const checkedLine = ({ app, health }: { app: AppSummary; health?: Health }) =>
+  health ? `${appLine(app)}\n  ${healthText(health)}` : appLine(app);
 
 /** Uptime and gaps. A reload is neither: the connection stays. */
 function history(events: Entry<'connection'>[]): string {
@@ -55,17 +67,24 @@ export const getConnectionStatus = defineTool({
     eventLimit: z.int().min(1).default(20),
     eventAppKey: z.string().optional().describe('Only the events of this app id or device name'),
   }),
-  async run({ events, eventLimit, eventAppKey }, { apps, metros, timeline, call }) {
+  async run({ events, eventAppKey }, { apps, metros, timeline, call }) {
     const attached = apps.list().filter(({ runtime }) => runtime);
-    const blocks = await Promise.all(
-      attached.map(
-        async (app) =>
-          `${appLine(app)}\n  ${[(await ping(app, call))?.text, history(timeline.list('connection', { app: app.id }))].filter(Boolean).join(', ')}`,
-      ),
+    const connections = await Promise.all(
+      attached.map(async (app) => ({
+        app: app.summary(),
+        health: await ping(app, call),
+        changes: timeline.list('connection', { app: app.id }),
+      })),
     );
     const servers = metros.list().map(({ origin }) => origin);
     const ids = eventAppKey ? apps.match(eventAppKey).map(({ id }) => id) : undefined;
     const log = events || ids ? timeline.list('connection').filter(({ app = '' }) => ids?.includes(app) ?? true) : [];
+    return { servers, connections, log };
+  },
+  present({ servers, connections, log }, { eventLimit }) {
+    const blocks = connections.map(
+      ({ app, health, changes }) => `${appLine(app)}\n  ${health ? `${healthText(health)}, ` : ''}${history(changes)}`,
+    );
     return [
       servers.length ? `Metro: ${servers.join(', ')}` : 'No Metro answers on the watched ports.',
       ...(blocks.length ? blocks : ['No app has been attached.']),
@@ -96,7 +115,11 @@ export const ensureConnection = defineTool({
         .filter((app) => app.runtime && (input.port === undefined || (isOnMetro(app) && portOf(app) === input.port)));
     const hasConnected = () => chosen().some(({ runtime }) => runtime?.state === 'connected');
     if (input.forceRefresh)
-      await Promise.all(chosen().flatMap(({ js }) => (js ? metros.release(js, 'reconnecting on request') : [])));
+      await Promise.all(
+        chosen().flatMap(({ runtime, isLive }) =>
+          runtime && isLive ? metros.release(runtime, 'reconnecting on request') : [],
+        ),
+      );
     const ports = input.port === undefined ? metros.watchedPorts : [input.port];
     const found = (
       await Promise.all(ports.map((each) => metros.connect(each, call, input.forceRefresh ? 'take' : 'resume')))
@@ -114,15 +137,14 @@ export const ensureConnection = defineTool({
       () => chosen().every(({ runtime }) => runtime?.state !== 'connecting'),
       BOOT_WAIT_MS,
     );
-    const pings = await Promise.all(
-      chosen().map(async (app) => ({ app, health: input.healthCheck ? await ping(app, call) : undefined })),
+    const checked = await Promise.all(
+      chosen().map(async (app) => {
+        const health = input.healthCheck ? await ping(app, call) : undefined;
+        return { app: app.summary(), health };
+      }),
     );
-    const lines = pings.map(({ app, health }) => appLine(app) + (health ? `\n  ${health.text}` : ''));
-    if (hasConnected())
-      return {
-        text: lines.join('\n'),
-        errorCode: pings.some(({ health }) => health?.isHealthy === false) ? 'app_unresponsive' : undefined,
-      };
+    if (hasConnected()) return checked;
+    const lines = checked.map(checkedLine);
     const busy = chosen().find(({ runtime }) => runtime?.isBusy)?.runtime;
     if (busy) throw busy.notConnected();
     if (chosen().some(({ runtime }) => runtime?.state === 'yielded'))
@@ -142,6 +164,10 @@ export const ensureConnection = defineTool({
       },
     );
   },
+  present: (checked) => ({
+    text: checked.map(checkedLine).join('\n'),
+    errorCode: checked.some(({ health }) => health && 'failure' in health) ? 'app_unresponsive' : undefined,
+  }),
 });
 
 export const disconnectMetro = defineTool({
@@ -159,8 +185,10 @@ export const disconnectMetro = defineTool({
     await Promise.all(
       chosen.flatMap(({ runtime }) => (runtime ? metros.release(runtime, 'disconnected on request') : [])),
     );
-    return chosen.length
-      ? `Released ${chosen.map(({ label }) => label).join(', ')}. connect_app attaches again.`
-      : 'No React Native app was attached.';
+    return { released: chosen.map(({ id, label }) => ({ id, label })) };
   },
+  present: ({ released }) =>
+    released.length
+      ? `Released ${released.map(({ label }) => label).join(', ')}. connect_app attaches again.`
+      : 'No React Native app was attached.',
 });

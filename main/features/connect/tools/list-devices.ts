@@ -33,13 +33,16 @@ export const listDevices = defineTool({
         .flatMap(({ id: appId, deviceId, runtime, isLive }) =>
           runtime && isLive && deviceId === id ? `${appId} ${runtime.identity.appName}` : [],
         );
+    return { listings: listings.map((listing) => ({ ...listing, apps: appsOn(listing.id) })), notes };
+  },
+  present({ listings, notes }) {
     const off = listings.filter(({ state }) => state === 'off');
     const on = listings.filter(({ state }) => state !== 'off');
     const next = off.length
       ? 'None is running. Boot one: manage_device {action: "boot", device}.'
       : 'No device was found. Plug one in, or start the virtual phone: manage_device {action: "start_virtual_phone", path}.';
     return [
-      ...on.map((listing) => listingLine(listing, appsOn(listing.id))),
+      ...on.map((listing) => listingLine(listing, listing.apps)),
       ...offLines(off),
       ...notes.map((note) => `note ${hang(note)}`),
       ...(on.length ? [] : [next]),

@@ -1,3 +1,4 @@
+import { presentManaged, type Managed } from '../manage/report.ts';
 import { defineTool, type ToolContext } from '../services.ts';
 import { appActions, existingPath } from '../manage/app-actions.ts';
 import { linkActions } from '../manage/link-actions.ts';
@@ -10,14 +11,17 @@ import { startVirtualPhone } from './virtual-phone.ts';
 const SLOW_ACTIONS = ['boot', 'install', 'start_virtual_phone'];
 const SLOW_TIMEOUT_MS = 300_000;
 const TIMEOUT_MS = 120_000;
+const DEVICE_ACTIONS = { ...appActions, ...linkActions, ...systemActions };
 
-async function boot(input: ManageInput, context: ToolContext): Promise<string> {
+const nameOf = ({ id, name }: { id: string; name: string }) => ({ id, name });
+
+async function boot(input: ManageInput, context: ToolContext): Promise<Managed> {
   const listing = pickListing(await surveyDevices(context, { ...input, refresh: true }), input);
-  if (listing.state === 'ready') return `${listing.name} (${listing.id}) is running already`;
+  if (listing.state === 'ready') return { action: 'boot', device: nameOf(listing), wasRunning: true };
   const driver = context.drivers.find(({ platform }) => platform === listing.platform);
   if (!driver?.boot || !['off', 'booting'].includes(listing.state)) throw notReady(listing);
   const device = await driver.boot(listing, context.call);
-  return `booted ${device.name} (${device.id})`;
+  return { action: 'boot', device: nameOf(device), wasRunning: false };
 }
 
 export const manageDevice = defineTool({
@@ -38,19 +42,17 @@ export const manageDevice = defineTool({
     // A flow begins with its device up and its app installed.
     return ['boot', 'shutdown', 'install', 'uninstall', 'start_virtual_phone'].includes(action) ? [] : undefined;
   },
-  async run(input, context) {
+  async run(input, context): Promise<Managed> {
     const { action } = input;
+    // These two have no device yet, and so no turn to wait for.
     if (action === 'boot') return boot(input, context);
     if (action === 'start_virtual_phone') {
-      const { text, error } = await context.invoke(startVirtualPhone, {
-        cwd: existingPath(required(input, 'path', '/project'), context.caller),
-      });
-      return { text, errorCode: error?.code };
+      const cwd = existingPath(required(input, 'path', '/project'), context.caller);
+      return { action, outcome: await context.invoke(startVirtualPhone, { cwd }) };
     }
-    return { ...appActions, ...linkActions, ...systemActions }[action](
-      input,
-      await pickTarget(context, input),
-      context,
-    );
+    const target = await pickTarget(context, input);
+    if (action !== 'list_packages') await context.takeTurn(target.app);
+    return { ...(await DEVICE_ACTIONS[action](input, target, context)), device: nameOf(target.device) };
   },
+  present: presentManaged,
 });

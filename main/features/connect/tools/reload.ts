@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { BuildError } from '../../../../shared/dashboard/components.ts';
+import type { Entry } from '../../../../shared/timeline/entry.ts';
 import type { AppBuild } from '../../builds/app-build.ts';
 import { errorText } from '../../builds/build-error.ts';
 import { fatalText } from '../../logs/crashes.ts';
@@ -16,6 +17,9 @@ const MAX_ERRORS = 5;
 
 const buildFailed = (outcome: string, error: BuildError) =>
   new ToolError('build_failed', `${outcome}: ${errorText(error)}`, { hint: 'Fix it, then check get_bundle_status.' });
+
+const errorLines = (errors: Entry<'log'>[], { vault }: ToolContext) =>
+  errors.slice(0, MAX_ERRORS).map((log) => `${logText(log, vault, 200)} (${log.id})`);
 
 /** A bundle that does not compile starts no context, so the reload alone would wait out its whole deadline. */
 async function failOnBuildError(build: AppBuild, { builds }: ToolContext, call: Call): Promise<never> {
@@ -39,7 +43,7 @@ export const reloadApp = defineTool({
   phrase: () => ['Reload the app'],
   record: () => [step('launchApp')],
   async run({ restart }, context) {
-    const { app, builds, crashes, timeline, vault, call } = context;
+    const { app, builds, crashes, timeline, call } = context;
     const runtime = app().needRuntime();
     const build = builds.of(runtime);
     const error = await build?.errorOnDisk(call);
@@ -56,10 +60,14 @@ export const reloadApp = defineTool({
     await crashes.flush(app());
     const errors = timeline.list('log', { after, app: app().id }).filter(({ level }) => level === 'error');
     const crash = errors.find(({ fatal, epoch }) => fatal && epoch === runtime.epoch);
-    const lines = errors.slice(0, MAX_ERRORS).map((log) => `${logText(log, vault, 200)} (${log.id})`);
-    if (!crash) return [outcome, ...lines].join('\n');
-    throw new ToolError('app_crashed', [`${outcome}, but ${fatalText(crash)}`, ...lines].join('\n'), {
-      hint: 'get_log_details has the stack. Fix it, then reload again.',
-    });
+    if (!crash) return { outcome, errors };
+    throw new ToolError(
+      'app_crashed',
+      [`${outcome}, but ${fatalText(crash)}`, ...errorLines(errors, context)].join('\n'),
+      {
+        hint: 'get_log_details has the stack. Fix it, then reload again.',
+      },
+    );
   },
+  present: ({ outcome, errors }, _input, context) => [outcome, ...errorLines(errors, context)].join('\n'),
 });

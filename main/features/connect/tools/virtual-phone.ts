@@ -4,11 +4,21 @@ import { ToolError } from '../../../base/errors.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import { defineTool } from '../services.ts';
 import { findProject } from '../../../devices/virtual/project.ts';
-import { appLine } from './apps.ts';
+import { appLine } from '../app-lines.ts';
+import { findArrived } from '../manage/attaching.ts';
 
 /** A large app's first bundle takes minutes on a small machine. */
 const START_TIMEOUT_MS = 600_000;
 const ATTACH_TIMEOUT_MS = 30_000;
+
+interface Phone {
+  address: string;
+  packageName: string;
+  server: { name: string; port: number; isOurs: boolean };
+}
+
+const phoneText = ({ address, packageName, server: { name, port, isOurs } }: Phone) =>
+  `${packageName} on the virtual phone ${address}, from ${name} on port ${port}${isOurs ? ' (started by Appglass)' : ''}`;
 
 export const startVirtualPhone = defineTool({
   name: 'start_virtual_phone',
@@ -39,21 +49,26 @@ export const startVirtualPhone = defineTool({
       call,
     );
     const device = await android.connect(address, call);
-    await metros.connect(server.port, call);
-    const where = `${project.packageName} on the virtual phone ${address}, from ${project.kind === 'expo' ? 'Expo' : 'Metro'} on port ${server.port}${server.child ? ' (started by Appglass)' : ''}`;
+    await metros.connect(server.port, call, 'keep');
+    const phone: Phone = {
+      address,
+      packageName: project.packageName,
+      server: { name: project.kind === 'expo' ? 'Expo' : 'Metro', port: server.port, isOurs: Boolean(server.child) },
+    };
+    const where = phoneText(phone);
     if (trouble)
       throw new ToolError('app_not_running', `Could not run ${where}.\n${trouble}`, {
         hint: 'Fix it and save. The phone stays up, and loads the app again by itself.',
       });
-    const attached = () =>
-      apps.list().find((app) => app.deviceId === device.id && app.runtime?.state === 'connected' && !app.pairing);
-    const app = await call.until(apps, 'changed', attached, ATTACH_TIMEOUT_MS);
+    const arrived = () => findArrived(apps.list().filter(({ deviceId }) => deviceId === device.id));
+    const app = await call.until(apps, 'changed', arrived, ATTACH_TIMEOUT_MS);
     if (!app)
       throw new ToolError('no_app', `Booted ${where}, but its app has not attached.`, {
         hint: `Look at it with screenshot {device: "${address}"}.`,
       });
-    return `Running ${where}.\n${appLine(app)}`;
+    return { phone, app: app.summary() };
   },
+  present: ({ phone, app }) => `Running ${phoneText(phone)}.\n${appLine(app)}`,
 });
 
 export const stopVirtualPhone = defineTool({
@@ -74,6 +89,7 @@ export const stopVirtualPhone = defineTool({
         'Give the address of one that start_virtual_phone booted.',
       );
     await virtualPhones.stop(phone);
-    return `Stopped the virtual phone ${phone.address}.`;
+    return { address: phone.address };
   },
+  present: ({ address }) => `Stopped the virtual phone ${address}.`,
 });

@@ -3,7 +3,7 @@ import { defineTool } from '../services.ts';
 import { compilePattern } from '../../../terminals/pattern.ts';
 import { milliseconds } from '../../../calls/common-arguments.ts';
 import { learnTypedPassword } from '../passwords.ts';
-import { session_id, stateOf } from '../result.ts';
+import { asJson, session_id, stateOf } from '../result.ts';
 import { afterWaiting, waitAndShow, waitArguments } from '../waiting.ts';
 import { plain, quoted } from '../../../../shared/phrases.ts';
 
@@ -53,8 +53,9 @@ export const rcStart = defineTool({
     const wait = await readWait(input);
     const terminal = await context.terminals.open({ ...input, callerCwd: context.caller.cwd }, context.call);
     const outcome = wait ? await waitAndShow(terminal, wait, context) : stateOf(terminal);
-    return JSON.stringify({ session_id: terminal.id, pid: terminal.summary().pid, ...outcome });
+    return { session_id: terminal.id, pid: terminal.summary().pid, ...outcome };
   },
+  present: asJson,
 });
 
 export const rcSendKeys = defineTool({
@@ -79,11 +80,12 @@ export const rcSendKeys = defineTool({
     const wait = await readWait(input);
     await learnTypedPassword(terminal, input, context);
     const bytes_written = await terminal.sendKeys(input.keys, input.raw);
-    return JSON.stringify({
+    return {
       bytes_written,
       ...(wait ? await waitAndShow(terminal, wait, context) : stateOf(terminal)),
-    });
+    };
   },
+  present: asJson,
 });
 
 export const rcResize = defineTool({
@@ -95,8 +97,9 @@ export const rcResize = defineTool({
   async run(input, { terminals }) {
     const terminal = terminals.get(input.session_id);
     await terminal.resize(input);
-    return JSON.stringify({ session_id: terminal.id, cols: input.cols, rows: input.rows });
+    return { session_id: terminal.id, cols: input.cols, rows: input.rows };
   },
+  present: asJson,
 });
 
 export const rcStop = defineTool({
@@ -118,11 +121,12 @@ export const rcStop = defineTool({
     const terminal = terminals.get(input.session_id);
     const killed = await terminals.stop(terminal, input.signal, input.wait_ms, call);
     if (input.remove) terminals.remove(terminal);
-    return JSON.stringify({
+    return {
       session_id: terminal.id,
       ...stateOf(terminal),
       killed: killed || undefined,
       removed: input.remove || undefined,
-    });
+    };
   },
+  present: asJson,
 });

@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import type { Entry } from '../../../../shared/timeline/entry.ts';
 import { cut } from '../../../base/text.ts';
-import type { ToolResult } from '../../../calls/tool.ts';
 import { defineTool, type ToolContext } from '../services.ts';
 import type { DartLogs } from '../../../runtimes/flutter/dart-logs.ts';
 import { ownFrame } from '../../../timeline/logs.ts';
 import { runtimeIn } from './flutter.ts';
-import { MAX_TEXT_CHARS, session_id } from '../result.ts';
+import { asUncutJson, MAX_TEXT_CHARS, session_id } from '../result.ts';
 
 const MAX_MESSAGE_CHARS = 2000;
 
@@ -38,12 +37,7 @@ function describe(
 }
 
 /** Gives the caller what is new to it, oldest first, and moves only that caller's cursor. */
-async function drain(
-  kind: 'errors' | 'logs',
-  id: string,
-  includeRaw: boolean,
-  context: ToolContext,
-): Promise<ToolResult> {
+async function drain(kind: 'errors' | 'logs', id: string, includeRaw: boolean, context: ToolContext) {
   const { terminals, dartApps, timeline, caller, call } = context;
   const runtime = await runtimeIn(id, 0, context);
   await runtime.flush(call);
@@ -70,13 +64,12 @@ async function drain(
     dropped > 0 && 'Older entries were dropped from the buffer.',
     runtime.state === 'disconnected' && 'The app has ended; this is its history.',
   ];
-  const text = JSON.stringify({
+  return {
     count: items.length,
     remaining: remaining || undefined,
     note: notes.filter(Boolean).join(' ') || undefined,
     [kind]: items,
-  });
-  return { text, maxChars: text.length };
+  };
 }
 
 export const rcFlutterDrainErrors = defineTool({
@@ -86,6 +79,7 @@ export const rcFlutterDrainErrors = defineTool({
   effect: 'read',
   input: z.strictObject({ session_id, include_raw: z.boolean().default(false).describe("Add the VM service's event") }),
   run: (input, context) => drain('errors', input.session_id, input.include_raw, context),
+  present: asUncutJson,
 });
 
 export const rcFlutterDrainLogs = defineTool({
@@ -95,4 +89,5 @@ export const rcFlutterDrainLogs = defineTool({
   effect: 'read',
   input: z.strictObject({ session_id }),
   run: (input, context) => drain('logs', input.session_id, false, context),
+  present: asUncutJson,
 });

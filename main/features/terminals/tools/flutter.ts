@@ -1,14 +1,12 @@
-import type { ErrorCode } from '../../../../shared/error-codes.ts';
 import { z } from 'zod';
 import { ToolError } from '../../../base/errors.ts';
 import { cut } from '../../../base/text.ts';
-import type { ToolResult } from '../../../calls/tool.ts';
 import { defineTool, type ToolContext } from '../services.ts';
 import type { DartRuntime } from '../../../runtimes/flutter/dart-runtime.ts';
 import type { DartSession } from '../../../runtimes/flutter/dart-session.ts';
 import { adviceFor } from '../../../runtimes/flutter/reload.ts';
 import { milliseconds } from '../../../calls/common-arguments.ts';
-import { lastPart, MAX_TEXT_CHARS, session_id, stateOf } from '../result.ts';
+import { asJson, lastPart, MAX_TEXT_CHARS, session_id, stateOf } from '../result.ts';
 
 const ATTACH_WAIT_MS = 20_000;
 const FUTURE_WAIT_MS = 10_000;
@@ -56,8 +54,6 @@ export async function runtimeIn(
   });
 }
 
-const failed = (errorCode: ErrorCode, result: object): ToolResult => ({ errorCode, text: JSON.stringify(result) });
-
 export const rcFlutterEndpoints = defineTool({
   name: 'rc_flutter_endpoints',
   group: 'flutter',
@@ -69,8 +65,9 @@ export const rcFlutterEndpoints = defineTool({
     const terminal = terminals.get(input.session_id);
     const session = dartApps.sessionOf(terminal);
     await call.until(session, 'changed', () => session.address ?? terminal.exit, input.wait_ms);
-    return JSON.stringify({ found: session.address !== undefined, ...endpointsOf(session), ...stateOf(terminal) });
+    return { found: session.address !== undefined, ...endpointsOf(session), ...stateOf(terminal) };
   },
+  present: asJson,
 });
 
 export const rcFlutterConnect = defineTool({
@@ -94,14 +91,15 @@ export const rcFlutterConnect = defineTool({
       if (!input.subscribe) timeline.moveCursor(caller, stream, app, Infinity);
       else if (timeline.cursor(caller, stream, app) === Infinity) timeline.moveCursor(caller, stream, app);
     }
-    return JSON.stringify({
+    return {
       connected: true,
       app,
       ws_url: dartApps.sessionOf(terminals.get(input.session_id)).address?.wsUrl,
       main_isolate_id: isolate.id,
       subscribed: input.subscribe,
-    });
+    };
   },
+  present: asJson,
 });
 
 export const rcFlutterHotReload = defineTool({
@@ -115,23 +113,26 @@ export const rcFlutterHotReload = defineTool({
     const { terminals, dartApps, vault, call } = context;
     const session = dartApps.sessionOf(terminals.get(input.session_id));
     const result = await runtimeIn(input.session_id, 0, context).then(
-      (runtime) => runtime.hotReload(false, timeout_ms, call),
+      async (runtime) => {
+        await context.takeTurn(context.apps.of(runtime));
+        return runtime.hotReload(false, timeout_ms, call);
+      },
       (error: unknown) => {
         // flutter can reload even when we cannot reach the VM.
         if (session.console && session.address) return session.console.reload(false, timeout_ms, call);
         throw error;
       },
     );
-    if (result.success)
-      return JSON.stringify({ success: true, libraries_reloaded: result.libraries, duration_ms: result.durationMs });
+    if (result.success) return { success: true, libraries_reloaded: result.libraries, duration_ms: result.durationMs };
     const { reason, excerpt } = vault.redactData(result);
-    return failed('reload_failed', {
+    return {
       success: false,
       reason: cut(reason, MAX_EXCERPT_CHARS),
       console_excerpt: excerpt && lastPart(excerpt, '', MAX_EXCERPT_CHARS).text,
       next: adviceFor(result),
-    });
+    };
   },
+  present: (data) => ({ text: asJson(data), errorCode: data.success ? undefined : 'reload_failed' }),
 });
 
 export const rcFlutterEval = defineTool({
@@ -152,18 +153,18 @@ export const rcFlutterEval = defineTool({
         { awaitPromise: true, waitMs: FUTURE_WAIT_MS, maxChars: MAX_TEXT_CHARS },
         call,
       );
-      if ('handle' in value)
-        return JSON.stringify({ kind: 'Pending', next: `execute_in_app {collect: "${value.handle}"}` });
-      return JSON.stringify({
+      if ('handle' in value) return { kind: 'Pending', next: `execute_in_app {collect: "${value.handle}"}` };
+      return {
         kind: 'Instance',
         instance_kind: value.kind,
         valueAsString: shorten(value.text),
         eval_target_lib: value.library,
-      });
+      };
     } catch (error) {
       if (!(error instanceof ToolError) || !['compile_error', 'threw'].includes(error.code)) throw error;
       const eval_kind = error.code === 'threw' ? 'UnhandledException' : 'CompilationError';
-      return failed(error.code, { kind: 'Error', eval_kind, eval_error: shorten(error.message), next: error.hint });
+      return { errorCode: error.code, kind: 'Error', eval_kind, eval_error: shorten(error.message), next: error.hint };
     }
   },
+  present: ({ errorCode, ...shown }) => ({ text: asJson(shown), errorCode }),
 });

@@ -5,18 +5,14 @@ import { defineTool } from '../services.ts';
 import { compilePattern } from '../../../terminals/pattern.ts';
 import { readRange, settledEnd } from '../../../terminals/plain-text.ts';
 import type { Terminal } from '../../../terminals/terminal.ts';
-import { MAX_REQUESTED_CHARS, milliseconds, size } from '../../../calls/common-arguments.ts';
+import { MAX_REQUESTED_CHARS, size } from '../../../calls/common-arguments.ts';
 import { endpointsOf } from './flutter.ts';
-import { lastPart, MAX_TEXT_CHARS, session_id, stateOf } from '../result.ts';
+import { asJson, asUncutJson, lastPart, MAX_TEXT_CHARS, session_id, stateOf } from '../result.ts';
 import { afterWaiting, pattern, timeout_ms, waitAndShow } from '../waiting.ts';
 import { quoted } from '../../../../shared/phrases.ts';
 
 const MAX_COMMAND_CHARS = 200;
 const MAX_FIRST_WORD_BYTES = 8192;
-const whole = (result: object) => {
-  const text = JSON.stringify(result);
-  return { text, maxChars: text.length + MAX_TEXT_CHARS };
-};
 
 export const rcReadScreen = defineTool({
   name: 'rc_read_screen',
@@ -37,15 +33,16 @@ export const rcReadScreen = defineTool({
     const { screen } = terminal;
     const text = mode === 'screen' ? screen.visible() : screen.tail(mode === 'tail' ? tail_lines : undefined);
     const maxChars = max_chars && Math.max(max_chars, 2);
-    return whole({
+    return {
       ...stateOf(terminal),
       note:
         mode === 'scrollback' && screen.isHistoryFull
           ? 'The history is full, so its oldest lines are gone.'
           : undefined,
       ...lastPart(text, 'raise max_chars', maxChars),
-    });
+    };
   },
+  present: asUncutJson,
 });
 
 export const rcReadStream = defineTool({
@@ -82,14 +79,15 @@ export const rcReadStream = defineTool({
       to = from + Math.floor(((to - from) * maxChars * 0.95) / chars);
       text = readRange(stream, from, to, vault, !strip_ansi);
     }
-    return whole({
+    return {
       ...stateOf(terminal),
       cursor: to,
       dropped_bytes: from - since_cursor || undefined,
       remaining_bytes: end - to || undefined,
       text,
-    });
+    };
   },
+  present: asUncutJson,
 });
 
 export const rcWaitFor = defineTool({
@@ -103,7 +101,6 @@ export const rcWaitFor = defineTool({
     pattern,
     timeout_ms,
     source: z.enum(['screen', 'stream']).default('screen'),
-    poll_ms: milliseconds.optional().describe('Ignored'),
   }),
   timeoutMs: afterWaiting,
   phrase: ({ pattern }) => ['Wait for', quoted(pattern) ?? 'the terminal'],
@@ -111,8 +108,9 @@ export const rcWaitFor = defineTool({
     const terminal = context.terminals.get(input.session_id);
     const wait = { pattern: await compilePattern(input.pattern), source: input.source, timeoutMs: input.timeout_ms };
     await terminal.flush();
-    return JSON.stringify(await waitAndShow(terminal, wait, context));
+    return waitAndShow(terminal, wait, context);
   },
+  present: asJson,
 });
 
 export const rcStatus = defineTool({
@@ -139,10 +137,10 @@ export const rcStatus = defineTool({
         flutter: endpointsOf(dartApps.sessionOf(terminal)),
       };
     };
-    if (input.session_id !== undefined) return JSON.stringify(statusOf(terminals.get(input.session_id)));
+    if (input.session_id !== undefined) return statusOf(terminals.get(input.session_id));
     const sessions = terminals.list().map(statusOf);
-    if (JSON.stringify(sessions).length <= MAX_TEXT_CHARS) return JSON.stringify({ sessions });
-    return JSON.stringify({
+    if (JSON.stringify(sessions).length <= MAX_TEXT_CHARS) return { sessions };
+    return {
       sessions: sessions.map(({ session_id: id, name, pid, state, exit_code }) => ({
         session_id: id,
         name,
@@ -151,6 +149,7 @@ export const rcStatus = defineTool({
         exit_code,
       })),
       truncated: 'Details are left out; ask for one session_id.',
-    });
+    };
   },
+  present: asJson,
 });

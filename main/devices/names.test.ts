@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { matchName } from './names.ts';
+
+const DEVICES = [
+  { names: ['emulator-5554', 'Pixel_8'], platform: 'android' },
+  { names: ['emulator-5556', 'Pixel_8_Pro'], platform: 'android' },
+  { names: ['00A1-FF', 'iPhone 16', undefined], platform: 'ios' },
+];
+
+test.for([
+  [' pixel 8 ', ['emulator-5554']],
+  ['PIXEL_8_pro', ['emulator-5556']],
+  ['iphone_16', ['00A1-FF']],
+  ['pixel', ['emulator-5554', 'emulator-5556']],
+  ['iOS', ['00A1-FF']],
+  ['andr', []],
+  ['a1', []],
+  ['', ['emulator-5554', 'emulator-5556', '00A1-FF']],
+])('%j names %j', ([name, ids]) => {
+  expect(matchName(name, DEVICES, (device) => device).map(({ names }) => names[0])).toEqual(ids);
+});

@@ -1,0 +1,23 @@
+/** What one device or app can be called. */
+export interface Names {
+  /** Its ids and names. A part of one will do. */
+  names: (string | undefined)[];
+  platform?: string;
+}
+
+/** An AVD's name has underscores where Android Studio shows spaces. */
+const fold = (text: string) => text.toLowerCase().replaceAll('_', ' ').trim();
+
+/** The candidates that a caller's `device` stands for. A whole name or a platform beats a part of a name. */
+export function matchName<Candidate>(
+  name: string,
+  candidates: Candidate[],
+  namesOf: (candidate: Candidate) => Names,
+): Candidate[] {
+  const wanted = fold(name);
+  const folded = (candidate: Candidate) => namesOf(candidate).names.flatMap((known) => (known ? fold(known) : []));
+  const exact = candidates.filter((each) => folded(each).includes(wanted) || namesOf(each).platform === wanted);
+  // An app's id, such as a1, must not be taken for a part of some serial number.
+  if (exact.length || /^a\d+$/.test(wanted)) return exact;
+  return candidates.filter((each) => folded(each).some((known) => known.includes(wanted)));
+}
