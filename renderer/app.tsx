@@ -1,7 +1,7 @@
 import { KeyRound } from 'lucide-react';
 import { EmptyState } from './components/empty-state.tsx';
 import { useEngine, useIsTrace } from './engine/context.tsx';
-import { PANELS } from './panels/index.ts';
+import { BANNERS } from './panels/index.ts';
 import { Banners } from './shell/banners.tsx';
 import { useCommands } from './shell/commands.ts';
 import { Dialogs } from './shell/dialogs.tsx';
@@ -27,7 +27,7 @@ export function App() {
       <main className="pane">
         <Header title={current.title} commands={commands} />
         <Banners />
-        {!isTrace && PANELS.map(({ id, Banner }) => Banner && <Banner key={id} />)}
+        {!isTrace && BANNERS.map((Banner, index) => <Banner key={index} />)}
         {link.hasToken || isTrace ? (
           <PanelBoundary key={`${current.id} ${isTrace}`}>
             <current.View />

@@ -3,25 +3,20 @@ import { readFileSync } from 'node:fs';
 import { WebSocket } from 'ws';
 import { packagePath } from '../../main/base/package.ts';
 import { SOCKET_PATH, TOKEN_PROTOCOL } from '../../shared/dashboard/protocol.ts';
+import { createRequester } from '../../shared/dashboard/rpc.ts';
 
 /** The dashboard's side of the socket, with no page around it. */
 export async function connectViewer({ info: { dashboardUrl } }, token = new URL(dashboardUrl).hash.slice(1)) {
   const socket = new WebSocket(`ws://${new URL(dashboardUrl).host}${SOCKET_PATH}`, TOKEN_PROTOCOL + token);
-  const waiting = new Map();
-  let nextId = 0;
-  socket.on('message', (data: Buffer) => {
-    const { id, result, error } = JSON.parse(data.toString());
-    if (error === undefined) waiting.get(id)?.resolve(result);
-    else waiting.get(id)?.reject(new Error(error));
-  });
+  const requester = createRequester(
+    (text) => socket.send(text),
+    () => {},
+  );
+  socket.on('message', (data: Buffer) => requester.receive(data.toString()));
   await once(socket, 'open');
   return {
     socket,
-    ask: (method, params = undefined) =>
-      new Promise((resolve, reject) => {
-        waiting.set(++nextId, { resolve, reject });
-        socket.send(JSON.stringify({ id: nextId, method, params }));
-      }),
+    ask: (method, params = undefined) => requester.request(method, params),
     [Symbol.dispose]: () => socket.terminate(),
   };
 }

@@ -5,18 +5,12 @@ import { connectMcp } from '../support/mcp.ts';
 import { appTest } from '../support/test.ts';
 import { button, callRow, notesOf } from '../desktop/support.ts';
 
-// The tests are one session at one page, in this order: the first signs in. Asking for `mcp` reloads the app.
+// Each test has a page of its own, and asking for `mcp` reloads the app. The engine's timeline is shared.
 const test = appTest()
   .extend({
-    dashboard: [
-      async ({ app, browser }, use) => {
-        await using page = await openDashboard(browser, app.engine);
-        await use(page);
-      },
-      { scope: 'file' },
-    ],
-    page: async ({ dashboard: page }, use) => {
-      await openPanel(page, 'Live');
+    page: async ({ app, browser }, use) => {
+      await using page = await openDashboard(browser, app.engine);
+      await mirrorOf(page).waitFor();
       await use(page);
       expect(page.errors).toEqual([]);
     },
@@ -25,6 +19,11 @@ const test = appTest()
 
 const mirrorOf = (page) => page.getByRole('img', { name: "The app's screen" });
 const detailsOf = (page) => page.getByRole('region', { name: 'Call details' });
+
+async function fillSignIn(mcp) {
+  await mcp.call('input_text', { testID: 'email', text: 'shopper@example.com' });
+  await mcp.call('input_text', { testID: 'password', text: 'open-sesame-42' });
+}
 
 /** Where an element of the app is on the page. */
 async function placeOf(page, mcp, text) {
@@ -44,9 +43,7 @@ test('a call shows its exact result, its touch, the screens around it and links 
   mcp,
   page,
 }) => {
-  await mirrorOf(page).waitFor();
-  await mcp.call('input_text', { testID: 'email', text: 'shopper@example.com' });
-  await mcp.call('input_text', { testID: 'password', text: 'open-sesame-42' });
+  await fillSignIn(mcp);
   await app.engine.features.live.camera.flush();
   const receipt = await mcp.call('tap', { testID: 'sign-in' });
   await page.locator('.stage .touch-mark .finger').last().waitFor({ state: 'attached' });
@@ -78,12 +75,11 @@ test('a call shows its exact result, its touch, the screens around it and links 
   await page.getByRole('heading', { level: 1, name: 'Network' }).waitFor();
 });
 
-test('the filmstrip and the arrow keys go back in time, and the place survives a reload', async ({
-  app: { mcp },
-  page,
-}) => {
-  await mcp.call('get_logs');
-  await callRow(page, 'Read the logs').click();
+test('the filmstrip and the arrow keys go back in time, and the place survives a reload', async ({ mcp, page }) => {
+  await fillSignIn(mcp);
+  await mcp.call('tap', { testID: 'sign-in' });
+  await mcp.call('search_logs', { text: 'after the tap' });
+  await callRow(page, 'after the tap').click();
   await page.keyboard.press('ArrowUp');
   await page.getByRole('heading', { name: 'Tap "Sign in"' }).waitFor();
   await page.reload();
@@ -110,8 +106,6 @@ test('agents are told apart and filtered, and so are failures', async ({ app, pa
   await expect.poll(rows).toEqual(['List the apps', 'Tap e9999']);
   await button(page, 'Only failures').click();
   await expect.poll(rows).toEqual(['Tap e9999']);
-  await button(page, 'Only failures').click();
-  await page.getByRole('combobox', { name: 'Agent' }).selectOption('');
 });
 
 test('the developer pauses, signs in and drags by hand; the agent hears of it, and it replays as a flow', async ({
@@ -134,9 +128,9 @@ test('the developer pauses, signs in and drags by hand; the agent hears of it, a
   await page.mouse.click(...password);
   await page.keyboard.type('by-hand-7731', { delay: 60 });
   await page.mouse.click(...submit);
-  const lastDeed = () =>
+  const lastByHand = () =>
     app.engine.services.timeline.list('call').findLast(({ caller }) => caller.role === 'developer');
-  await expect.poll(() => lastDeed()?.result).toContain('POST');
+  await expect.poll(() => lastByHand()?.result).toContain('POST');
   await button(page, 'Resume').click();
 
   const [note] = notesOf(await held);
@@ -157,7 +151,7 @@ test('the developer pauses, signs in and drags by hand; the agent hears of it, a
   ]);
 
   await page.mouse.wheel(0, -400);
-  await expect.poll(() => lastDeed().result).toMatch(/^swiped down.*scrolled/);
+  await expect.poll(() => lastByHand().result).toMatch(/^swiped down.*scrolled/);
 
   expect(await mcp.call('save_flow')).toMatch(/id: sign-in.*id: product-1.*back.*swipe:/s);
   const yaml = await mcp.call('save_flow', { by: 'developer' });
@@ -187,7 +181,7 @@ test('a running call is cancelled from the feed', async ({ app: { mcp }, page })
   expect(await waiting).toMatchObject({ _meta: { errorCode: 'cancelled' } });
 });
 
-test('app text is only text, and the prompt’s logs can be searched and filtered', async ({ page }) => {
+test('app text is only text, and the prompt’s logs can be searched and filtered', async ({ mcp: _reloaded, page }) => {
   const markup = '<img src=x onerror="document.title=1"><b>bold</b>';
   await page.keyboard.press('2');
   const prompt = page.getByRole('textbox', { name: 'Evaluate in the app' });
@@ -207,7 +201,7 @@ test('app text is only text, and the prompt’s logs can be searched and filtere
   expect(await page.locator('main img, main b').count()).toBe(0);
 });
 
-test('the component tree folds by mouse and by key', async ({ page }) => {
+test('the component tree folds by mouse and by key', async ({ mcp: _reloaded, page }) => {
   await openPanel(page, 'Inspector');
   const tree = page.getByRole('region', { name: 'Components' });
   const field = tree.getByRole('button', { name: /#email/ }).first();
@@ -230,8 +224,8 @@ test('the palette finds a tool, its form runs it, and Usage counts it', async ({
   await page.getByRole('table', { name: 'Usage by tool' }).getByRole('rowheader', { name: 'execute_in_app' }).waitFor();
 });
 
-test('an exported trace holds the calls and screens, and no secret', async ({ app, page }) => {
-  const { mcp } = app;
+test('an exported trace holds the calls and screens, and no secret', async ({ app, mcp, page }) => {
+  await fillSignIn(mcp);
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export trace').click()]);
   expect(download.suggestedFilename()).toMatch(/^trace-[\d-]+\.appglass$/);
   const text = readFileSync(await download.path(), 'utf8');

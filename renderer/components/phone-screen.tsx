@@ -1,5 +1,5 @@
 import { useId, type MouseEvent, type ReactNode, type SVGProps } from 'react';
-import type { Frame } from '../../shared/dashboard/core.ts';
+import type { Frame } from '../../shared/dashboard/live.ts';
 import type { Point, Size } from '../../shared/geometry.ts';
 
 /** Where the pointer is, in screenshot pixels. */

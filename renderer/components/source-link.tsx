@@ -1,17 +1,11 @@
-import { useState } from 'react';
 import type { SourcePlace } from '../../shared/dashboard/components.ts';
-import { useEngine } from '../engine/context.tsx';
+import { useAttempt } from '../engine/use-attempt.ts';
 
 /** A place in the app's source, which opens in the developer's editor. */
 export function SourceLink({ app, place: { file, line, column, isStale } }: { app: string; place: SourcePlace }) {
-  const { link } = useEngine();
-  const [problem, setProblem] = useState<string>();
+  const { attempt, problem, link } = useAttempt();
   if (!file) return <span className="muted">{isStale ? 'Changed since this was rendered' : 'Not known'}</span>;
-  const open = () =>
-    void link.request('editor.open', { app, file, line, column }).then(
-      () => setProblem(undefined),
-      ({ message }: Error) => setProblem(message),
-    );
+  const open = () => attempt(() => link.request('editor.open', { app, file, line, column }));
   return (
     <>
       <button type="button" className="link mono" title="Open in the editor" onClick={open}>

@@ -1,4 +1,4 @@
-import { createContext, useCallback, useContext, useMemo, type ReactNode } from 'react';
+import { createContext, useContext, useMemo, type ReactNode } from 'react';
 import { useStore, type StoreApi } from 'zustand';
 import type { AppSummary } from '../../shared/apps.ts';
 import type { Entry, EventKind } from '../../shared/timeline/entry.ts';
@@ -28,12 +28,6 @@ export const useEngineState = <T,>(select: (state: EngineState) => T): T => useS
 
 /** Whether the page shows a trace file, and not the running engine. */
 export const useIsTrace = (): boolean => useEngineState(({ trace }) => trace !== undefined);
-
-/** Starts something that the developer asked for. Its failure is shown above the panel. */
-export function useAttempt(): (work: Promise<unknown>) => void {
-  const { store } = useEngine();
-  return useCallback((work) => void work.catch(({ message }: Error) => store.setState({ problem: message })), [store]);
-}
 
 export const useEntries = <Kind extends EventKind>(kind: Kind): Entry<Kind>[] =>
   useEngineState((state) => state.entries[kind] ?? NO_ENTRIES) as unknown as Entry<Kind>[];

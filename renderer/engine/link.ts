@@ -1,12 +1,12 @@
 import {
   SOCKET_PATH,
   TOKEN_PROTOCOL,
-  type EngineMessage,
   type MethodName,
   type ParamsOf,
   type Pushes,
   type ResultOf,
 } from '../../shared/dashboard/protocol.ts';
+import { createRequester, type Requester } from '../../shared/dashboard/rpc.ts';
 
 const RECONNECT_MS = 500;
 
@@ -15,9 +15,8 @@ type Topics = Pushes & { closed: undefined };
 /** The page's one connection to the engine. It reconnects by itself. */
 export class EngineLink {
   readonly #listeners = new Map<string, Set<(data: never) => void>>();
-  readonly #waiting = new Map<number, { resolve(result: never): void; reject(error: Error): void }>();
   #socket?: WebSocket;
-  #nextId = 1;
+  #requester?: Requester;
   #isRestarting = false;
   readonly hasToken: boolean;
 
@@ -40,12 +39,8 @@ export class EngineLink {
   }
 
   request<Name extends MethodName>(method: Name, params: ParamsOf<Name>): Promise<ResultOf<Name>> {
-    return new Promise((resolve, reject) => {
-      if (this.#socket?.readyState !== WebSocket.OPEN) return reject(new Error('The engine is not connected.'));
-      const id = this.#nextId++;
-      this.#waiting.set(id, { resolve, reject });
-      this.#socket.send(JSON.stringify({ id, method, params }));
-    });
+    if (this.#requester && this.#socket?.readyState === WebSocket.OPEN) return this.#requester.request(method, params);
+    return Promise.reject(new Error('The engine is not connected.'));
   }
 
   #emit(topic: string, data?: unknown): void {
@@ -54,17 +49,13 @@ export class EngineLink {
 
   #connect(): void {
     const socket = (this.#socket = new WebSocket(`ws://${location.host}${SOCKET_PATH}`, TOKEN_PROTOCOL + this.token));
-    socket.addEventListener('message', ({ data }: MessageEvent<string>) => {
-      const message = JSON.parse(data) as EngineMessage;
-      if ('topic' in message) return this.#emit(message.topic, message.data);
-      const waiting = this.#waiting.get(message.id);
-      this.#waiting.delete(message.id);
-      if (message.error === undefined) waiting?.resolve(message.result as never);
-      else waiting?.reject(new Error(message.error));
-    });
+    const requester = (this.#requester = createRequester(
+      (text) => socket.send(text),
+      (topic, data) => this.#emit(topic, data),
+    ));
+    socket.addEventListener('message', ({ data }: MessageEvent<string>) => requester.receive(data));
     socket.addEventListener('close', () => {
-      for (const { reject } of this.#waiting.values()) reject(new Error('The engine went away.'));
-      this.#waiting.clear();
+      requester.close(new Error('The engine went away.'));
       if (!this.#isRestarting) this.#emit('closed');
       setTimeout(() => this.#connect(), this.#isRestarting ? 0 : RECONNECT_MS);
       this.#isRestarting = false;

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { Frame } from '../../shared/dashboard/core.ts';
+import type { Frame } from '../../shared/dashboard/live.ts';
 import { useEngine, useEngineState } from './context.tsx';
 import { useVisible } from './use-visible.ts';
 

@@ -1,22 +1,26 @@
-import { doctorPanels } from './help/index.ts';
+import type { ComponentType } from 'react';
+import { buildBanners } from './builds/index.ts';
+import { componentPanels } from './components/index.ts';
 import { flowPanels } from './flows/index.ts';
-import { inspectPanels } from './components/index.ts';
+import { helpPanels } from './help/index.ts';
+import { livePanels } from './live/index.ts';
+import { logPanels } from './logs/index.ts';
 import { networkPanels } from './network/index.ts';
-import { terminalPanels } from './terminals/index.ts';
-import { livePanel } from './live/live.tsx';
-import { logsPanel } from './logs/logs.tsx';
 import type { Panel } from './panel.ts';
-import { toolsPanel } from './help/tools.tsx';
-import { usagePanel } from './help/usage.tsx';
+import { storePanels } from './stores/index.ts';
+import { terminalPanels } from './terminals/index.ts';
 
+/** In the order of the sidebar. */
 export const PANELS: readonly Panel[] = [
-  livePanel,
-  logsPanel,
+  ...livePanels,
+  ...logPanels,
   ...networkPanels,
-  ...inspectPanels,
+  ...componentPanels,
+  ...storePanels,
   ...terminalPanels,
   ...flowPanels,
-  toolsPanel,
-  usagePanel,
-  ...doctorPanels,
+  ...helpPanels,
 ];
+
+/** The strips above every panel. */
+export const BANNERS: readonly ComponentType[] = [...PANELS.flatMap(({ Banner }) => Banner ?? []), ...buildBanners];

@@ -1,8 +1,9 @@
 import { CircleAlert, CirclePause, Eye, FileClock, LoaderCircle, MessageSquare, X } from 'lucide-react';
 import { formatDuration, plural } from '../components/format.ts';
 import { IconButton } from '../components/icon-button.tsx';
-import { useAttempt, useEngine, useEngineState, useEntries } from '../engine/context.tsx';
+import { useEngine, useEngineState, useEntries } from '../engine/context.tsx';
 import { closeTrace } from '../engine/traces.ts';
+import { useAttempt } from '../engine/use-attempt.ts';
 
 function Paused({ holdMs }: { holdMs: number }) {
   const held = useEntries('call').filter((call) => call.held).length;
@@ -20,7 +21,7 @@ function Paused({ holdMs }: { holdMs: number }) {
 /** What the developer must know on every panel. */
 export function Banners() {
   const engine = useEngine();
-  const attempt = useAttempt();
+  const { attempt } = useAttempt({ showsAbovePanel: true });
   const { paused, readOnly, holdMs, waitingNotes } = useEngineState(({ control }) => control);
   const trace = useEngineState((state) => state.trace);
   const problem = useEngineState((state) => state.problem);
@@ -76,7 +77,7 @@ export function Banners() {
           <button
             type="button"
             className="button"
-            onClick={() => attempt(engine.link.request('notes.withdraw', { id: note.id }))}
+            onClick={() => attempt(() => engine.link.request('notes.withdraw', { id: note.id }))}
           >
             Withdraw
           </button>

@@ -18,10 +18,11 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { useEffect, useLayoutEffect } from 'react';
-import { useAttempt, useEngine, useEngineState, useIsTrace } from '../engine/context.tsx';
+import { useEngine, useEngineState, useIsTrace } from '../engine/context.tsx';
 import { useKept } from '../engine/memory.ts';
 import type { EngineState } from '../engine/store.ts';
 import { chooseTraceFile, exportTrace, openTraceFile } from '../engine/traces.ts';
+import { useAttempt } from '../engine/use-attempt.ts';
 import { useVisible } from '../engine/use-visible.ts';
 
 export interface Command {
@@ -64,7 +65,7 @@ function useRecording(): Command {
 export function useCommands() {
   const engine = useEngine();
   const { link, store } = engine;
-  const attempt = useAttempt();
+  const { attempt } = useAttempt({ showsAbovePanel: true });
   const { paused, readOnly } = useEngineState(({ control }) => control);
   const hasDemo = useEngineState(({ demo }) => demo.status === 'starting' || demo.status === 'running');
   const isOffline = useEngineState(({ session }) => !session);
@@ -76,14 +77,14 @@ export function useCommands() {
       icon: paused ? Play : Pause,
       shortcut: 'mod+.',
       isDisabled: isOffline,
-      run: () => attempt(link.request('control.set', { paused: !paused })),
+      run: () => attempt(() => link.request('control.set', { paused: !paused })),
     },
     readOnly: {
       title: 'Read-only',
       icon: Eye,
       isOn: readOnly,
       isDisabled: isOffline,
-      run: () => attempt(link.request('control.set', { readOnly: !readOnly })),
+      run: () => attempt(() => link.request('control.set', { readOnly: !readOnly })),
     },
     note: {
       title: 'Leave the agent a note',
@@ -97,13 +98,13 @@ export function useCommands() {
       icon: Download,
       shortcut: 'mod+s',
       isDisabled,
-      run: () => attempt(exportTrace(engine)),
+      run: () => attempt(() => exportTrace(engine)),
     },
     openTrace: {
       title: 'Open trace',
       icon: FolderOpen,
       shortcut: 'mod+o',
-      run: () => attempt(chooseTraceFile().then((file) => file && openTraceFile(engine, file))),
+      run: () => attempt(() => chooseTraceFile().then((file) => file && openTraceFile(engine, file))),
     },
     record: useRecording(),
     connect: { title: 'Connect an agent', icon: Plug, isDisabled, run: open('connect') },
@@ -112,7 +113,7 @@ export function useCommands() {
       title: hasDemo ? 'Stop the demo' : 'Run the demo',
       icon: hasDemo ? Square : Sparkles,
       isDisabled,
-      run: () => attempt(link.request(hasDemo ? 'demo.stop' : 'demo.start', undefined)),
+      run: () => attempt(() => link.request(hasDemo ? 'demo.stop' : 'demo.start', undefined)),
     },
     theme: useTheme(),
     shortcuts: { title: 'Keyboard shortcuts', icon: Keyboard, shortcut: '?', run: open('shortcuts') },

@@ -1,18 +1,19 @@
 import { useEffect, useEffectEvent } from 'react';
 import type { DesktopCommand } from '../../shared/desktop.ts';
 import { TRACE_PARAMETER } from '../../shared/trace.ts';
-import { useAttempt, useEngine, useEngineState } from '../engine/context.tsx';
+import { useEngine, useEngineState } from '../engine/context.tsx';
 import { desktop } from '../engine/desktop.ts';
 import { closeTrace, openTracePath } from '../engine/traces.ts';
+import { useAttempt } from '../engine/use-attempt.ts';
 import type { Commands } from './commands.ts';
 
 /** Obeys the page's own address, and the desktop app's menus and notifications. */
 export function useOutsideRequests(commands: Commands): void {
   const engine = useEngine();
-  const attempt = useAttempt();
+  const { attempt } = useAttempt({ showsAbovePanel: true });
   const hasConnected = useEngineState(({ hello }) => hello !== undefined);
   const obey = useEffectEvent((command: DesktopCommand) => {
-    if (command.name === 'open-trace') attempt(openTracePath(engine, command.file));
+    if (command.name === 'open-trace') attempt(() => openTracePath(engine, command.file));
     else if (command.name === 'show') {
       // An entry is one of the running engine's.
       if (command.entry && engine.store.getState().trace) closeTrace(engine);

@@ -2,11 +2,11 @@ import { LoaderCircle } from 'lucide-react';
 import { Dialog } from '../components/dialog.tsx';
 import { Field, Problem } from '../components/form.tsx';
 import { useKept } from '../engine/memory.ts';
-import { useTool } from '../engine/use-tool.ts';
+import { useAttempt } from '../engine/use-attempt.ts';
 
 export function PhoneDialog({ onClose }: { onClose: () => void }) {
   const [cwd, setCwd] = useKept('project-folder', '', localStorage);
-  const { run, isRunning, outcome } = useTool();
+  const { attempt, callTool, isRunning, outcome } = useAttempt();
   return (
     <Dialog title="Start a virtual phone" onClose={onClose}>
       <p className="muted">
@@ -16,7 +16,7 @@ export function PhoneDialog({ onClose }: { onClose: () => void }) {
         className="stack"
         onSubmit={(event) => {
           event.preventDefault();
-          void run('start_virtual_phone', { cwd: cwd.trim() }).then(({ error }) => error ?? onClose());
+          attempt(() => callTool('start_virtual_phone', { cwd: cwd.trim() }), onClose);
         }}
       >
         <Field

@@ -1,13 +1,14 @@
 import { FileClock } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { EmptyState } from '../components/empty-state.tsx';
-import { useAttempt, useEngine } from '../engine/context.tsx';
+import { useEngine } from '../engine/context.tsx';
 import { openTraceFile } from '../engine/traces.ts';
+import { useAttempt } from '../engine/use-attempt.ts';
 
 /** Opens a file that is dropped anywhere on the page. */
 export function TraceDrop() {
   const engine = useEngine();
-  const attempt = useAttempt();
+  const { attempt } = useAttempt({ showsAbovePanel: true });
   const [isOver, setOver] = useState(false);
   useEffect(() => {
     const listening = new AbortController();
@@ -26,7 +27,7 @@ export function TraceDrop() {
     on('drop', ({ dataTransfer }) => {
       setOver(false);
       const file = dataTransfer?.files[0];
-      if (file) attempt(openTraceFile(engine, file));
+      if (file) attempt(() => openTraceFile(engine, file));
     });
     return () => listening.abort();
   }, [engine, attempt]);

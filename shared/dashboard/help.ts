@@ -1,7 +1,7 @@
 import type { HealthCheck } from '../health.ts';
 import type { UsageReport } from '../usage.ts';
 
-export type DoctorMethods = {
+export type HelpMethods = {
   'doctor.run'(params: undefined): HealthCheck[];
   'usage.get'(params: undefined): UsageReport;
 };

@@ -1,4 +1,15 @@
-import type { Rect } from '../geometry.ts';
+import type { Still } from '../film.ts';
+import type { Rect, Size } from '../geometry.ts';
+import type { ResultImage } from '../tools.ts';
+import type { Trace } from '../trace.ts';
+
+export interface Frame {
+  app: string;
+  time: number;
+  jpegBase64: string;
+  /** The size of a delivered screenshot, which all coordinates refer to. */
+  space: Size;
+}
 
 /** What a note points at: an element of an app's screen, or an entry of the timeline. */
 export type NoteSubject =
@@ -33,7 +44,15 @@ export interface PointableElement {
   secure?: boolean;
 }
 
-export type ControlMethods = {
+export type LiveMethods = {
+  /** Starts frames of one app's screen, or stops them. */
+  'frames.watch'(params: { app?: string }): void;
+  /** While on, the screen is kept around actions: with `everyScreen`, also those that come back to back. */
+  'frames.record'(params: { on: boolean; everyScreen?: boolean }): void;
+  /** A still or a picture from a result; undefined once it has been dropped. */
+  'film.image'(params: { id: string }): ResultImage | undefined;
+  'trace.export'(params: undefined): Trace;
+  'trace.read'(params: { file: string }): Trace;
   'control.set'(params: { paused?: boolean; readOnly?: boolean }): void;
   /** False when the call had already ended. */
   'calls.cancel'(params: { id: string }): boolean;
@@ -45,4 +64,4 @@ export type ControlMethods = {
   'demo.stop'(params: undefined): void;
 };
 
-export type ControlPushes = { control: ControlState; demo: DemoState };
+export type LivePushes = { frame: Frame; stills: Still[]; control: ControlState; demo: DemoState };

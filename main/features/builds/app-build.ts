@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { BuildError, FileVerdict, Freshness } from '../../../shared/dashboard/components.ts';
+import type { BuildError, FileVerdict, Freshness } from '../../../shared/dashboard/builds.ts';
 import { CUT_OFF_TOPIC, UPDATE_TOPIC, type HotUpdate, type RunningBundle } from '../../../shared/probe/builds.ts';
 import type { BuildEvent } from '../../../shared/timeline/build.ts';
 import { Call } from '../../base/call.ts';

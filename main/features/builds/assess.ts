@@ -1,4 +1,4 @@
-import type { FileVerdict, Freshness } from '../../../shared/dashboard/components.ts';
+import type { FileVerdict, Freshness } from '../../../shared/dashboard/builds.ts';
 import type { Call } from '../../base/call.ts';
 import { listProjectFiles, MAX_SCANNED_FILES } from './project-files.ts';
 import { verdictOf, type Evidence } from './verdicts.ts';

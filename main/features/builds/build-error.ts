@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import type { BuildError } from '../../../shared/dashboard/components.ts';
+import type { BuildError } from '../../../shared/dashboard/builds.ts';
 import type { MetroError } from '../../../shared/probe/builds.ts';
 import { cut } from '../../base/text.ts';
 

@@ -1,5 +1,5 @@
 import WebSocket from 'ws';
-import type { BuildError } from '../../../shared/dashboard/components.ts';
+import type { BuildError } from '../../../shared/dashboard/builds.ts';
 import type { MetroInfo } from '../../runtimes/react-native/metro-pages.ts';
 import { toBuildError } from './build-error.ts';
 

@@ -1,5 +1,5 @@
 import type { EventEmitter } from 'node:events';
-import type { BuildError } from '../../../shared/dashboard/components.ts';
+import type { BuildError } from '../../../shared/dashboard/builds.ts';
 import type { MetroError } from '../../../shared/probe/builds.ts';
 import { Call } from '../../base/call.ts';
 import { requestLocal } from '../../base/http.ts';

@@ -1,4 +1,4 @@
-import type { BuildError, FileVerdict } from '../../../shared/dashboard/components.ts';
+import type { BuildError, FileVerdict } from '../../../shared/dashboard/builds.ts';
 import { quote } from '../../base/text.ts';
 import { errorPlace } from './build-error.ts';
 import type { BundleLayout } from './bundle-layout.ts';

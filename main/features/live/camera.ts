@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { Frame } from '../../../shared/dashboard/core.ts';
+import type { Frame } from '../../../shared/dashboard/live.ts';
 import type { App } from '../../apps/app.ts';
 import { Space } from '../../apps/screen/space.ts';
 import { Call } from '../../base/call.ts';

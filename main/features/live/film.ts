@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { Frame } from '../../../shared/dashboard/core.ts';
+import type { Frame } from '../../../shared/dashboard/live.ts';
 import { resultImageId, type Still } from '../../../shared/film.ts';
 import type { ResultImage } from '../../../shared/tools.ts';
 import { Ring } from '../../timeline/ring.ts';

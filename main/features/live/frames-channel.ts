@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Frame } from '../../../shared/dashboard/core.ts';
+import type { Frame } from '../../../shared/dashboard/live.ts';
 import { repeat } from '../../base/repeat.ts';
 import type { Channel } from '../../server/dashboard/viewer.ts';
 import type { Services } from './services.ts';

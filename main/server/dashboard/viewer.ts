@@ -1,12 +1,20 @@
 import type { EventEmitter } from 'node:events';
 import type { WebSocket } from 'ws';
 import type { z } from 'zod';
-import type { MethodName, ParamsOf, Pushes, ResultOf, ViewerRequest } from '../../../shared/dashboard/protocol.ts';
+import {
+  DEVELOPER_ID,
+  type MethodName,
+  type ParamsOf,
+  type Pushes,
+  type ResultOf,
+} from '../../../shared/dashboard/protocol.ts';
+import { createResponder, type Handler } from '../../../shared/dashboard/rpc.ts';
 import type { Caller } from '../../../shared/timeline/call.ts';
 import { describeError } from '../../base/errors.ts';
+import { recordFault } from '../../base/faults.ts';
 import { cancelled } from '../../calls/pipeline.ts';
 
-export const DEVELOPER: Caller = { id: 'developer', name: 'developer', role: 'developer' };
+export const DEVELOPER: Caller = { id: DEVELOPER_ID, name: 'developer', role: 'developer' };
 const CONGESTED_BYTES = 2 * 1024 * 1024;
 const COALESCE_MS = 10;
 export const CONGESTED_RETRY_MS = 500;
@@ -17,7 +25,7 @@ export type Channel<Services> = (viewer: Viewer, services: Services) => void;
 /** One connected dashboard page. */
 export class Viewer {
   readonly #closed = new AbortController();
-  readonly #handlers = new Map<string, (params: unknown) => unknown>();
+  readonly #handlers = new Map<string, Handler>();
   /** Aborts when the page goes away. */
   readonly signal = this.#closed.signal;
 
@@ -26,7 +34,12 @@ export class Viewer {
     readonly runId: string,
   ) {
     socket.setMaxListeners(0);
-    socket.on('message', (data: Buffer) => void this.#answer(data.toString()));
+    const answer = createResponder(
+      (text) => socket.send(text),
+      (method) => this.#handlerOf(method),
+      describeError,
+    );
+    socket.on('message', (data: Buffer) => void answer(data.toString()).catch(recordFault));
     // `close` follows every error.
     socket.on('error', () => {});
     socket.on('close', () => this.#closed.abort(cancelled('the dashboard closing')));
@@ -85,16 +98,8 @@ export class Viewer {
     this.socket.once('close', cleanUp);
   }
 
-  async #answer(text: string): Promise<void> {
-    let id: number | undefined;
-    try {
-      const request = JSON.parse(text) as ViewerRequest;
-      id = request.id;
-      const handler = this.#handlers.get(request.method);
-      if (!handler) throw new Error(`This engine has no method ${request.method}. Reload the page.`);
-      this.socket.send(JSON.stringify({ id, result: await handler(request.params) }));
-    } catch (error) {
-      this.socket.send(JSON.stringify({ id, error: describeError(error) }));
-    }
+  #handlerOf(method: string): Handler {
+    const unknown = () => Promise.reject(new Error(`This engine has no method ${method}. Reload the page.`));
+    return this.#handlers.get(method) ?? unknown;
   }
 }

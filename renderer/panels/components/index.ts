@@ -1,6 +1,5 @@
 import type { Panel } from '../panel.ts';
-import './components.css';
 import { inspectorPanel } from './inspector.tsx';
-import { statePanel } from '../stores/state.tsx';
+import './components.css';
 
-export const inspectPanels: Panel[] = [inspectorPanel, statePanel];
+export const componentPanels: Panel[] = [inspectorPanel];

@@ -13,7 +13,6 @@ import { useEngine } from '../../engine/context.tsx';
 import { useFrame } from '../../engine/use-frame.ts';
 import { useRequest } from '../../engine/use-request.ts';
 import type { Panel } from '../panel.ts';
-import { BuildBanner } from '../builds/build-banner.tsx';
 import { ComponentDetails } from './component-details.tsx';
 import { ComponentTree } from './component-tree.tsx';
 import { NeedsJsApp } from '../../components/needs-app.tsx';
@@ -107,5 +106,4 @@ export const inspectorPanel: Panel = {
   title: 'Inspector',
   icon: ScanSearch,
   View: () => <NeedsJsApp View={Inspector} />,
-  Banner: BuildBanner,
 };

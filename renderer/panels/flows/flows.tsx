@@ -1,11 +1,12 @@
 import { Accessibility, Circle, Play, Workflow } from 'lucide-react';
 import { useState } from 'react';
 import type { FlowReport } from '../../../shared/dashboard/flows.ts';
+import { DEVELOPER_ID } from '../../../shared/dashboard/protocol.ts';
 import { EmptyState } from '../../components/empty-state.tsx';
 import { formatTime, plural } from '../../components/format.ts';
 import { Split } from '../../components/split.tsx';
 import { useSelectedApp } from '../../engine/context.tsx';
-import { useTool } from '../../engine/use-tool.ts';
+import { useAttempt } from '../../engine/use-attempt.ts';
 import { AccessibilityView } from './accessibility-view.tsx';
 import { ProfileView } from './profile-view.tsx';
 import { RecordDialog } from './record-dialog.tsx';
@@ -32,7 +33,8 @@ function captionOf(report: FlowReport): string {
 export function Flows() {
   const reports = useReports();
   const device = useSelectedApp()?.id;
-  const { run, outcome } = useTool();
+  const { attempt, callTool, isRunning, outcome } = useAttempt();
+  const [startedAt, setStartedAt] = useState(0);
   const [chosenId, choose] = useState<string>();
   const [dialog, setDialog] = useState<'record' | 'run'>();
   const [source, setSource] = useState('');
@@ -41,17 +43,18 @@ export function Flows() {
   const start = (tool: string, args: object = {}) => {
     close();
     choose(undefined);
-    void run(tool, { ...args, device });
+    setStartedAt(Date.now());
+    attempt(() => callTool(tool, { ...args, device }));
   };
   const edit = (text: string) => {
     setSource(text);
     setDialog('run');
   };
   // A failure that has a report is shown there.
-  const problem =
-    outcome?.error &&
-    !reports.some((each) => 'failure' in each && each.failure && outcome.text.includes(each.failure.slice(0, 80))) &&
-    outcome.text;
+  const isReported = reports.some(
+    (each) => each.callerId === DEVELOPER_ID && each.time >= startedAt && 'failure' in each && each.failure,
+  );
+  const problem = !isRunning && outcome?.error && !isReported && outcome.text;
 
   return (
     <>

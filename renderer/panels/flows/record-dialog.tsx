@@ -4,7 +4,7 @@ import { CopyButton } from '../../components/copy-button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
 import { Field } from '../../components/form.tsx';
 import { useEntries } from '../../engine/context.tsx';
-import { useTool } from '../../engine/use-tool.ts';
+import { useAttempt } from '../../engine/use-attempt.ts';
 import { useRequest } from '../../engine/use-request.ts';
 
 const MAX_OFFERED = 200;
@@ -32,7 +32,7 @@ export function RecordDialog({ device, onClose, onRun }: Props) {
     format: isPlain ? 'maestro' : 'appglass',
   };
   const { data: yaml, error } = useRequest('flows.preview', args, actions.at(-1)?.id);
-  const { run, outcome } = useTool();
+  const { attempt, callTool, outcome } = useAttempt();
 
   const callPicker = (end: 'from' | 'to', title: string, anyCall: string) => (
     <label className="label grow">
@@ -96,7 +96,7 @@ export function RecordDialog({ device, onClose, onRun }: Props) {
           type="button"
           className="button primary"
           disabled={!yaml || !path.trim()}
-          onClick={() => void run('save_flow', { ...args, path: path.trim() })}
+          onClick={() => attempt(() => callTool('save_flow', { ...args, path: path.trim() }))}
         >
           Save
         </button>

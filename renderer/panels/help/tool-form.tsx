@@ -7,7 +7,7 @@ import { ResultText } from '../../components/result-text.tsx';
 import { Section } from '../../components/section.tsx';
 import { useEngineState } from '../../engine/context.tsx';
 import { dataUrl } from '../../engine/use-image.ts';
-import { useTool } from '../../engine/use-tool.ts';
+import { useAttempt } from '../../engine/use-attempt.ts';
 
 const LONG_TEXTS = new Set(['expression', 'yaml', 'body']);
 const EFFECTS = {
@@ -96,7 +96,7 @@ export function ToolForm({
   tool: ToolSummary;
 }) {
   const [values, setValues] = useState<Record<string, string>>({});
-  const { run, isRunning, outcome } = useTool();
+  const { attempt, callTool, isRunning, outcome } = useAttempt();
   const result = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (outcome) result.current?.scrollIntoView({ block: 'nearest' });
@@ -108,7 +108,7 @@ export function ToolForm({
       className="pane"
       onSubmit={(event) => {
         event.preventDefault();
-        void run(name, Object.fromEntries(Object.entries(values).filter(([, value]) => value !== '')));
+        attempt(() => callTool(name, Object.fromEntries(Object.entries(values).filter(([, value]) => value !== ''))));
       }}
       onKeyDown={({ key, metaKey, ctrlKey, currentTarget }) =>
         key === 'Enter' && (metaKey || ctrlKey) && currentTarget.requestSubmit()

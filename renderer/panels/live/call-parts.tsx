@@ -4,7 +4,8 @@ import type { Entry } from '../../../shared/timeline/entry.ts';
 import { estimateTokens } from '../../../shared/usage.ts';
 import { formatCount } from '../../components/format.ts';
 import { IconButton } from '../../components/icon-button.tsx';
-import { useAttempt, useEngine, useIsTrace } from '../../engine/context.tsx';
+import { useEngine, useIsTrace } from '../../engine/context.tsx';
+import { useAttempt } from '../../engine/use-attempt.ts';
 
 type CallEntry = Entry<'call'>;
 
@@ -53,7 +54,7 @@ export function StatusIcon({ call }: { call: CallEntry }) {
 
 export function CancelButton({ call: { id, status } }: { call: CallEntry }) {
   const { link } = useEngine();
-  const attempt = useAttempt();
+  const { attempt } = useAttempt({ showsAbovePanel: true });
   const isTrace = useIsTrace();
   return (
     status === 'running' &&
@@ -61,7 +62,7 @@ export function CancelButton({ call: { id, status } }: { call: CallEntry }) {
       <IconButton
         icon={Square}
         label="Cancel this call"
-        onClick={() => attempt(link.request('calls.cancel', { id }))}
+        onClick={() => attempt(() => link.request('calls.cancel', { id }))}
       />
     )
   );

@@ -1,6 +1,5 @@
 import { useState, type MouseEvent } from 'react';
-import type { PointableElement } from '../../../shared/dashboard/live.ts';
-import type { Frame } from '../../../shared/dashboard/core.ts';
+import type { Frame, PointableElement } from '../../../shared/dashboard/live.ts';
 import { contains } from '../../../shared/geometry.ts';
 import { Problem } from '../../components/form.tsx';
 import { pointOf, ScreenPicture } from '../../components/phone-screen.tsx';

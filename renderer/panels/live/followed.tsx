@@ -12,10 +12,9 @@ import type { Entry } from '../../../shared/timeline/entry.ts';
 import { formatDuration } from '../../components/format.ts';
 import { Section } from '../../components/section.tsx';
 import { useEngine, useEngineState, useIsTrace } from '../../engine/context.tsx';
-import type { Entries } from '../../engine/store.ts';
 import { TRACE_PANELS } from '../panel.ts';
+import { entriesOfCall } from './entries-of-call.ts';
 
-const AFTERMATH_MS = 3000;
 const MAX_SHOWN = 40;
 const MAX_LINE_CHARS = 300;
 
@@ -62,37 +61,13 @@ function lineOf(entry: Entry): Line {
   }
 }
 
-/** What happened in the call's app from its start until the next action, or until shortly after its end. */
-function aftermathOf(call: Entry<'call'>, { call: calls = [], ...others }: Entries): Entry[] {
-  const inApp = ({ app }: Entry) => !call.app || app === call.app;
-  const endMs = call.status === 'running' ? Infinity : call.time + (call.heldMs ?? 0) + (call.durationMs ?? 0);
-  const next = calls.find(
-    (other) =>
-      other.kind === 'call' &&
-      other.seq > call.seq &&
-      other.effect !== 'read' &&
-      other.time >= endMs - 1 &&
-      inApp(other),
-  );
-  const lastMs = endMs + (call.effect === 'read' ? 0 : AFTERMATH_MS);
-  return Object.values(others)
-    .flatMap((list) =>
-      list.filter(
-        (entry) => entry.seq > call.seq && entry.seq < (next?.seq ?? Infinity) && entry.time <= lastMs && inApp(entry),
-      ),
-    )
-    .sort((a, b) => a.seq - b.seq);
-}
-
 const isError = (entry: Entry) => lineOf(entry).isBad;
 
 export function Followed({ call }: { call: Entry<'call'> }) {
   const { store } = useEngine();
   const isTrace = useIsTrace();
-  const all = aftermathOf(
-    call,
-    useEngineState(({ entries }) => entries),
-  );
+  const entries = useEngineState((state) => state.entries);
+  const all = entriesOfCall(call, Object.values(entries).flat());
   if (!all.length) return null;
   const shown =
     all.length > MAX_SHOWN

@@ -1,6 +1,6 @@
-import { useRef, useState } from 'react';
+import { useRef } from 'react';
 import type { Point } from '../../../shared/geometry.ts';
-import { useTool } from '../../engine/use-tool.ts';
+import { useAttempt } from '../../engine/use-attempt.ts';
 
 export interface Hands {
   tap: (at: Point, holdMs?: number) => void;
@@ -15,16 +15,15 @@ export interface Hands {
 
 /** The developer's input, in order, as ordinary tool calls: they show in the feed, reach the agent and can be saved as a flow. */
 export function useHands(device: string | undefined): Hands {
-  const { run } = useTool();
+  const { attempt, callTool, outcome } = useAttempt();
   const queue = useRef<Promise<unknown>>(Promise.resolve());
-  const [problem, setProblem] = useState<string>();
   function perform(tool: string, args: Record<string, unknown>) {
-    queue.current = queue.current.then(async () => {
-      const { error, text } = await run(tool, { ...args, device });
-      // The developer sees for themselves that a touch changed nothing.
-      setProblem(error && error.code !== 'no_effect' ? text.split('\n')[0] : undefined);
-    });
+    const step = queue.current.then(() => callTool(tool, { ...args, device }));
+    attempt(() => step);
+    // A step that failed does not stop the next.
+    queue.current = Promise.allSettled([step]);
   }
+  const error = outcome?.error;
   return {
     tap: (at, duration) => perform('tap', { ...at, duration }),
     swipe: (from, to, durationMs) =>
@@ -32,6 +31,7 @@ export function useHands(device: string | undefined): Hands {
     type: (text) => perform('input_text', { text }),
     press: (key) => perform('press_key', { key }),
     finished: () => queue.current,
-    problem,
+    // The developer sees for themselves that a touch changed nothing.
+    problem: error?.code === 'no_effect' ? undefined : error?.message.split('\n')[0],
   };
 }

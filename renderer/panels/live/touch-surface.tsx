@@ -1,5 +1,5 @@
 import { useRef, useState, type KeyboardEvent, type PointerEvent, type WheelEvent } from 'react';
-import type { Frame } from '../../../shared/dashboard/core.ts';
+import type { Frame } from '../../../shared/dashboard/live.ts';
 import type { Point, Size } from '../../../shared/geometry.ts';
 import { Problem } from '../../components/form.tsx';
 import { isOn, pointOf, ScreenPicture } from '../../components/phone-screen.tsx';

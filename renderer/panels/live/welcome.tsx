@@ -1,10 +1,11 @@
 import { LoaderCircle, Plug, Smartphone, Sparkles } from 'lucide-react';
-import { useAttempt, useEngine, useEngineState } from '../../engine/context.tsx';
+import { useEngine, useEngineState } from '../../engine/context.tsx';
+import { useAttempt } from '../../engine/use-attempt.ts';
 import { AgentConfig } from '../../shell/agent-config.tsx';
 
 function DemoButton() {
   const { link } = useEngine();
-  const attempt = useAttempt();
+  const { attempt } = useAttempt({ showsAbovePanel: true });
   const { status, detail } = useEngineState(({ demo }) => demo);
   if (status === 'starting' || status === 'running')
     return (
@@ -13,7 +14,7 @@ function DemoButton() {
           <LoaderCircle size={14} className="spin accent" aria-hidden /> <span>{detail ?? 'Attaching'}</span>
         </p>
         <div>
-          <button type="button" className="button" onClick={() => attempt(link.request('demo.stop', undefined))}>
+          <button type="button" className="button" onClick={() => attempt(() => link.request('demo.stop', undefined))}>
             Stop the demo
           </button>
         </div>
@@ -27,7 +28,11 @@ function DemoButton() {
         </pre>
       )}
       <div>
-        <button type="button" className="button primary" onClick={() => attempt(link.request('demo.start', undefined))}>
+        <button
+          type="button"
+          className="button primary"
+          onClick={() => attempt(() => link.request('demo.start', undefined))}
+        >
           Run the demo
         </button>
       </div>

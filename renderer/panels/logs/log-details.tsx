@@ -8,7 +8,8 @@ import { formatPreciseTime, plural } from '../../components/format.ts';
 import { IconButton } from '../../components/icon-button.tsx';
 import { NoteButton } from '../../components/note-button.tsx';
 import { Facts, Section } from '../../components/section.tsx';
-import { useAttempt, useEngine, useEntries, useIsTrace } from '../../engine/context.tsx';
+import { useEngine, useEntries, useIsTrace } from '../../engine/context.tsx';
+import { useAttempt } from '../../engine/use-attempt.ts';
 import { useRequest } from '../../engine/use-request.ts';
 
 const LOOKS = {
@@ -26,7 +27,7 @@ export function LevelIcon({ level }: { level: LogLevel }) {
 
 function Stack({ stack, app }: { stack: StackFrame[]; app?: string }) {
   const { link } = useEngine();
-  const attempt = useAttempt();
+  const { attempt } = useAttempt({ showsAbovePanel: true });
   const isTrace = useIsTrace();
   const own = stack.filter(({ library }) => !library);
   const [isWhole, setWhole] = useState(false);
@@ -41,7 +42,7 @@ function Stack({ stack, app }: { stack: StackFrame[]; app?: string }) {
                 type="button"
                 className="link"
                 title="Open in your editor"
-                onClick={() => attempt(link.request('editor.open', { app, file, line, column: column + 1 }))}
+                onClick={() => attempt(() => link.request('editor.open', { app, file, line, column: column + 1 }))}
               >
                 {file}:{line}
               </button>

@@ -2,13 +2,13 @@ import { ChevronRight, X } from 'lucide-react';
 import { useState, type KeyboardEvent } from 'react';
 import { IconButton } from '../../components/icon-button.tsx';
 import { ResultText } from '../../components/result-text.tsx';
-import { useTool } from '../../engine/use-tool.ts';
+import { useAttempt } from '../../engine/use-attempt.ts';
 
 const MAX_HISTORY = 50;
 
 /** Evaluates what the developer types in an app. The arrow keys bring earlier lines back. */
 export function Prompt({ app }: { app: string }) {
-  const { run, outcome } = useTool();
+  const { attempt, callTool, outcome } = useAttempt();
   // A line may hold a secret, so none is stored.
   const [history, setHistory] = useState<string[]>([]);
   const [text, setText] = useState('');
@@ -22,7 +22,7 @@ export function Prompt({ app }: { app: string }) {
       setHistory([...new Set([text, ...history])].slice(0, MAX_HISTORY));
       setText('');
       setShown(false);
-      void run('execute_in_app', { expression: text, device: app }).then(() => setShown(true));
+      attempt(() => callTool('execute_in_app', { expression: text, device: app }).finally(() => setShown(true)));
     }
   }
   return (

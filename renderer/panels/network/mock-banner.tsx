@@ -3,13 +3,13 @@ import type { MocksOfDevice } from '../../../shared/dashboard/network.ts';
 import { describeCondition, isActive } from '../../../shared/network/mock.ts';
 import { plural } from '../../components/format.ts';
 import { useEngine, useEngineState } from '../../engine/context.tsx';
-import { useChange } from '../../engine/use-change.ts';
+import { useAttempt } from '../../engine/use-attempt.ts';
 import { useLive } from './use-live.ts';
 
 function DeviceBanner({ device: { rules, condition, deviceName, apps } }: { device: MocksOfDevice }) {
   const { store } = useEngine();
   const isOnMocks = useEngineState(({ panel }) => panel === 'mocks');
-  const { problem, attempt, callTool, link } = useChange();
+  const { problem, attempt, callTool, link } = useAttempt();
   const active = rules.filter(isActive);
   if (!active.length && !condition) return null;
   const what = [

@@ -3,7 +3,7 @@ import type { MockSpec } from '../../../shared/network/mock.ts';
 import { Dialog } from '../../components/dialog.tsx';
 import { Segmented } from '../../components/segmented.tsx';
 import { Field, Problem } from '../../components/form.tsx';
-import { useChange } from '../../engine/use-change.ts';
+import { useAttempt } from '../../engine/use-attempt.ts';
 
 const EFFECTS = [
   { value: 'replace', label: 'Answer it' },
@@ -90,7 +90,7 @@ export function MockEditor({
   onClose: () => void;
 }) {
   const [effect, setEffect] = useState<Effect>(spec.networkError === undefined ? (spec.mode ?? 'replace') : 'fail');
-  const { problem, attempt, callTool, link } = useChange();
+  const { problem, attempt, callTool, link } = useAttempt();
   function save(form: FormData): Promise<unknown> {
     const changed = toSpec(form, effect);
     return id

@@ -7,7 +7,7 @@ import { Segmented } from '../../components/segmented.tsx';
 import { useSelectedApp } from '../../engine/context.tsx';
 import { MockEditor } from './mock-editor.tsx';
 import { Problem } from '../../components/form.tsx';
-import { useChange } from '../../engine/use-change.ts';
+import { useAttempt } from '../../engine/use-attempt.ts';
 import { useLive } from './use-live.ts';
 
 const CONDITIONS = [
@@ -22,7 +22,7 @@ export function Mocks() {
   const device = useLive('mocks')?.find(({ apps }) => app && apps.includes(app.id));
   const [draft, setDraft] = useState<Partial<MockRule>>();
   const [outcome, setOutcome] = useState<string>();
-  const { problem, attempt, callTool, link } = useChange();
+  const { problem, attempt, callTool, link } = useAttempt();
   if (!app)
     return (
       <EmptyState icon={FlaskConical} title="No app is attached">

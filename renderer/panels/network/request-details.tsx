@@ -14,7 +14,7 @@ import { BodyView } from './body-view.tsx';
 import { MockEditor } from './mock-editor.tsx';
 import { Problem } from '../../components/form.tsx';
 import { Status, type Request } from './parts.tsx';
-import { useChange } from '../../engine/use-change.ts';
+import { useAttempt } from '../../engine/use-attempt.ts';
 
 /** What leaves the page is fetched again, since the vault may have learned a secret in it after it came. A trace is final. */
 export function useExportable(): (requests: Request[]) => Promise<Request[]> {
@@ -121,7 +121,7 @@ export function RequestDetails({ request, onClose }: { request: Request; onClose
   const { id, method, url, app, error, mockNote, state } = request;
   const isLive = useEngineState(({ trace }) => !trace);
   const [isMocking, setMocking] = useState(false);
-  const { problem, attempt, callTool } = useChange();
+  const { problem, attempt, callTool } = useAttempt();
   const exportable = useExportable();
   const isHttp = method !== 'WS';
   const bodies: Tab[] = [

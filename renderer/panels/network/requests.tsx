@@ -15,7 +15,7 @@ import { useKept } from '../../engine/memory.ts';
 import { Problem } from '../../components/form.tsx';
 import { isFailure, Status, type Request } from './parts.tsx';
 import { RequestDetails, useExportable } from './request-details.tsx';
-import { useChange } from '../../engine/use-change.ts';
+import { useAttempt } from '../../engine/use-attempt.ts';
 import { layOut, type Bar } from './waterfall.ts';
 
 const KINDS = {
@@ -85,7 +85,7 @@ export function Requests() {
   const [filter, setFilter] = useKept('request-filter', { search: '', kind: 'All' as Kind, app: '' });
   const { search, kind } = filter;
   const appId = apps.some(({ id }) => id === filter.app) ? filter.app : '';
-  const { problem, attempt } = useChange();
+  const { problem, attempt } = useAttempt();
   const exportable = useExportable();
   const shown = useMemo(() => {
     const words = search.toLowerCase().split(/\s+/);

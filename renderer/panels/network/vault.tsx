@@ -8,7 +8,7 @@ import { formatTime } from '../../components/format.ts';
 import { IconButton } from '../../components/icon-button.tsx';
 import { desktop } from '../../engine/desktop.ts';
 import { Field, Problem } from '../../components/form.tsx';
-import { useChange } from '../../engine/use-change.ts';
+import { useAttempt } from '../../engine/use-attempt.ts';
 import { useLive } from './use-live.ts';
 
 const SOURCES: Record<SecretSource, string | undefined> = {
@@ -22,7 +22,7 @@ const MAX_ROWS = 300;
 const DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
 
 function AddSecret({ onClose }: { onClose: () => void }) {
-  const { problem, attempt, link } = useChange();
+  const { problem, attempt, link } = useAttempt();
   return (
     <Dialog title="Add a secret" onClose={onClose}>
       <form
@@ -68,7 +68,7 @@ export function Vault() {
   const { secrets = [], isRedacting = true } = useLive('vault') ?? {};
   const [isAdding, setAdding] = useState(false);
   const [revealed, setRevealed] = useState<{ handle: string; value?: string }>();
-  const { problem, attempt, link } = useChange();
+  const { problem, attempt, link } = useAttempt();
   const shown = secrets.toSorted((a, b) => Number(!SOURCES[a.source]) - Number(!SOURCES[b.source])).slice(0, MAX_ROWS);
   return (
     <>

@@ -2,7 +2,7 @@ import { Maximize2, Square, Trash2 } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { TerminalSummary } from '../../../shared/dashboard/terminals.ts';
 import { useEngine, useEngineState } from '../../engine/context.tsx';
-import { useTool } from '../../engine/use-tool.ts';
+import { useAttempt } from '../../engine/use-attempt.ts';
 import { openEmulator } from './emulator.ts';
 
 const FULL_RESET = '\x1bc';
@@ -17,7 +17,7 @@ export default function TerminalView({ terminal, takesFocus, onFocus }: Props) {
   const { id, commandLine, cwd, cols, rows, exit } = terminal;
   const { link } = useEngine();
   const session = useEngineState((state) => state.session);
-  const { run, isRunning, outcome } = useTool();
+  const { attempt, callTool, isRunning, outcome } = useAttempt();
   const element = useRef<HTMLDivElement>(null);
   const emulator = useRef<ReturnType<typeof openEmulator>>(undefined);
   const [typingProblem, setTypingProblem] = useState<string>();
@@ -51,7 +51,8 @@ export default function TerminalView({ terminal, takesFocus, onFocus }: Props) {
   }, [takesFocus]);
 
   const problem = outcome?.error ? outcome.text : typingProblem;
-  const fit = () => void run('rc_resize', { session_id: id, ...emulator.current?.fit.proposeDimensions() });
+  const fit = () =>
+    attempt(() => callTool('rc_resize', { session_id: id, ...emulator.current?.fit.proposeDimensions() }));
   return (
     <div className="pane">
       <div className="toolbar terminal-toolbar">
@@ -69,7 +70,9 @@ export default function TerminalView({ terminal, takesFocus, onFocus }: Props) {
         <button
           className="button"
           disabled={isRunning}
-          onClick={() => void run('rc_stop', { session_id: id, signal: 'SIGHUP', remove: Boolean(exit) })}
+          onClick={() =>
+            attempt(() => callTool('rc_stop', { session_id: id, signal: 'SIGHUP', remove: Boolean(exit) }))
+          }
         >
           {exit ? <Trash2 size={13} aria-hidden /> : <Square size={13} aria-hidden />} {exit ? 'Remove' : 'Stop'}
         </button>

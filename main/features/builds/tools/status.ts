@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { BuildError, FileVerdict, Freshness } from '../../../../shared/dashboard/components.ts';
+import type { BuildError, FileVerdict, Freshness } from '../../../../shared/dashboard/builds.ts';
 import type { App } from '../../../apps/app.ts';
 import { errorText } from '../build-error.ts';
 import { logText } from '../../../timeline/log-lines.ts';

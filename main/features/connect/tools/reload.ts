@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { BuildError } from '../../../../shared/dashboard/components.ts';
+import type { BuildError } from '../../../../shared/dashboard/builds.ts';
 import type { Entry } from '../../../../shared/timeline/entry.ts';
 import type { AppBuild } from '../../builds/app-build.ts';
 import { errorText } from '../../builds/build-error.ts';

@@ -1,0 +1,32 @@
+export interface BuildError {
+  type: string;
+  message: string;
+  file?: string;
+  line?: number;
+  /** One-based. */
+  column?: number;
+  codeFrame?: string;
+}
+
+/** What became of the newest edit of one file. */
+export interface FileVerdict {
+  file: string;
+  savedAt: number;
+  /** `unused`: it is no part of the running bundle. */
+  state: 'applied' | 'pending' | 'failed' | 'missed' | 'unknown' | 'unused';
+  /** How it was applied, or why it was not. */
+  reason: string;
+}
+
+export interface Freshness {
+  /** Whether the app runs what is on disk; absent when that cannot be known. */
+  isCurrent?: boolean;
+  error?: BuildError;
+  /** Newest first. */
+  files: FileVerdict[];
+  notes: string[];
+}
+
+export type BuildMethods = {
+  'inspect.freshness'(params: { app: string }): Freshness;
+};
