@@ -19,5 +19,7 @@ test('opening an Expo link leaves alone the apps that were yielded or released o
   await mcp.raw('manage_device', { action: 'open_url', device: 'PHONE', url: `exp://127.0.0.1:${metro.port}` });
   await metro.listed(2);
   expect([debugged.connections, released.connections]).toEqual([1, 1]);
-  expect(await mcp.call('get_apps')).toMatch(/on debugged .* yielded[^]*on released .* released/);
+  const apps = await mcp.call('get_apps');
+  expect(apps).toMatch(/on debugged .* yielded:/);
+  expect(apps).toMatch(/on released .* released:/);
 });

@@ -36,7 +36,10 @@ async function startRig() {
 const test = base
   .extend({
     rig: perFile(startRig),
-    mcp: ({ rig }, use) => use(rig.engine.mcp),
+    mcp: async ({ rig: { engine } }, use) => {
+      await engine.mcp.call('reload_app');
+      await use(engine.mcp);
+    },
     manage: ({ mcp }, use) => use((action, more = {}) => mcp.call('manage_device', { action, ...more })),
   })
   .skipIf(!ADB);
@@ -164,4 +167,6 @@ test('twins with one name each get their own touches, and one never stands in fo
   await adb.run('connect', twin.address);
   await connected(engine, 2);
   expect(await mcp.call('tap', { device: 'a2', testID: 'password' })).toMatch(/#password.* focused/);
+  await adb.run('disconnect', twin.address);
+  await expect.poll(() => engine.services.devices.list().length).toBe(1);
 });

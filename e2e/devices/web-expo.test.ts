@@ -81,7 +81,10 @@ test('an error is mapped to its source line', async ({ app, mcp }) => {
 test('Fast Refresh keeps its state with the probe in the page', async ({ app, mcp }) => {
   const file = path.join(app.project.folder, 'app/index.js');
   await mcp.call('tap', { testID: 'count' });
-  writeFileSync(file, readFileSync(file, 'utf8').replace('Open the shelf', 'See the shelf'));
+  const original = readFileSync(file, 'utf8');
+  writeFileSync(file, original.replace('Open the shelf', 'See the shelf'));
   await mcp.call('wait_for', { text: 'See the shelf', timeoutMs: 60_000 });
   expect(await mcp.call('get_screen_state')).toContain('"Jars: 1"');
+  writeFileSync(file, original);
+  await mcp.call('wait_for', { text: 'Open the shelf', timeoutMs: 60_000 });
 });

@@ -96,9 +96,9 @@ test("a held step stops its parent's clock, and leaves the device to the develop
   await heldCall(app.engine);
   // The developer gets the device, and keeps it for as long as the parent's whole deadline.
   expect(await call('step', 'developer')).toMatchObject({ text: 'stepped' });
-  expect(await call('stuck', 'developer')).toMatchObject({ errorCode: 'timeout' });
+  expect(await call('stuck', 'developer')).toMatchObject({ error: { code: 'timeout' } });
   await viewer.ask('control.set', { paused: false });
-  expect(await parent).toMatchObject({ text: 'stepped, stepped', errorCode: undefined });
+  expect(await parent).toMatchObject({ text: 'stepped, stepped', error: undefined });
   expect(callsOf(app.engine).findLast((entry) => entry.tool === 'parent').heldMs).toBeGreaterThanOrEqual(
     TIMEOUT_MS - 10,
   );
@@ -205,7 +205,7 @@ test('actions that come back to back share a picture, unless every screen is wan
 });
 
 test("Pause holds a flow's mock step", async ({ app, mcp, viewer }) => {
-  const { flowReports } = app.engine.services;
+  const { flowReports } = app.engine.features.flows;
   const yaml = '- extendedWaitUntil: {visible: go, timeout: 60000}\n- mock: {url: /held, status: 500}';
   const running = mcp.raw('run_flow', { yaml });
   await expect.poll(() => flowReports.list().at(-1)?.steps).toHaveLength(1);

@@ -6,16 +6,23 @@ import { connectMcp } from '../support/mcp.ts';
 import { perFile } from '../support/test.ts';
 import { DART, startDart } from './dart-support.ts';
 
+async function startPlain() {
+  const dart = await startDart('plain', 'dart', ['--enable-vm-service=0/127.0.0.1', 'main.dart']);
+  await expect.poll(() => dart.mcp.call('get_apps'), { timeout: 80_000 }).toMatch(/main.*\bconnected/s);
+  return dart;
+}
+
 const test = base.extend({
-  dart: perFile(async () => {
-    const dart = await startDart('plain', 'dart', ['--enable-vm-service=0/127.0.0.1', 'main.dart']);
-    await expect.poll(() => dart.mcp.call('get_apps'), { timeout: 80_000 }).toMatch(/main.*\bconnected/s);
-    return dart;
-  }),
+  dart: perFile(startPlain),
+  // For a test that needs the program as it started, or ends it.
+  own: async ({}, use) => {
+    await using dart = await startPlain();
+    await use(dart);
+  },
 });
 
 describe.skipIf(!DART)('a plain Dart program on a real VM', () => {
-  test('attaches by itself, with what it logged before', async ({ dart: { mcp, program } }) => {
+  test('attaches by itself, with what it logged before', async ({ own: { mcp, program } }) => {
     await expect.poll(() => mcp.call('get_logs')).toContain('started');
     const logs = await mcp.call('get_logs');
     expect(logs).toContain('[shop] booted');
@@ -93,6 +100,7 @@ describe.skipIf(!DART)('a plain Dart program on a real VM', () => {
   });
 
   test('a long drain comes in pages, with nothing lost', async ({ dart: { evaluate, program } }) => {
+    await program.call('rc_flutter_drain_logs');
     await evaluate("for (var i = 0; i < 400; i++) print('line $i')");
     const messages = [];
     await expect
@@ -150,8 +158,9 @@ describe.skipIf(!DART)('a plain Dart program on a real VM', () => {
     await expect(mcp.call('get_component_tree')).rejects.toThrow('no widgets');
   });
 
-  test('a dead VM is an error, and its history stays', async ({ dart: { evaluate, mcp, program } }) => {
+  test('a dead VM is an error, and its history stays', async ({ own: { evaluate, mcp, program } }) => {
     const { http_url } = await program.call('rc_flutter_endpoints');
+    await expect.poll(() => mcp.call('get_logs')).toContain('[shop] booted');
     await program.call('rc_stop');
     await expect(evaluate('1')).rejects.toMatchObject({ code: 'app_gone' });
     await expect(mcp.call('connect_app', { url: http_url })).rejects.toMatchObject({ code: 'no_vm' });

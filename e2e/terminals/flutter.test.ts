@@ -5,7 +5,15 @@ import { startEngine } from '../support/engine.ts';
 import { perFile } from '../support/test.ts';
 import { DART, startFlutter } from './dart-support.ts';
 
-const test = base.extend({ flutter: perFile(() => startFlutter(['--name', 'iPhone 16 Pro'])) });
+const startCounter = () => startFlutter(['--name', 'iPhone 16 Pro']);
+const test = base.extend({
+  flutter: perFile(startCounter),
+  // For a test that edits, restarts or ends the app.
+  own: async ({}, use) => {
+    await using flutter = await startCounter();
+    await use(flutter);
+  },
+});
 const occurrences = (text, part) => text.split(part).length - 1;
 
 /** A relay to a local port, whose connections the test can break. */
@@ -106,7 +114,7 @@ describe.skipIf(!DART)('a Flutter app', () => {
   });
 
   test('a reload is typed, and a failure never passes for the success before it', async ({
-    flutter: { mcp, program, edit, evaluate },
+    own: { mcp, program, edit, evaluate },
   }) => {
     await evaluate('count = 5; settings');
     edit('lib/main.dart', "'Counter'", "'Tally'");
@@ -157,7 +165,7 @@ describe.skipIf(!DART)('a Flutter app', () => {
   );
 
   test('a hot restart is followed to the new isolate, whoever starts it', async ({
-    flutter: { mcp, program, evaluate, connection },
+    own: { mcp, program, evaluate, connection },
   }) => {
     const [, collect] = /collect: "(\w+)"/.exec(
       await evaluate('count = 5; Future.delayed(Duration(hours: 1))', { timeoutMs: 1 }),
@@ -169,11 +177,11 @@ describe.skipIf(!DART)('a Flutter app', () => {
 
     await program.send('R');
     await expect.poll(() => mcp.call('get_logs', { epoch: 3 })).toContain('app started');
-    expect(await evaluate('title()')).toBe('Tally');
+    expect(await evaluate('title()')).toBe('Counter');
   });
 
   test('a run that the developer started attaches by any form of its URL, and reloads through its tool', async ({
-    flutter: { program, edit },
+    own: { program, edit },
   }) => {
     const { ws_url, http_url, devtools_url } = await program.call('rc_flutter_endpoints');
     await using engine = await startEngine();
@@ -184,9 +192,9 @@ describe.skipIf(!DART)('a Flutter app', () => {
       code: 'no_vm',
     });
     expect(await mcp.call('reload_app', { restart: true })).toContain('Hot restarted');
-    edit('lib/main.dart', "'Tally'", "'Tally' +");
+    edit('lib/main.dart', "'Counter'", "'Counter' +");
     await expect(mcp.call('reload_app')).rejects.toThrow('Unable to reload sources');
-    edit('lib/main.dart', "'Tally' +", "'Tally'");
+    edit('lib/main.dart', "'Counter' +", "'Counter'");
     expect(await mcp.call('reload_app')).toContain('Hot reloaded');
   });
 
@@ -208,12 +216,12 @@ describe.skipIf(!DART)('a Flutter app', () => {
     expect(await engine.mcp.call('execute_in_app', { expression: '6 * 7' })).toBe('42');
   });
 
-  test('the next run is the same app', async ({ flutter: { program, start, evaluate } }) => {
+  test('the next run is the same app', async ({ own: { program, start, evaluate } }) => {
     await program.send('q');
     await program.exited();
     await expect(program.call('rc_flutter_hot_reload')).rejects.toMatchObject({ code: 'app_gone' });
     expect(await (await start()).call('rc_flutter_connect')).toMatchObject({ app: 'a1' });
-    expect(await evaluate('title()')).toBe('Tally');
+    expect(await evaluate('title()')).toBe('Counter');
   });
 
   test('machine mode', async () => {

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Picture } from './picture.ts';
 
 export interface StoredImage {
@@ -16,14 +17,19 @@ const MAX_IMAGES = 50;
 
 /** The newest pictures that tools took. They stay in memory, because a screen can show anything. */
 export class Images {
-  readonly all: StoredImage[] = [];
+  readonly #kept = new LRUCache<string, StoredImage>({ max: MAX_IMAGES });
   #added = 0;
   #groups = 0;
+
+  /** Oldest first. */
+  get all(): StoredImage[] {
+    return [...this.#kept.values()].reverse();
+  }
 
   add(image: Pick<StoredImage, 'source' | 'device' | 'picture' | 'group'>): StoredImage {
     const seq = ++this.#added;
     const stored = { ...image, id: `i${seq}`, seq, time: Date.now() };
-    if (this.all.push(stored) > MAX_IMAGES) this.all.shift();
+    this.#kept.set(stored.id, stored);
     return stored;
   }
 

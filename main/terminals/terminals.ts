@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { LRUCache } from 'lru-cache';
 import path from 'node:path';
 import type { TerminalSize } from '../../shared/dashboard/terminals.ts';
 import type { Call } from '../base/call.ts';
@@ -18,7 +19,10 @@ const EXIT_REPORT_MS = 5000;
 /** Every terminal of this engine. `added` fires before a terminal's first output. */
 export class Terminals extends EventEmitter<{ added: [Terminal]; changed: [] }> implements AsyncDisposable {
   readonly #all = new Map<string, Terminal>();
-  readonly #exited = new Set<Terminal>();
+  readonly #exited = new LRUCache<string, Terminal>({
+    max: MAX_EXITED_TERMINALS,
+    dispose: (_terminal, id) => this.#all.delete(id),
+  });
   /** Those not stopped yet. A program that has exited may have left children behind. */
   readonly #trees = new Set<ProcessTree>();
   #started = 0;
@@ -104,7 +108,7 @@ export class Terminals extends EventEmitter<{ added: [Terminal]; changed: [] }> 
 
   remove(terminal: Terminal): void {
     this.#all.delete(terminal.id);
-    this.#exited.delete(terminal);
+    this.#exited.delete(terminal.id);
     this.emit('changed');
   }
 
@@ -116,8 +120,7 @@ export class Terminals extends EventEmitter<{ added: [Terminal]; changed: [] }> 
 
   #noteExit(terminal: Terminal): void {
     this.timeline.add('terminal', { sessionId: terminal.id, name: terminal.options.name, exit: terminal.exit });
-    const [oldest] = this.#exited.add(terminal);
-    if (oldest && this.#exited.size > MAX_EXITED_TERMINALS) this.remove(oldest);
-    else this.emit('changed');
+    this.#exited.set(terminal.id, terminal);
+    this.emit('changed');
   }
 }

@@ -14,7 +14,7 @@ export function showReportedNotices(apps: Apps): void {
     const hooks = runtime.capabilities.debugger?.hooks;
     if (!hooks) return;
     const report = (value: unknown) => {
-      // One line, so that an app's text cannot pass for more of a receipt.
+      // One line, so that an app cannot forge further lines of a receipt.
       const line = typeof value === 'string' ? value.replaceAll(/\s+/g, ' ').trim() : '';
       const notice = line.length > MAX_CHARS ? `${line.slice(0, MAX_CHARS)}…` : line || undefined;
       if (notice === notices.get(runtime)) return;

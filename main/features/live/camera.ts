@@ -26,7 +26,7 @@ const BURST_FRAME_MS = 1500;
 export interface Recorder {
   /** Wants the screen after every action, though that slows actions that come back to back. */
   everyScreen: boolean;
-  /** True while it could not take a picture in. */
+  /** True while its page is too far behind to receive another picture. */
   isBehind?(): boolean;
 }
 
@@ -59,7 +59,7 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
     return { [Symbol.dispose]: () => void this.#recorders.delete(recorder) };
   }
 
-  /** Brackets one action. */
+  /** Call it when an action begins, and dispose the result when it ends. It keeps the screens before and after. */
   around(app: App, callId: string): Disposable {
     const subject = this.#subjectOf(app);
     const keep = (side: 'before' | 'after') => (frame?: Frame) => frame && this.film.keep(frame, { side, callId });

@@ -13,7 +13,7 @@ export interface TraceOptions {
   title?: string;
 }
 
-/** A trace is passed around, and a caller's folder names its owner. */
+/** Traces are shared with others, and a caller's folder often holds the user's name. */
 const withoutFolder = (entry: Entry): Entry =>
   entry.kind === 'call' ? { ...entry, caller: { ...entry.caller, cwd: undefined } } : entry;
 

@@ -15,7 +15,7 @@ const runs =
   ({ runtime, deviceId }: App) =>
     runtime?.identity.appName === appId && deviceId === device.id;
 
-/** So that the next call does not talk to a process that has gone. */
+/** Waits until a stopped app has detached, so that the next call does not talk to a process that has gone. */
 export async function untilDetached({ apps, call }: ToolContext, device: Device, appId: string): Promise<void> {
   await call.until(apps, 'changed', () => !apps.list().filter(runs(device, appId)).some(isAttached), DETACH_WAIT_MS);
 }

@@ -110,7 +110,7 @@ export async function pickTarget(context: ToolContext, named: Named): Promise<Ta
   await context.call.race(Promise.all(context.apps.list().map(async (app) => app.pairing)));
   const known = pickLive(context, named);
   if (known) return known;
-  // An app whose device has gone, or that never had one, explains that itself.
+  // If the name is an app with no device, `needDevice` throws the error that says why.
   await context.apps
     .list()
     .find(({ id, runtime }) => runtime && id === named.device)

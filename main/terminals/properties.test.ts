@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ToolError } from '../../main/base/errors.ts';
-import { announcementsIn } from '../../main/terminals/addresses.ts';
-import { encodeKeys } from '../../main/terminals/keys.ts';
-import { MAX_STREAM_BYTES, OutputStream } from '../../main/terminals/output-stream.ts';
+import { ToolError } from '../base/errors.ts';
+import { announcementsIn } from './addresses.ts';
+import { encodeKeys } from './keys.ts';
+import { MAX_STREAM_BYTES, OutputStream } from './output-stream.ts';
 
 const RUNS = { seed: 7, numRuns: 500 };
 const joined = (piece, constraints = {}) => fc.array(piece, constraints).map((pieces) => pieces.join(''));
