@@ -96,9 +96,9 @@ test("a held step stops its parent's clock, and leaves the device to the develop
   await heldCall(app.engine);
   // The developer gets the device, and keeps it for as long as the parent's whole deadline.
   expect(await call('step', 'developer')).toMatchObject({ text: 'stepped' });
-  expect(await call('stuck', 'developer')).toMatchObject({ errorCode: 'timeout' });
+  expect(await call('stuck', 'developer')).toMatchObject({ error: { code: 'timeout' } });
   await viewer.ask('control.set', { paused: false });
-  expect(await parent).toMatchObject({ text: 'stepped, stepped', errorCode: undefined });
+  expect(await parent).toMatchObject({ text: 'stepped, stepped', error: undefined });
   expect(callsOf(app.engine).findLast((entry) => entry.tool === 'parent').heldMs).toBeGreaterThanOrEqual(
     TIMEOUT_MS - 10,
   );
@@ -176,7 +176,7 @@ test('screens are taken only while someone watches', async ({ app, mcp, viewer }
   const { camera, film } = app.engine.features.live;
   async function stillsAfter(text) {
     await mcp.call('input_text', { testID: 'email', text });
-    await camera.developed();
+    await camera.flush();
     return film.stills().length;
   }
   expect(await stillsAfter('a')).toBe(0);
@@ -194,7 +194,7 @@ test('actions that come back to back share a picture, unless every screen is wan
     const [shop] = app.engine.services.apps.list();
     for (const burst of [['c1'], ['c2', 'c3']]) {
       for (const id of burst) camera.around(shop, id)[Symbol.dispose]();
-      await camera.developed();
+      await camera.flush();
     }
     return film.stills().flatMap(({ after }) => after);
   }
@@ -205,7 +205,7 @@ test('actions that come back to back share a picture, unless every screen is wan
 });
 
 test("Pause holds a flow's mock step", async ({ app, mcp, viewer }) => {
-  const { flowReports } = app.engine.services;
+  const { flowReports } = app.engine.features.flows;
   const yaml = '- extendedWaitUntil: {visible: go, timeout: 60000}\n- mock: {url: /held, status: 500}';
   const running = mcp.raw('run_flow', { yaml });
   await expect.poll(() => flowReports.list().at(-1)?.steps).toHaveLength(1);

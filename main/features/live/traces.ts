@@ -13,7 +13,7 @@ export interface TraceOptions {
   title?: string;
 }
 
-/** A trace is passed around, and a caller's folder names its owner. */
+/** Traces are shared with others, and a caller's folder often holds the user's name. */
 const withoutFolder = (entry: Entry): Entry =>
   entry.kind === 'call' ? { ...entry, caller: { ...entry.caller, cwd: undefined } } : entry;
 
@@ -26,7 +26,7 @@ export class Traces {
   ) {}
 
   async create({ afterSeq = 0, title = 'Appglass session' }: TraceOptions = {}): Promise<Trace> {
-    await this.camera.developed();
+    await this.camera.flush();
     const { timeline, apps, vault } = this.layers;
     const entries = timeline
       .all()
