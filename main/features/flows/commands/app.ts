@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { ToolError } from '../../../base/errors.ts';
+import { manageDevice } from '../../connect/tools/manage-device.ts';
+import { reloadApp } from '../../connect/tools/reload.ts';
 import { interpolate } from '../format/expressions.ts';
 import { flag, name, number, text, word } from '../format/fields.ts';
 import type { FlowRun } from '../run/run.ts';
@@ -14,10 +16,12 @@ const ORIENTATIONS = {
   upside_down: 'upside_down',
 };
 
-const manage = (run: FlowRun, action: string, args: { appId?: string; value?: string; url?: string }) =>
-  run.target.invoke('manage_device', { action, ...args });
+type DeviceAction = z.input<typeof manageDevice.input>['action'];
 
-const onApp = (action: string) =>
+const manage = (run: FlowRun, action: DeviceAction, args: { appId?: string; value?: string; url?: string }) =>
+  run.target.invokeTool(manageDevice, { action, ...args });
+
+const onApp = (action: DeviceAction) =>
   defineCommand({
     short: 'appId',
     input: options({ appId }),
@@ -50,7 +54,7 @@ const launchApp = defineCommand({
     const url = interpolate(run.flow.url, run.variables) ?? (/^https?:/.test(id ?? '') ? id : undefined);
     if (target.platform === 'web' || !target.app.device) {
       if (input.clearState) await manage(run, 'clear_data', {});
-      return void (await (url ? manage(run, 'open_url', { url }) : target.invoke('reload_app')));
+      return void (await (url ? manage(run, 'open_url', { url }) : target.invokeTool(reloadApp, {})));
     }
     const isAttached = () => target.app.js !== undefined && (!id || target.app.runtime?.identity.appName === id);
     // A new process runs its first requests before any debugger can attach. A reload has the probe in place from the start.
@@ -62,7 +66,7 @@ const launchApp = defineCommand({
     const isUntouched = reloadsInstead && !input.clearState && !Object.keys(input.permissions).length;
     const screen = isUntouched ? await target.look().catch(() => undefined) : undefined;
     if (screen?.source !== 'runtime') await manage(run, 'launch', { appId: id });
-    if (run.watchesStart && (input.stopApp || input.clearState) && isAttached()) await target.invoke('reload_app');
+    if (run.watchesStart && (input.stopApp || input.clearState) && isAttached()) await target.invokeTool(reloadApp, {});
     if (note) run.outputs.push(`note ${note}`);
   },
 });

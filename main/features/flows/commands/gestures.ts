@@ -1,6 +1,9 @@
+import type { ErrorCode } from '../../../../shared/error-codes.ts';
 import { centreOf, type Point } from '../../../../shared/geometry.ts';
 import { isControl } from '../../../apps/screen/format.ts';
 import type { Element, Screen } from '../../../apps/screen/screen.ts';
+import { swipe as swipeTool } from '../../screen/tools/swipe.ts';
+import { tap } from '../../screen/tools/tap.ts';
 import {
   direction,
   flag,
@@ -21,8 +24,8 @@ const MAX_CENTRING_SWIPES = 4;
 /** A button is often enabled by a render that is just behind the step before. */
 const ENABLE_WAIT_MS = 1000;
 /** Maestro's gestures pass whether or not anything follows. */
-const NO_EFFECT = ['no_effect'];
-const UNANSWERED = [...NO_EFFECT, 'missed'];
+const NO_EFFECT: ErrorCode[] = ['no_effect'];
+const UNANSWERED: ErrorCode[] = [...NO_EFFECT, 'missed'];
 
 const share = (x: number, y: number): FlowPoint => ({ x, y, isRelative: true });
 const STROKES: Record<Direction, [FlowPoint, FlowPoint]> = {
@@ -58,18 +61,18 @@ const tapping = (how: { duration?: number; count?: number }) =>
         : screen.space.toPixels(element?.touchAt ?? { x: 0, y: 0 });
       // Only a control that is enabled must answer: flows tap plain text to close a keyboard, and disabled buttons to test them.
       const mustAnswer = element && !input.point && isControl(element) && !element.disabled;
-      await target.invoke(
-        'tap',
+      await target.invokeTool(
+        tap,
         { ...(mustAnswer ? { ref: element.ref } : at), ...how },
         mustAnswer ? NO_EFFECT : UNANSWERED,
       );
-      for (let round = 1; round < input.repeat; round++) await target.invoke('tap', { ...at, ...how }, UNANSWERED);
+      for (let round = 1; round < input.repeat; round++) await target.invokeTool(tap, { ...at, ...how }, UNANSWERED);
       return element?.disabled ? 'it is disabled' : undefined;
     },
   });
 
 const drag = (target: Target, from: Point, to: Point, durationMs: number) =>
-  target.invoke('swipe', { startX: from.x, startY: from.y, endX: to.x, endY: to.y, durationMs }, NO_EFFECT);
+  target.invokeTool(swipeTool, { startX: from.x, startY: from.y, endX: to.x, endY: to.y, durationMs }, NO_EFFECT);
 
 async function stroke(
   target: Target,

@@ -1,10 +1,13 @@
 import { setTimeout as pause } from 'node:timers/promises';
+import type { z } from 'zod';
+import type { ErrorCode } from '../../../../shared/error-codes.ts';
 import type { Point } from '../../../../shared/geometry.ts';
 import type { App } from '../../../apps/app.ts';
 import { describeElement } from '../../../apps/screen/format.ts';
 import { readScreen, type Element, type Screen } from '../../../apps/screen/screen.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { nearest } from '../../../base/text.ts';
+import type { Tool } from '../../../calls/tool.ts';
 import type { ToolContext } from '../services.ts';
 import type { FlowPoint } from '../format/fields.ts';
 import { describeSelector, type Selector } from '../format/selector.ts';
@@ -57,18 +60,26 @@ export class Target {
     return this.app.device?.platform ?? this.app.runtime?.identity.platform;
   }
 
-  /** Calls a tool on this app, and throws its failure unless its code is tolerated. */
-  async invoke(tool: string, args: Record<string, unknown> = {}, tolerated: string[] = []): Promise<string> {
-    const { registry, timeline, invoke } = this.context;
-    const known = registry.get(tool);
+  /** Calls a tool on this app, and throws its failure unless its code is tolerated. A tool that threw gives no data. */
+  async invokeTool<Schema extends z.ZodObject, Data>(
+    tool: Tool<Schema, Data>,
+    args: z.input<Schema>,
+    tolerated: readonly ErrorCode[] = [],
+  ): Promise<{ data: Data | undefined; text: string }> {
+    const { timeline, invoke } = this.context;
     const afterSeq = timeline.seq;
-    const { text, error } = await invoke(
-      known,
-      'device' in known.input.shape ? { device: this.app.id, ...args } : args,
+    const { data, text, error } = await invoke(
+      tool,
+      'device' in tool.input.shape ? { device: this.app.id, ...args } : args,
     );
-    if (known.effect !== 'read') [this.lastActionSeq, this.lastActionAt] = [afterSeq, performance.now()];
-    if (!error || tolerated.includes(error.code)) return text;
+    if (tool.effect !== 'read') [this.lastActionSeq, this.lastActionAt] = [afterSeq, performance.now()];
+    if (!error || tolerated.includes(error.code)) return { data, text };
     throw new ToolError(error.code, error.message, { hint: error.hint ?? 'Read the screen below.' });
+  }
+
+  /** Calls a tool that a flow names. */
+  async invoke(name: string, args: Record<string, unknown> = {}, tolerated: ErrorCode[] = []): Promise<string> {
+    return (await this.invokeTool(this.context.registry.get(name), args, tolerated)).text;
   }
 
   look(): Promise<Screen> {
