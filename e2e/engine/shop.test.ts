@@ -8,7 +8,7 @@ import { appTest } from '../support/test.ts';
 const test = appTest();
 
 test('an agent signs in, fills a cart and checks out', async ({ mcp }) => {
-  for (const { tool, args, shows } of SHOPPING) expect(await mcp.call(tool, args)).toMatch(shows);
+  for (const { tool, args, shows = /read back exactly/ } of SHOPPING) expect(await mcp.call(tool, args)).toMatch(shows);
   expect(await mcp.call('get_logs')).toMatch(/order placed \{id: \d+, total: 21\}/);
 });
 

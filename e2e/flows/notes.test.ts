@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { describe, expect } from 'vitest';
+import { describe, expect, vi } from 'vitest';
 import { drive } from '../phone/phone.ts';
 import { CHROMIUM, openDashboard, openPanel } from '../support/browser.ts';
 import { appTest } from '../support/test.ts';
@@ -342,6 +342,30 @@ describe('the fault sweep', { timeout: 400_000 }, () => {
       control.set({ readOnly: false });
     });
     expect(code).toBe('read_only');
+    expect(app.engine.features.flows.flowReports.list().at(-1).trials).toEqual([]);
+  });
+
+  test('stops when its debugger is let go, and does not take that for a crash', async ({ mcp, app }) => {
+    const { metros, apps } = app.engine.services;
+    const { runtime } = apps.list().find((each) => each.runtime);
+    // A sweep asks isUnmounted only while it judges a trial.
+    const { screen } = runtime.capabilities;
+    const ask = screen.ask.bind(screen);
+    const spy = vi.spyOn(screen, 'ask').mockImplementation(async (method, ...rest) => {
+      if (method === 'isUnmounted') await metros.release(runtime, 'the developer needs it');
+      return ask(method, ...rest);
+    });
+    const sweep = mcp.call('sweep_faults', {
+      yaml: notesFlow('Sound'),
+      writes: 'repeat',
+      only: 'GET',
+      faults: ['500'],
+    });
+    const { code } = await failureOf(sweep).finally(() => {
+      spy.mockRestore();
+      return mcp.call('connect_app', { port: app.project.port });
+    });
+    expect(code).toBe('app_gone');
     expect(app.engine.features.flows.flowReports.list().at(-1).trials).toEqual([]);
   });
 

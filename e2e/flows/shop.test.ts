@@ -1,18 +1,26 @@
 import { readFileSync } from 'node:fs';
 import { XMLParser } from 'fast-xml-parser';
 import { expect } from 'vitest';
+import { Child } from '../../main/base/child.ts';
 import { packagePath } from '../../main/base/package.ts';
 import { SHOPPING } from '../../main/cli/demo/script.ts';
 import { readTraceFile } from '../../main/timeline/trace-file.ts';
-import { signIn } from '../support/app.ts';
+import { connected, signIn } from '../support/app.ts';
 import { isolatedEnv } from '../support/engine.ts';
 import { refOf } from '../support/mcp.ts';
 import { appTest } from '../support/test.ts';
 import { failureOf, flowCommand, folderWith } from './support.ts';
 
-// The last two tests stop the API and then the engine, so the order of this file matters.
 const test = appTest();
 const PASSWORD = 'open-sesame-42';
+
+/** On the port that it had, so that the app's bundle stays as it is. */
+async function restartApi(project) {
+  const { url } = project.api;
+  const api = new Child("The shop's API", [`${project.folder}/api/server.mjs`, new URL(url).port]);
+  project.api = Object.assign(api, { url });
+  await api.prints(/listening on/, 60_000);
+}
 
 test('a flow of format 1 runs as it is, and its secret appears nowhere', async ({ mcp, app }) => {
   const path = packagePath('e2e', 'fixtures', 'flows', 'format-1.yaml');
@@ -74,7 +82,7 @@ test('a recording holds selectors and never refs or points, and a plain one only
 test(
   'the recorded demo replays 20 times out of 20 with its API stopped',
   { timeout: 600_000 },
-  async ({ mcp, app }) => {
+  async ({ mcp, app, onTestFinished }) => {
     using folder = folderWith();
     const path = folder.at('demo.yaml');
     for (const { tool, args } of SHOPPING) await mcp.call(tool, args);
@@ -84,6 +92,7 @@ test(
     expect(yaml).not.toMatch(/open-sesame|[\da-f]{40}/);
 
     await app.project.api[Symbol.asyncDispose]();
+    onTestFinished(() => restartApi(app.project));
     await expect(fetch(app.project.api.url)).rejects.toThrow();
     for (let round = 0; round < 20; round++) expect(await mcp.call('run_flow', { path })).toMatch(/^passed demo/);
   },
@@ -92,7 +101,7 @@ test(
 test(
   'the command line uses a running engine or needs none, and writes JUnit and a trace',
   { timeout: 300_000 },
-  async ({ app }) => {
+  async ({ app, onTestFinished }) => {
     const start = 'appId: dev.appglass.shop\ntags: [TAG]\n---\n- launchApp\n- tapOn: Password\n- inputFromVault: pin\n';
     using folder = folderWith({
       'flows/good.yaml': `${start.replace('TAG', 'smoke')}- assertVisible: \${TITLE}`,
@@ -109,7 +118,12 @@ test(
     });
     expect(app.engine.features.flows.flowReports.list().at(-1)).toMatchObject({ title: 'good', status: 'passed' });
 
-    await app.engine[Symbol.asyncDispose]();
+    // The command's own engine needs the app's one debugger slot.
+    await app.mcp.call('disconnect_metro');
+    onTestFinished(async () => {
+      await app.mcp.call('connect_app', { port: app.project.port });
+      await connected(app.engine);
+    });
     const { code, stdout } = await run(
       folder.at('home'),
       '--adb',

@@ -1,6 +1,7 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
+import { Call } from '../../main/base/call.ts';
 import { Child } from '../../main/base/child.ts';
 import { packagePath } from '../../main/base/package.ts';
 import { isListening } from '../../main/base/ports.ts';
@@ -81,12 +82,42 @@ test('a folder that cannot run is refused with the cause', async ({ mcp }) => {
   });
 });
 
-test('project files are read as editors save them', () => {
+async function projectIn(folder) {
+  using call = new Call(60_000);
+  return await findProject(folder, '/', process.env, call);
+}
+
+test('project files are read as editors save them', async () => {
   using folder = scratchFolder();
   writeFiles(folder.path, {
     'package.json': '\ufeff{\r\n"dependencies": { "expo": "*" }\r\n}',
     'app.json': '{ // mine\n"expo": { "android": { "package": "com.acme.one" } } }',
     'node_modules/expo/package.json': '{}',
   });
-  expect(findProject(` ${folder.path} `, '/')).toMatchObject({ kind: 'expo', packageName: 'com.acme.one' });
+  expect(await projectIn(` ${folder.path} `)).toMatchObject({ kind: 'expo', packageName: 'com.acme.one' });
+});
+
+test("app.config.ts is read by the project's own Expo, in another process", async () => {
+  using folder = scratchFolder();
+  const packages = realpathSync(packagePath('e2e', 'fixtures', 'expo-packages', 'node_modules'));
+  symlinkSync(packages, path.join(folder.path, 'node_modules'), 'junction');
+  writeFiles(folder.path, {
+    'package.json': '{ "name": "acme", "dependencies": { "expo": "*" } }',
+    'app.json': '{ "expo": { "android": { "package": "com.acme" } } }',
+    '.env': 'VARIANT=beta',
+    'app.config.ts': `
+      console.log('noise');
+      setInterval(() => {}, 1000);
+      process.env.CONFIG_RAN = 'yes';
+      export default ({ config }: { config: any }) =>
+        ({ ...config, android: { package: config.android.package + '.' + process.env.VARIANT } });`,
+  });
+  expect(await projectIn(folder.path)).toMatchObject({ packageName: 'com.acme.beta' });
+  expect(process.env.CONFIG_RAN).toBeUndefined();
+
+  writeFiles(folder.path, { 'app.config.ts': 'throw new Error("API_URL is not set")' });
+  await expect(projectIn(folder.path)).rejects.toMatchObject({
+    code: 'bad_project',
+    message: expect.stringContaining('API_URL is not set'),
+  });
 });

@@ -8,7 +8,7 @@ import { HANDSHAKE_FILE } from '../base/handshake.ts';
 import { ENGINE_FILE } from '../base/home.ts';
 import { VERSION } from '../base/package.ts';
 import { findEngine } from '../base/running-engine.ts';
-import { commandLine } from './banner.ts';
+import { commandLine } from './connection-help.ts';
 
 interface HostedEngine extends AsyncDisposable {
   info: EngineFile;

@@ -7,6 +7,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import type { Config } from '../base/config.ts';
 import { electronBinary, electronFolder } from '../base/electron-binary.ts';
 import { messageOf } from '../base/errors.ts';
+import { ignoring } from '../base/faults.ts';
 import { packagePath } from '../base/package.ts';
 import { runNpm, runStep } from './steps.ts';
 
@@ -69,5 +70,6 @@ export async function showWindow(config: Config, interrupted: AbortSignal, args:
 export async function openBrowser(url: string, config: Config): Promise<void> {
   if (!hasDisplay(config) || config.env.BROWSER === 'none') return;
   // The address has been printed, so a browser that does not open loses nothing.
-  await import('open').then(({ default: open }) => open(url)).catch(() => {});
+  const { default: open } = await import('open');
+  await open(url).catch(ignoring('ENOENT', 'EACCES'));
 }

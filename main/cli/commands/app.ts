@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { connectionHelp } from '../banner.ts';
+import { connectionHelp } from '../connection-help.ts';
 
 export function addAppCommand(program: Command): void {
   program

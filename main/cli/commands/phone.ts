@@ -79,8 +79,8 @@ async function appSource({ metro, project: folder, package: packageName }: Optio
     import('../../devices/virtual/project.ts'),
     import('../../devices/virtual/dev-server.ts'),
   ]);
-  const project = findProject(folder ?? '.', process.cwd());
   using call = new Call(SERVER_TIMEOUT_MS);
+  const project = await findProject(folder ?? '.', process.cwd(), process.env, call);
   const { port, child } = await findOrStartDevServer(project, readConfig(process.env).metroPorts, process.env, call);
   console.log(
     `${child ? 'Started' : 'Found'} the dev server of ${project.folder} on port ${port}. A first bundle can take a minute.`,

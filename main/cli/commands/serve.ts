@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { parseInteger, readConfig } from '../../base/config.ts';
-import { connectionHelp } from '../banner.ts';
+import { connectionHelp } from '../connection-help.ts';
 import { hostEngine } from '../host.ts';
 import { interruptSignal, untilAborted } from '../interrupt.ts';
 

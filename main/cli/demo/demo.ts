@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { readConfig } from '../../base/config.ts';
 import { freePort } from '../../base/ports.ts';
-import { connectionHelp } from '../banner.ts';
+import { connectionHelp } from '../connection-help.ts';
 import { findOrHostEngine } from '../host.ts';
 import { interruptSignal, untilAborted } from '../interrupt.ts';
 import { openBrowser, showWindow } from '../window.ts';
@@ -32,7 +32,7 @@ async function showDemo(once: boolean, signal: AbortSignal): Promise<void> {
     void showWindow(config, signal).then((shown) => (shown ? undefined : openBrowser(info.dashboardUrl, config)));
   await playSteps(
     info,
-    [{ tool: 'connect_app', args: { port, adb: phone.address }, shows: /connected/ }, ...SHOPPING],
+    [{ tool: 'connect_app', args: { port, adb: phone.address } }, ...SHOPPING],
     phone.address,
     signal,
   );

@@ -9,18 +9,18 @@ import { textOf } from '../engine-client.ts';
 interface Step {
   tool: string;
   args: Record<string, unknown>;
-  /** What the result must show for the step to count. */
-  shows: RegExp;
+  /** A text of the app that the result must show. Any step must also succeed. */
+  shows?: RegExp;
 }
 
 export const SHOPPING: readonly Step[] = [
-  { tool: 'get_screen_state', args: {}, shows: /button "Sign in"/ },
-  { tool: 'input_text', args: { testID: 'email', text: 'shopper@example.com' }, shows: /read back exactly/ },
-  { tool: 'input_text', args: { testID: 'password', text: 'open-sesame-42' }, shows: /read back exactly/ },
-  { tool: 'tap', args: { text: 'Sign in' }, shows: /-> Products/ },
-  { tool: 'tap', args: { text: 'Amber Tumbler' }, shows: /-> Product\b/ },
+  { tool: 'get_screen_state', args: {}, shows: /Sign in/ },
+  { tool: 'input_text', args: { testID: 'email', text: 'shopper@example.com' } },
+  { tool: 'input_text', args: { testID: 'password', text: 'open-sesame-42' } },
+  { tool: 'tap', args: { text: 'Sign in' }, shows: /Amber Tumbler/ },
+  { tool: 'tap', args: { text: 'Amber Tumbler' }, shows: /Add to cart/ },
   { tool: 'tap', args: { text: 'Add to cart' }, shows: /Cart \(1\)/ },
-  { tool: 'tap', args: { testID: 'view-cart' }, shows: /-> Cart/ },
+  { tool: 'tap', args: { testID: 'view-cart' }, shows: /Check out/ },
   { tool: 'tap', args: { testID: 'gift-wrap' }, shows: /Total \$21\.00/ },
   { tool: 'tap', args: { text: 'Check out' }, shows: /Place this order\?/ },
   { tool: 'tap', args: { text: 'Place order' }, shows: /Order \d+ placed/ },
@@ -48,10 +48,14 @@ export async function playSteps(
       )) as CallToolResult;
       const text = textOf(content);
       console.log(`\n> ${tool}  ${Math.round(performance.now() - began)} ms\n${text.replace(/^/gm, '  ')}`);
-      if (isError || !shows.test(text))
-        throw new ToolError('demo_failed', `The demo's ${tool} step did not show ${String(shows)}.`, {
-          hint: 'Read its result above.',
-        });
+      if (isError || shows?.test(text) === false)
+        throw new ToolError(
+          'demo_failed',
+          `The demo's ${tool} step ${isError ? 'failed' : `did not show ${String(shows)}`}.`,
+          {
+            hint: 'Read its result above.',
+          },
+        );
     }
   } finally {
     await client.close();

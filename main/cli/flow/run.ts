@@ -8,12 +8,13 @@ import { TRACE_EXTENSION } from '../../../shared/trace.ts';
 import { Call } from '../../base/call.ts';
 import { readConfig } from '../../base/config.ts';
 import { ToolError } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import { findEngine } from '../../base/running-engine.ts';
 import { plural } from '../../base/text.ts';
 import { createEngine } from '../../engine.ts';
 import type { Flow } from '../../features/flows/format/flow.ts';
 import { DashboardClient } from '../../server/dashboard/client.ts';
-import { EngineClient } from '../engine-client.ts';
+import { EngineClient, textOf } from '../engine-client.ts';
 import { interruptSignal } from '../interrupt.ts';
 import { toJUnit, type FlowResult } from './junit.ts';
 import { loadSuite, variablesOf, type FlowOptions } from './suite.ts';
@@ -56,7 +57,9 @@ class Session {
     interrupted.addEventListener(
       'abort',
       () =>
-        void this.#post({ method: 'notifications/cancelled', params: { requestId: this.#requests } }).catch(() => {}),
+        void this.#post({ method: 'notifications/cancelled', params: { requestId: this.#requests } }).catch(
+          ignoring('ECONNREFUSED', 'ECONNRESET'),
+        ),
     );
   }
 
@@ -141,7 +144,7 @@ class Session {
     const { result } = JSON.parse(body || '{}') as { result?: CallToolResult };
     if (!result) return { text: 'The run was cancelled.', errorCode: 'cancelled' };
     return {
-      text: result.content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'),
+      text: textOf(result.content),
       errorCode: result.isError ? String(result._meta?.errorCode) : undefined,
     };
   }

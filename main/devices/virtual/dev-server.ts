@@ -3,6 +3,7 @@ import { unescape } from 'node:querystring';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Call } from '../../base/call.ts';
 import { Child } from '../../base/child.ts';
+import { ignoring } from '../../base/faults.ts';
 import { requestLocal } from '../../base/http.ts';
 import { freePort, isListening, LOOPBACK } from '../../base/ports.ts';
 import type { Project } from './project.ts';
@@ -18,12 +19,15 @@ type Launch = Pick<Project, 'kind' | 'cli' | 'folder'>;
 const STATUS_TIMEOUT_MS = 5000;
 const RETRY_MS = 100;
 
+/** Node's HTTP parser adds the bytes that it could not read to its error. */
+const isNotHttp = (error: unknown) => error instanceof Error && 'rawPacket' in error;
+
 /** The folder that the dev server on a port serves: empty when it does not say, undefined when none answers. */
 async function servedFolder(port: number): Promise<string | undefined> {
   const response = await requestLocal(`http://${LOOPBACK}:${port}/status`, {
     signal: AbortSignal.timeout(STATUS_TIMEOUT_MS),
     agent: false,
-  }).catch(() => undefined);
+  }).catch(ignoring('ECONNREFUSED', 'ECONNRESET', 'EPIPE', 'ABORT_ERR', isNotHttp));
   if (!response?.body.includes('packager-status:running')) return undefined;
   // A % in a folder's name arrives unescaped, on which decodeURI would throw.
   const root = unescape(String(response.headers['x-react-native-project-root'] ?? ''));

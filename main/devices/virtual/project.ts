@@ -1,10 +1,12 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { parse, type ParseError } from 'jsonc-parser';
 import { DEFAULT_PACKAGE } from '../../../shared/phone.ts';
+import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import { resolveGiven } from '../../base/paths.ts';
+import { readExpoPackage } from './expo-config.ts';
 
 export interface Project {
   folder: string;
@@ -40,17 +42,19 @@ function readJson<T>(file: string): T | undefined {
   return value ?? undefined;
 }
 
-function packageNameOf(folder: string): string {
+function packageInAppJson(folder: string): string | undefined {
   const config = readJson<AppConfig>(path.join(folder, 'app.json'));
+  return (config?.expo ?? config)?.android?.package;
+}
+
+function packageInGradle(folder: string): string | undefined {
   const gradle = ['build.gradle', 'build.gradle.kts']
     .map((name) => textOf(path.join(folder, 'android', 'app', name)))
     .join('\n');
-  return (
-    (config?.expo ?? config)?.android?.package ??
-    /^\s*applicationId[\s=]+["']([\w.]+)["']/m.exec(gradle)?.[1] ??
-    DEFAULT_PACKAGE
-  );
+  return /^\s*applicationId[\s=]+["']([\w.]+)["']/m.exec(gradle)?.[1];
 }
+
+const hasAppConfig = (folder: string) => readdirSync(folder).some((name) => name.startsWith('app.config.'));
 
 function locate(folder: string, name: string, script: string): string {
   try {
@@ -67,7 +71,12 @@ function locate(folder: string, name: string, script: string): string {
 }
 
 /** The React Native or Expo project that a folder is, or is inside of. */
-export function findProject(given: string, relativeTo: string): Project {
+export async function findProject(
+  given: string,
+  relativeTo: string,
+  env: NodeJS.ProcessEnv,
+  call: Call,
+): Promise<Project> {
   const start = resolveGiven(given.trim(), relativeTo);
   if (!existsSync(start))
     throw new ToolError('no_project', `${start} does not exist.`, {
@@ -76,15 +85,13 @@ export function findProject(given: string, relativeTo: string): Project {
   for (let folder = realpathSync(start); folder !== path.dirname(folder); folder = path.dirname(folder)) {
     const manifest = readJson<Manifest>(path.join(folder, 'package.json'));
     const packages = { ...manifest?.devDependencies, ...manifest?.dependencies };
-    if (packages.expo)
-      return { folder, kind: 'expo', cli: locate(folder, 'expo', 'bin/cli'), packageName: packageNameOf(folder) };
-    if (packages['react-native'])
-      return {
-        folder,
-        kind: 'react-native',
-        cli: locate(folder, 'react-native', 'cli.js'),
-        packageName: packageNameOf(folder),
-      };
+    if (!packages.expo && !packages['react-native']) continue;
+    const kind = packages.expo ? 'expo' : 'react-native';
+    const cli = locate(folder, kind, kind === 'expo' ? 'bin/cli' : 'cli.js');
+    // Expo's reader takes a process of its own, which app.json alone does not need.
+    const configured =
+      kind === 'expo' && hasAppConfig(folder) ? await readExpoPackage(folder, env, call) : packageInAppJson(folder);
+    return { folder, kind, cli, packageName: configured ?? packageInGradle(folder) ?? DEFAULT_PACKAGE };
   }
   throw new ToolError('no_project', `No package.json in or above ${start} depends on react-native or expo.`, {
     hint: "Name the app's own folder; in a monorepo that is not the root.",

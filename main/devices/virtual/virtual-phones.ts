@@ -6,7 +6,7 @@ import type { Config } from '../../base/config.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 import { findOrStartDevServer, type DevServer } from './dev-server.ts';
 import { PhoneProcess } from './phone-process.ts';
-import type { Project } from './project.ts';
+import { findProject, type Project } from './project.ts';
 
 export interface VirtualPhone {
   project: Project;
@@ -31,6 +31,10 @@ export class VirtualPhones implements AsyncDisposable {
 
   list(): VirtualPhone[] {
     return [...this.#phones].filter(({ child }) => child.isRunning);
+  }
+
+  findProject(given: string, relativeTo: string, call: Call): Promise<Project> {
+    return findProject(given, relativeTo, this.config.env, call);
   }
 
   /** The phone that runs this project on this screen already, or else a new one. */

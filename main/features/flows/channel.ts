@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
-import { saveFlow } from './tools/save-flow.ts';
+import { saveFlow, withNotes } from './tools/save-flow.ts';
 import type { Channel } from '../../server/dashboard/viewer.ts';
 import type { Services } from './services.ts';
 
@@ -33,7 +33,7 @@ export const channel: Channel<Services> = (viewer, services) => {
 
   viewer.handle('flows.reports', z.undefined(), () => vault.redactData(flowReports.list()));
   viewer.handle('flows.preview', z.record(z.string(), z.unknown()), async (args) => {
-    const { recordFlow, withNotes } = await import('./record/record.ts');
+    const { recordFlow } = await import('./record/record.ts');
     const stretch = saveFlow.input.parse(args);
     using call = new Call(PREVIEW_TIMEOUT_MS, viewer.signal);
     return withNotes(await recordFlow({ name: 'recorded', ...stretch }, apps.pick(stretch), { ...services, call }));

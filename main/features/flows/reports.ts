@@ -1,23 +1,23 @@
 import { EventEmitter } from 'node:events';
+import { LRUCache } from 'lru-cache';
 import { MAX_FLOW_REPORTS, type FlowReport } from '../../../shared/dashboard/flows.ts';
 
-/** The latest runs, sweeps, profiles and checks. They are kept as they are: redact whatever leaves. */
+/** The latest flow runs, sweeps, profiles and checks. They are kept as they are: redact whatever leaves. */
 export class FlowReports extends EventEmitter<{ changed: [id: string] }> {
-  readonly #byId = new Map<string, FlowReport>();
+  readonly #byId = new LRUCache<string, FlowReport>({ max: MAX_FLOW_REPORTS });
 
   put(report: FlowReport): void {
-    this.#byId.set(report.id, report);
-    const [oldest] = this.#byId.keys();
-    if (oldest && this.#byId.size > MAX_FLOW_REPORTS) this.#byId.delete(oldest);
+    // A report is one object that changes as its work goes on, and it keeps its place in the order.
+    if (this.get(report.id) !== report) this.#byId.set(report.id, report);
     this.emit('changed', report.id);
   }
 
   get(id: string): FlowReport | undefined {
-    return this.#byId.get(id);
+    return this.#byId.peek(id);
   }
 
   /** Oldest first. */
   list(): FlowReport[] {
-    return [...this.#byId.values()];
+    return [...this.#byId.rvalues()].filter((report) => report !== undefined);
   }
 }

@@ -16,7 +16,10 @@ export const netInfo: Library = {
     };
     let wasOnline = state().isConnected;
     ui.on('configuration', () => {
-      if (wasOnline !== (wasOnline = state().isConnected)) js.emit('netInfo.networkStatusDidChange', state());
+      const now = state();
+      if (now.isConnected === wasOnline) return;
+      wasOnline = now.isConnected;
+      js.emit('netInfo.networkStatusDidChange', now);
     });
     return { RNCNetInfo: { configure: noop, getCurrentState: () => js.resolved(state()) } };
   },

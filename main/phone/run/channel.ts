@@ -1,80 +1,85 @@
 import { receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
+import { createBirpc, type BirpcReturn } from 'birpc';
 
 type Methods<T> = { [Name in keyof T]: (...args: never[]) => unknown };
 type Arguments<T> = T extends (...args: infer Args) => unknown ? Args : never;
 type Result<T> = T extends (...args: never[]) => infer Value ? Awaited<Value> : never;
-type Message = { id?: number; method: string; args: never[] } | { id: number; value?: unknown; error?: string };
+type Functions = Record<string, (...args: unknown[]) => unknown>;
 
-/** Large byte arrays move to the other thread instead of being copied. */
-const movable = (value: unknown) => (value instanceof ArrayBuffer ? [value] : []);
+/** A message that takes no answer. It goes past birpc, which would drop an error that its handler throws. */
+interface Told {
+  told: string;
+  args: unknown[];
+}
+
+/** A question as birpc sends it: its id, method and arguments. */
+interface Question {
+  i: string;
+  m: string;
+  a: unknown[];
+}
 
 /** Typed calls between the system's thread and an app's. Once it closes, every open question is answered with undefined. */
 export class Channel<Remote extends Methods<Remote>> {
-  readonly #open = new Map<number, PromiseSettlers>();
-  #lastId = 0;
-  #closed = false;
+  readonly #rpc: BirpcReturn<Functions, object, false>;
 
   constructor(
     private readonly port: MessagePort,
-    private readonly local: object,
+    local: object,
   ) {
-    port.on('message', (message: Message) => this.#receive(message));
+    this.#rpc = createBirpc<Functions, object, false>(local, {
+      post: (message) => port.postMessage(message),
+      on: (receive) =>
+        void port.on('message', (message: Told | Question) => {
+          if (this.#rpc.$closed) return;
+          if ('told' in message) (local as Functions)[message.told]?.(...message.args);
+          else receive(message);
+        }),
+      // An app may be busy or paused for any length of time.
+      timeout: -1,
+      proxify: false,
+    });
   }
 
-  tell<Name extends keyof Remote>(method: Name, ...args: Arguments<Remote[Name]>): void {
-    this.port.postMessage({ method, args });
+  tell<Name extends keyof Remote & string>(method: Name, ...args: Arguments<Remote[Name]>): void {
+    this.port.postMessage({ told: method, args } satisfies Told);
   }
 
-  ask<Name extends keyof Remote>(
+  async ask<Name extends keyof Remote & string>(
     method: Name,
     ...args: Arguments<Remote[Name]>
   ): Promise<Result<Remote[Name]> | undefined> {
-    if (this.#closed) return Promise.resolve(undefined);
-    const id = ++this.#lastId;
-    this.port.postMessage({ id, method, args });
-    return new Promise((resolve, reject) =>
-      this.#open.set(id, { resolve: resolve as (value: unknown) => void, reject }),
-    );
-  }
-
-  /** Handles what is waiting without returning to the event loop. */
-  drain(): void {
-    for (let next = receiveMessageOnPort(this.port); next; next = receiveMessageOnPort(this.port))
-      this.#receive(next.message as Message);
+    try {
+      return (await this.#rpc.$call(method, ...args)) as Result<Remote[Name]>;
+    } catch (error) {
+      if (this.#rpc.$closed) return undefined;
+      throw error;
+    }
   }
 
   close(): void {
-    this.#closed = true;
+    this.#rpc.$close();
     this.port.close();
-    for (const { resolve } of this.#open.values()) resolve(undefined);
-    this.#open.clear();
-  }
-
-  #receive(message: Message): void {
-    if (this.#closed) return;
-    if (!('method' in message)) {
-      const question = this.#open.get(message.id);
-      this.#open.delete(message.id);
-      return message.error === undefined
-        ? question?.resolve(message.value)
-        : question?.reject(new Error(message.error));
-    }
-    const { id, method, args } = message;
-    const call = () => (this.local as Record<string, (...args: never[]) => unknown>)[method]?.(...args);
-    if (id === undefined) return void call();
-    const answer = (value: unknown) => this.port.postMessage({ id, value }, movable(value));
-    const refuse = (error: unknown) => this.port.postMessage({ id, error: String((error as Error).message) });
-    try {
-      const value = call();
-      if (value instanceof Promise) value.then(answer, refuse);
-      else answer(value);
-    } catch (error) {
-      refuse(error);
-    }
   }
 }
 
-interface PromiseSettlers {
-  resolve(value: unknown): void;
-  reject(error: Error): void;
+/**
+ * Answers a Channel's questions with no promise in between. birpc's own answers need one, and none settles while the
+ * app's code is busy or paused. The function that is returned answers those that are waiting, from inside such code.
+ */
+export function answerAtOnce(port: MessagePort, local: object): () => void {
+  function answer({ i, m, a }: Question): void {
+    try {
+      const result = (local as Functions)[m]?.(...a);
+      // Pixels move to the other thread instead of being copied.
+      port.postMessage({ t: 's', i, r: result }, result instanceof ArrayBuffer ? [result] : []);
+    } catch (error) {
+      port.postMessage({ t: 's', i, e: error });
+    }
+  }
+  port.on('message', answer);
+  return () => {
+    for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port))
+      answer(next.message as Question);
+  };
 }

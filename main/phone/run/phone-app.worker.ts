@@ -6,7 +6,7 @@ import { HermesAgent } from '../hermes/agent.ts';
 import { TaskQueue } from '../hermes/task-queue.ts';
 import { paint } from '../paint/paint.ts';
 import { inputOf } from '../ui/input.ts';
-import { Channel } from './channel.ts';
+import { answerAtOnce, Channel } from './channel.ts';
 import { formatStackAsHermes } from './js-context.ts';
 import {
   SERVE_READS,
@@ -33,7 +33,7 @@ function serve(ports: WorkerPorts): void {
       const failure = await run.download();
       if (!run.bundle) return failure;
       const version = plan.debuggerVersion ?? run.bundle.version;
-      hermes = new HermesAgent(run, version, cells, (isOver) => tasks.stayPaused(isOver, () => reads.drain()));
+      hermes = new HermesAgent(run, version, cells, (isOver) => tasks.stayPaused(isOver, serveReads));
       target = new RuntimeTarget(run, version);
       system.tell('bundleArrived', version);
       return undefined;
@@ -55,11 +55,11 @@ function serve(ports: WorkerPorts): void {
     responseBody: (requestId) => target.responseBody(requestId),
   } satisfies RunApi);
 
-  const reads = new Channel(ports.reads, {
+  const serveReads = answerAtOnce(ports.reads, {
     pixels: () => paint(run.ui),
     hierarchy: () => dumpHierarchy(run.ui, run.plan.packageName),
   } satisfies ScreenReads);
-  Object.assign(globalThis, { [SERVE_READS]: () => reads.drain(), [SERVE_TASKS]: () => tasks.runUpTo() });
+  Object.assign(globalThis, { [SERVE_READS]: serveReads, [SERVE_TASKS]: () => tasks.runUpTo() });
 
   // The app's promises belong to its own realm; a rejection of one of ours is a fault in the phone.
   process.on('unhandledRejection', (reason, promise) => {

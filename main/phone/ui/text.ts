@@ -1,3 +1,4 @@
+import { LineBreaker } from 'linebreak';
 import type { Size } from '../../../shared/geometry.ts';
 import type { Fonts } from './fonts.ts';
 import type { Props, View } from './view.ts';
@@ -51,8 +52,8 @@ const INHERITED = [
 ] as const;
 /** Roboto with Android's default font padding. */
 const LINE_HEIGHT = 1.33;
-/** A line may break after a space or a hyphen, and around any character of a script that has no spaces. */
-const BREAKABLE = /[^\S\u00a0]|[\u2e80-\u9fff\uff00-\uffef]|(?:[^\s\u2e80-\u9fff\uff00-\uffef-]|\u00a0)+-?|-/gu;
+/** White space, but for the no-break space. */
+const SPACE = /[^\S\u00a0]/;
 const TRANSFORMS: Record<string, (text: string) => string> = {
   uppercase: (text) => text.toUpperCase(),
   lowercase: (text) => text.toLowerCase(),
@@ -92,6 +93,17 @@ export function scaled(run: TextRun, fontScale: number): TextRun {
 
 const graphemes = (text: string) => Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
 
+/** A text cut where Unicode lets a line break. Each space at such a place is a piece of its own, which may hang over the edge. */
+function* piecesOf(text: string): Generator<string> {
+  const breaker = new LineBreaker(text);
+  for (let start = 0, next = breaker.nextBreak(); next; start = next.position, next = breaker.nextBreak()) {
+    let end = next.position;
+    while (end > start && SPACE.test(text.charAt(end - 1))) end--;
+    if (end > start) yield text.slice(start, end);
+    yield* text.slice(end, next.position);
+  }
+}
+
 /** Makes room for an ellipsis at the end of a line, after filling the line from the text that follows it. */
 function ellipsize(line: TextLine, next: TextLine, maxWidth: number, fonts: Fonts): void {
   const [following] = next.words;
@@ -126,8 +138,7 @@ export function breakLines(runs: TextRun[], maxWidth: number, fonts: Fonts, maxL
       line.height = Math.max(line.height, height);
     };
     line.height ||= height;
-    for (const text of run.box ? [''] : (run.text.match(BREAKABLE) ?? []))
-      if (!maxLines || lines.length <= maxLines) place(text);
+    for (const text of run.box ? [''] : piecesOf(run.text)) if (!maxLines || lines.length <= maxLines) place(text);
   }
   const shown = lines.slice(0, maxLines || undefined);
   const [last = line, hidden] = lines.slice(shown.length - 1);

@@ -3,7 +3,6 @@ import { parseScreen, SCREEN_HINT } from '../../../../shared/phone.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import { defineTool } from '../services.ts';
-import { findProject } from '../../../devices/virtual/project.ts';
 import { appLine } from './apps.ts';
 
 /** A large app's first bundle takes minutes on a small machine. */
@@ -30,7 +29,7 @@ export const startVirtualPhone = defineTool({
         "This client's own folder is not known.",
         "Give cwd as the absolute path of the app's folder.",
       );
-    const project = findProject(cwd ?? '.', base ?? '');
+    const project = await virtualPhones.findProject(cwd ?? '.', base ?? '', call);
     const { address, server, trouble } = await virtualPhones.ensure(
       project,
       screen,

@@ -56,7 +56,8 @@ const launchApp = defineCommand({
       if (input.clearState) await manage(run, 'clear_data', {});
       return void (await (url ? manage(run, 'open_url', { url }) : target.invokeTool(reloadApp, {})));
     }
-    const isAttached = () => target.app.js !== undefined && (!id || target.app.runtime?.identity.appName === id);
+    const isAttached = () =>
+      target.app.can('debugger') !== undefined && (!id || target.app.runtime?.identity.appName === id);
     // A new process runs its first requests before any debugger can attach. A reload has the probe in place from the start.
     const reloadsInstead = run.watchesStart && isAttached();
     if (input.clearState) await manage(run, 'clear_data', { appId: id });
@@ -64,7 +65,7 @@ const launchApp = defineCommand({
     const note = await setPermissions(run, input.permissions, id);
     // An app that is about to be reloaded only has to be in front. Clearing it, or changing a permission, may have ended it.
     const isUntouched = reloadsInstead && !input.clearState && !Object.keys(input.permissions).length;
-    const screen = isUntouched ? await target.look().catch(() => undefined) : undefined;
+    const screen = isUntouched ? await target.tryLook() : undefined;
     if (screen?.source !== 'runtime') await manage(run, 'launch', { appId: id });
     if (run.watchesStart && (input.stopApp || input.clearState) && isAttached()) await target.invokeTool(reloadApp, {});
     if (note) run.outputs.push(`note ${note}`);

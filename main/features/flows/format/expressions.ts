@@ -1,76 +1,11 @@
-import { parseExpressionAt, type Expression, type PrivateIdentifier } from 'acorn';
 import { ToolError } from '../../../base/errors.ts';
-import { cut } from '../../../base/text.ts';
 import { isRecord } from '../../../calls/arguments.ts';
-
-export type Variables = ReadonlyMap<string, string>;
-type Value = string | number | boolean | undefined;
-type Evaluate = (variables: Variables) => Value;
+import { Evaluator, type Variables } from './evaluator.ts';
+import { parseExpression } from './parse-expression.ts';
 
 /** A backslash keeps `${…}` as it is. */
 const PLACEHOLDER = /(\\?)\$\{([^{}]*)\}/g;
-const MAX_EXPRESSION_CHARS = 500;
 const MAX_TEXT_CHARS = 2 * 1024 * 1024;
-
-const asNumberIfEither = (a: Value, b: Value) =>
-  typeof a === typeof b || a === undefined || b === undefined ? a === b : Number(a) === Number(b);
-const ordered = (test: (a: string | number, b: string | number) => boolean) => (a: Value, b: Value) =>
-  typeof a === 'string' && typeof b === 'string' ? test(a, b) : test(Number(a), Number(b));
-
-/** JavaScript's meaning of each, which is what Maestro evaluates. */
-const OPERATORS: Record<string, ((a: Value, b: Value) => Value) | undefined> = {
-  '===': (a, b) => a === b,
-  '!==': (a, b) => a !== b,
-  '==': asNumberIfEither,
-  '!=': (a, b) => !asNumberIfEither(a, b),
-  '<': ordered((a, b) => a < b),
-  '<=': ordered((a, b) => a <= b),
-  '>': ordered((a, b) => a > b),
-  '>=': ordered((a, b) => a >= b),
-  '+': (a, b) => (typeof a === 'string' || typeof b === 'string' ? `${a}${b}` : Number(a) + Number(b)),
-  '-': (a, b) => Number(a) - Number(b),
-  '*': (a, b) => Number(a) * Number(b),
-  '&&': (a, b) => a && b,
-  '||': (a, b) => a || b,
-  '??': (a, b) => a ?? b,
-};
-
-const unsupported = (source: string) =>
-  new ToolError('bad_flow', `\${${cut(source, 60)}} is a script, and scripts are not supported.`, {
-    hint: 'Use variables, literals, comparisons, + - * ! && || and ?:. Write \\${ for the characters themselves.',
-  });
-
-function compile(source: string): Evaluate {
-  function build(node: Expression | PrivateIdentifier): Evaluate {
-    if (node.type === 'Literal' && !node.regex && !node.bigint) return () => (node.value ?? undefined) as Value;
-    const name = source.slice(node.start, node.end);
-    if (node.type === 'Identifier' || /^maestro\.(copiedText|platform)$/.test(name))
-      return (variables) => variables.get(name);
-    if (node.type === 'UnaryExpression' && ['!', '-', 'typeof'].includes(node.operator)) {
-      const inner = build(node.argument);
-      if (node.operator === 'typeof') return (variables) => typeof inner(variables);
-      return (variables) => (node.operator === '!' ? !inner(variables) : -Number(inner(variables)));
-    }
-    if (node.type === 'ConditionalExpression') {
-      const [test, yes, no] = [build(node.test), build(node.consequent), build(node.alternate)];
-      return (variables) => (test(variables) ? yes : no)(variables);
-    }
-    if (node.type === 'ParenthesizedExpression') return build(node.expression);
-    if (node.type !== 'BinaryExpression' && node.type !== 'LogicalExpression') throw unsupported(source);
-    const [left, right, operate] = [build(node.left), build(node.right), OPERATORS[node.operator]];
-    if (!operate) throw unsupported(source);
-    return (variables) => operate(left(variables), right(variables));
-  }
-  if (source.length > MAX_EXPRESSION_CHARS) throw unsupported(source);
-  let tree: Expression;
-  try {
-    tree = parseExpressionAt(source, 0, { ecmaVersion: 2020, preserveParens: true });
-  } catch {
-    throw unsupported(source);
-  }
-  if (source.slice(tree.end).trim()) throw unsupported(source);
-  return build(tree);
-}
 
 /** A copy of JSON data with each string changed. */
 export function mapStrings<T>(data: T, change: (text: string) => unknown): T {
@@ -80,18 +15,23 @@ export function mapStrings<T>(data: T, change: (text: string) => unknown): T {
   return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, mapStrings(value, change)])) as T;
 }
 
-export const hasPlaceholder = (value: unknown): boolean =>
-  typeof value === 'string' && [...value.matchAll(PLACEHOLDER)].some(([, escape]) => !escape);
+/** What is inside each `${…}` of a text. */
+export const expressionsIn = (text: string): string[] =>
+  [...text.matchAll(PLACEHOLDER)].flatMap(([, escape, source = '']) => (escape ? [] : source));
+
+export const hasPlaceholder = (value: unknown): boolean => typeof value === 'string' && expressionsIn(value).length > 0;
 
 export const escapePlaceholders = (text: string): string => text.replace(/\$\{[^{}]*\}/g, '\\$&');
 
-/** Refuses scripts, and returns the variables that are used with no fallback. */
+/** Refuses scripts, and returns the variables that are used with no fallback. It only parses. */
 export function checkExpressions(data: unknown): string[] {
   const required: string[] = [];
   mapStrings(data, (text) => {
-    for (const [, escape, source = ''] of text.matchAll(PLACEHOLDER))
-      if (!escape && compile(source)(new Map()) === undefined && /^\s*\w+\s*$/.test(source))
-        required.push(source.trim());
+    for (const source of expressionsIn(text)) {
+      const [first] = parseExpression(source).operands;
+      const hasValue = first && 'literal' in first && first.literal !== undefined;
+      if (!hasValue && /^\w+$/.test(source.trim())) required.push(source.trim());
+    }
   });
   return required;
 }
@@ -101,16 +41,25 @@ export const unsetVariable = (name: string): ToolError =>
     hint: `Give it one: env in the flow or the call, or -e NAME=value on the command line.`,
   });
 
+function fill(text: string, evaluator: Evaluator, isCondition: boolean): string {
+  const filled = text.replace(PLACEHOLDER, (whole, escape: string, source: string) => {
+    if (escape) return whole.slice(1);
+    const value = evaluator.evaluate(source);
+    if (value === undefined && !isCondition) throw unsetVariable(source.trim());
+    return String(value);
+  });
+  if (filled.length <= MAX_TEXT_CHARS) return filled;
+  throw new ToolError('bad_flow', `A text grew past ${MAX_TEXT_CHARS} characters.`, { hint: 'Check its variables.' });
+}
+
 /** Fills in every `${…}`. In a condition, a variable with no value is simply false. */
 export function interpolate<T>(data: T, variables: Variables, isCondition = false): T {
-  return mapStrings(data, (text) => {
-    const filled = text.replace(PLACEHOLDER, (whole, escape: string, source: string) => {
-      if (escape) return whole.slice(1);
-      const value = compile(source)(variables);
-      if (value === undefined && !isCondition) throw unsetVariable(source.trim());
-      return String(value);
-    });
-    if (filled.length <= MAX_TEXT_CHARS) return filled;
-    throw new ToolError('bad_flow', `A text grew past ${MAX_TEXT_CHARS} characters.`, { hint: 'Check its variables.' });
-  });
+  const evaluator = new Evaluator(variables);
+  return mapStrings(data, (text) => fill(text, evaluator, isCondition));
+}
+
+/** Sets the variables of a flow's `env`. Each may use those before it. */
+export function defineVariables(env: Record<string, string>, variables: Map<string, string>): void {
+  const evaluator = new Evaluator(variables);
+  for (const [name, value] of Object.entries(env)) variables.set(name, fill(value, evaluator, false));
 }

@@ -16,6 +16,12 @@ export const LIMITS = {
   /** Steps as run, with each round of a loop counted. */
   stepsRun: 10_000,
   patternChars: 1000,
+  /** Characters of text in a flow, with aliases and subflows expanded; and in the variables that one step reads. */
+  textChars: 16 * 1024 * 1024,
+  /** Each `${…}` in a flow, with aliases and subflows expanded. */
+  expressions: 20_000,
+  /** Each `${…}` with an operator, in one step or one `env`. */
+  computedAtOnce: 1000,
 } as const;
 
 export type Data = Record<string, unknown>;

@@ -9,7 +9,7 @@ import { isRecord, parseArguments } from '../../../calls/arguments.ts';
 import type { Registry } from '../../../calls/registry.ts';
 import { COMMANDS, UNSUPPORTED } from '../commands/index.ts';
 import { refuseFlowRunner } from '../commands/calls.ts';
-import { checkExpressions } from './expressions.ts';
+import { checkExpressions, expressionsIn, mapStrings } from './expressions.ts';
 import { integer, oneOrMany, text, variables } from './fields.ts';
 import { badFlow, FORMAT_VERSION, LIMITS, type Body, type Data, type Flow, type Place, type Step } from './flow.ts';
 import { findProblem } from './validate.ts';
@@ -61,6 +61,8 @@ export class FlowLoader {
   readonly #open: string[] = [];
   readonly #sources = new Map<string, YamlSource>();
   #steps = 0;
+  #textChars = 0;
+  #expressions = 0;
 
   constructor(
     private readonly registry: Registry,
@@ -113,6 +115,7 @@ export class FlowLoader {
     const data = Object.fromEntries(
       [...settings].flatMap(([key, { value }]) => (HOOKS.includes(key) ? [] : [[key, source.toData(value)]])),
     );
+    this.#count(data, source.placeOf(head));
     const { data: parsed, error } = header.safeParse(data);
     if (!parsed) {
       const { path: where, message } = error.issues[0] as z.core.$ZodIssue;
@@ -195,6 +198,7 @@ export class FlowLoader {
         `${word} takes options by name, not ${Array.isArray(input) ? 'a list' : 'a plain value'}.`,
         STEP_HINT,
       );
+    this.#count(input, place);
     const problem = findProblem(word, command.input, input);
     if (problem)
       throw badFlow(
@@ -235,6 +239,18 @@ export class FlowLoader {
       );
     // The path is made absolute, so that the step means the same when it is written somewhere else.
     return this.fromFile((step.input.file = resolveGiven(file, folder)), depth, step);
+  }
+
+  /** Aliases and subflows repeat a text, so a small file can hold more than the engine could work through. */
+  #count(data: unknown, place: Place): void {
+    const tooLarge = (what: string) =>
+      badFlow(place, `The flow has more than ${what}, subflows included.`, 'Split it into several flows.');
+    mapStrings(data, (each) => {
+      this.#textChars += each.length;
+      if (this.#textChars > LIMITS.textChars) throw tooLarge(`${LIMITS.textChars} characters of text`);
+      this.#expressions += expressionsIn(each).length;
+      if (this.#expressions > LIMITS.expressions) throw tooLarge(`${LIMITS.expressions} expressions`);
+    });
   }
 
   #checkCall({ tool: name, args = {} }: Data): void {

@@ -1,4 +1,5 @@
-import { RE2JS } from 're2js';
+import { RE2JS, RE2JSException } from 're2js';
+import { ignoring } from '../../../base/faults.ts';
 
 /** Formatted prices and times hold no-break spaces, which nobody can see or would type. */
 const plain = (text: string) => text.normalize('NFC').replace(/[\u00a0\u202f]/g, ' ');
@@ -7,8 +8,8 @@ const plain = (text: string) => text.normalize('NFC').replace(/[\u00a0\u202f]/g,
 function compile(pattern: string): RE2JS | undefined {
   try {
     return RE2JS.compile(pattern, RE2JS.CASE_INSENSITIVE | RE2JS.DOTALL | RE2JS.MULTILINE);
-  } catch {
-    return undefined;
+  } catch (error) {
+    return ignoring(() => error instanceof RE2JSException)(error);
   }
 }
 

@@ -1,18 +1,18 @@
-import type { ErrorCode } from '../../../../shared/error-codes.ts';
 import type { ComponentRow, ProfileReport } from '../../../../shared/dashboard/flows.ts';
 import type { Renders } from '../../../../shared/probe/flows.ts';
 import { Call } from '../../../base/call.ts';
-import { plural } from '../../../base/text.ts';
+import { isTransient } from '../../../base/errors.ts';
+import { ignoring } from '../../../base/faults.ts';
 import type { ToolContext } from '../services.ts';
 import type { Probe } from '../../../runtimes/js/probe.ts';
 import type { Flow } from '../format/flow.ts';
 import { describeRun } from '../run/result.ts';
 import { FlowRun, type RunOptions } from '../run/run.ts';
 import { summarize } from '../run/summary.ts';
-import { originsOf } from './source.ts';
+import type { Profile } from './describe.ts';
+import { sourcePlacesOf } from './source.ts';
 
 const PROBE_CALL_MS = 5000;
-const MAX_CAUSES = 4;
 
 export interface ProfileOptions extends RunOptions {
   includeLibraries: boolean;
@@ -32,17 +32,17 @@ async function measure(flow: Flow, context: ToolContext, options: ProfileOptions
   async function add({ commits: count, components, complete }: Renders): Promise<void> {
     commits += count;
     if (!complete) notes.add('A commit was too large to count whole.');
-    const origins = await originsOf(
+    const sources = await sourcePlacesOf(
       components.map(({ stack }) => stack),
       runtime,
       context.call,
     );
-    const hasSources = origins.some(Boolean);
+    const hasSources = sources.some(Boolean);
     components.forEach(({ name, renders, selfMs, causes, isWrapper }, index) => {
-      const origin = origins[index];
-      if (!options.includeLibraries && (hasSources ? (origin?.isLibrary ?? true) : isWrapper)) return;
-      const key = identity({ name, place: origin?.place });
-      const row = rows.get(key) ?? { name, place: origin?.place, renders: 0, causes: {} };
+      const source = sources[index];
+      if (!options.includeLibraries && (hasSources ? (source?.isLibrary ?? true) : isWrapper)) return;
+      const key = identity({ name, place: source?.place });
+      const row = rows.get(key) ?? { name, place: source?.place, renders: 0, causes: {} };
       rows.set(key, row);
       row.renders += renders;
       if (selfMs !== undefined) row.selfMs = (row.selfMs ?? 0) + selfMs;
@@ -50,15 +50,15 @@ async function measure(flow: Flow, context: ToolContext, options: ProfileOptions
     });
   }
   // Taken after each step, because the next may restart the app and take the counts with it.
-  const take = async () =>
-    void (run.target.app.js && (await add(await runtime.ask('takeProfile', [false], context.call))));
-  const tell = async (probe: Probe | undefined, what: 'start' | 'stop') => {
+  async function take(): Promise<void> {
+    if (run.target.app.can('debugger')) await add(await session.ask('takeProfile', [false], context.call));
+  }
+  async function tell(probe: Probe | undefined, what: 'start' | 'stop'): Promise<void> {
     using call = new Call(PROBE_CALL_MS);
-    // A context that has gone has nothing to start or stop.
-    await (what === 'start' ? probe?.call('startProfile', [], call) : probe?.call('takeProfile', [true], call))?.catch(
-      () => {},
-    );
-  };
+    const told = what === 'start' ? probe?.call('startProfile', [], call) : probe?.call('takeProfile', [true], call);
+    // An app that has gone has nothing to start or stop.
+    await told?.catch(ignoring(isTransient));
+  }
   const onProbe = (probe: Probe, isNewRun: boolean) => {
     if (!isNewRun) return;
     notes.add('The app restarted, and the first renders of a start are not counted.');
@@ -66,9 +66,10 @@ async function measure(flow: Flow, context: ToolContext, options: ProfileOptions
   };
 
   await using run = new FlowRun(flow, context, { ...options, afterStep: take });
-  const runtime = run.target.app.needJs();
-  await runtime.ask('startProfile', [], context.call);
-  runtime.hooks.on('probe', onProbe);
+  const session = run.target.app.need('debugger');
+  const runtime = run.target.app.needRuntime();
+  await session.ask('startProfile', [], context.call);
+  session.hooks.on('probe', onProbe);
   try {
     const failure = await run.play();
     return {
@@ -77,33 +78,21 @@ async function measure(flow: Flow, context: ToolContext, options: ProfileOptions
       notes: [...notes],
       app: run.target.app.id,
       appName: runtime.identity.appName,
-      failure: failure && (await describeRun(run, failure)),
+      failure: failure && { account: await describeRun(run, failure), hint: failure.error.hint },
     };
   } finally {
-    runtime.hooks.off('probe', onProbe);
-    await tell(runtime.probe, 'stop');
+    session.hooks.off('probe', onProbe);
+    await tell(session.probe, 'stop');
   }
-}
-
-function rowLine({ name, place, renders, selfMs, causes, previous }: ComponentRow, isCompared: boolean): string {
-  const ms = (time?: number) => (time === undefined ? '' : ` ${time.toFixed(1)} ms`);
-  const why = Object.entries(causes).sort((a, b) => b[1] - a[1]);
-  const was = !isCompared ? '' : previous ? ` (was ${previous.renders}x${ms(previous.selfMs)})` : ' (new)';
-  const because =
-    why
-      .slice(0, MAX_CAUSES)
-      .map(([cause, times]) => (times === renders ? cause : `${cause} ${times}x`))
-      .join(', ') + (why.length > MAX_CAUSES ? ', …' : '');
-  return `${name} ${renders}x${renders ? ms(selfMs) : ''}${was}${because && `: ${because}`}${place ? `  ${place}` : ''}`;
 }
 
 export async function profileRenders(
   flow: Flow,
   context: ToolContext,
   options: ProfileOptions,
-): Promise<{ text: string; errorCode?: ErrorCode }> {
+): Promise<Profile | { failure: { account: string; hint: string } }> {
   const { rows, commits, notes, app, appName, failure } = await measure(flow, context, options);
-  if (failure) return { text: `No profile, because the flow did not finish.\n${failure}`, errorCode: 'flow_failed' };
+  if (failure) return { failure };
   const subject = JSON.stringify([
     appName,
     options.includeLibraries,
@@ -134,23 +123,5 @@ export async function profileRenders(
     notes,
   };
   context.flowReports.put(report);
-
-  const total = (list: ComponentRow[]) => list.reduce((sum, { renders }) => sum + renders, 0);
-  const against = before ? `; the previous run had ${total(before.components)} in ${before.commits}` : '';
-  const wasted = components.some(({ causes }) =>
-    Object.keys(causes).some((cause) => cause === 'parent' || cause.endsWith(')')),
-  );
-  return {
-    text: [
-      `${plural(total(components), 'render')} in ${plural(commits, 'commit')}${against}`,
-      ...components.slice(0, options.limit).map((row) => rowLine(row, before !== undefined)),
-      ...(components.length > options.limit
-        ? [`${plural(components.length - options.limit, 'more component')}: raise limit`]
-        : []),
-      ...(wasted
-        ? ['note "parent", "new function" and "equal copy" are renders that memo, useCallback or useMemo could save.']
-        : []),
-      ...notes.map((note) => `note ${note}`),
-    ].join('\n'),
-  };
+  return { report, before };
 }

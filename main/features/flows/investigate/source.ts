@@ -2,17 +2,17 @@ import type { Call } from '../../../base/call.ts';
 import { parseStack } from '../../../runtimes/js/stacks.ts';
 import type { Runtime } from '../../../runtimes/runtime.ts';
 
-export interface Origin {
+export interface SourcePlace {
   place: string;
   isLibrary: boolean;
 }
 
 /** Where each element was made, from its creation stack, in one question to Metro. Undefined where that is not known. */
-export async function originsOf(
+export async function sourcePlacesOf(
   stacks: (string | undefined)[],
   runtime: Runtime,
   call: Call,
-): Promise<(Origin | undefined)[]> {
+): Promise<(SourcePlace | undefined)[]> {
   const frames = stacks.map((stack) => parseStack(stack ?? '').frames[0]);
   const mapped = await runtime.mapStack(
     frames.filter((frame) => frame !== undefined),

@@ -1,10 +1,9 @@
-import { reloadApp } from '../../connect/tools/reload.ts';
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { Fault, SweepReport, Trial } from '../../../../shared/dashboard/flows.ts';
+import type { Fault, SweepReport } from '../../../../shared/dashboard/flows.ts';
 import type { Entry } from '../../../../shared/timeline/entry.ts';
 import { describeError, ToolError } from '../../../base/errors.ts';
-import { plural } from '../../../base/text.ts';
+import { reloadApp } from '../../connect/tools/reload.ts';
 import type { ToolContext } from '../services.ts';
 import type { MockRule } from '../commands/calls.ts';
 import type { Flow } from '../format/flow.ts';
@@ -13,6 +12,7 @@ import { errorsSince, isIdle, nameRequest, requestsOf, settled, spinnersOn } fro
 import { keepMocks } from '../run/mocks.ts';
 import { describeRun } from '../run/result.ts';
 import { FlowRun } from '../run/run.ts';
+import type { Sweep } from './describe.ts';
 import { errorKind, PICTURE_STEPS, runTrial, withMocks, type Baseline, type TrialOptions } from './trial.ts';
 
 export interface SweepOptions extends TrialOptions {
@@ -25,7 +25,6 @@ export interface SweepOptions extends TrialOptions {
 const MAX_REQUESTS = 30;
 const MAX_TRIES = 3;
 const WRITE_METHODS = ['POST', 'PUT', 'PATCH', 'DELETE'];
-const WORDS = { crashed: 'crashed', error: 'logged an error', spinner: 'stayed on a spinner', untested: 'not tested' };
 
 /** GraphQL reads travel by POST too. */
 const isWrite = ({ method, operation, requestBody }: Entry<'request'>) =>
@@ -39,7 +38,7 @@ async function learn(flow: Flow, rules: MockRule[], context: ToolContext, option
     watchesStart: true,
     skips: PICTURE_STEPS,
     async afterStep() {
-      if (!run.target.app.js || !requestsOf(run).length || !isIdle(run)) return;
+      if (!run.target.app.can('debugger') || !requestsOf(run).length || !isIdle(run)) return;
       let lasting: string[] = [];
       const isNew = (spinner: string) => !spinners.has(spinner);
       await run.target.until(async () => !(lasting = await spinnersOn(run)).some(isNew), options.spinnerMs);
@@ -52,12 +51,12 @@ async function learn(flow: Flow, rules: MockRule[], context: ToolContext, option
   if (failure?.isInterruption) throw failure.error;
   if (failure) {
     const why = rules.length ? 'when its requests are answered from the recording' : 'with no fault';
-    const story = (await describeRun(run, failure)).replace(/\nNext: .*$/, '');
-    throw new ToolError('flow_failed', `The flow fails ${why}, so there is nothing to compare with.\n${story}`, {
+    const account = await describeRun(run, failure);
+    throw new ToolError('flow_failed', `The flow fails ${why}, so there is nothing to compare with.\n${account}`, {
       hint: rules.length ? 'Use writes: "repeat" against a server that can take them.' : failure.error.hint,
     });
   }
-  run.target.app.needJs();
+  run.target.app.need('debugger');
   await run.target.until(() => isIdle(run));
   await settled(run);
   const errors = new Set((await errorsSince(run, run.report.afterSeq)).map(errorKind));
@@ -70,7 +69,7 @@ async function learn(flow: Flow, rules: MockRule[], context: ToolContext, option
 }
 
 /** Reads are answered from the recording too, because the server has not seen the writes that they follow. */
-function standIns(requests: Entry<'request'>[]): MockRule[] {
+function rulesInPlaceOfServer(requests: Entry<'request'>[]): MockRule[] {
   const { missing } = recordedMocks(requests.filter(isWrite));
   if (missing.length)
     throw new ToolError(
@@ -83,45 +82,7 @@ function standIns(requests: Entry<'request'>[]): MockRule[] {
   return [...fences, ...recordedMocks(requests).rules];
 }
 
-function describeSweep(
-  { requests, faults, trials }: SweepReport,
-  writes: string[],
-  { writes: choice }: SweepOptions,
-): string {
-  const findings = trials.filter(({ reproduction }) => reproduction);
-  const untested = trials.filter(({ verdict }) => verdict === 'untested');
-  const linesOf = (own: Trial[]) => [
-    ...own.flatMap(({ fault, verdict, detail, reproduction }) =>
-      verdict === 'coped'
-        ? []
-        : `  ${fault}: ${WORDS[verdict]}: ${detail}${reproduction ? `  [${path.basename(reproduction.file)}]` : ''}`,
-    ),
-    ...(own.some(({ verdict }) => verdict === 'coped')
-      ? [
-          `  coped: ${own
-            .filter(({ verdict }) => verdict === 'coped')
-            .map(({ fault }) => fault)
-            .join(', ')}`,
-        ]
-      : []),
-  ];
-  return [
-    `${plural(findings.length, 'finding')} in ${plural(requests.length, 'request')} x ${plural(faults.length, 'fault')}${untested.length ? `; ${untested.length} not tested` : ''}`,
-    ...requests.flatMap((request) => [request, ...linesOf(trials.filter((trial) => trial.request === request))]),
-    ...(writes.length
-      ? [
-          `note Writes were ${choice === 'repeat' ? 'repeated' : 'sent once, then served from the recording'}: ${writes.join(', ')}.`,
-        ]
-      : []),
-    ...(findings[0]?.reproduction
-      ? [
-          `Each [flow] is in ${path.dirname(findings[0].reproduction.file)}, and fails under run_flow until its fault is fixed.`,
-        ]
-      : []),
-  ].join('\n');
-}
-
-async function sweep(flow: Flow, report: SweepReport, context: ToolContext, options: SweepOptions): Promise<string> {
+async function sweep(flow: Flow, report: SweepReport, context: ToolContext, options: SweepOptions): Promise<Sweep> {
   const { requests, device, ...usual } = await learn(flow, [], context, options);
   const chosen = new Map(
     requests
@@ -152,7 +113,7 @@ async function sweep(flow: Flow, report: SweepReport, context: ToolContext, opti
       },
     );
   }
-  const rules = options.writes === 'recorded' ? standIns(requests) : [];
+  const rules = options.writes === 'recorded' ? rulesInPlaceOfServer(requests) : [];
   const trialsBegan = context.timeline.seq;
   const baseline: Baseline = {
     ...(rules.length ? await learn(flow, rules, context, { ...options, device }) : usual),
@@ -181,11 +142,10 @@ async function sweep(flow: Flow, report: SweepReport, context: ToolContext, opti
   const escaped = context.timeline
     .list('request', { after: trialsBegan, app: device })
     .filter((request) => rules.length && isWrite(request) && !request.mockedBy && !request.sentBy);
-  const warning = `\nnote ${plural(escaped.length, 'write')} went out before the mocks were in place, and reached the server: ${[...new Set(escaped.map(nameRequest))].join(', ')}.`;
-  return describeSweep(report, writes, options) + (escaped.length ? warning : '');
+  return { report, writes, escapedWrites: escaped.map(nameRequest) };
 }
 
-export async function sweepFaults(flow: Flow, context: ToolContext, options: SweepOptions): Promise<string> {
+export async function sweepFaults(flow: Flow, context: ToolContext, options: SweepOptions): Promise<Sweep> {
   const report: SweepReport = {
     kind: 'sweep',
     id: context.callId,

@@ -1,7 +1,6 @@
 import type { Fault, Trial } from '../../../../shared/dashboard/flows.ts';
 import type { Entry } from '../../../../shared/timeline/entry.ts';
 import { logText } from '../../../timeline/log-lines.ts';
-import { ToolError } from '../../../base/errors.ts';
 import type { ToolContext } from '../services.ts';
 import { ownFrame } from '../../../timeline/logs.ts';
 import type { MockRule } from '../commands/calls.ts';
@@ -13,6 +12,7 @@ import { keepMocks } from '../run/mocks.ts';
 import { failureHeadline } from '../run/result.ts';
 import { FlowRun, type RunOptions } from '../run/run.ts';
 import { mapStrings, escapePlaceholders } from '../format/expressions.ts';
+import { judgeLostApp, type Finding } from './lost-app.ts';
 
 export interface TrialOptions extends RunOptions {
   slowMs: number;
@@ -20,15 +20,13 @@ export interface TrialOptions extends RunOptions {
   spinnerMs: number;
 }
 
-/** What the app does with no fault, which is held against no trial. */
+/** The errors and spinners that the app has with no fault. A trial does not count them. */
 export interface Baseline {
   errors: Set<string>;
   spinners: Set<string>;
-  /** Answers that stand in for the server. */
+  /** Mocks that answer in place of the server. */
   rules: MockRule[];
 }
-
-type Finding = Pick<Trial, 'verdict' | 'detail'>;
 
 /** Once the failure has arrived, a step that waits for success is given only this long. */
 const GRACE_MS = 500;
@@ -60,11 +58,11 @@ function faultRule(fault: Fault, request: Entry<'request'>, { rules }: Baseline,
   const text = request.responseBody?.text ?? '';
   const answered = { status: request.status === 204 ? 200 : request.status, headers: JSON_TYPE };
   // A slow request must not reach a server that it did not reach before, or that it is to be kept from.
-  const isStoodIn = request.mockedBy !== undefined || rules.length > 0;
+  const isMocked = request.mockedBy !== undefined || rules.length > 0;
   const faults: Record<Fault, Partial<MockRule>> = {
     500: { status: 500, headers: JSON_TYPE, body: '{"error":"Internal Server Error"}' },
     offline: { networkError: 'Network request failed' },
-    slow: { delayMs: slowMs, ...(isStoodIn && { ...answered, body: text }) },
+    slow: { delayMs: slowMs, ...(isMocked && { ...answered, body: text }) },
     empty: { ...answered, body: emptied(text) },
     malformed: { ...answered, body: '{"data": [{"id": 1, "na' },
   };
@@ -137,7 +135,7 @@ export async function runTrial(
       const errors = (await errorsSince(run, hits()[0]?.seq ?? 0)).filter(
         (error) => !baseline.errors.has(errorKind(error)),
       );
-      const isUnmounted = await target.app.js?.ask('isUnmounted', [], call);
+      const isUnmounted = await target.app.can('screen')?.ask('isUnmounted', [], call);
       await crashes.flush(target.app);
       const fatal = errors.find(({ id }) => timeline.get('log', id)?.fatal);
       const crash = isUnmounted ? 'React unmounted the whole app' : fatal && 'an error was not caught';
@@ -160,16 +158,14 @@ export async function runTrial(
       const reportedBy = (arrivedAt ??= performance.now()) + REJECTION_DELAY_MS;
       await target.until(async () => (await problem()) ?? !(spinners = await stuck()).length, options.spinnerMs, false);
       await target.until(problem, reportedBy - performance.now(), false);
-      return (
-        (await problem()) ??
-        (spinners.length
-          ? { verdict: 'spinner', detail: `${spinners.join(', ')}, still there after ${options.spinnerMs} ms` }
-          : undefined)
-      );
+      const found = await problem();
+      if (found) return found;
+      // An app that was lost meanwhile shows no problem, and has not coped for that.
+      target.app.needRuntime();
+      if (!spinners.length) return undefined;
+      return { verdict: 'spinner', detail: `${spinners.join(', ')}, still there after ${options.spinnerMs} ms` };
     } catch (error) {
-      if (error instanceof ToolError && error.code.startsWith('app_'))
-        return { verdict: 'crashed', detail: error.message };
-      throw error;
+      return judgeLostApp(error, target.app);
     }
   }
 
@@ -206,6 +202,7 @@ export async function runTrial(
     };
   finding ??= await judge();
   if (!finding) return { request: name, fault, verdict: 'coped', detail: stopped };
+  if (finding.verdict === 'untested') return { request: name, fault, ...finding };
 
   const ran = faulty.steps.slice(
     0,

@@ -29,19 +29,10 @@ const MAX_ASSERTED_CHARS = 60;
 /** The first text that the last action brought to the screen and no earlier call showed, with its numbers left open. */
 function appearedText(calls: Entry<'call'>[]): Draft[] {
   const openNumbers = (text: string) => text.replace(/\d+/g, '\\d+');
-  const earlier = openNumbers(
-    calls
-      .slice(0, -1)
-      .map(({ result }) => result)
-      .join(),
-  );
-  const quoted = Array.from(
-    calls.at(-1)?.result?.matchAll(/^(?:[+~] )?\s*e\d+ text ("(?:[^"\\]|\\.)*")/gm) ?? [],
-    ([, text = '']) => text,
-  );
-  const text = quoted
-    .filter((each) => !earlier.includes(openNumbers(each)))
-    .map((each) => JSON.parse(each) as string)
+  const textsOf = (call?: Entry<'call'>) => call?.facts?.shownTexts ?? [];
+  const earlier = new Set(calls.slice(0, -1).flatMap(textsOf).map(openNumbers));
+  const text = textsOf(calls.at(-1))
+    .filter((each) => !earlier.has(openNumbers(each)))
     .find((each) => each.length <= MAX_ASSERTED_CHARS && !each.includes('[secret:') && /\p{L}/u.test(each));
   return text ? [step('assertVisible', { text: openNumbers(literal(text)) })] : [];
 }
@@ -59,6 +50,13 @@ function callsAsRun(timeline: Sources['timeline']): Entry<'call'>[] {
     .sort((a, b) => a.seq - b.seq);
 }
 
+/** Where the app last restarted, or 0. Each run after the first opens its log with a divider. */
+function restartSeq({ id, runtime }: App, timeline: Sources['timeline']): number {
+  if (!runtime || runtime.epoch < 2) return 0;
+  const opening = timeline.list('log', { app: id }).find(({ epoch }) => epoch === runtime.epoch);
+  return opening?.divider ? opening.seq : 0;
+}
+
 function chooseCalls(
   { from, to, last, by }: Stretch,
   app: App,
@@ -73,11 +71,7 @@ function chooseCalls(
     });
   };
   const all = ran.filter((call) => (call.app ?? app.id) === app.id && isReplayable(call, registry));
-  const restartSeq =
-    timeline
-      .list('log', { app: app.id })
-      .findLast(({ divider, message }) => divider && message.startsWith('app restarted'))?.seq ?? 0;
-  const [first, final] = [from ? seqOf(from) : last || to ? 0 : restartSeq, to ? seqOf(to) : Infinity];
+  const [first, final] = [from ? seqOf(from) : last || to ? 0 : restartSeq(app, timeline), to ? seqOf(to) : Infinity];
   const calls = all
     .filter(({ seq, caller }) => seq >= first && seq <= final && (by === 'anyone' || caller.role === by))
     .slice(-(last ?? Infinity));
@@ -124,9 +118,7 @@ export async function recordFlow(
     const drafts = toSteps(call, registry, around);
     if (!drafts) notes.push(`${call.tool} (${call.id}) is left out: no selector is sure to find its element again.`);
     if (call.effect !== 'act' || !drafts?.length) return drafts ?? [];
-    const route = /^route .* -> /m.test(call.result ?? '')
-      ? within('route', call.seq, calls[index + 1]?.seq).at(-1)?.path
-      : undefined;
+    const route = call.facts?.changedRoute ? within('route', call.seq, calls[index + 1]?.seq).at(-1)?.path : undefined;
     const isLastAction = !calls.slice(index + 1).some(({ effect }) => effect === 'act');
     return [
       ...drafts,
@@ -173,6 +165,3 @@ export async function recordFlow(
     notes,
   };
 }
-
-export const withNotes = ({ yaml, notes }: { yaml: string; notes: string[] }): string =>
-  notes.map((note) => `# ${note}\n`).join('') + yaml;

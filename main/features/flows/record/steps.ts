@@ -38,7 +38,10 @@ export function toSteps(call: Entry<'call'>, registry: Registry, around: Surroun
   return [step('call', { tool: call.tool, args: Object.fromEntries(kept) })];
 }
 
-/** A developer types a few keys to a call. The pieces of a password are no secrets by themselves, so the whole gets one name. */
+/**
+ * Joins steps that type one after another: the dashboard sends a few keys in each call. Pieces of a password are not
+ * in the vault, so together they become the secret named `password`.
+ */
 export function joinTyping(steps: Draft[]): Draft[] {
   const joined: Draft[] = [];
   for (const next of steps) {

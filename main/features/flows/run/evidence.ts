@@ -1,4 +1,6 @@
 import type { Entry } from '../../../../shared/timeline/entry.ts';
+import { isTransient } from '../../../base/errors.ts';
+import { ignoring } from '../../../base/faults.ts';
 import { quote } from '../../../base/text.ts';
 import { isVisible } from './match.ts';
 import type { FlowRun } from './run.ts';
@@ -16,7 +18,7 @@ export const nameRequest = ({ method, url, operation }: Entry<'request'>): strin
 
 export const hasEnded = ({ state }: Entry<'request'>): boolean => state !== 'pending';
 
-/** What the app itself has sent during the run. */
+/** What the app itself has sent during the flow run. */
 export const requestsOf = ({ context, report, target }: FlowRun): Entry<'request'>[] =>
   context.timeline.list('request', { after: report.afterSeq, app: target.app.id }).filter(({ sentBy }) => !sentBy);
 
@@ -26,7 +28,7 @@ export const isIdle = (run: FlowRun): boolean =>
 
 /** Lets the app act on an answer that has only just arrived. */
 export async function settled({ target, context }: FlowRun): Promise<void> {
-  await target.app.js?.ask('settle', [{ quietMs: QUIET_MS, timeoutMs: SETTLE_MS }], context.call);
+  await target.app.can('screen')?.ask('settle', [{ quietMs: QUIET_MS, timeoutMs: SETTLE_MS }], context.call);
 }
 
 /** With their source lines. */
@@ -35,7 +37,7 @@ export async function errorsSince(
   afterSeq: number,
 ): Promise<Entry<'log'>[]> {
   // What could not be flushed is listed as far as it is known.
-  await target.app.runtime?.flush(call).catch(() => {});
+  await target.app.runtime?.flush(call).catch(ignoring(isTransient));
   return timeline.list('log', { after: afterSeq, app: target.app.id }).filter(({ level }) => level === 'error');
 }
 
@@ -45,6 +47,6 @@ export async function spinnersOn({ target, context }: FlowRun): Promise<string[]
   const marked = elements.filter(
     (element) => isVisible(element) && (LOADING_TEXT.test(element.label) || LOADING_ID.test(element.testID ?? '')),
   );
-  const indicators = (await target.app.js?.ask('findSpinners', [], context.call)) ?? [];
+  const indicators = (await target.app.can('screen')?.ask('findSpinners', [], context.call)) ?? [];
   return [...indicators, ...marked.map(({ label, testID }) => (label ? quote(label) : `#${testID}`))];
 }

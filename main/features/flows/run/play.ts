@@ -1,6 +1,5 @@
-import type { ErrorCode } from '../../../../shared/error-codes.ts';
 import type { RunReport } from '../../../../shared/dashboard/flows.ts';
-import { describeError } from '../../../base/errors.ts';
+import { describeError, ToolError } from '../../../base/errors.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import type { ToolContext } from '../services.ts';
 import type { Flow } from '../format/flow.ts';
@@ -15,6 +14,13 @@ export interface FlowSource {
   env?: Record<string, string>;
 }
 
+export interface PlayedFlow {
+  report: RunReport;
+  /** What happened, with the requests, errors and screen as they were when the flow ended. */
+  account: string;
+  error?: ToolError;
+}
+
 /** A flow that has been checked whole. */
 export function openFlow({ yaml, path, env = {} }: FlowSource, context: ToolContext): Flow {
   if ((yaml === undefined) === (path === undefined))
@@ -27,11 +33,7 @@ export function openFlow({ yaml, path, env = {} }: FlowSource, context: ToolCont
 }
 
 /** Runs a flow, with its progress on show in the dashboard and the command line. */
-export async function playFlow(
-  flow: Flow,
-  context: ToolContext,
-  options: RunOptions,
-): Promise<{ text: string; errorCode?: ErrorCode }> {
+export async function playFlow(flow: Flow, context: ToolContext, options: RunOptions): Promise<PlayedFlow> {
   const publish = (report: RunReport) => context.flowReports.put(report);
   await using run = new FlowRun(flow, context, { ...options, onProgress: publish });
   const { report } = run;
@@ -42,10 +44,11 @@ export async function playFlow(
     // The result must not name mocks that are about to go.
     await run[Symbol.asyncDispose]();
     // An agent goes on from a batch, and so needs to know where it ended.
-    const text = await describeRun(run, failure, !flow.path && run.target.lastActionSeq > report.afterSeq);
+    const account = await describeRun(run, failure, !flow.path && run.target.lastActionSeq > report.afterSeq);
     report.status = failure ? 'failed' : 'passed';
-    report.failure = failure && text;
-    return { text, errorCode: failure && 'flow_failed' };
+    const error = failure && new ToolError('flow_failed', account, { hint: failure.error.hint });
+    report.failure = error && describeError(error);
+    return { report, account, error };
   } catch (error) {
     Object.assign(report, { status: 'failed', failure: describeError(error) });
     throw error;

@@ -1,7 +1,8 @@
 import type { Entry } from '../../../../shared/timeline/entry.ts';
 import { logText } from '../../../timeline/log-lines.ts';
 import { formatScreen } from '../../../apps/screen/format.ts';
-import { messageOf } from '../../../base/errors.ts';
+import { messageOf, ToolError } from '../../../base/errors.ts';
+import { recordFault } from '../../../base/faults.ts';
 import { cut, plural } from '../../../base/text.ts';
 import { placeOf } from '../format/flow.ts';
 import { errorsSince, nameRequest, requestsOf } from './evidence.ts';
@@ -22,7 +23,7 @@ const requestLine = (request: Entry<'request'>): string =>
 
 const hasFailed = ({ state, status = 0 }: Entry<'request'>) => state === 'failed' || status >= 400;
 
-/** The errors and failed requests of the whole run, and every request since `afterSeq`. */
+/** The errors and failed requests of the whole flow run, and every request since `afterSeq`. */
 async function surroundings(run: FlowRun, afterSeq: number): Promise<string[]> {
   const { vault } = run.context;
   const requests = requestsOf(run).filter((request) => request.seq > afterSeq || hasFailed(request));
@@ -40,6 +41,7 @@ async function screenText({ target, context }: FlowRun): Promise<string> {
   try {
     return `screen: ${cut(formatScreen(target.keptScreen ?? (await target.look()), context), MAX_SCREEN_CHARS, 'get_screen_state')}`;
   } catch (error) {
+    if (!(error instanceof ToolError)) recordFault(error);
     return `screen: not readable. ${messageOf(error)}`;
   }
 }
@@ -72,6 +74,5 @@ export async function describeRun(run: FlowRun, failure?: StepFailure, showsScre
     ...run.outputs,
     ...(await surroundings(run, failure.afterSeq)),
     await screenText(run),
-    `Next: ${failure.error.hint}`,
   ].join('\n');
 }

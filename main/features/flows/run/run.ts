@@ -1,9 +1,11 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { RunReport, StepReport } from '../../../../shared/dashboard/flows.ts';
 import { messageOf, ToolError } from '../../../base/errors.ts';
+import { ignoring, recordFault } from '../../../base/faults.ts';
 import type { ToolContext } from '../services.ts';
 import { SKIPPED, type Command } from '../commands/command.ts';
 import { COMMANDS } from '../commands/index.ts';
-import { interpolate } from '../format/expressions.ts';
+import { defineVariables, interpolate } from '../format/expressions.ts';
 import { allSteps, LIMITS, placeOf, type Body, type Flow, type Step } from '../format/flow.ts';
 import { describeIssue } from '../format/validate.ts';
 import { removeMocks } from './mocks.ts';
@@ -50,7 +52,7 @@ const FLOW_WAIT_MS = 17_000;
 const BATCH_WAIT_MS = 5000;
 const NETWORK_COMMANDS = ['mock', 'assertRequest'];
 
-/** One run of one flow. */
+/** One flow run: a flow played once. */
 export class FlowRun implements AsyncDisposable {
   readonly target: Target;
   readonly report: RunReport;
@@ -113,7 +115,7 @@ export class FlowRun implements AsyncDisposable {
       (name) => [name, variables.get(name)] as const,
     );
     for (const [name, value] of Object.entries(env)) variables.set(name, value);
-    for (const [name, value] of Object.entries(body.env)) variables.set(name, interpolate(value, variables));
+    defineVariables(body.env, variables);
     this.appId = interpolate(body.appId, variables) ?? appId;
     try {
       await this.#runWithHooks(body);
@@ -147,7 +149,9 @@ export class FlowRun implements AsyncDisposable {
     } catch (error) {
       if (error instanceof StepFailure && body.onComplete.length) await this.target.keepScreen();
       // The first failure is the one to report.
-      await this.#runSteps(body.onComplete).catch(() => {});
+      await this.#runSteps(body.onComplete).catch(
+        ignoring((later) => later instanceof StepFailure || later instanceof Stopped),
+      );
       throw error;
     }
     await this.#runSteps(body.onComplete);
@@ -174,6 +178,8 @@ export class FlowRun implements AsyncDisposable {
     let isOptional = false;
     this.options.onProgress?.(this.report);
     try {
+      // A loop of steps that wait for nothing would otherwise keep the engine from all other work.
+      await nextTurn();
       this.context.call.signal.throwIfAborted();
       if (position >= LIMITS.stepsRun)
         throw new ToolError('bad_flow', `The flow has run ${LIMITS.stepsRun} steps.`, {
@@ -216,7 +222,8 @@ export class FlowRun implements AsyncDisposable {
   }
 }
 
-const asToolError = (error: unknown) =>
-  error instanceof ToolError
-    ? error
-    : new ToolError('internal', messageOf(error), { hint: 'Try again; if it repeats, it is a fault in Appglass.' });
+function asToolError(error: unknown): ToolError {
+  if (error instanceof ToolError) return error;
+  recordFault(error);
+  return new ToolError('internal', messageOf(error), { hint: 'Try again; if it repeats, it is a fault in Appglass.' });
+}

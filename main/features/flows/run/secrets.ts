@@ -1,6 +1,6 @@
 import { ToolError } from '../../../base/errors.ts';
 import type { Vault } from '../../../vault/vault.ts';
-import type { Variables } from '../format/expressions.ts';
+import type { Variables } from '../format/evaluator.ts';
 import { secretIn } from '../../../calls/flow-steps.ts';
 
 /** The variable that gives a secret its value: `password-1` is PASSWORD_1. */

@@ -1,11 +1,12 @@
-import { setTimeout as pause } from 'node:timers/promises';
 import type { z } from 'zod';
 import type { ErrorCode } from '../../../../shared/error-codes.ts';
 import type { Point } from '../../../../shared/geometry.ts';
 import type { App } from '../../../apps/app.ts';
 import { describeElement } from '../../../apps/screen/format.ts';
 import { readScreen, type Element, type Screen } from '../../../apps/screen/screen.ts';
+import { waitUntil } from '../../../apps/wait-until.ts';
 import { ToolError } from '../../../base/errors.ts';
+import { ignoring } from '../../../base/faults.ts';
 import { nearest } from '../../../base/text.ts';
 import type { Tool } from '../../../calls/tool.ts';
 import type { ToolContext } from '../services.ts';
@@ -13,11 +14,8 @@ import type { FlowPoint } from '../format/fields.ts';
 import { describeSelector, type Selector } from '../format/selector.ts';
 import { findAll, isVisible, textsOf } from './match.ts';
 
-/** Scrolling, native animation and a device with no runtime send no event, so a wait also looks this often. */
-const LOOK_AGAIN_MS = 200;
 /** Maestro waits 7 s for what is optional, where it waits 17 s for the rest. */
 const OPTIONAL_SHARE = 7 / 17;
-const PASSING_CODES = ['app_reloaded', 'app_gone', 'app_unresponsive'];
 
 export interface Found {
   screen: Screen;
@@ -47,10 +45,10 @@ export class Target {
     timeline.update('call', context.callId, { app: this.#app.id, epoch: this.#app.runtime?.epoch });
   }
 
-  /** The device stays the same for the whole run, but a launch may put another runtime on it. */
+  /** The device stays the same for the whole flow run, but a launch may put another runtime on it. */
   get app(): App {
-    const { deviceId, js, runtime, isLive } = this.#app;
-    if (deviceId && !js && !(runtime && isLive))
+    const { deviceId, runtime, isLive } = this.#app;
+    if (deviceId && !(runtime && isLive))
       this.#app =
         this.context.apps.list().find((app) => app.deviceId === deviceId && app.runtime && app.isLive) ?? this.#app;
     return this.#app;
@@ -86,8 +84,13 @@ export class Target {
     return readScreen(this.app, this.context.call);
   }
 
+  /** Undefined when the screen cannot be read, for a reason that a tool would name. */
+  tryLook(): Promise<Screen | undefined> {
+    return this.look().catch(ignoring((error) => error instanceof ToolError));
+  }
+
   async keepScreen(): Promise<void> {
-    this.keptScreen ??= await this.look().catch(() => undefined);
+    this.keptScreen ??= await this.tryLook();
   }
 
   /** How long is left to wait for something that may never come. It counts from the last action. */
@@ -96,31 +99,14 @@ export class Target {
   }
 
   /** Checks now and whenever the app has changed, until `check` gives a value. Undefined when the time is up. */
-  async until<T>(
+  until<T>(
     check: () => T | Promise<T>,
     timeoutMs = this.isOptional ? this.optionalWaitMs : this.options.waitMs,
     mayGiveUp = true,
   ): Promise<T | undefined> {
     const { call, timeline } = this.context;
-    const deadline = performance.now() + timeoutMs;
-    const leftMs = () =>
-      Math.min(deadline, (mayGiveUp ? this.options.giveUpAt?.() : undefined) ?? Infinity) - performance.now();
-    for (;;) {
-      const isLast = leftMs() <= 0;
-      try {
-        const value = await check();
-        if (value || isLast) return value || undefined;
-      } catch (error) {
-        if (isLast || !(error instanceof ToolError && PASSING_CODES.includes(error.code))) throw error;
-      }
-      const { seq } = timeline;
-      const waitMs = Math.max(0, Math.min(leftMs(), LOOK_AGAIN_MS));
-      const quiet = () => pause(waitMs);
-      await Promise.race([
-        this.app.js?.probe?.call('awaitChange', [waitMs], call).catch(quiet) ?? quiet(),
-        call.until(timeline, 'entry', () => timeline.seq > seq, waitMs),
-      ]);
-    }
+    const giveUpAt = mayGiveUp ? () => this.options.giveUpAt?.() : undefined;
+    return waitUntil(check, { app: () => this.app, timeline, call, timeoutMs, giveUpAt });
   }
 
   /** The device's own pixels in one point, which is what Maestro's coordinates and sizes count. iOS and the web count points. */

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { FAULTS } from '../../../../shared/dashboard/flows.ts';
 import { resolveGiven } from '../../../base/paths.ts';
+import { describeAccessibility, describeProfile, describeSweep } from '../investigate/describe.ts';
 import { defineTool } from '../services.ts';
 import { device } from '../../../calls/common-arguments.ts';
 import { FLOW_TIMEOUT_MS, flowArguments } from './run-flow.ts';
@@ -41,6 +42,7 @@ export const sweepFaults = defineTool({
       outputDir,
     });
   },
+  present: (sweep, { writes }) => describeSweep(sweep, writes === 'repeat'),
 });
 
 export const profileRenders = defineTool({
@@ -62,6 +64,11 @@ export const profileRenders = defineTool({
     const [{ openFlow }, profile] = await Promise.all([import('../run/play.ts'), import('../investigate/profile.ts')]);
     return profile.profileRenders(openFlow(input, context), context, input);
   },
+  present(profile, { limit }) {
+    if (!('failure' in profile)) return describeProfile(profile, limit);
+    const { account, hint } = profile.failure;
+    return { text: `No profile, because the flow did not finish.\n${account}`, errorCode: 'flow_failed', hint };
+  },
 });
 
 export const checkAccessibility = defineTool({
@@ -80,8 +87,9 @@ export const checkAccessibility = defineTool({
   }),
   async run({ minSize }, context) {
     const check = await import('../investigate/accessibility.ts');
-    const { report, text } = await check.checkAccessibility(context, minSize);
-    context.flowReports.put(report);
-    return text;
+    const checked = await check.checkAccessibility(context, minSize);
+    context.flowReports.put(checked.report);
+    return checked;
   },
+  present: describeAccessibility,
 });

@@ -31,4 +31,5 @@ export const runFlow = defineTool({
     const { openFlow, playFlow } = await import('../run/play.ts');
     return playFlow(openFlow(input, context), context, input);
   },
+  present: ({ account, error }) => ({ text: account, errorCode: error?.code, hint: error?.hint }),
 });

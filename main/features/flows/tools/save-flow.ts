@@ -7,6 +7,9 @@ import { plural } from '../../../base/text.ts';
 import { defineTool } from '../services.ts';
 import { device, MAX_REQUESTED_CHARS } from '../../../calls/common-arguments.ts';
 
+export const withNotes = ({ yaml, notes }: { yaml: string; notes: string[] }): string =>
+  notes.map((note) => `# ${note}\n`).join('') + yaml;
+
 async function save(file: string, yaml: string, overwrite: boolean): Promise<void> {
   try {
     await mkdir(path.dirname(file), { recursive: true });
@@ -47,15 +50,15 @@ export const saveFlow = defineTool({
     device,
   }),
   async run(input, context) {
-    const { recordFlow, withNotes } = await import('../record/record.ts');
+    const { recordFlow } = await import('../record/record.ts');
     const file = input.path && resolveGiven(input.path, context.caller.cwd);
-    const { yaml, steps, notes } = await recordFlow(
-      { ...input, name: input.name ?? (file ? path.parse(file).name : 'recorded') },
-      context.app(),
-      context,
-    );
+    const name = input.name ?? (file ? path.parse(file).name : 'recorded');
+    const recorded = await recordFlow({ ...input, name }, context.app(), context);
+    if (file) await save(file, recorded.yaml, input.overwrite);
+    return { ...recorded, file };
+  },
+  present({ yaml, steps, notes, file }) {
     if (!file) return { text: withNotes({ yaml, notes }), maxChars: MAX_REQUESTED_CHARS };
-    await save(file, yaml, input.overwrite);
     return [`saved ${plural(steps, 'step')} to ${file}`, ...notes.map((note) => `note ${note}`)].join('\n');
   },
 });
