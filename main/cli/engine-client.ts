@@ -31,8 +31,13 @@ export class EngineClient {
     });
   }
 
+  /** Where the engine listens. */
+  find(): Promise<EngineFile> {
+    return (this.#engine ??= findEngine(this.home).then((found) => found ?? startDetachedEngine(this.home)));
+  }
+
   async post(body: string, isRetry = false): Promise<LocalResponse> {
-    const finding = (this.#engine ??= findEngine(this.home).then((found) => found ?? startDetachedEngine(this.home)));
+    const finding = this.find();
     try {
       const { url, token } = await finding;
       const headers = {

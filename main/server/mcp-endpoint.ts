@@ -45,7 +45,7 @@ const toResult = ({ text, images, error, notes = [] }: CallOutcome): CallToolRes
     ...images.map(({ base64, mimeType }) => ({ type: 'image' as const, data: base64, mimeType })),
     ...notes.map((note) => ({ type: 'text' as const, text: note })),
   ],
-  ...(error && { isError: true, _meta: { errorCode: error.code } }),
+  ...(error && { isError: true, _meta: { errorCode: error.code, hint: error.hint } }),
 });
 
 /** Streamable HTTP with a fresh MCP server for each request, so calls run side by side and no session can expire. */

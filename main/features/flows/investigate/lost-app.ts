@@ -1,3 +1,4 @@
+import { urlToHttpOptions } from 'node:url';
 import type { Trial } from '../../../../shared/dashboard/flows.ts';
 import type { App } from '../../../apps/app.ts';
 import { isAppAway } from '../../../apps/wait-until.ts';
@@ -9,7 +10,9 @@ export type Finding = Pick<Trial, 'verdict' | 'detail'>;
 async function lostDeviceOrMetro({ deviceId, device, runtime }: App): Promise<boolean> {
   if (deviceId && !device) return true;
   const { kind, origin } = runtime?.identity ?? {};
-  return kind === 'react-native' && origin !== undefined && !(await isListening(Number(new URL(origin).port)));
+  if (kind !== 'react-native' || !origin) return false;
+  const { port, hostname } = urlToHttpOptions(new URL(origin));
+  return !(await isListening(Number(port), hostname ?? undefined));
 }
 
 /** The verdict on a trial in which a question to the app failed. Throws the error when the sweep cannot go on. */
