@@ -14,11 +14,10 @@ const succeeded = ({ errorCode }: Answer) => !errorCode;
 /** A tap on plain text has no effect. One that the app did not get fails as `missed`. */
 const arrived = ({ errorCode }: Answer) => !errorCode || errorCode === 'no_effect';
 
-/** A text that React drew. Only there does the app say whether a touch arrived. */
 async function findPlainText(engine: EngineClient, device: string): Promise<PointableElement | undefined> {
   using dashboard = new DashboardClient((await engine.find()).dashboardUrl);
   const elements = await dashboard.request('screen.elements', { app: device });
-  return elements.find(({ kind, component }) => kind === 'text' && component);
+  return elements.find(({ kind, reportsTouches }) => kind === 'text' && reportsTouches);
 }
 
 /** A short pass over one real device through the ordinary tools. It touches one piece of plain text and changes nothing else. */

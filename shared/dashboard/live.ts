@@ -31,6 +31,8 @@ export interface PointableElement {
   component?: string;
   focused?: boolean;
   secure?: boolean;
+  /** Whether the app itself says when a touch arrives, which an accessibility tree cannot. */
+  reportsTouches?: boolean;
 }
 
 export type ControlMethods = {

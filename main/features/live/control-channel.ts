@@ -48,7 +48,7 @@ export const controlChannel: Channel<Services> = (viewer, services) => {
   viewer.handle('notes.withdraw', z.object({ id: z.number() }), ({ id }) => control.notes.withdraw(id));
   viewer.handle('screen.elements', z.object({ app: z.string() }), async ({ app }) => {
     using call = new Call(READ_TIMEOUT_MS, viewer.signal);
-    const { elements, space } = await readScreen(apps.pick({ device: app }), call);
+    const { elements, space, source } = await readScreen(apps.pick({ device: app }), call);
     return elements
       .filter(({ touchAt, focused }) => touchAt ?? focused)
       .map(({ ref, kind, label, frame, component, focused, secure }) => ({
@@ -59,6 +59,7 @@ export const controlChannel: Channel<Services> = (viewer, services) => {
         component,
         focused,
         secure,
+        reportsTouches: source === 'runtime',
       }));
   });
   viewer.handle('demo.start', z.undefined(), () => demo.play());
