@@ -25,8 +25,12 @@ export interface ScrollState {
 export interface ScreenElement {
   /** Identifies the view for as long as it stays mounted. */
   key: string;
+  /** What else identifies it, where a key can pass to another view, as in the system's tree. A ref holds to both. */
+  identity?: string;
   kind: ElementKind;
   label: string;
+  /** The separate texts that the label joins, when there are several. */
+  texts?: string[];
   frame: Rect;
   /** Where a touch would reach it; absent when it is off screen or covered. */
   touchAt?: Point;
@@ -89,5 +93,5 @@ export interface ScreenSnapshot {
   /** A sign that a window which the runtime cannot see is in front. */
   obscured?: string;
   /** Something moved a moment ago, so a second read may differ. */
-  stirring?: boolean;
+  justChanged?: boolean;
 }

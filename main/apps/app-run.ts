@@ -3,10 +3,7 @@ import type { Call } from '../base/call.ts';
 import { hasCode, ToolError } from '../base/errors.ts';
 import type { Answer, Arguments } from '../runtimes/js/probe.ts';
 import type { App } from './app.ts';
-
-/** The app reloaded, died or froze. */
-export const isAppFailure = (error: unknown): error is ToolError =>
-  error instanceof ToolError && error.code.startsWith('app_');
+import { isAppAway } from './wait-until.ts';
 
 /**
  * One run of an app, for work that asks it several questions. Element keys, store indexes and recorded touches mean
@@ -26,9 +23,8 @@ export class AppRun {
   }
 
   async ask<Name extends keyof ProbeApi>(method: Name, args: Arguments<Name>, call: Call): Promise<Answer<Name>> {
-    const runtime = this.app.needJs();
-    const probe = await runtime.liveProbe(call);
-    this.#epoch ??= runtime.epoch;
+    const probe = await this.app.need('debugger').liveProbe(call);
+    this.#epoch ??= this.app.runtime?.epoch;
     if (this.isReplaced)
       throw new ToolError('app_reloaded', 'The app restarted during the call.', {
         hint: 'Read the screen again with get_screen_state.',
@@ -48,6 +44,6 @@ export class AppRun {
 
   /** Whether a question failed because the app restarted. One that restarts as a new page or process only seems to have gone. */
   async restartExplains(error: unknown, call: Call): Promise<boolean> {
-    return hasCode(error, 'app_reloaded') || (isAppFailure(error) && this.hasRestarted(call));
+    return hasCode(error, 'app_reloaded') || (isAppAway(error) && this.hasRestarted(call));
   }
 }

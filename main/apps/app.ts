@@ -1,10 +1,13 @@
 import type { AppSummary } from '../../shared/apps.ts';
+import type { ScreenElement } from '../../shared/screen.ts';
 import type { Call } from '../base/call.ts';
 import { ToolError } from '../base/errors.ts';
 import type { Device } from '../devices/device.ts';
 import { JsRuntime } from '../runtimes/js/js-runtime.ts';
 import { BUSY, type Runtime } from '../runtimes/runtime.ts';
+import type { Timeline } from '../timeline/timeline.ts';
 import type { Apps } from './apps.ts';
+import type { ReceiptSection } from './receipt.ts';
 import type { Capabilities } from '../runtimes/capabilities.ts';
 
 /** A runtime paired with the device that it runs on. Either may be missing. */
@@ -47,6 +50,20 @@ export class App {
 
   get notices(): string[] {
     return this.apps.noticesOf(this);
+  }
+
+  get timeline(): Timeline {
+    return this.apps.timeline;
+  }
+
+  /** The ref of one of this app's elements. */
+  refOf({ key, identity }: Pick<ScreenElement, 'key' | 'identity'>): string {
+    return this.apps.refs.of(this, key, identity);
+  }
+
+  /** What the features have to say in the receipt of an action on this app. */
+  receiptLines(action: Omit<Parameters<ReceiptSection>[0], 'app'>): Promise<string[]> {
+    return this.apps.receiptLines({ ...action, app: this });
   }
 
   needRuntime(): Runtime {

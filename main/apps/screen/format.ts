@@ -20,8 +20,9 @@ export const isControl = ({ kind }: Element): boolean => isControlKind(kind);
 export const isWorthListing = ({ kind, scroll, testID }: Element): boolean =>
   kind !== 'scroll' || scroll?.max !== 0 || Boolean(testID);
 
-const shown = (text: string, { vault, fullText }: ScreenFormat) =>
-  quote(fullText ? vault.redact(text) : cut(vault.redact(text), MAX_LABEL_CHARS));
+export const shownText = (text: string, { vault, fullText }: ScreenFormat): string =>
+  fullText ? vault.redact(text) : cut(vault.redact(text), MAX_LABEL_CHARS);
+const shown = (text: string, format: ScreenFormat) => quote(shownText(text, format));
 const word = (text: string) => (/^[\w.:/@()[\]-]+$/.test(text) ? text : quote(text));
 
 export const nameElement = (element: Element, format: ScreenFormat): string =>
@@ -88,15 +89,20 @@ export function describeRoute({ path, params, paramNames }: Route, fullParams = 
   return path.map(word).join(' > ') + (detail ? ` ${detail}` : '');
 }
 
+const worthALine = ({ elements }: Screen, { pressablesOnly }: ScreenFormat) =>
+  elements.filter(pressablesOnly ? isControl : isWorthListing);
+
+/** The elements that `screenLines` gives a line of their own. */
+export const listedElements = (screen: Screen, format: ScreenFormat, maxListed = MAX_LISTED): Element[] =>
+  worthALine(screen, format)
+    .filter(({ touchAt }) => touchAt)
+    .slice(0, format.fullText ? undefined : maxListed);
+
 /** The reachable elements, then a count of the rest. */
 export function screenLines(screen: Screen, format: ScreenFormat, maxListed = MAX_LISTED): string[] {
-  const listed = screen.elements.filter((element) =>
-    format.pressablesOnly ? isControl(element) : isWorthListing(element),
-  );
+  const listed = worthALine(screen, format);
   const reachable = listed.filter(({ touchAt }) => touchAt);
-  const lines = reachable
-    .slice(0, format.fullText ? undefined : maxListed)
-    .map((element) => elementLine(element, screen, format));
+  const lines = listedElements(screen, format, maxListed).map((element) => elementLine(element, screen, format));
   if (reachable.length > lines.length)
     lines.push(`${plural(reachable.length - lines.length, 'more element')}: get_screen_state {fullText: true}`);
   const blocked = new Map<string, Element[]>();

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { ToolError } from '../../base/errors.ts';
 import type { App } from '../app.ts';
 
@@ -14,21 +15,18 @@ export const staleRef = (message: string): ToolError =>
 
 /** Short names for elements. An element keeps its ref while it is mounted, and a ref is never given to another. */
 export class Refs {
-  readonly #byElement = new Map<string, string>();
-  readonly #targets = new Map<string, RefTarget & { element: string }>();
+  readonly #targets = new Map<string, RefTarget>();
+  readonly #byElement = new LRUCache<string, string>({ max: MAX_REFS, dispose: (ref) => this.#targets.delete(ref) });
   #issued = 0;
 
-  of(app: App, key: string): string {
+  of(app: App, key: string, identity = ''): string {
     const epoch = app.runtime?.epoch ?? 0;
-    const element = `${app.id} ${epoch} ${key}`;
+    const element = `${app.id} ${epoch} ${key} ${identity}`;
     const known = this.#byElement.get(element);
     if (known) return known;
     const ref = `e${++this.#issued}`;
     this.#byElement.set(element, ref);
-    this.#targets.set(ref, { app, epoch, key, element });
-    const expired = `e${this.#issued - MAX_REFS}`;
-    this.#byElement.delete(this.#targets.get(expired)?.element ?? '');
-    this.#targets.delete(expired);
+    this.#targets.set(ref, { app, epoch, key });
     return ref;
   }
 

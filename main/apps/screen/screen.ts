@@ -1,7 +1,8 @@
 import { contains, type Rect } from '../../../shared/geometry.ts';
 import { KEYBOARD, type ScreenElement, type ScreenSnapshot } from '../../../shared/screen.ts';
 import type { Call } from '../../base/call.ts';
-import { hasCode, messageOf } from '../../base/errors.ts';
+import { hasCode, isTransient, messageOf, ToolError } from '../../base/errors.ts';
+import { ignoring, recordFault } from '../../base/faults.ts';
 import { need, type Device, type SystemUi } from '../../devices/device.ts';
 import type { AppRun } from '../app-run.ts';
 import type { App } from '../app.ts';
@@ -62,10 +63,9 @@ export async function toScreen(
   call: Call,
   source: Screen['source'] = 'runtime',
 ): Promise<Screen> {
-  const { refs, timeline } = app.apps;
   const { size, route } = snapshot;
-  if (route && app.runtime) recordRoute(timeline, app.runtime, route.path);
-  const elements = inReadingOrder(snapshot.elements).map((element) => ({ ...element, ref: refs.of(app, element.key) }));
+  if (route && app.runtime) recordRoute(app.timeline, app.runtime, route.path);
+  const elements = inReadingOrder(snapshot.elements).map((element) => ({ ...element, ref: app.refOf(element) }));
   return { ...snapshot, app, space: await Space.of(app, call, size), elements, source };
 }
 
@@ -76,7 +76,7 @@ const underKeyboard = (element: ScreenElement, keyboard?: Rect): ScreenElement =
 
 /** It only refines the picture, so a device that cannot tell is no reason to fail. */
 export const askSystem = (device: Device | undefined, call: Call): Promise<SystemUi | undefined> | undefined =>
-  device?.systemUi?.(call).catch(() => undefined);
+  device?.systemUi?.(call).catch(ignoring(isTransient, 'device_error', 'device_unreachable'));
 
 async function readSystemTree(app: App, device: Device, call: Call, look: Look): Promise<Screen> {
   const asked = look.system ? askSystem(device, call) : undefined;
@@ -100,6 +100,7 @@ async function readSystemTree(app: App, device: Device, call: Call, look: Look):
     return { ...(await toScreen(app, { ...snapshot, elements, keyboard }, call, 'accessibility')), system };
   } catch (error) {
     if (!look.lenient || call.signal.aborted || !app.device) throw error;
+    if (!(error instanceof ToolError)) recordFault(error);
     return withoutTree([`Only pixels were compared. ${messageOf(error)}`]);
   }
 }
@@ -107,7 +108,7 @@ async function readSystemTree(app: App, device: Device, call: Call, look: Look):
 /** Whether two descriptions are of the same window. A dialog may repeat a label or two of the app. */
 function showTheSame(a: ScreenElement[], b: ScreenElement[]): boolean {
   const labelsOf = (elements: ScreenElement[]) =>
-    elements.flatMap(({ label, touchAt }) => (touchAt && label ? label.toLowerCase().split(' · ') : []));
+    elements.flatMap(({ label, texts = [label], touchAt }) => (touchAt && label ? texts : [])).map((text) => text.toLowerCase());
   const mostlyIn = (some: string[], others: string[]) => {
     const all = others.join('\n');
     return some.filter((label) => all.includes(label)).length >= some.length / 2;
@@ -131,7 +132,7 @@ export async function frontScreen(app: App, snapshot: ScreenSnapshot, call: Call
       call,
     );
   if (showTheSame(snapshot.elements, native.elements)) {
-    await (run ?? app.needJs()).ask('confirmInFront', [], call);
+    await (run ? run.ask('confirmInFront', [], call) : app.need('screen').ask('confirmInFront', [], call));
     return toScreen(app, { ...snapshot, obscured: undefined }, call);
   }
   const inFront = otherApp(app, native.system) ?? 'a system window';
@@ -151,10 +152,12 @@ export async function readScreen(
   method: 'readScreen' | 'beginAction' = 'readScreen',
 ): Promise<Screen> {
   if (app.pairing) await call.race(app.pairing);
-  const { js, runtime } = app;
-  if (js && !look.native) {
+  const { runtime } = app;
+  const questions = app.can('screen');
+  if (questions && !look.native) {
     try {
-      return await frontScreen(app, await (look.run ?? js).ask(method, [], call), call, look.run);
+      const snapshot = await (look.run ? look.run.ask(method, [], call) : questions.ask(method, [], call));
+      return await frontScreen(app, snapshot, call, look.run);
     } catch (error) {
       const { device } = app;
       if (!device?.accessibility || !hasCode(error, 'app_unresponsive')) throw error;
@@ -170,7 +173,6 @@ export async function readScreen(
   }
   if (runtime && !app.isLive && !app.device?.accessibility && !look.lenient) app.needRuntime();
   const screen = await readSystemTree(app, await app.needDevice(call), call, look);
-  if (runtime && !app.isLive)
-    screen.notes = [...screen.notes, `${runtime.notConnected().message} This is what the device shows.`];
-  return screen;
+  if (!runtime || app.isLive) return screen;
+  return { ...screen, notes: [...screen.notes, `${runtime.notConnected().message} This is what the device shows.`] };
 }

@@ -1,82 +1,54 @@
+// Getting to an element: waiting for it, and clearing the way for a touch.
 import { contains } from '../../../shared/geometry.ts';
 import { KEYBOARD } from '../../../shared/screen.ts';
+import { ELEMENT_PATIENCE_MS, ELEMENT_POLL_MS, MOVING_PATIENCE_MS, QUIET_MS } from '../../../shared/settling.ts';
 import type { CallTarget } from '../../../shared/timeline/call.ts';
-import { ToolError } from '../../base/errors.ts';
-import { need } from '../../devices/device.ts';
-import type { Action } from '../../apps/receipt.ts';
+import type { Action } from '../../apps/action.ts';
 import { hasMoved } from '../../apps/screen/changes.ts';
 import { identify } from '../../apps/screen/format.ts';
-import { find, type Selector } from './locate.ts';
 import type { Element, Screen } from '../../apps/screen/screen.ts';
+import type { Reading } from '../../apps/settle.ts';
+import { ToolError } from '../../base/errors.ts';
+import { need } from '../../devices/device.ts';
+import { pickField } from './input-field.ts';
+import { pickControl, type Selector } from './locate.ts';
 
-interface Approach {
-  /** Narrows the screen to the element that is meant. The default is the selector's one match. */
-  pick?(screen: Screen, selector: Selector): Element | undefined;
+interface Goal {
+  /** A control is to be touched. A field is to be typed into, and needs no touch once it has the focus. */
+  kind: 'control' | 'field';
+  selector: Selector;
+  /** The key that the selector's ref stands for. */
+  refKey?: string;
   /** How many views above a component to look for its control. */
   maxDepth?: number;
-  /** The element will not be touched if it has the focus. */
-  focusSuffices?: boolean;
 }
 
 export interface Approached {
-  /** As it last was, touchable or not. */
+  /** The last read of the screen. */
+  before: Reading;
+  /** As it was then, touchable or not. */
   element?: Element;
   cleared?: CallTarget['cleared'];
 }
 
-const PATIENCE_MS = 1000;
-const MOVING_PATIENCE_MS = 1500;
-const POLL_MS = 250;
-const FRAME_MS = 40;
 const MAX_REVEALS = 4;
 const MAX_SEEKS = 40;
+/** A search through a list leaves the call this much time for the action itself. */
+const RESERVED_MS = 10_000;
 const DEFAULT_DEPTH = 15;
 
 const scrollOf = ({ elements }: Screen, key: string) => elements.find((element) => element.key === key)?.scroll;
+const isUnderOverlay = ({ blockedBy }: Element, { overlay }: Screen) => Boolean(overlay) && blockedBy === overlay;
 
 /** Puts the keyboard away by whatever means there is; false when there is none. */
-export async function lowerKeyboard(action: Action): Promise<boolean> {
-  const { before, call } = action;
-  if (before.source === 'runtime' && (await action.ask('blurInput'))) return true;
-  const { device } = before.app;
+export async function lowerKeyboard(action: Action, { source, keyboard }: Screen): Promise<boolean> {
+  if (source === 'runtime' && (await action.ask('blurInput'))) return true;
+  const { device } = action.app;
   // While the keyboard is up, Back closes it and nothing else.
-  if (!before.keyboard || device?.platform !== 'android') return false;
+  if (!keyboard || device?.platform !== 'android') return false;
   await action.needSameRun();
-  await need(device, 'keys').press('BACK', call);
+  await need(device, 'keys').press('BACK', action.call);
   return true;
-}
-
-/** A component, or a ref that a component tool gave, stands for the controls that the runtime finds for it. */
-async function withKeys(screen: Screen, selector: Selector, maxDepth: number, action: Action): Promise<Selector> {
-  const { app, source, elements } = screen;
-  const [key, component] = selector.ref ? app.apps.refs.lookup(selector.ref).key.split('@') : [];
-  if (key && component && elements.some((element) => element.key === key)) return { ...selector, keys: [key] };
-  const name = selector.ref ? component && key : selector.component;
-  const keys = name && source === 'runtime' ? await action.ask('findControls', name, maxDepth) : [];
-  return keys.length ? { ...selector, keys } : selector;
-}
-
-/** Scrolls a virtualised list to the row whose data resembles the selector. If that is not it, the list is put back. */
-async function seek(action: Action, wanted: string, isFound: () => Promise<boolean>): Promise<boolean> {
-  const { before: start, call } = action;
-  let moved: string | undefined;
-  for (let step = 0; step < MAX_SEEKS && call.remainingMs > 10_000; step++) {
-    const row = await action.ask('seekRow', wanted);
-    if (!row) break;
-    const list = scrollOf(action.before, row.key);
-    if (await action.ask('scrollTo', row.key, row.offset)) {
-      moved ??= row.key;
-      await action.absorb('scroll');
-    } else {
-      // A list mounts its rows in batches.
-      await action.lookAgain(POLL_MS * 2);
-      if (JSON.stringify(list) === JSON.stringify(scrollOf(action.before, row.key))) break;
-    }
-    if (await isFound()) return true;
-  }
-  if (moved && (await action.ask('scrollTo', moved, scrollOf(start, moved)?.offset ?? 0)))
-    await action.absorb('scroll');
-  return false;
 }
 
 /** The side from which content came in, in the scroll view that moved most. */
@@ -97,72 +69,150 @@ export const describeCleared = ({ keyboard, scrolled }: Approached['cleared'] = 
   ...(scrolled ? ['scrolled to it'] : []),
 ];
 
-/** Waits briefly for an element to exist, be enabled and stand still, and clears the way to it. */
-export async function approach(action: Action, selector: Selector, options: Approach = {}): Promise<Approached> {
-  const { format } = action;
-  const start = action.before;
-  let cleared: Approached['cleared'];
-  const noteScroll = () => (cleared = { ...cleared, scrolled: scrollDirection(start, action.before) });
-  const pick = async () => {
-    const screen = action.before;
-    const resolved = await withKeys(screen, selector, options.maxDepth ?? DEFAULT_DEPTH, action);
-    return options.pick ? options.pick(screen, resolved) : find(screen.elements, resolved, format);
-  };
-  let began = performance.now();
-  let [reveals, hasLowered, hasSought] = [0, false, false];
-  let earlier: Element | undefined;
-  for (;;) {
-    const { source, overlay, inFront } = action.before;
-    const element = await pick();
-    const result = () => ({ element, cleared });
-    const waitedMs = performance.now() - began;
-    if (element?.focused && options.focusSuffices && !(overlay && element.blockedBy === overlay)) return result();
-    if (
-      element &&
-      !hasLowered &&
-      (element.blockedBy === KEYBOARD || (element.touchAt && element.losesTapToKeyboard && !element.disabled))
-    ) {
-      hasLowered = true;
-      if (await lowerKeyboard(action)) {
-        cleared = { ...cleared, keyboard: true };
-        await action.absorb();
-        while (action.before.keyboard && performance.now() - began < PATIENCE_MS + waitedMs)
-          await action.lookAgain(POLL_MS);
-        began = performance.now();
-        continue;
+/** Each step gives the screen that follows it, or undefined when it has nothing to do. */
+class Approach {
+  readonly #tried = { keyboard: false, reveals: 0, seek: false };
+  #cleared: Approached['cleared'];
+  /** The wait for the element starts afresh whenever something was cleared out of the way. */
+  #waitBegan = performance.now();
+  /** The element at the read before this one. */
+  #earlier?: Element;
+
+  constructor(
+    private readonly action: Action,
+    private readonly goal: Goal,
+  ) {}
+
+  async run(): Promise<Approached> {
+    for (let before = this.action.start; ;) {
+      const element = await this.#pick(before.screen);
+      const next = element ? await this.#stepTowards(element, before) : await this.#lookFor(before);
+      if (!next) return { before, element, cleared: this.#cleared };
+      before = next;
+    }
+  }
+
+  get #waitedMs(): number {
+    return performance.now() - this.#waitBegan;
+  }
+
+  async #pick(screen: Screen): Promise<Element | undefined> {
+    const { kind, selector } = this.goal;
+    const keys = await this.#keysOfComponent(screen);
+    const pick = kind === 'field' ? pickField : pickControl;
+    return pick(screen, keys.length ? { ...selector, keys } : selector, this.action.format);
+  }
+
+  /** A component, or a ref that a component tool gave, stands for the controls that the runtime finds for it. */
+  async #keysOfComponent({ source, elements }: Screen): Promise<string[]> {
+    const { selector, refKey, maxDepth = DEFAULT_DEPTH } = this.goal;
+    const [key, component] = refKey?.split('@') ?? [];
+    if (key && component && elements.some((element) => element.key === key)) return [key];
+    const name = selector.ref ? component && key : selector.component;
+    return name && source === 'runtime' ? this.action.ask('findControls', name, maxDepth) : [];
+  }
+
+  async #stepTowards(element: Element, reading: Reading): Promise<Reading | undefined> {
+    if (this.goal.kind === 'field' && element.focused && !isUnderOverlay(element, reading.screen)) return undefined;
+    const cleared = (await this.#closeKeyboard(element, reading)) ?? (await this.#reveal(element, reading));
+    if (cleared) return cleared;
+    if (element.touchAt && !element.disabled) return this.#awaitStillness(element, reading);
+    return this.#waitedMs > ELEMENT_PATIENCE_MS ? undefined : this.#wait(reading, ELEMENT_POLL_MS, element);
+  }
+
+  async #lookFor(reading: Reading): Promise<Reading | undefined> {
+    const { ref, testID, text } = this.goal.selector;
+    const { inFront, source } = reading.screen;
+    const mayAppear = !(ref ?? inFront) && this.#waitedMs <= ELEMENT_PATIENCE_MS;
+    if (mayAppear) return this.#wait(reading, ELEMENT_POLL_MS);
+    const wanted = testID ?? text;
+    if (!wanted || this.#tried.seek || source !== 'runtime') return undefined;
+    this.#tried.seek = true;
+    return this.#seek(wanted, reading);
+  }
+
+  #wait(reading: Reading, timeoutMs: number, element?: Element): Promise<Reading> {
+    this.#earlier = element;
+    return this.action.afterChange(reading, timeoutMs);
+  }
+
+  #noteCleared(what: Approached['cleared']): void {
+    this.#cleared = { ...this.#cleared, ...what };
+    this.#waitBegan = performance.now();
+  }
+
+  #noteScroll({ screen }: Reading): void {
+    this.#noteCleared({ scrolled: scrollDirection(this.action.start.screen, screen) });
+  }
+
+  async #closeKeyboard(element: Element, reading: Reading): Promise<Reading | undefined> {
+    const { blockedBy, touchAt, losesTapToKeyboard, disabled } = element;
+    const isInTheWay = blockedBy === KEYBOARD || (touchAt && losesTapToKeyboard && !disabled);
+    if (!isInTheWay || this.#tried.keyboard) return undefined;
+    this.#tried.keyboard = true;
+    const deadline = performance.now() + ELEMENT_PATIENCE_MS;
+    if (!(await lowerKeyboard(this.action, reading.screen))) return undefined;
+    let later = await this.action.afterStep(reading);
+    while (later.screen.keyboard && performance.now() < deadline)
+      later = await this.action.afterChange(later, ELEMENT_POLL_MS);
+    this.#noteCleared({ keyboard: true });
+    return later;
+  }
+
+  /** Scrolls to an element that is off screen, or under a bar or a floating button. */
+  async #reveal(element: Element, reading: Reading): Promise<Reading | undefined> {
+    const { screen } = reading;
+    if (element.touchAt || screen.source !== 'runtime' || isUnderOverlay(element, screen)) return undefined;
+    if (this.#tried.reveals++ >= MAX_REVEALS || !(await this.action.ask('reveal', element.key))) return undefined;
+    const later = await this.action.afterStep(reading, 'scroll');
+    this.#noteScroll(later);
+    return later;
+  }
+
+  async #awaitStillness(element: Element, reading: Reading): Promise<Reading | undefined> {
+    const { key, touchAt, approximate } = element;
+    const [earlier, waitedMs] = [this.#earlier, this.#waitedMs];
+    const mayMove = reading.looping.has(key) || reading.appeared.has(key);
+    const isStill = !mayMove || (earlier?.key === key && !hasMoved(earlier, element));
+    // An estimated frame does not show a native animation that is under way.
+    const mayBeAnimated = approximate && reading.screen.justChanged && waitedMs < ELEMENT_PATIENCE_MS;
+    if (isStill && !mayBeAnimated) return undefined;
+    // One that never stops, such as a pulsing button, can be touched at a point that it keeps covering.
+    if (waitedMs > MOVING_PATIENCE_MS && earlier && touchAt && contains(earlier.frame, touchAt)) return undefined;
+    if (waitedMs > 2 * MOVING_PATIENCE_MS)
+      throw new ToolError('moving', `${identify(element, this.action.format)} keeps moving. No touch was sent.`, {
+        hint: 'Wait until it stops, or tap by x and y.',
+      });
+    return this.#wait(reading, QUIET_MS, element);
+  }
+
+  /** Scrolls a virtualised list to the row whose data resembles `wanted`. If that is not the element, the list is put back. */
+  async #seek(wanted: string, start: Reading): Promise<Reading | undefined> {
+    const { action } = this;
+    let reading = start;
+    let movedList: string | undefined;
+    for (let step = 0; step < MAX_SEEKS && action.call.remainingMs > RESERVED_MS; step++) {
+      const row = await action.ask('seekRow', wanted);
+      if (!row) break;
+      if (await action.ask('scrollTo', row.key, row.offset)) {
+        movedList ??= row.key;
+        reading = await action.afterStep(reading, 'scroll');
+      } else {
+        // A list mounts its rows in batches.
+        const list = scrollOf(reading.screen, row.key);
+        reading = await action.afterChange(reading, ELEMENT_POLL_MS * 2);
+        if (JSON.stringify(list) === JSON.stringify(scrollOf(reading.screen, row.key))) break;
+      }
+      if (await this.#pick(reading.screen)) {
+        this.#noteScroll(reading);
+        return reading;
       }
     }
-    // Under a bar or a floating button, an element may be one scroll away from the open.
-    const mayScroll =
-      element && !element.touchAt && source === 'runtime' && !(overlay && element.blockedBy === overlay);
-    if (mayScroll && reveals++ < MAX_REVEALS && (await action.ask('reveal', element.key))) {
-      await action.absorb('scroll');
-      noteScroll();
-      began = performance.now();
-      continue;
-    }
-    if (element?.touchAt && !element.disabled) {
-      const isStill =
-        !(action.restless.has(element.key) || action.fresh.has(element.key)) ||
-        (earlier?.key === element.key && !hasMoved(earlier, element));
-      // One that never stops, such as a pulsing button, can be touched where it stays.
-      const staysPut = waitedMs > MOVING_PATIENCE_MS && earlier && contains(earlier.frame, element.touchAt);
-      if ((isStill && !(element.approximate && action.before.stirring && waitedMs < PATIENCE_MS)) || staysPut)
-        return result();
-      if (waitedMs > 2 * MOVING_PATIENCE_MS)
-        throw new ToolError('moving', `${identify(element, format)} keeps moving. No touch was sent.`, {
-          hint: 'Wait until it stops, or tap by x and y.',
-        });
-    } else if (waitedMs > PATIENCE_MS || (!element && (selector.ref ?? inFront))) {
-      const wanted = selector.testID ?? selector.text;
-      if (element || !wanted || hasSought || source !== 'runtime') return result();
-      hasSought = true;
-      if (!(await seek(action, wanted, async () => Boolean(await pick())))) return result();
-      noteScroll();
-      began = performance.now();
-      continue;
-    }
-    earlier = element;
-    await action.lookAgain(element?.touchAt && !element.disabled ? FRAME_MS : POLL_MS);
+    if (movedList && (await action.ask('scrollTo', movedList, scrollOf(start.screen, movedList)?.offset ?? 0)))
+      return action.afterStep(reading, 'scroll');
+    return reading === start ? undefined : reading;
   }
 }
+
+/** Waits briefly for an element to exist, be enabled and stand still, and clears the way to it. */
+export const approach = (action: Action, goal: Goal): Promise<Approached> => new Approach(action, goal).run();

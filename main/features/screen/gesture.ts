@@ -1,16 +1,19 @@
-// What tap, swipe, pinch and the keys share: watching the pixels, and putting the result together.
-import type { ErrorCode } from '../../../shared/error-codes.ts';
+// What tap, swipe, pinch and the keys share: sending input to the device, and gathering the evidence of its effect.
 import { z } from 'zod';
-import { centreOf, type Rect } from '../../../shared/geometry.ts';
-import { Action, type Receipt } from '../../apps/receipt.ts';
-import { PressReports } from './press-reports.ts';
-import { isNativeKey, readScreen, type Look, type Screen } from '../../apps/screen/screen.ts';
+import type { ErrorCode } from '../../../shared/error-codes.ts';
+import type { Point } from '../../../shared/geometry.ts';
+import type { Reaction } from '../../../shared/probe/screen.ts';
+import { Action, asNative } from '../../apps/action.ts';
+import { NOTHING_SHOWN, presentReceipt, type Receipt } from '../../apps/receipt.ts';
+import { isNativeKey, readScreen, type Look } from '../../apps/screen/screen.ts';
+import type { Expected, Reading } from '../../apps/settle.ts';
 import type { Call } from '../../base/call.ts';
 import type { ToolResult } from '../../calls/tool.ts';
+import { need, type Device, type Stroke } from '../../devices/device.ts';
+import type { Images } from '../../imaging/images.ts';
+import { toPicture, type Capture, type Picture } from '../../imaging/picture.ts';
+import { baselineOf, differenceFrom, pixelLines, type Baseline, type PixelEvidence } from './pixels.ts';
 import type { ToolContext } from './services.ts';
-import type { Device } from '../../devices/device.ts';
-import { diffThumbnails, toThumbnail, type Difference, type Thumbnail } from '../../imaging/diff.ts';
-import { toPicture, type Capture } from '../../imaging/picture.ts';
 import { toResultImage } from './tools/screenshot.ts';
 
 export const gestureOptions = {
@@ -23,140 +26,154 @@ type GestureOptions = z.output<z.ZodObject<typeof gestureOptions>>;
 
 export const isUnverified = ({ verify, burst }: GestureOptions): boolean => verify === false && !burst;
 
-export interface Outcome extends Receipt {
+export type Input =
+  | { kind: 'tap'; at: Point }
+  | { kind: 'drag'; from: Point; to: Point; durationMs: number; stepPoints?: number }
+  | { kind: 'fingers'; strokes: Stroke[]; durationMs: number }
+  | { kind: 'key'; key: string; durationMs?: number };
+
+/** A gesture that is ready to be sent. */
+export interface Plan {
+  tool: string;
+  /** The screen that it is aimed at. */
+  before: Reading;
+  inputs: Input[];
+  expected: Expected;
+  /** The tree may not show its effect. */
+  needsPixels?: boolean;
+}
+
+export interface Evidence extends Receipt, PixelEvidence {
   /** Whether any pixels changed, loops aside; absent when they were not compared. */
   repainted?: boolean;
 }
 
-interface Gesture extends GestureOptions {
-  tool: string;
-  /** Says what was sent, for when nothing is verified. */
-  sent: string;
-  perform(): Promise<void>;
-  after: Parameters<Action['finish']>[0];
-  /** The tree may not show this gesture's effect. */
-  needsPixels?: boolean;
-  judge(outcome: Outcome): Judgement;
+export interface Performed {
+  /** Absent when the caller asked for no verification. */
+  evidence?: Evidence;
+  /** The screen afterwards, where the caller is to see it. */
+  picture?: Picture;
 }
 
-interface Judgement {
+/** A verdict in words. */
+export interface Worded {
   headline: string;
   errorCode?: ErrorCode;
   hint?: string;
 }
 
-/** For a stroke after which the app is not there to show an effect. */
-export function judgeAbsence(done: string, { after, ended, newForeground }: Outcome): Judgement | undefined {
-  if (ended === 'gone')
-    return {
-      headline: `${done}: the app went away${newForeground ? `, and ${newForeground} is now in front` : ''}`,
-      errorCode: newForeground ? 'foreground_lost' : 'app_gone',
-      hint: 'If it crashed, get_logs has the cause. manage_device {action: "launch"} brings the app back.',
-    };
-  if (!newForeground) return after ? undefined : { headline: `${done}: its effect could not be read` };
-  return {
-    headline: `${done}: foregroundLost, ${newForeground} is now in front`,
-    errorCode: 'foreground_lost',
-    hint: 'If the system took the gesture, keep further from the edge. manage_device {action: "launch"} brings the app back.',
-  };
-}
-
 const BURST_FRAMES = 5;
-const MAX_REGIONS = 3;
 
 /** A ref from the system's tree is looked up there, even when the app's own is in front. */
 export async function beginAction(
   { app, vault, call, apps }: ToolContext,
-  ref: string | undefined,
-  look: Look = {},
+  look: Look,
+  ref?: string,
 ): Promise<Action> {
   const action = await Action.begin(app(), { vault }, call, look);
-  if (ref !== undefined && isNativeKey(apps.refs.lookup(ref).key) && action.before.source === 'runtime')
-    action.turnNative(await readScreen(app(), call, { ...look, native: true }));
-  return action;
+  const isNative = ref !== undefined && isNativeKey(apps.refs.lookup(ref).key);
+  if (!isNative || action.start.screen.source !== 'runtime') return action;
+  return action.startingFrom(asNative(action.start, await readScreen(app(), call, { ...look, native: true })));
 }
 
-function describePixels({ share, regions }: Difference): string {
-  if (!regions.length) return 'pixels unchanged';
-  const boxes = regions.slice(0, MAX_REGIONS).map((box) => {
-    const { x, y } = centreOf(box);
-    return `${box.width}x${box.height} at (${Math.round(x)},${Math.round(y)})`;
-  });
-  const more = regions.length > MAX_REGIONS ? ` and ${regions.length - MAX_REGIONS} more` : '';
-  return `pixels ${share < 0.001 ? '<0.1' : (share * 100).toFixed(1)}% changed: ${boxes.join(', ')}${more}`;
+function send(device: Device, input: Input, call: Call): Promise<void> {
+  if (input.kind === 'key') return need(device, 'keys').press(input.key, call, { durationMs: input.durationMs });
+  if (input.kind === 'fingers') return need(device, 'multiTouch').perform(input.strokes, input.durationMs, call);
+  if (input.kind === 'tap') return need(device, 'touch').tap(input.at, call);
+  return need(device, 'touch').drag(input.from, input.to, input.durationMs, call, { stepPoints: input.stepPoints });
 }
 
-/** The screen before a gesture, and the parts of it that were seen to change by themselves. */
-async function baseline(device: Device, call: Call): Promise<{ thumbnail: Thumbnail; loops: Rect[] }> {
-  const first = await toThumbnail(await device.screenshot(call, true));
-  const thumbnail = await toThumbnail(await device.screenshot(call, true));
-  return { thumbnail, loops: (await diffThumbnails(first, thumbnail)).regions };
-}
+/** Sends one planned gesture, and watches the app from just before it until it is disposed. */
+export class Gesture implements Disposable {
+  /** The presses that the app reported as they happened: the only evidence left by a handler that ends the run. */
+  readonly #presses: Reaction[] = [];
+  readonly #burstFrames: Capture[] = [];
+  #device?: Device;
+  #baseline?: Baseline;
+  #listening?: Disposable;
 
-/** Where the tree says that something loops: a spinner, a caret, or the whole lane of an element that travels. */
-function knownLoops({ before, restless }: Action, after?: Screen): Rect[] {
-  const { space } = before;
-  const { width, height } = space.sizeInPoints;
-  return before.elements
-    .filter(({ key, role, focused, kind }) => restless.has(key) || role === 'spinner' || (focused && kind === 'input'))
-    .map(({ key, frame }) => {
-      const later = (restless.has(key) && after?.elements.find((element) => element.key === key)?.frame) || frame;
-      return space.rectToPixels({
-        ...frame,
-        ...(later.x !== frame.x && { x: 0, width }),
-        ...(later.y !== frame.y && { y: 0, height }),
-      });
-    });
-}
+  constructor(
+    private readonly action: Action,
+    private readonly plan: Plan,
+    private readonly options: GestureOptions,
+  ) {}
 
-export async function runGesture(action: Action, gesture: Gesture, { images, call }: ToolContext): Promise<ToolResult> {
-  const { app, space, source } = action.before;
-  const { tool, verify, burst } = gesture;
-  const device = await app.needDevice(call);
-  space.needUpright();
-  const comparesPixels = burst === true || (verify ?? (gesture.needsPixels === true || source !== 'runtime'));
-  const start = comparesPixels ? await baseline(device, call) : undefined;
-  const frames: Capture[] = [];
-  const film = async () => {
-    while (frames.length < BURST_FRAMES) frames.push(await device.screenshot(call, true));
-  };
-  await action.needSameRun();
-  using presses = new PressReports(source === 'runtime' ? app.js?.probe : undefined);
-  await Promise.all([gesture.perform(), burst && film()]);
-  const receipt = isUnverified(gesture) ? undefined : await action.finish(gesture.after);
-
-  const showsPicture = gesture.screenshot ?? (receipt !== undefined && !(app.runtime && app.isLive));
-  // Unasked, pixels only count where the tree has nothing to say.
-  const readsPixels = start && (verify === true || burst === true || !receipt?.changed);
-  const capture = readsPixels || showsPicture ? await device.screenshot(call, Boolean(receipt?.after)) : undefined;
-  const picture = capture && (await toPicture(capture));
-  if (picture) images.add({ source: tool, device: device.name, picture });
-  const shown = showsPicture && picture ? [toResultImage(picture)] : [];
-  if (!receipt) return { text: `sent ${gesture.sent}, not verified.`, images: shown };
-
-  const compare = async (frame: Capture) =>
-    start &&
-    diffThumbnails(start.thumbnail, await toThumbnail(frame), [...start.loops, ...knownLoops(action, receipt.after)]);
-  const difference = capture && readsPixels ? await compare(capture) : undefined;
-  const lines = [...receipt.lines, ...(difference ? [describePixels(difference)] : [])];
-  let repainted = difference && difference.regions.length > 0;
-  if (burst) {
-    const differing = (await Promise.all(frames.map(compare))).flatMap((frame, index) =>
-      frame?.regions.length ? index : [],
-    );
-    const group = images.addBurst(tool, device.name, await Promise.all(frames.map((frame) => toPicture(frame))));
-    const what = differing.length
-      ? `${differing.join(', ')} differ from before${repainted ? '' : ', so the effect was brief'}`
-      : 'none differs from before';
-    lines.push(`burst of ${frames.length} frames: ${what}. get_images {groupId: "${group}", frameIndex}`);
-    repainted ||= differing.length > 0;
+  async perform(): Promise<void> {
+    const { app, call, run } = this.action;
+    const { space, source } = this.plan.before.screen;
+    const { verify, burst } = this.options;
+    const device = (this.#device = await app.needDevice(call));
+    space.needUpright();
+    if (burst || (verify ?? (this.plan.needsPixels === true || source !== 'runtime')))
+      this.#baseline = await baselineOf(device, call);
+    await this.action.needSameRun();
+    if (source === 'runtime')
+      this.#listening = app.can('screen')?.onPress((press) => run.isReplaced || this.#presses.push(press));
+    await Promise.all([this.#sendInputs(device), burst && this.#film(device)]);
   }
-  const reactions = receipt.after ? receipt.reactions : presses.seen;
-  const { headline, errorCode, hint } = gesture.judge({ ...receipt, reactions, repainted });
-  return {
-    text: [`${headline}. ${receipt.verdict}`.trim(), ...lines].join('\n'),
-    errorCode,
-    hint,
-    images: shown,
-  };
+
+  /** Pictures that are taken on the way are kept in `images`. */
+  async settle(images: Images): Promise<Performed> {
+    const { app, call } = this.action;
+    const { tool, before, expected } = this.plan;
+    const { verify, burst, screenshot } = this.options;
+    const device = this.#device ?? (await app.needDevice(call));
+    const receipt = isUnverified(this.options) ? undefined : await this.action.settle(expected, before);
+    const showsPicture = screenshot ?? (receipt !== undefined && !(app.runtime && app.isLive));
+    // Unless the caller asks, pixels only count where the tree shows no change.
+    const baseline = verify || burst || !receipt?.changed ? this.#baseline : undefined;
+    const capture = baseline || showsPicture ? await device.screenshot(call, Boolean(receipt?.after)) : undefined;
+    const taken = capture && (await toPicture(capture));
+    if (taken) images.add({ source: tool, device: device.name, picture: taken });
+    const picture = showsPicture ? taken : undefined;
+    if (!receipt) return { picture };
+
+    const evidence = { ...receipt, reactions: receipt.after ? receipt.reactions : this.#presses };
+    if (!baseline || !capture) return { evidence, picture };
+    const difference = await differenceFrom(baseline, capture, receipt);
+    const filmed = burst ? await this.#keepBurst(baseline, receipt, device, images) : undefined;
+    const repainted = difference.regions.length > 0 || Boolean(filmed?.differing.length);
+    return { evidence: { ...evidence, difference, burst: filmed, repainted }, picture };
+  }
+
+  [Symbol.dispose](): void {
+    this.#listening?.[Symbol.dispose]();
+  }
+
+  async #sendInputs(device: Device): Promise<void> {
+    for (const [at, input] of this.plan.inputs.entries()) {
+      if (at > 0) await this.action.needSameRun();
+      await send(device, input, this.action.call);
+    }
+  }
+
+  async #film(device: Device): Promise<void> {
+    const frames = this.#burstFrames;
+    while (frames.length < BURST_FRAMES) frames.push(await device.screenshot(this.action.call, true));
+  }
+
+  async #keepBurst(baseline: Baseline, receipt: Receipt, device: Device, images: Images): Promise<Evidence['burst']> {
+    const frames = this.#burstFrames;
+    const differences = await Promise.all(frames.map((frame) => differenceFrom(baseline, frame, receipt)));
+    const pictures = await Promise.all(frames.map((frame) => toPicture(frame)));
+    return {
+      groupId: images.addBurst(this.plan.tool, device.name, pictures),
+      frames: frames.length,
+      differing: differences.flatMap(({ regions }, at) => (regions.length ? at : [])),
+    };
+  }
+}
+
+/** `sent` says what was sent, for a gesture that was not verified and so has no verdict. */
+export function presentGesture(
+  { evidence, picture }: Performed,
+  sent: string,
+  verdict: Worded | undefined,
+  { vault }: ToolContext,
+): ToolResult {
+  const images = picture ? [toResultImage(picture)] : [];
+  if (!evidence || !verdict)
+    return { text: `sent ${sent}, not verified.`, images, facts: NOTHING_SHOWN };
+  const { headline, ...failure } = verdict;
+  return { ...presentReceipt(headline, evidence, { vault }, { more: pixelLines(evidence) }), ...failure, images };
 }

@@ -47,9 +47,9 @@ function best(elements: Element[], ...tiers: ((element: Element) => unknown)[]):
   return [];
 }
 
-const textsOf = ({ label, value, secure, aliases = [], links = [] }: Element) => [
+const textsOf = ({ label, texts = [], value, secure, aliases = [], links = [] }: Element) => [
   label,
-  ...(label.includes(' · ') ? label.split(' · ') : []),
+  ...texts,
   ...aliases,
   ...links,
   ...(value && !secure ? [value] : []),
@@ -143,7 +143,7 @@ export function locate(screen: Screen, selector: Selector, format: ScreenFormat,
 }
 
 /** The listed elements around one, nearest first. */
-export function ancestorsOf(screen: Screen, element: Element): Element[] {
+function ancestorsOf(screen: Screen, element: Element): Element[] {
   const parent = element.parent === undefined ? undefined : screen.elements.find(({ key }) => key === element.parent);
   return parent ? [parent, ...ancestorsOf(screen, parent)] : [];
 }
@@ -154,13 +154,28 @@ export function descendantsOf({ elements }: Screen, outer: Element): Element[] {
   return elements.filter(({ parent }) => isInside(parent));
 }
 
+/** A testID often sits on a wrapper around the control. */
+export function pickControl(screen: Screen, selector: Selector, format: ScreenFormat): Element | undefined {
+  const element = find(screen.elements, selector, format);
+  if (element?.kind !== 'view' || ancestorsOf(screen, element).some(isControl)) return element;
+  const inside = descendantsOf(screen, element).filter(isControl);
+  if (inside.length <= 1) return inside[0] ?? element;
+  throw new ToolError(
+    'ambiguous',
+    `${identify(element, format)} is no control itself, and holds ${inside.length}:${listElements(inside, format)}`,
+    {
+      hint: 'Use the ref of the one you mean.',
+    },
+  );
+}
+
 /** The selector that is likeliest to find this element, and no other, in a later run. */
 export function steadiestSelector(
   { elements }: Screen,
   element: Element,
   format: ScreenFormat,
 ): CallTarget['selector'] {
-  const texts = [...element.label.split(' · '), element.label, ...(element.aliases ?? [])].filter(
+  const texts = [...(element.texts ?? []), element.label, ...(element.aliases ?? [])].filter(
     (text) => text && text.length <= MAX_SELECTOR_CHARS,
   );
   const candidates = [...(element.testID ? [{ testID: element.testID }] : []), ...texts.map((text) => ({ text }))];

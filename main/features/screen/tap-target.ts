@@ -1,11 +1,12 @@
 import { centreOf, contains, type Point } from '../../../shared/geometry.ts';
-import type { Action } from '../../apps/receipt.ts';
-import { approach, type Approached } from './approach.ts';
-import { identify, isControl } from '../../apps/screen/format.ts';
-import { ancestorsOf, descendantsOf, find, fold, listElements, notFound, touchPoint, type Selector } from './locate.ts';
+import { asNative, type Action } from '../../apps/action.ts';
+import { identify } from '../../apps/screen/format.ts';
 import { readScreen, type Element, type Screen } from '../../apps/screen/screen.ts';
+import type { Reading } from '../../apps/settle.ts';
 import { ToolError } from '../../base/errors.ts';
 import { quote } from '../../base/text.ts';
+import { approach, type Approached } from './approach.ts';
+import { fold, notFound, pickControl, touchPoint, type Selector } from './locate.ts';
 import type { ToolContext } from './services.ts';
 import { joinWords, type OcrLine, type OcrText } from '../../imaging/ocr.ts';
 
@@ -18,21 +19,6 @@ export interface TapTarget extends Approached {
   name: string;
   /** Who found it, when the tree that was read first did not. */
   foundBy?: 'the accessibility tree' | 'OCR';
-}
-
-/** A testID often sits on a wrapper around the control. */
-function pickControl(screen: Screen, selector: Selector, { format }: Action): Element | undefined {
-  const element = find(screen.elements, selector, format);
-  if (element?.kind !== 'view' || ancestorsOf(screen, element).some(isControl)) return element;
-  const inside = descendantsOf(screen, element).filter(isControl);
-  if (inside.length <= 1) return inside[0] ?? element;
-  throw new ToolError(
-    'ambiguous',
-    `${identify(element, format)} is no control itself, and holds ${inside.length}:${listElements(inside, format)}`,
-    {
-      hint: 'Use the ref of the one you mean.',
-    },
-  );
 }
 
 /** Whole labels first, then runs of whole words. */
@@ -49,12 +35,11 @@ function phrasesIn(lines: OcrLine[], text: string): OcrText[] {
 }
 
 async function findByOcr(
-  { before, call }: Action,
+  { app, space, keyboard }: Screen,
   { text = '', index }: Selector,
-  { ocr }: ToolContext,
+  { ocr, call }: ToolContext,
   within?: Element,
 ): Promise<Point | undefined> {
-  const { app, space, keyboard } = before;
   const lines = await ocr.read(await (await app.needDevice(call)).screenshot(call, true), call);
   const points = phrasesIn(lines, text)
     .map(({ frame }) => centreOf(space.rectToPoints(frame)))
@@ -67,18 +52,18 @@ async function findByOcr(
 }
 
 /** The system's tree, if there is one that can be read. */
-async function systemScreen({ before: { app }, call }: Action): Promise<Screen | undefined> {
+async function systemScreen({ app }: Screen, { call }: ToolContext): Promise<Screen | undefined> {
   const screen = app.device?.accessibility && (await readScreen(app, call, { native: true, lenient: true }));
   return screen?.source === 'accessibility' ? screen : undefined;
 }
 
-/** Where the tree gives only an estimate, or no frame at all, asks those who know. */
-async function exactPoint(action: Action, element: Element, selector: Selector, context: ToolContext): Promise<Point> {
-  const { format } = action;
+/** Where the tree gives only an estimate, or no frame at all, asks OCR or the system's tree. */
+async function exactPoint(screen: Screen, element: Element, selector: Selector, context: ToolContext): Promise<Point> {
+  const format = { vault: context.vault };
   const at = touchPoint(element, format);
   const { text } = selector;
   if (text && element.links?.some((link) => fold(link).includes(fold(text))) && fold(text) !== fold(element.label)) {
-    const link = await findByOcr(action, selector, context, element);
+    const link = await findByOcr(screen, selector, context, element);
     if (link) return link;
     throw new ToolError(
       'not_found',
@@ -90,7 +75,7 @@ async function exactPoint(action: Action, element: Element, selector: Selector, 
   }
   if (!element.approximate) return at;
   const names = [element.label, ...(element.aliases ?? [])].filter(Boolean).map(fold);
-  const twins = (await systemScreen(action))?.elements.filter(
+  const twins = (await systemScreen(screen, context))?.elements.filter(
     ({ label, testID, touchAt }) =>
       touchAt && (element.testID ? testID === element.testID : names.includes(fold(label))),
   );
@@ -102,42 +87,48 @@ async function exactPoint(action: Action, element: Element, selector: Selector, 
 export async function findTarget(
   action: Action,
   selector: Selector,
-  options: { strategy: Strategy; maxDepth?: number },
+  { strategy, maxDepth }: { strategy: Strategy; maxDepth?: number },
   context: ToolContext,
 ): Promise<TapTarget> {
-  const { strategy, maxDepth } = options;
-  const { format } = action;
-  const pick = (screen: Screen, resolved: Selector) => pickControl(screen, resolved, action);
-  const readable = strategy !== 'ocr' && action.before.source !== 'pixels';
-  const { element, cleared }: Approached = readable ? await approach(action, selector, { pick, maxDepth }) : {};
-  if (element)
-    return {
-      element,
-      cleared,
-      name: identify(element, format),
-      at: await exactPoint(action, element, selector, context),
-    };
+  const { format, start } = action;
+  const { ref, component, text, testID } = selector;
+  const refKey = ref && context.apps.refs.lookup(ref).key;
+  const isInTree = strategy !== 'ocr' && start.screen.source !== 'pixels';
+  const { before, element, cleared }: Approached = isInTree
+    ? await approach(action, { kind: 'control', selector, refKey, maxDepth })
+    : { before: start };
+  const { screen } = before;
+  if (element) {
+    const at = await exactPoint(screen, element, selector, context);
+    return { before, element, cleared, at, name: identify(element, format) };
+  }
 
-  const screen = action.before;
-  const mayFallBack = !selector.ref && !selector.component && !screen.inFront;
-  const native =
-    mayFallBack && strategy === 'auto' && screen.source === 'runtime' ? await systemScreen(action) : undefined;
-  const found = native && pick(native, selector);
-  if (found) {
-    action.turnNative(native);
+  const mayFallBack = strategy === 'auto' && !ref && !component && !screen.inFront;
+  const native = mayFallBack && screen.source === 'runtime' ? await systemScreen(screen, context) : undefined;
+  const found = native && pickControl(native, selector, format);
+  if (found)
     return {
+      before: asNative(before, native),
       element: found,
       name: identify(found, format),
       at: touchPoint(found, format),
       foundBy: 'the accessibility tree',
     };
-  }
-  const { text, testID } = selector;
-  const at =
-    text && !testID && (strategy === 'ocr' || (strategy === 'auto' && mayFallBack))
-      ? await findByOcr(action, selector, context)
-      : undefined;
+
+  const mayRead = text && !testID && (strategy === 'ocr' || mayFallBack);
+  const at = mayRead ? await findByOcr(screen, selector, context) : undefined;
   if (!at || !text) throw notFound(screen, selector, format);
   const { x, y } = screen.space.toPixels(at);
-  return { at, name: `${quote(text)} at (${x},${y})`, foundBy: 'OCR' };
+  return { before, at, name: `${quote(text)} at (${x},${y})`, foundBy: 'OCR' };
+}
+
+export function pointTarget(before: Reading, pixel: Point, mayHitKeyboard: boolean): TapTarget {
+  const { space, keyboard } = before.screen;
+  const at = space.toPoints(pixel);
+  const name = `(${pixel.x},${pixel.y})`;
+  if (keyboard && !mayHitKeyboard && contains(keyboard, at))
+    throw new ToolError('blocked', `${name} is covered by the keyboard. No touch was sent.`, {
+      hint: 'Call dismiss_keyboard first, or add native: true to press the key that is there.',
+    });
+  return { before, at, name };
 }

@@ -12,14 +12,14 @@ export const channel: Channel<Services> = (viewer, services) => {
   viewer.handle(
     'inspect.stores',
     ofApp,
-    withApp((app, _params, call) => app.needJs().ask('listStores', [], call)),
+    withApp((app, _params, call) => app.need('stores').ask('listStores', [], call)),
   );
 
   viewer.handle(
     'inspect.store',
     ofApp.extend({ index: z.int() }),
     withApp(async (app, { index }, call) => {
-      const selection = await app.needJs().ask('readStore', [index, [], MAX_STATE_CHARS], call);
+      const selection = await app.need('stores').ask('readStore', [index, [], MAX_STATE_CHARS], call);
       return 'missingAt' in selection ? { data: undefined, isCut: false } : selection;
     }),
   );

@@ -12,13 +12,15 @@ const OVERRUN_CHARS = 1500;
 /** What the app is asked for, so that the result still fits in `maxChars` as whole JSON. */
 export const budgetFor = (maxChars: number): number => Math.max(maxChars - OVERRUN_CHARS, Math.ceil(maxChars / 2));
 
-export function showSelection(
-  selection: Selection,
-  root: string,
-  path: PathStep[],
-  maxChars: number,
-  vault: Vault,
-): ToolResult {
+/** A part of an app's state, with its credentials masked. */
+export interface Selected {
+  value: unknown;
+  /** Some of it did not fit, and is marked as cut. */
+  isCut: boolean;
+}
+
+/** Fails for a path that is not there. `root` names what the path starts from. */
+export function needSelected(selection: Selection, root: string, path: PathStep[], vault: Vault): Selected {
   if ('missingAt' in selection) {
     const { missingAt, keys, found } = selection;
     const wanted = path[missingAt] ?? '*';
@@ -36,8 +38,12 @@ export function showSelection(
   }
   // A lone string is redacted under its key, which may be all that marks it as a credential.
   const key = path.findLast((step) => step !== null) ?? '';
-  const { [key]: data } = vault.redactData({ [key]: selection.data });
-  const text = cut(vault.redact(JSON.stringify(data) ?? 'undefined'), maxChars, 'raise maxResultLength');
-  const note = selection.isCut ? '\nnote Parts marked … are cut: give a longer path, or raise maxResultLength.' : '';
+  const { [key]: value } = vault.redactData({ [key]: selection.data });
+  return { value, isCut: selection.isCut };
+}
+
+export function showSelected({ value, isCut }: Selected, maxChars: number, vault: Vault): ToolResult {
+  const text = cut(vault.redact(JSON.stringify(value) ?? 'undefined'), maxChars, 'raise maxResultLength');
+  const note = isCut ? '\nnote Parts marked … are cut: give a longer path, or raise maxResultLength.' : '';
   return { text: text + note, maxChars: maxChars + 500 };
 }

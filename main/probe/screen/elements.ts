@@ -16,7 +16,7 @@ import {
   text,
   textUnder,
 } from './kinds.ts';
-import { area, flag, hasWords, shownShare } from './naming.ts';
+import { area, flag, hasWords, joinTexts, shownShare } from './naming.ts';
 import { nativeControls } from './native-controls.ts';
 import { createReach } from './reach.ts';
 import { scrollStateOf } from './scrolling.ts';
@@ -114,12 +114,14 @@ export function describeElements(tree: HostTree, inputs: InputState, unsized: Ho
     return found;
   }
 
-  function namesOf(node: HostNode): string[] {
-    const kind = kinds.get(node);
+  function shownTexts(node: HostNode): string[] {
+    const showsText = node.name === 'RCTText' || (kinds.get(node) === 'button' && !isBackdrop(node));
+    return showsText ? textsIn(node, []).filter(hasWords) : [];
+  }
+
+  function namesOf(node: HostNode, texts = shownTexts(node)): string[] {
     const { props } = node;
-    const showsText = node.name === 'RCTText' || (kind === 'button' && !isBackdrop(node));
-    const shown = showsText ? textsIn(node, []).filter(hasWords).join(' · ') : '';
-    return [shown, spokenLabel(props), text(props.placeholder), text(props.alt)].filter(
+    return [joinTexts(texts), spokenLabel(props), text(props.placeholder), text(props.alt)].filter(
       (name, index, all): name is string => Boolean(name) && all.indexOf(name) === index,
     );
   }
@@ -143,7 +145,8 @@ export function describeElements(tree: HostTree, inputs: InputState, unsized: Ho
       (scope.invisible || (scope.inLabel && !testID && role !== 'spinner' && !(kind === 'image' && area(frame) > 1600)))
     )
       return undefined;
-    const [label = '', ...aliases] = namesOf(node);
+    const texts = shownTexts(node);
+    const [label = '', ...aliases] = namesOf(node, texts);
     if (!label && !testID && kind === 'text') return undefined;
     const element: ScreenElement = {
       key,
@@ -155,6 +158,7 @@ export function describeElements(tree: HostTree, inputs: InputState, unsized: Ho
       parent: scope.listed,
       shown: shownShare(frame, visible),
     };
+    if (texts.length > 1) element.texts = texts;
     if (aliases.length) element.aliases = aliases;
     if (inputs.isUncertain?.(node.fiber)) element.approximate = true;
     if (scope.losesTap && kind === 'button') element.losesTapToKeyboard = true;

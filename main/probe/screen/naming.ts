@@ -21,3 +21,6 @@ export function shownShare(frame: Rect, visible?: Rect): number | undefined {
   const share = visible ? Math.round((100 * area(visible)) / area(frame)) / 100 : 0;
   return share < 1 ? share : undefined;
 }
+
+/** The label of an element that shows these texts. */
+export const joinTexts = (texts: string[]): string => texts.join(' · ');

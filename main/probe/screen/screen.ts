@@ -1,5 +1,6 @@
 import { isPress, PRESS_TOPIC, type Reaction, type ScreenApi } from '../../../shared/probe/screen.ts';
 import type { ScreenSnapshot } from '../../../shared/screen.ts';
+import { RECENT_CHANGE_MS } from '../../../shared/settling.ts';
 import { clearTimer, setTimer, uptimeMs } from '../builtins.ts';
 import { appGlobal, type ProbeContext } from '../context.ts';
 import { currentRoute } from '../react/route.ts';
@@ -22,7 +23,6 @@ interface TextInputState {
 }
 
 const MAX_REACTIONS = 100;
-const STIRRING_MS = 35;
 /** Commits that follow each other this closely, with no action to explain them, are taken to go on. */
 const LOOP_GAP_MS = 400;
 
@@ -47,7 +47,7 @@ export function createScreen(context: ProbeContext): ScreenApi {
   const reacted = { add: (listener: () => void) => reactions.events.add(() => listener()) };
   let lastTree: HostTree | undefined;
   let seen: Reaction[] = [];
-  let stirredAt = -Infinity;
+  let changedAt = -Infinity;
   let commitsInARow = 0;
 
   const inputState = () => modules.defaultOf<TextInputState>('Libraries/Components/TextInput/TextInputState.js');
@@ -72,13 +72,13 @@ export function createScreen(context: ProbeContext): ScreenApi {
   }
 
   react.commits.add(() => {
-    commitsInARow = uptimeMs() - stirredAt < LOOP_GAP_MS ? commitsInARow + 1 : 0;
-    stirredAt = uptimeMs();
+    commitsInARow = uptimeMs() - changedAt < LOOP_GAP_MS ? commitsInARow + 1 : 0;
+    changedAt = uptimeMs();
   });
   // The end of a touch proves nothing: a long press may have opened a dialog by then.
   reactions.fingersDown.add(() => system.confirmInFront());
   reactions.events.add(({ event, key }) => {
-    stirredAt = uptimeMs();
+    changedAt = uptimeMs();
     if (seen.length >= MAX_REACTIONS || seen.some((other) => other.event === event && other.keys[0] === key)) return;
     const reaction = { event, keys: keysAround(key) };
     seen.push(reaction);
@@ -86,12 +86,12 @@ export function createScreen(context: ProbeContext): ScreenApi {
   });
 
   /** Reanimated moves views with no sign that the probe could see. */
-  const isStirring = () =>
-    uptimeMs() - stirredAt < (commitsInARow >= 2 ? LOOP_GAP_MS : STIRRING_MS) ||
+  const hasJustChanged = () =>
+    uptimeMs() - changedAt < (commitsInARow >= 2 ? LOOP_GAP_MS : RECENT_CHANGE_MS) ||
     reactions.isAnimating ||
     '__reanimatedModuleProxy' in appGlobal;
 
-  const read = (stirring = isStirring()) =>
+  const read = (justChanged = hasJustChanged()) =>
     withHostTree(context, (tree, platform): ScreenSnapshot => {
       lastTree = tree;
       reactions.watch();
@@ -117,7 +117,7 @@ export function createScreen(context: ProbeContext): ScreenApi {
         overlay: top === ROOT_WINDOW ? undefined : top,
         hiddenScreens: tree.hiddenScreens || undefined,
         obscured: system.obscured(tree.windows.length > 1),
-        stirring,
+        justChanged,
       };
     });
 
@@ -133,7 +133,7 @@ export function createScreen(context: ProbeContext): ScreenApi {
       const busyWith = () =>
         after && !seen.some(({ event }) => event === after) ? `waiting for the ${after}` : activity.busyWith;
       return settle(
-        { read, busyWith, isAsleep: () => system.isInBackground, stirs: [activity.changes, reacted, system.changes] },
+        { read, busyWith, isAsleep: () => system.isInBackground, signs: [activity.changes, reacted, system.changes] },
         options,
       ).then((settled) => {
         activity.endAction();

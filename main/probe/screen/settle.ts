@@ -1,5 +1,6 @@
 import type { Awaitable, SettleOptions } from '../../../shared/probe/screen.ts';
 import type { ScreenSnapshot } from '../../../shared/screen.ts';
+import { CHANGE_BATCH_MS, LOOP_CHANGES, LOOP_MS } from '../../../shared/settling.ts';
 import { clearTimer, setTimer, toJson, uptimeMs } from '../builtins.ts';
 import type { Listeners } from '../listeners.ts';
 import { isThenable } from '../preview.ts';
@@ -11,13 +12,8 @@ interface SettleSources {
   /** Android stops the timers of an app in the background, so there nothing can be waited for. */
   isAsleep?(): boolean;
   /** Reactions and finished work, each of which may lead to more. */
-  stirs: Pick<Listeners, 'add'>[];
+  signs: Pick<Listeners, 'add'>[];
 }
-
-/** An element that has kept changing for this long is a spinner or a clock, and no longer waited for. */
-const LOOP_MS = 600;
-const LOOP_CHANGES = 4;
-const CHANGE_BATCH_MS = 25;
 
 type Motion = 'still' | 'changing' | 'looping';
 
@@ -96,7 +92,7 @@ export function settle(
       () => read((screen) => finish(screen, sources.busyWith() ?? 'a screen that keeps changing')),
       timeoutMs,
     );
-    const removers = sources.stirs.map((source) => source.add(restart));
+    const removers = sources.signs.map((source) => source.add(restart));
     read((screen) => {
       motionOf(screen);
       restart();

@@ -1,5 +1,6 @@
 import { isPress, PRESS_TOPIC, type Reaction, type ScreenApi } from '../../../shared/probe/screen.ts';
 import type { ScreenSnapshot } from '../../../shared/screen.ts';
+import { RECENT_CHANGE_MS } from '../../../shared/settling.ts';
 import { clearTimer, setTimer, uptimeMs } from '../builtins.ts';
 import type { ProbeContext } from '../context.ts';
 import type { Fiber } from '../react/fiber.ts';
@@ -13,7 +14,6 @@ import { watchReactions } from './reactions.ts';
 import { reveal, scrollTo } from './scrolling.ts';
 
 const MAX_REACTIONS = 100;
-const STIRRING_MS = 35;
 const MAX_ANIMATION_MS = 1000;
 
 /** A spinner never ends, and is not waited for. */
@@ -33,11 +33,11 @@ export function createWebScreen(context: ProbeContext): ScreenApi {
   const changed = { add: (listener: () => void) => hooks.add(() => watchDocument(listener)) };
   let byKey = new Map<string, Element>();
   let seen: Reaction[] = [];
-  let stirredAt = -Infinity;
+  let changedAt = -Infinity;
 
-  react.commits.add(() => (stirredAt = uptimeMs()));
+  react.commits.add(() => (changedAt = uptimeMs()));
   reactions.add((reaction) => {
-    stirredAt = uptimeMs();
+    changedAt = uptimeMs();
     const isRepeat = seen.some(({ event, keys }) => event === reaction.event && keys[0] === reaction.keys[0]);
     if (seen.length >= MAX_REACTIONS || isRepeat) return;
     seen.push(reaction);
@@ -52,7 +52,7 @@ export function createWebScreen(context: ProbeContext): ScreenApi {
       ...page,
       size: { width, height },
       route: currentRoute(react) ?? { path: [location.pathname] },
-      stirring: uptimeMs() - stirredAt < STIRRING_MS || briefAnimations().length > 0,
+      justChanged: uptimeMs() - changedAt < RECENT_CHANGE_MS || briefAnimations().length > 0,
     };
   }
 
@@ -79,7 +79,7 @@ export function createWebScreen(context: ProbeContext): ScreenApi {
       return read();
     },
     settle: (options) =>
-      settle({ read, busyWith: () => busyWith(options.after), stirs: [activity.changes, reacted] }, options).then(
+      settle({ read, busyWith: () => busyWith(options.after), signs: [activity.changes, reacted] }, options).then(
         (settled) => {
           activity.endAction();
           return { ...settled, reactions: seen };

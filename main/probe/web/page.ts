@@ -1,7 +1,7 @@
 import { intersect, type Rect } from '../../../shared/geometry.ts';
 import { isControlKind, type ElementKind, type ScreenElement } from '../../../shared/screen.ts';
 import { componentOf } from '../react/fiber.ts';
-import { area, hasWords, shortSource, shownShare } from '../screen/naming.ts';
+import { area, hasWords, joinTexts, shortSource, shownShare } from '../screen/naming.ts';
 import { childNodesOf, fiberOf, frameOf, keyOf, viewport } from './dom.ts';
 import { controlKindOf, controlState, holdsText, roleOf, spokenNames, squeeze, testIdOf } from './kinds.ts';
 import { ERROR_OVERLAY, MODAL, reach } from './reach.ts';
@@ -67,7 +67,8 @@ export function readPage(): PageReading {
     const testID = testIdOf(element) ?? scope.testID;
     const role = roleOf(element);
     if (!isControl && scope.inLabel && !testID && role !== 'spinner') return undefined;
-    const shownText = showsText ? textsIn(element, []).filter(hasWords).join(' · ') : '';
+    const texts = showsText ? textsIn(element, []).filter(hasWords) : [];
+    const shownText = joinTexts(texts);
     const pictured =
       kind === 'button' && !shownText ? squeeze(element.querySelector('img[alt]')?.getAttribute('alt')) : '';
     const [label = '', ...aliases] = [shownText]
@@ -83,6 +84,7 @@ export function readPage(): PageReading {
       key: keyOf(element),
       kind,
       label,
+      texts: texts.length > 1 ? texts : undefined,
       frame,
       testID,
       role,

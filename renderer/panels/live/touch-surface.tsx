@@ -1,6 +1,7 @@
 import { useRef, useState, type KeyboardEvent, type PointerEvent, type WheelEvent } from 'react';
 import type { Frame } from '../../../shared/dashboard/core.ts';
 import type { Point, Size } from '../../../shared/geometry.ts';
+import { LONG_PRESS_MS } from '../../../shared/settling.ts';
 import { Problem } from '../../components/form.tsx';
 import { isOn, pointOf, ScreenPicture } from '../../components/phone-screen.tsx';
 import { useEntries } from '../../engine/context.tsx';
@@ -10,7 +11,6 @@ import { useTyping } from './typing.ts';
 
 /** A share of the screen's width: a press that moves less is a tap. */
 const TAP_SLOP = 0.025;
-const LONG_PRESS_MS = 500;
 const MIN_SWIPE_MS = 100;
 const MAX_GESTURE_MS = 3000;
 /** A turn of the wheel sends many events, and becomes one swipe when they stop. */

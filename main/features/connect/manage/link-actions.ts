@@ -1,4 +1,5 @@
-import { Action, type Receipt } from '../../../apps/receipt.ts';
+import { Action } from '../../../apps/action.ts';
+import { presentReceipt } from '../../../apps/receipt.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
@@ -6,9 +7,6 @@ import { need } from '../../../devices/device.ts';
 import { firstScreenLine } from '../tools/apps.ts';
 import { untilAttached, untilShown } from './attaching.ts';
 import { appIdOf, required, type DeviceAction } from './request.ts';
-
-const report = (headline: string, { verdict, lines }: Receipt) =>
-  [`${headline}. ${verdict}`.trim(), ...lines].join('\n');
 
 /** The port of this computer that an Expo Go or dev-client link sends the app to. */
 function devServerPort(link: URL): number | undefined {
@@ -41,7 +39,7 @@ export const linkActions = {
     const taker = (await links.open(url, call, appId)) ?? appId;
     const opened = `opened ${url} on ${device.name}${taker ? ` in ${taker}` : ''}`;
     if (device.platform === 'web') await firstScreenLine(app, call);
-    if (action) return report(opened, await action.finish('effect'));
+    if (action) return presentReceipt(opened, await action.settle('effect'), { vault });
     if (!metro) return [opened, ...(taker ? await untilAttached(context, device, taker) : [])].join('\n');
     const isServed = ({ runtime, deviceId }: typeof app) =>
       runtime?.identity.origin === metro.origin && deviceId === device.id;
@@ -53,10 +51,10 @@ export const linkActions = {
     const menu = need(device, 'devMenu');
     const action = device.accessibility && (await Action.begin(app, { vault }, call, { native: true, lenient: true }));
     await menu.open(call);
-    const receipt = await action?.finish('effect');
+    const receipt = await action?.settle('effect');
     if (!receipt || receipt.after?.source === 'pixels')
       return `asked ${device.name} for the dev menu, not verified: take a screenshot`;
-    if (receipt.changed) return report(`asked ${device.name} for the dev menu`, receipt);
+    if (receipt.changed) return presentReceipt(`asked ${device.name} for the dev menu`, receipt, { vault });
     throw new ToolError('no_effect', `No dev menu opened on ${device.name}.`, {
       hint: 'Only a development build that is in front has one.',
     });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
+import type { ToolResult } from '../../../calls/tool.ts';
 import type { ToolContext } from '../services.ts';
 import type { Target } from './target.ts';
 
@@ -35,7 +36,7 @@ export const manageInput = z.strictObject({
 export type ManageInput = z.output<typeof manageInput>;
 
 /** One action of manage_device on a device that is ready. */
-export type DeviceAction = (input: ManageInput, target: Target, context: ToolContext) => Promise<string>;
+export type DeviceAction = (input: ManageInput, target: Target, context: ToolContext) => Promise<string | ToolResult>;
 
 export function required(input: ManageInput, name: 'url' | 'path' | 'value', example: string): string {
   const given = input[name]?.trim();

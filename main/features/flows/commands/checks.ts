@@ -3,9 +3,10 @@ import { z } from 'zod';
 import { matches as matchesRule } from '../../../../shared/network/match.ts';
 import { checkMock } from '../../network/mock-spec.ts';
 import { logText } from '../../../timeline/log-lines.ts';
-import { ToolError } from '../../../base/errors.ts';
+import { hasCode, messageOf, ToolError } from '../../../base/errors.ts';
 import { cut, plural, quote } from '../../../base/text.ts';
 import { isRecord } from '../../../calls/arguments.ts';
+import { reduxGetState } from '../../stores/tools/stores.ts';
 import { integer, milliseconds, name, oneOrMany, pattern, word } from '../format/fields.ts';
 import { errorsSince, hasEnded, isIdle, requestsOf, settled, spinnersOn } from '../run/evidence.ts';
 import { matcherOf } from '../format/pattern.ts';
@@ -51,6 +52,7 @@ function parsed(text = ''): unknown {
   try {
     return JSON.parse(text);
   } catch {
+    // A body that is not JSON is compared as text.
     return text;
   }
 }
@@ -112,13 +114,16 @@ const assertState = defineCommand({
     let actual: unknown;
     let missing: string | undefined;
     const isMet = await run.target.until(async () => {
-      // A path that is not there yet may be about to be.
-      const text = await run.target.invoke('redux_get_state', { path, store, maxResultLength: MAX_STATE_CHARS }, [
-        'unknown_path',
-      ]);
-      missing = text.startsWith('unknown_path: ') ? text.split('\n')[0] : undefined;
-      if (missing) return false;
-      actual = parsed(text);
+      try {
+        const { data } = await run.target.invokeTool(reduxGetState, { path, store, maxResultLength: MAX_STATE_CHARS });
+        // A flow has no other way to write `undefined` than as a word.
+        [actual, missing] = [data?.value === undefined ? 'undefined' : data.value, undefined];
+      } catch (error) {
+        // A path that is not there yet may be about to be.
+        if (!hasCode(error, 'unknown_path')) throw error;
+        missing = `unknown_path: ${messageOf(error)}`;
+        return false;
+      }
       return (
         (equals === undefined || isSame(actual, equals, false)) &&
         (contains === undefined ||

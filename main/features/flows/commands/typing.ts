@@ -1,7 +1,10 @@
 import { randomInt } from 'node:crypto';
 import { z } from 'zod';
 import type { Element } from '../../../apps/screen/screen.ts';
+import { firstLine } from '../../../apps/receipt.ts';
 import { ToolError } from '../../../base/errors.ts';
+import { describeTyping, inputText } from '../../screen/tools/input-text.ts';
+import { dismissKeyboard, pressKey } from '../../screen/tools/keys.ts';
 import { integer, name, text } from '../format/fields.ts';
 import { NEEDS_SELECTOR, selectorFields, selects } from '../format/selector.ts';
 import { matcherOf } from '../format/pattern.ts';
@@ -33,10 +36,13 @@ async function type(run: FlowRun, what: { text: string } | { secret: string }): 
   // A saved flow holds a secret of its `env` as a marker.
   const secret = 'text' in what ? secretIn(what.text) : what.secret;
   // A field may rewrite or cap what is typed, and the flow's next assertion is the judge of that.
-  const [headline = ''] = (
-    await run.target.invoke('input_text', { ref, ...(secret ? { secret } : what) }, ['text_differs', 'text_truncated'])
-  ).split('\n');
-  if (/ instead|maxLength|keyboard layout|no field changed/.test(headline)) run.outputs.push(`note ${headline}`);
+  const { data } = await run.target.invokeTool(inputText, { ref, ...(secret ? { secret } : what) }, [
+    'text_differs',
+    'text_truncated',
+  ]);
+  if (!data?.verdict.errorCode && !data?.firstVerdict) return;
+  const { vault } = run.context;
+  run.outputs.push(`note ${vault.redact(firstLine(describeTyping(data, { vault }), data.receipt))}`);
 }
 
 const randomOf = (alphabet: string, length: number) =>
@@ -76,13 +82,13 @@ export const TYPING_COMMANDS = {
       const { ref, value } = await focusedField(run);
       if (value === undefined) {
         for (let erased = 0; erased < Math.min(charactersToErase, DEFAULT_ERASED); erased++)
-          await run.target.invoke('press_key', { key: 'DEL' }, ['no_effect']);
+          await run.target.invokeTool(pressKey, { key: 'DEL' }, ['no_effect']);
         return;
       }
       const characters = Array.from(value);
       if (!charactersToErase || !characters.length) return;
       const kept = characters.slice(0, Math.max(0, characters.length - charactersToErase)).join('');
-      await run.target.invoke('input_text', { ref, text: kept, replace: true }, ['text_differs']);
+      await run.target.invokeTool(inputText, { ref, text: kept, replace: true }, ['text_differs']);
     },
   }),
   copyTextFrom: defineCommand({
@@ -113,14 +119,14 @@ export const TYPING_COMMANDS = {
         .pipe(z.enum(Object.keys(MAESTRO_KEYS), `must be one of ${Object.keys(MAESTRO_KEYS).join(', ')}`)),
     }),
     run: async ({ key }, { target }) =>
-      void (await target.invoke('press_key', { key: MAESTRO_KEYS[key] }, ['no_effect'])),
+      void (await target.invokeTool(pressKey, { key: MAESTRO_KEYS[key] ?? key }, ['no_effect'])),
   }),
   back: defineCommand({
     input: options({}),
-    run: async (_input, { target }) => void (await target.invoke('press_key', { key: 'BACK' }, ['no_effect'])),
+    run: async (_input, { target }) => void (await target.invokeTool(pressKey, { key: 'BACK' }, ['no_effect'])),
   }),
   hideKeyboard: defineCommand({
     input: options({}),
-    run: async (_input, { target }) => void (await target.invoke('dismiss_keyboard')),
+    run: async (_input, { target }) => void (await target.invokeTool(dismissKeyboard, {})),
   }),
 };

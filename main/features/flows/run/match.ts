@@ -9,7 +9,7 @@ const LONG_TEXT_CHARS = 200;
 const SQUARE_TOLERANCE = 0.03;
 
 /** A control's label joins the texts inside it, each of which is an element of its own to Maestro. */
-const partsOf = ({ label, kind }: Element) => (kind === 'text' ? [] : label.split(' · '));
+const partsOf = ({ texts = [], kind }: Element) => (kind === 'text' ? [] : texts);
 
 export const textsOf = (element: Element): string[] =>
   [

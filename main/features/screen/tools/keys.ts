@@ -1,19 +1,22 @@
 import { z } from 'zod';
-import { isAppFailure } from '../../../apps/app-run.ts';
-import { awaitChange, type Action } from '../../../apps/receipt.ts';
+import { ELEMENT_POLL_MS, KEYBOARD_CLOSES_MS } from '../../../../shared/settling.ts';
+import type { Action } from '../../../apps/action.ts';
+import { NOTHING_SHOWN, presentReceipt } from '../../../apps/receipt.ts';
+import { awaitChange } from '../../../apps/settle.ts';
+import { isAppAway } from '../../../apps/wait-until.ts';
 import { lowerKeyboard } from '../approach.ts';
-import { readScreen } from '../../../apps/screen/screen.ts';
+import { readScreen, type Screen } from '../../../apps/screen/screen.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { defineAlias } from '../../../calls/tool.ts';
 import { defineTool } from '../services.ts';
 import { need } from '../../../devices/device.ts';
 import { device } from '../../../calls/common-arguments.ts';
-import { beginAction, runGesture } from '../gesture.ts';
+import { beginAction, Gesture, presentGesture, type Evidence, type Input, type Plan } from '../gesture.ts';
 import { plain } from '../../../../shared/phrases.ts';
 import { MAESTRO_KEYS, step } from '../../../calls/flow-steps.ts';
 
-const KEYBOARD_CLOSES_MS = 1500;
-const KEYBOARD_POLL_MS = 250;
+const showsEffect = ({ changed, activity, repainted, reactions }: Evidence) =>
+  changed || repainted === true || activity.length > 0 || reactions.length > 0;
 
 export const pressKey = defineTool({
   name: 'press_key',
@@ -33,24 +36,20 @@ export const pressKey = defineTool({
     return name === undefined ? undefined : [name === 'back' ? step('back') : step('pressKey', { key: name })];
   },
   async run({ key, durationMs, screenshot }, context) {
-    const { app, call, aim } = context;
-    const keys = need(await app().needDevice(call), 'keys');
-    const action = await beginAction(context, undefined, { lenient: true });
+    const { app, call, aim, images } = context;
+    need(await app().needDevice(call), 'keys');
+    const action = await beginAction(context, { lenient: true });
     aim({ label: key });
-    return runGesture(
-      action,
-      {
-        tool: 'press_key',
-        screenshot,
-        sent: key,
-        after: 'effect',
-        perform: () => keys.press(key, call, { durationMs }),
-        judge: ({ changed, stirred, repainted, reactions }) => ({
-          headline: `pressed ${key}${changed || stirred || repainted || reactions.length ? '' : ': no effect was seen'}`,
-        }),
-      },
-      context,
-    );
+    const inputs: Input[] = [{ kind: 'key', key, durationMs }];
+    const plan: Plan = { tool: 'press_key', before: action.start, inputs, expected: 'effect' };
+    using gesture = new Gesture(action, plan, { screenshot });
+    await gesture.perform();
+    const { evidence, picture } = await gesture.settle(images);
+    return { evidence, picture, hadEffect: evidence !== undefined && showsEffect(evidence) };
+  },
+  present({ hadEffect, ...performed }, { key }, context) {
+    const headline = `pressed ${key}${hadEffect ? '' : ': no effect was seen'}`;
+    return presentGesture(performed, key, { headline }, context);
   },
 });
 
@@ -76,15 +75,30 @@ export const iosButton = defineAlias(pressKey, {
   }),
 });
 
-async function untilKeyboardDown({ before, call, run }: Action): Promise<void> {
+async function untilKeyboardDown({ app, start, call, run }: Action): Promise<void> {
   const deadline = performance.now() + KEYBOARD_CLOSES_MS;
   try {
-    while (performance.now() < deadline && (await readScreen(before.app, call, { run })).keyboard)
-      await awaitChange(before, KEYBOARD_POLL_MS, call, run);
+    while (performance.now() < deadline && (await readScreen(app, call, { run })).keyboard)
+      await awaitChange(start.screen, ELEMENT_POLL_MS, call, run);
   } catch (error) {
     // The receipt says what became of the app.
-    if (!isAppFailure(error)) throw error;
+    if (!isAppAway(error)) throw error;
   }
+}
+
+/** For a keyboard that there was no means to lower. */
+function needKeyboardDown({ app, source, system, keyboard }: Screen): void {
+  // Only Android 11 and later list the keyboard, among the insets.
+  if (source !== 'runtime' && !system?.insets)
+    throw new ToolError('unsupported', `${app.deviceName} cannot say whether its keyboard is up.`, {
+      hint: 'Take a screenshot. If it is up, tap outside the field or press_key ENTER.',
+    });
+  if (keyboard)
+    throw new ToolError(
+      'keyboard_up',
+      'The keyboard is up, but no React input has the focus: a native field owns it, as in a web view or a system dialog.',
+      { hint: 'Tap outside the field, or press_key ENTER.' },
+    );
 }
 
 export const dismissKeyboard = defineTool({
@@ -96,35 +110,21 @@ export const dismissKeyboard = defineTool({
   input: z.strictObject({ device }),
   record: () => [step('hideKeyboard')],
   async run(_input, context) {
-    const { app, aim } = context;
-    const action = await beginAction(context, undefined, { lenient: true, system: true });
-    const { before } = action;
-    aim({ label: 'keyboard' });
-    if (!(await lowerKeyboard(action))) {
-      // Only Android 11 and later list the keyboard, among the insets.
-      if (before.source !== 'runtime' && !before.system?.insets)
-        throw new ToolError('unsupported', `${app().deviceName} cannot say whether its keyboard is up.`, {
-          hint: 'Take a screenshot. If it is up, tap outside the field or press_key ENTER.',
-        });
-      if (!before.keyboard) return 'The keyboard is down already.';
-      throw new ToolError(
-        'keyboard_up',
-        'The keyboard is up, but no React input has the focus: a native field owns it, as in a web view or a system dialog.',
-        {
-          hint: 'Tap outside the field, or press_key ENTER.',
-        },
-      );
+    const action = await beginAction(context, { lenient: true, system: true });
+    const { screen } = action.start;
+    context.aim({ label: 'keyboard' });
+    if (!(await lowerKeyboard(action, screen))) {
+      needKeyboardDown(screen);
+      return { wasUp: false, isUp: false };
     }
-    if (before.source === 'runtime') await untilKeyboardDown(action);
-    const { after, verdict, lines } = await action.finish();
-    const headline = after?.keyboard
-      ? 'the keyboard is still up'
-      : before.keyboard
-        ? 'closed the keyboard'
-        : 'took the focus from the field; no keyboard was up';
-    return {
-      text: [`${headline}. ${verdict}`, ...lines.filter((line) => line !== 'keyboard down')].join('\n'),
-      errorCode: after?.keyboard && 'keyboard_up',
-    };
+    if (screen.source === 'runtime') await untilKeyboardDown(action);
+    const receipt = await action.settle();
+    return { receipt, wasUp: Boolean(screen.keyboard), isUp: Boolean(receipt.after?.keyboard) };
+  },
+  present({ receipt, wasUp, isUp }, _input, { vault }) {
+    if (!receipt) return { text: 'The keyboard is down already.', facts: NOTHING_SHOWN };
+    if (isUp) return { ...presentReceipt('the keyboard is still up', receipt, { vault }), errorCode: 'keyboard_up' };
+    const headline = wasUp ? 'closed the keyboard' : 'took the focus from the field; no keyboard was up';
+    return presentReceipt(headline, receipt, { vault }, { omit: ({ change }) => change === 'keyboard' });
   },
 });

@@ -1,9 +1,10 @@
-import type { ErrorCode } from '../../../../shared/error-codes.ts';
 import { z } from 'zod';
-import type { RouterState } from '../../../../shared/probe/navigation.ts';
+import type { ErrorCode } from '../../../../shared/error-codes.ts';
+import type { NavigationVerb, RouterState } from '../../../../shared/probe/navigation.ts';
 import { AppRun } from '../../../apps/app-run.ts';
-import { findDestination, routeNames } from '../destination.ts';
-import { Action } from '../../../apps/receipt.ts';
+import { findDestination, routeNames, type Destination } from '../destination.ts';
+import { Action } from '../../../apps/action.ts';
+import { presentReceipt, type Receipt } from '../../../apps/receipt.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
@@ -21,6 +22,62 @@ function table(state: RouterState): string[] {
       ? ['note Screens of a navigator that has not been opened, or that are not rendered now, are not known.']
       : [];
   return [`${state.router}, at ${place(state)}. Routes:`, ...routeNames(state.routes), ...note];
+}
+
+/** One try to move the router. */
+interface Move {
+  verb: NavigationVerb;
+  destination?: Destination;
+  wasThere: boolean;
+  receipt: Receipt;
+  thrown?: string;
+  /** Absent when the router could not be read afterwards. */
+  reached?: RouterState;
+}
+
+type Finding = 'threw' | 'restarted' | 'routerGone' | 'already' | 'held' | 'redirected' | 'moved';
+
+const ERROR_CODES: Partial<Record<Finding, ErrorCode>> = {
+  threw: 'threw',
+  restarted: 'app_reloaded',
+  routerGone: 'not_moved',
+  held: 'not_moved',
+  redirected: 'redirected',
+};
+
+/** Going back has no destination. */
+function destinationOf(to: string | undefined, verb: NavigationVerb, state: RouterState): Destination | undefined {
+  const advice = 'Give `to`, or action "back" alone.';
+  if (verb === 'back') {
+    if (to !== undefined) throw badArguments('back takes no destination.', advice);
+    if (state.canGoBack) return undefined;
+    throw new ToolError('no_history', `There is no screen behind ${place(state)}.`, { hint: 'Name a route with `to`.' });
+  }
+  if (to === undefined && verb !== 'reset')
+    throw badArguments(`${verb} needs \`to\`. Routes: ${routeNames(state.routes).join(', ')}.`, advice);
+  const first = state.router === 'Expo Router' ? '/' : (state.routes[0]?.path[0] ?? '');
+  return findDestination(to ?? first, verb, state);
+}
+
+function judgeMove(before: RouterState, { destination, wasThere, receipt, thrown, reached }: Move): Finding {
+  if (thrown) return 'threw';
+  if (receipt.ended === 'restarted') return 'restarted';
+  if (!reached) return 'routerGone';
+  if (reached.signature === before.signature) return wasThere ? 'already' : 'held';
+  return destination?.isReached(reached.path) === false ? 'redirected' : 'moved';
+}
+
+function describeMove(finding: Finding, before: RouterState, move: Move): string {
+  const { verb, destination, thrown = '', reached = before } = move;
+  return {
+    threw: `${before.router} threw ${quote(thrown)}`,
+    restarted: `asked ${before.router} to move, and could not see where it led`,
+    routerGone: 'the router went away before it had moved',
+    already: `already at ${place(reached)}`,
+    held: `the route stayed ${place(reached)}: a guard or a beforeRemove listener may have held it`,
+    redirected: `ended at ${place(reached)}, not at ${destination?.to.join(' > ')}`,
+    moved: `${verb === 'back' ? 'went back' : 'navigated'} to ${place(reached)} (${reached.router})`,
+  }[finding];
 }
 
 export const navigate = defineTool({
@@ -45,47 +102,24 @@ export const navigate = defineTool({
       throw new ToolError('no_router', 'No React Navigation container or Expo Router is mounted and ready.', {
         hint: 'Use tap, or open a deep link with manage_device.',
       });
-    const hasNoTarget = to === undefined && verb !== 'back' && verb !== 'reset';
-    if (hasNoTarget && routeTable) return table(before).join('\n');
-    if (hasNoTarget || (verb === 'back' && to !== undefined))
-      throw badArguments(
-        hasNoTarget
-          ? `${verb} needs \`to\`. Routes: ${routeNames(before.routes).join(', ')}.`
-          : 'back takes no destination.',
-        'Give `to`, or action "back" alone.',
-      );
-    if (verb === 'back' && !before.canGoBack)
-      throw new ToolError('no_history', `There is no screen behind ${place(before)}.`, {
-        hint: 'Name a route with `to`.',
-      });
-    const first = before.router === 'Expo Router' ? '/' : (before.routes[0]?.path[0] ?? '');
-    const destination = verb === 'back' ? undefined : findDestination(to ?? first, verb, before);
+    if (routeTable && to === undefined && verb !== 'back' && verb !== 'reset') return { before };
+    const destination = destinationOf(to, verb, before);
     const wasThere = verb === 'navigate' && destination?.isReached(before.path) === true;
 
     const action = await Action.begin(app(), { vault }, call, { run });
-    const { thrown } =
-      (await action.perform('navigate', verb, destination?.to ?? [], params ?? null, wasThere ? 0 : MOVE_TIMEOUT_MS)) ??
-      {};
-    const receipt = await action.finish();
-    const after = receipt.after && (await action.ask('readRouter'));
-    const [outcome, errorCode] = ((): [string, ErrorCode?] => {
-      if (thrown) return [`${before.router} threw ${quote(thrown)}`, 'threw'];
-      if (receipt.ended === 'restarted')
-        return [`asked ${before.router} to move, and could not see where it led`, 'app_reloaded'];
-      if (!after) return ['the router went away before it had moved', 'not_moved'];
-      const hasMoved = after.signature !== before.signature;
-      if (!hasMoved && wasThere) return [`already at ${place(after)}`];
-      if (!hasMoved)
-        return [`the route stayed ${place(after)}: a guard or a beforeRemove listener may have held it`, 'not_moved'];
-      if (destination?.isReached(after.path) === false)
-        return [`ended at ${place(after)}, not at ${destination.to.join(' > ')}`, 'redirected'];
-      return [`${verb === 'back' ? 'went back' : 'navigated'} to ${place(after)} (${after.router})`];
-    })();
+    const waitMs = wasThere ? 0 : MOVE_TIMEOUT_MS;
+    const answer = await action.perform('navigate', verb, destination?.to ?? [], params ?? null, waitMs);
+    const receipt = await action.settle();
+    const reached = receipt.after && (await action.ask('readRouter'));
+    const move: Move = { verb, destination, wasThere, receipt, thrown: answer?.thrown, reached };
+    return { before, move, finding: judgeMove(before, move) };
+  },
+  present({ before, move, finding }, { routeTable }, { vault }) {
+    if (!move) return table(before).join('\n');
+    const more = routeTable && move.reached ? table(move.reached) : [];
     return {
-      text: [`${outcome}. ${receipt.verdict}`, ...receipt.lines, ...(routeTable && after ? table(after) : [])].join(
-        '\n',
-      ),
-      errorCode,
+      ...presentReceipt(describeMove(finding, before, move), move.receipt, { vault }, { more }),
+      errorCode: ERROR_CODES[finding],
     };
   },
 });

@@ -5,7 +5,10 @@ import { badArguments } from '../../../calls/arguments.ts';
 import { defineTool } from '../services.ts';
 import { need } from '../../../devices/device.ts';
 import { device } from '../../../calls/common-arguments.ts';
-import { beginAction, gestureOptions, isUnverified, judgeAbsence, runGesture } from '../gesture.ts';
+import type { Screen } from '../../../apps/screen/screen.ts';
+import { judgeAbsence, wordAbsence, type Absence } from '../absence.ts';
+import { beginAction, Gesture, gestureOptions, isUnverified, presentGesture } from '../gesture.ts';
+import type { Evidence, Input, Worded } from '../gesture.ts';
 import { safeArea } from '../safe-area.ts';
 
 /** Fingers closer to the centre than this are taken for one. */
@@ -21,13 +24,7 @@ function roomAround(focus: Point, unit: Point, area: Rect): number {
   return Math.min(along('x', area.width), along('y', area.height));
 }
 
-export const pinch = defineTool({
-  name: 'pinch',
-  group: 'act',
-  description:
-    'Zoom with two real fingers: out zooms in. Needs an Android emulator, a web page, or an idb that can pinch.',
-  effect: 'act',
-  input: z.strictObject({
+const pinchInput = z.strictObject({
     direction: z.enum(['in', 'out']).default('out'),
     scale: z.number().gt(1).max(100).default(3).describe("The ratio of the fingers' distances"),
     x: z.number().optional(),
@@ -42,16 +39,13 @@ export const pinch = defineTool({
     durationMs: z.number().min(16).max(3000).default(DEFAULT_DURATION_MS),
     ...gestureOptions,
     device,
-  }),
-  timeoutMs: ({ durationMs }) => 30_000 + MAX_STEPS * durationMs,
-  async run(input, context) {
-    const { app, call, aim } = context;
-    const { direction, scale, angle, durationMs, span = direction === 'out' ? 1 : 0.5 } = input;
-    const fingers = need(await app().needDevice(call), 'multiTouch');
-    const action = await beginAction(context, undefined, { lenient: true, system: true, blind: isUnverified(input) });
-    const { before } = action;
-    const { space } = before;
-    const area = safeArea(before);
+  });
+
+/** The strokes of the two fingers. A large scale takes several pinches in a row. */
+function placeFingers(screen: Screen, input: z.output<typeof pinchInput>) {
+  const { direction, scale, angle, durationMs, span = direction === 'out' ? 1 : 0.5 } = input;
+  const { space } = screen;
+    const area = safeArea(screen);
     const middle = space.toPixels(centreOf(area));
     const pixel = { x: input.x ?? middle.x, y: input.y ?? middle.y };
     const focus = space.toPoints(pixel);
@@ -68,34 +62,50 @@ export const pinch = defineTool({
     const [first, last] = direction === 'out' ? [inner, outer] : [outer, inner];
     const at = (radius: number) => ({ x: focus.x + unit.x * radius, y: focus.y + unit.y * radius });
     const strokes = [-1, 1].map((side) => ({ from: at(side * first), to: at(side * last) }));
+  return {
+    pixel,
+    path: [at(-outer), at(outer)].map((point) => space.toPixels(point)),
+    inputs: Array<Input>(steps).fill({ kind: 'fingers', strokes, durationMs }),
+  };
+}
+
+type PinchVerdict = Absence | { finding: 'changed' } | { finding: 'unchanged' };
+
+const judgePinch = (evidence: Evidence): PinchVerdict =>
+  judgeAbsence(evidence) ?? (evidence.changed || evidence.repainted ? { finding: 'changed' } : { finding: 'unchanged' });
+
+function word(done: string, verdict: PinchVerdict): Worded {
+  if (verdict.finding === 'changed') return { headline: `${done}: the screen changed` };
+  if (verdict.finding !== 'unchanged') return wordAbsence(done, verdict);
+  return {
+    headline: `${done}: nothing changed`,
+    errorCode: 'no_effect',
+    hint: 'Aim x and y at something that zooms, and lower span so that both fingers land on it.',
+  };
+}
+
+export const pinch = defineTool({
+  name: 'pinch',
+  group: 'act',
+  description:
+    'Zoom with two real fingers: out zooms in. Needs an Android emulator, a web page, or an idb that can pinch.',
+  effect: 'act',
+  input: pinchInput,
+  timeoutMs: ({ durationMs }) => 30_000 + MAX_STEPS * durationMs,
+  async run(input, context) {
+    const { app, call, aim, images } = context;
+    need(await app().needDevice(call), 'multiTouch');
+    const action = await beginAction(context, { lenient: true, system: true, blind: isUnverified(input) });
+    const before = action.start;
+    const { pixel, path, inputs } = placeFingers(before.screen, input);
+    aim({ label: `pinch ${input.direction}`, path });
+    using gesture = new Gesture(action, { tool: 'pinch', before, inputs, expected: 'effect', needsPixels: true }, input);
+    await gesture.perform();
+    const { evidence, picture } = await gesture.settle(images);
+    return { pixel, steps: inputs.length, evidence, picture, verdict: evidence && judgePinch(evidence) };
+  },
+  present({ pixel, steps, verdict, ...performed }, { direction, scale }, context) {
     const sent = `${direction} x${scale} at (${pixel.x},${pixel.y})${steps > 1 ? ` in ${plural(steps, 'stroke')}` : ''}`;
-    aim({ label: `pinch ${direction}`, path: [at(-outer), at(outer)].map((point) => space.toPixels(point)) });
-    return runGesture(
-      action,
-      {
-        ...input,
-        tool: 'pinch',
-        sent: `a pinch ${sent}`,
-        after: 'effect',
-        needsPixels: true,
-        async perform() {
-          for (let step = 0; step < steps; step++) {
-            if (step > 0) await action.needSameRun();
-            await fingers.perform(strokes, durationMs, call);
-          }
-        },
-        judge(outcome) {
-          const absence = judgeAbsence(`pinched ${sent}`, outcome);
-          if (absence) return absence;
-          if (outcome.changed || outcome.repainted) return { headline: `pinched ${sent}: the screen changed` };
-          return {
-            headline: `pinched ${sent}: nothing changed`,
-            errorCode: 'no_effect',
-            hint: 'Aim x and y at something that zooms, and lower span so that both fingers land on it.',
-          };
-        },
-      },
-      context,
-    );
+    return presentGesture(performed, `a pinch ${sent}`, verdict && word(`pinched ${sent}`, verdict), context);
   },
 });

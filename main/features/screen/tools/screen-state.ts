@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { App } from '../../../apps/app.ts';
+import type { Entry } from '../../../../shared/timeline/entry.ts';
 import { describeRoute, formatScreen } from '../../../apps/screen/format.ts';
 import { readScreen } from '../../../apps/screen/screen.ts';
 import { defineTool } from '../services.ts';
@@ -7,8 +7,7 @@ import { device, MAX_REQUESTED_CHARS } from '../../../calls/common-arguments.ts'
 
 const MAX_HISTORY = 20;
 
-function historyLines(app: App): string[] {
-  const visits = app.apps.timeline.list('route', { app: app.id });
+function historyLines(visits: Entry<'route'>[]): string[] {
   const lines = visits.map(({ path, time, epoch }, at) => {
     const next = visits[at + 1];
     const seconds = (((next?.time ?? Date.now()) - time) / 1000).toFixed(1);
@@ -35,11 +34,12 @@ export const getScreenState = defineTool({
     native: z.boolean().optional().describe('Read the accessibility tree'),
   }),
   phrase: () => ['Read the screen'],
-  async run(input, { app, vault, call }) {
-    const screen = formatScreen(await readScreen(app(), call, { native: input.native }), { ...input, vault });
-    return {
-      text: [screen, ...(input.includeHistory ? historyLines(app()) : [])].join('\n'),
-      maxChars: input.fullText ? MAX_REQUESTED_CHARS : undefined,
-    };
+  async run({ native, includeHistory }, { app, timeline, call }) {
+    const screen = await readScreen(app(), call, { native });
+    return { screen, visits: includeHistory ? timeline.list('route', { app: app().id }) : undefined };
   },
+  present: ({ screen, visits }, input, { vault }) => ({
+    text: [formatScreen(screen, { ...input, vault }), ...(visits ? historyLines(visits) : [])].join('\n'),
+    maxChars: input.fullText ? MAX_REQUESTED_CHARS : undefined,
+  }),
 });

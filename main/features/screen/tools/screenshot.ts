@@ -7,7 +7,8 @@ import type { App } from '../../../apps/app.ts';
 import { isControl, noteLines, screenLines } from '../../../apps/screen/format.ts';
 import { readScreen, toScreen, type Screen } from '../../../apps/screen/screen.ts';
 import type { Call } from '../../../base/call.ts';
-import { messageOf, ToolError } from '../../../base/errors.ts';
+import { isTransient, messageOf, ToolError } from '../../../base/errors.ts';
+import { ignoring } from '../../../base/faults.ts';
 import { resolveGiven } from '../../../base/paths.ts';
 import { quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
@@ -17,8 +18,8 @@ import { drawLabels } from '../../../imaging/labels.ts';
 import { openCapture, toPicture, type Capture, type Picture } from '../../../imaging/picture.ts';
 import { device } from '../../../calls/common-arguments.ts';
 
-/** A picture is most needed when the app is stuck, so it does not wait long for the app's own account. */
-const GLANCE_MS = 500;
+/** A picture is most needed when the app is stuck, so it does not wait long for the app to describe its screen. */
+const QUICK_READ_MS = 500;
 
 const outputPath = z.string().optional().describe('Also save it here (.png or .jpg)');
 
@@ -28,9 +29,9 @@ export const toResultImage = ({ jpeg }: Picture): ResultImage => ({
 });
 
 /** The screen as the app describes it, if it is in front and answers at once. The device is not asked. */
-async function glance(app: App, call: Call): Promise<Screen | undefined> {
-  using step = call.step(GLANCE_MS);
-  const snapshot = await app.js?.ask('readScreen', [], step).catch(() => undefined);
+async function readQuickly(app: App, call: Call): Promise<Screen | undefined> {
+  using step = call.step(QUICK_READ_MS);
+  const snapshot = await app.can('screen')?.ask('readScreen', [], step).catch(ignoring(isTransient));
   return snapshot && !snapshot.obscured ? toScreen(app, snapshot, call) : undefined;
 }
 
@@ -66,15 +67,15 @@ export const screenshot = defineTool({
     outputPath,
   }),
   phrase: () => ['Take a screenshot'],
-  async run(input, { app, call, caller, images, ocr, vault }) {
+  async run(input, { app, call, caller, images, ocr }) {
     if (input.outputPath !== undefined && !/\.(png|jpe?g)$/i.test(input.outputPath))
       throw badArguments('outputPath must end in .png or .jpg.', 'Give the name of an image file.');
     const target = await app().needDevice(call);
-    const reading = input.refs ? readScreen(app(), call) : glance(app(), call);
+    const reading = input.refs ? readScreen(app(), call) : readQuickly(app(), call);
+    // A read that fails is thrown by the line after this one.
     const wasRead = reading.then(Boolean, () => false);
     const [capture, screen] = await Promise.all([target.screenshot(call, wasRead), reading]);
     let picture = await toPicture(capture);
-    const lines: string[] = [];
     if (screen && input.refs) {
       const marked = screen.elements.filter((element) => element.touchAt && isControl(element));
       picture = await drawLabels(
@@ -82,27 +83,25 @@ export const screenshot = defineTool({
         marked.map(({ ref, frame }) => ({ text: ref, frame: screen.space.rectToPixels(frame) })),
       );
     }
-    if (screen && (input.refs || input.controls))
-      lines.push(...screenLines(screen, { vault, pressablesOnly: true }), ...noteLines(screen));
-    else if (screen) lines.push(...screen.notes.map((note) => `note ${note}`));
-    else if (input.controls) lines.push('controls: no app in front described them; get_screen_state asks the system');
-    if (input.ocr) {
-      const found = await ocr.read(capture, call);
-      const places = found.map(
-        ({ text, frame }) => `${quote(text)} (${Math.round(centreOf(frame).x)},${Math.round(centreOf(frame).y)})`,
-      );
-      lines.push(found.length ? 'OCR:' : 'OCR found no text', ...places);
-    }
+    const ocrLines = input.ocr ? await ocr.read(capture, call) : undefined;
     const file = input.outputPath && resolveGiven(input.outputPath, caller.cwd);
     if (file) await save(picture, input.refs ? { data: picture.jpeg } : capture, file);
     const { id } = images.add({ source: 'screenshot', device: target.name, picture });
-    return {
-      text: [
-        `${id} ${target.name}  ${picture.width}x${picture.height}${file ? `  saved to ${file}` : ''}`,
-        ...lines,
-      ].join('\n'),
-      images: [toResultImage(picture)],
-    };
+    return { id, deviceName: target.name, picture, file, screen, ocrLines };
+  },
+  present({ id, deviceName, picture, file, screen, ocrLines }, { refs, controls }, { vault }) {
+    const lines = [`${id} ${deviceName}  ${picture.width}x${picture.height}${file ? `  saved to ${file}` : ''}`];
+    if (screen && (refs || controls))
+      lines.push(...screenLines(screen, { vault, pressablesOnly: true }), ...noteLines(screen));
+    else if (screen) lines.push(...screen.notes.map((note) => `note ${note}`));
+    else if (controls) lines.push('controls: no app in front described them; get_screen_state asks the system');
+    if (ocrLines) {
+      const places = ocrLines.map(
+        ({ text, frame }) => `${quote(text)} (${Math.round(centreOf(frame).x)},${Math.round(centreOf(frame).y)})`,
+      );
+      lines.push(places.length ? 'OCR:' : 'OCR found no text', ...places);
+    }
+    return { text: lines.join('\n'), images: [toResultImage(picture)] };
   },
 });
 

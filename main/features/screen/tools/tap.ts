@@ -1,22 +1,24 @@
 import { z } from 'zod';
-import { contains, type Point } from '../../../../shared/geometry.ts';
-import { describeCleared } from '../approach.ts';
-import { isControl } from '../../../apps/screen/format.ts';
-import { steadiestSelector } from '../locate.ts';
-import type { Screen } from '../../../apps/screen/screen.ts';
+import { contains } from '../../../../shared/geometry.ts';
+import { pointOf, quoted } from '../../../../shared/phrases.ts';
+import { LONG_PRESS_MS } from '../../../../shared/settling.ts';
+import type { CallTarget } from '../../../../shared/timeline/call.ts';
+import type { Action } from '../../../apps/action.ts';
+import { isControl, type ScreenFormat } from '../../../apps/screen/format.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineAlias } from '../../../calls/tool.ts';
-import { defineTool } from '../services.ts';
-import { need } from '../../../devices/device.ts';
 import { device, index, ref } from '../../../calls/common-arguments.ts';
-import { beginAction, gestureOptions, isUnverified, runGesture } from '../gesture.ts';
-import { findTarget, type TapTarget } from '../tap-target.ts';
-import { judgeTap } from '../tap-verdict.ts';
-import { pointOf, quoted } from '../../../../shared/phrases.ts';
 import { selectorOf, step, wayTo } from '../../../calls/flow-steps.ts';
+import { defineAlias } from '../../../calls/tool.ts';
+import { need } from '../../../devices/device.ts';
+import { describeCleared } from '../approach.ts';
+import { beginAction, Gesture, gestureOptions, isUnverified, presentGesture } from '../gesture.ts';
+import type { Input, Plan, Worded } from '../gesture.ts';
+import { steadiestSelector } from '../locate.ts';
+import { defineTool, type ToolContext } from '../services.ts';
+import { findTarget, pointTarget, type TapTarget } from '../tap-target.ts';
+import { describeTap, judgeTap, type Tap, type TapVerdict } from '../tap-verdict.ts';
 
-const LONG_PRESS_MS = 500;
 const HINTS = {
   missed: 'Check with a screenshot what lies over it.',
   no_effect: 'Check that it is the element you mean, and what the app needs before it responds.',
@@ -24,23 +26,7 @@ const HINTS = {
 
 const holdMs = z.number().min(0).max(10_000);
 
-function pointTarget({ space, keyboard }: Screen, pixel: Point, seesKeyboard: boolean): TapTarget {
-  const at = space.toPoints(pixel);
-  const name = `(${pixel.x},${pixel.y})`;
-  if (keyboard && !seesKeyboard && contains(keyboard, at))
-    throw new ToolError('blocked', `${name} is covered by the keyboard. No touch was sent.`, {
-      hint: 'Call dismiss_keyboard first, or add native: true to press the key that is there.',
-    });
-  return { at, name };
-}
-
-export const tap = defineTool({
-  name: 'tap',
-  group: 'act',
-  description: 'Touch an element (scrolls to it) or a point. Reports what followed: screen changes, requests, logs.',
-  effect: 'act',
-  listed: true,
-  input: z.strictObject({
+const tapInput = z.strictObject({
     ref,
     testID: z.string().min(1).optional(),
     text: z.string().trim().min(1).max(1000).optional(),
@@ -55,7 +41,113 @@ export const tap = defineTool({
     maxTraversalDepth: z.number().min(0).optional(),
     ...gestureOptions,
     device,
-  }),
+  });
+
+type TapInput = z.output<typeof tapInput>;
+
+const pixelOf = ({ x, y }: TapInput) => (x === undefined || y === undefined ? undefined : { x, y });
+
+const tapOf = ({ element }: TapTarget, { duration = 0, count = 1 }: TapInput): Tap => ({
+  element,
+  held: duration >= LONG_PRESS_MS,
+  count,
+});
+
+/** The element that was named, or the control that lies under a point. */
+const touchedBy = ({ element, before, at }: TapTarget) =>
+  element ?? before.screen.elements.findLast((other) => other.touchAt && isControl(other) && contains(other.frame, at));
+
+function checkTarget(input: TapInput): void {
+  const { x, y, text, strategy } = input;
+  const isNamed = Boolean(input.ref ?? input.testID ?? text ?? input.component);
+  if (isNamed ? (x ?? y) !== undefined : !pixelOf(input))
+    throw badArguments('tap needs one target.', 'Give ref, testID, text or component, or else both x and y.');
+  const lacking = (what: string) =>
+    badArguments(`The ${strategy} strategy needs ${what}.`, 'Give that, or leave strategy out.');
+  if (strategy === 'coordinate' && isNamed) throw lacking('x and y');
+  if (strategy === 'ocr' && !text) throw lacking('text');
+}
+
+async function beginTap(input: TapInput, context: ToolContext): Promise<Action> {
+  const { app, call } = context;
+  const { strategy, text } = input;
+  const isAtPoint = pixelOf(input) !== undefined;
+  checkTarget(input);
+  need(await app().needDevice(call), 'touch');
+  if (strategy === 'fiber' || input.component) app().need('screen');
+  const look = {
+    native: input.native === true || strategy === 'accessibility',
+    // A point needs no tree, and OCR can find a text without one.
+    lenient: isAtPoint || (text !== undefined && strategy !== 'accessibility'),
+    blind: isAtPoint && isUnverified(input),
+  };
+  return beginAction(context, look, input.ref);
+}
+
+async function locate(action: Action, input: TapInput, context: ToolContext): Promise<TapTarget> {
+  const pixel = pixelOf(input);
+  if (pixel) return pointTarget(action.start, pixel, input.native === true || context.caller.role === 'developer');
+  const { strategy = 'auto', maxTraversalDepth: maxDepth } = input;
+  const target = await findTarget(action, input, { strategy, maxDepth }, context);
+  if (!input.duration && target.element?.handlers?.join() === 'onLongPress')
+    throw new ToolError('no_effect', `${target.name} only answers a long press. No touch was sent.`, {
+      hint: 'Add duration: 800.',
+    });
+  return target;
+}
+
+function aimOf(target: TapTarget, input: TapInput, format: ScreenFormat): CallTarget {
+  const { screen } = target.before;
+  const { text } = input;
+  const touched = touchedBy(target);
+  // Only its text finds again what OCR found, or a link inside a text.
+  const isByText = target.foundBy === 'OCR' || touched?.links !== undefined;
+  const byText = text ? { text, index: input.index } : undefined;
+  return {
+    label: touched?.label ?? text,
+    frame: touched && screen.space.rectToPixels(touched.frame),
+    path: [screen.space.toPixels(target.at)],
+    selector: isByText ? byText : touched && steadiestSelector(screen, touched, format),
+    secure: touched?.secure,
+    cleared: target.cleared,
+  };
+}
+
+function planOf(target: TapTarget, { duration, count = 1 }: TapInput): Plan {
+  const { before, at } = target;
+  const isByOcr = target.foundBy === 'OCR';
+  const touch: Input = duration ? { kind: 'drag', from: at, to: at, durationMs: duration } : { kind: 'tap', at };
+  return {
+    tool: 'tap',
+    before,
+    inputs: Array<Input>(count).fill(touch),
+    expected: touchedBy(target)?.native || isByOcr ? 'effect' : 'touch',
+    needsPixels: isByOcr,
+  };
+}
+
+function word(verdict: TapVerdict, target: TapTarget, sent: Tap, format: ScreenFormat): Worded {
+  const { errorCode } = verdict;
+  const verb = errorCode === 'missed' ? 'missed' : sent.held ? 'held' : 'tapped';
+  const how = [
+    ...(sent.count > 1 ? [`${sent.count} times`] : []),
+    ...describeCleared(target.cleared),
+    ...(target.foundBy ? [`found by ${target.foundBy}`] : []),
+  ].join(', ');
+  return {
+    headline: `${verb} ${target.name}${how ? ` (${how})` : ''}: ${describeTap(verdict, sent, format)}`,
+    errorCode,
+    hint: errorCode && HINTS[errorCode],
+  };
+}
+
+export const tap = defineTool({
+  name: 'tap',
+  group: 'act',
+  description: 'Touch an element (scrolls to it) or a point. Reports what followed: screen changes, requests, logs.',
+  effect: 'act',
+  listed: true,
+  input: tapInput,
   timeoutMs: ({ duration = 0, count = 1 }) => 45_000 + duration * count,
   phrase: ({ text, x, y, duration }, target) => [
     Number(duration) >= LONG_PRESS_MS ? 'Long-press' : 'Tap',
@@ -69,91 +161,17 @@ export const tap = defineTool({
     return selector && way && [...way, step(command, selector)];
   },
   async run(input, context) {
-    const { app, call, aim, vault } = context;
-    const { x, y, duration = 0, count = 1, strategy = 'auto', native } = input;
-    const selector = {
-      ref: input.ref,
-      testID: input.testID,
-      text: input.text,
-      component: input.component,
-      index: input.index,
-    };
-    const isNamed = Boolean(selector.ref ?? selector.testID ?? selector.text ?? selector.component);
-    const pixel = x === undefined || y === undefined ? undefined : { x, y };
-    if (isNamed ? (x ?? y) !== undefined : !pixel)
-      throw badArguments('tap needs one target.', 'Give ref, testID, text or component, or else both x and y.');
-    if (strategy === 'coordinate' ? !pixel : strategy === 'ocr' && !selector.text)
-      throw badArguments(
-        `The ${strategy} strategy needs ${strategy === 'ocr' ? 'text' : 'x and y'}.`,
-        'Give that, or leave strategy out.',
-      );
-    const touch = need(await app().needDevice(call), 'touch');
-    if (strategy === 'fiber' || selector.component) app().needJs();
-
-    const look = {
-      native: native === true || strategy === 'accessibility',
-      lenient: Boolean(pixel ?? (selector.text && strategy !== 'accessibility')),
-      blind: pixel && isUnverified(input),
-    };
-    const action = await beginAction(context, selector.ref, look);
-    const target = pixel
-      ? pointTarget(action.before, pixel, native === true || context.caller.role === 'developer')
-      : await findTarget(action, selector, { strategy, maxDepth: input.maxTraversalDepth }, context);
-    const { before } = action;
-    const { at, name, element, cleared, foundBy } = target;
-    const byOcr = foundBy === 'OCR';
-    const held = duration >= LONG_PRESS_MS;
-    if (!duration && element?.handlers?.join() === 'onLongPress')
-      throw new ToolError('no_effect', `${name} only answers a long press. No touch was sent.`, {
-        hint: 'Add duration: 800.',
-      });
-    const under =
-      element ?? before.elements.findLast((other) => other.touchAt && isControl(other) && contains(other.frame, at));
-    aim({
-      label: under?.label ?? selector.text,
-      frame: under && before.space.rectToPixels(under.frame),
-      path: [before.space.toPixels(at)],
-      selector:
-        byOcr || under?.links
-          ? selector.text
-            ? { text: selector.text, index: selector.index }
-            : undefined
-          : under && steadiestSelector(before, under, { vault }),
-      secure: under?.secure,
-      cleared,
-    });
-
-    return runGesture(
-      action,
-      {
-        ...input,
-        tool: 'tap',
-        sent: `a touch to ${name}`,
-        after: under?.native || byOcr ? 'effect' : 'touch',
-        needsPixels: byOcr,
-        async perform() {
-          for (let done = 0; done < count; done++) {
-            if (done > 0) await action.needSameRun();
-            await (duration ? touch.drag(at, at, duration, call) : touch.tap(at, call));
-          }
-        },
-        judge(outcome) {
-          const { evidence, errorCode } = judgeTap(before, outcome, { element, held, count }, { vault });
-          const verb = errorCode === 'missed' ? 'missed' : held ? 'held' : 'tapped';
-          const how = [
-            ...(count > 1 ? [`${count} times`] : []),
-            ...describeCleared(cleared),
-            ...(foundBy ? [`found by ${foundBy}`] : []),
-          ].join(', ');
-          return {
-            headline: `${verb} ${name}${how ? ` (${how})` : ''}: ${evidence}`,
-            errorCode,
-            hint: errorCode && HINTS[errorCode],
-          };
-        },
-      },
-      context,
-    );
+    const action = await beginTap(input, context);
+    const target = await locate(action, input, context);
+    context.aim(aimOf(target, input, action.format));
+    using gesture = new Gesture(action, planOf(target, input), input);
+    await gesture.perform();
+    const { evidence, picture } = await gesture.settle(context.images);
+    return { target, evidence, picture, verdict: evidence && judgeTap(evidence, tapOf(target, input)) };
+  },
+  present({ target, verdict, ...performed }, input, context) {
+    const worded = verdict && word(verdict, target, tapOf(target, input), context);
+    return presentGesture(performed, `a touch to ${target.name}`, worded, context);
   },
 });
 

@@ -1,9 +1,9 @@
-import { setTimeout as pause } from 'node:timers/promises';
 import { z } from 'zod';
 import { KEYBOARD } from '../../../../shared/screen.ts';
-import type { App } from '../../../apps/app.ts';
+import { NATIVE_POLL_MS } from '../../../../shared/settling.ts';
 import { logText } from '../../../timeline/log-lines.ts';
-import { awaitChange } from '../../../apps/receipt.ts';
+import { reportsChanges } from '../../../apps/settle.ts';
+import { isAppAway, waitUntil, type Watch } from '../../../apps/wait-until.ts';
 import { describeRoute, elementLine, identify, noteLines, screenLines } from '../../../apps/screen/format.ts';
 import { fold, matching } from '../locate.ts';
 import { readScreen, type Element, type Screen } from '../../../apps/screen/screen.ts';
@@ -76,7 +76,7 @@ const CHECKERS = {
     return screen.inFront ? { why: [] } : `${quote(wanted)} is not on screen`;
   }),
   route: onScreen((wanted, { route, app }) => {
-    app.needJs();
+    app.need('screen');
     const names = route?.path.map(fold) ?? [];
     // Expo Router's paths leave out its root, its groups and `index`.
     const path = names
@@ -136,7 +136,8 @@ const CHECKERS = {
       if (
         !(error instanceof ToolError) ||
         call.signal.aborted ||
-        /syntax|no_runtime/i.test(error.code) ||
+        error.code === 'syntax_error' ||
+ error.code === 'no_runtime' ||
         error.message.includes('SyntaxError')
       )
         throw error;
@@ -147,22 +148,11 @@ const CHECKERS = {
 
 type Condition = keyof typeof CHECKERS;
 
-function nextChance(
-  condition: Condition,
-  check: Check | undefined,
-  timeoutMs: number,
-  app: App,
-  { call, timeline }: ToolContext,
-): Promise<unknown> {
-  const screen = check && 'screen' in check ? check.screen : undefined;
-  if (screen) return awaitChange(screen, Math.min(timeoutMs, SCREEN_POLL_MS), call);
-  if (condition !== 'log' && condition !== 'request') return call.race(pause(Math.min(timeoutMs, EXPRESSION_POLL_MS)));
-  let hasNews = false;
-  const note = ({ kind, app: id }: { kind: string; app?: string }) => (hasNews ||= kind === condition && id === app.id);
-  timeline.on('entry', note);
-  return call
-    .until(timeline, 'entry', () => hasNews, Math.min(timeoutMs, SCREEN_POLL_MS))
-    .finally(() => timeline.off('entry', note));
+/** `screen` is what the last check read, if it read one. */
+function watchFor(condition: Condition, screen?: Screen): Watch {
+  if (condition === 'log' || condition === 'request') return { timeline: true, everyMs: SCREEN_POLL_MS };
+  if (!screen) return { everyMs: EXPRESSION_POLL_MS };
+  return reportsChanges(screen) ? { screen: true, everyMs: SCREEN_POLL_MS } : { everyMs: NATIVE_POLL_MS };
 }
 
 const condition = z.string().trim().min(1).optional();
@@ -202,30 +192,26 @@ export const waitFor = defineTool({
     if (!given || another)
       throw badArguments('wait_for needs exactly one condition.', `Give one of ${Object.keys(CHECKERS).join(', ')}.`);
     const wanted = input[given] ?? '';
-    const app = context.app();
+    const { app, timeline, call } = context;
     const began = performance.now();
-    const elapsedMs = () => Math.round(performance.now() - began);
-    let instead: string[] = [];
-    let check: Check | undefined;
-    for (let isFirst = true; isFirst || elapsedMs() < input.timeoutMs; isFirst = false) {
-      try {
-        if (!isFirst) await nextChance(given, check, Math.max(1, input.timeoutMs - elapsedMs()), app, context);
-        check = await CHECKERS[given](wanted, context);
-        if ('met' in check) return `met after ${elapsedMs()} ms: ${check.met}`;
-        ({ instead } = check);
-      } catch (error) {
-        // An app that reloads or is busy may come back in time.
-        if (!(error instanceof ToolError && error.code.startsWith('app_'))) throw error;
-        [check, instead] = [undefined, [error.message]];
-      }
-    }
+    let last: Check = { instead: [] };
+    const isMet = async () => 'met' in (last = await CHECKERS[given](wanted, context));
+    const watch = () => watchFor(given, 'screen' in last ? last.screen : undefined);
+    const check = await waitUntil(isMet, { app, timeline, call, timeoutMs: input.timeoutMs, watch }).then(
+      () => last,
+      (error: unknown): Check => {
+        if (isAppAway(error)) return { instead: [error.message] };
+        throw error;
+      },
+    );
+    return { given, wanted, check, elapsedMs: Math.round(performance.now() - began) };
+  },
+  present({ given, wanted, check, elapsedMs }, { timeoutMs }) {
+    if ('met' in check) return `met after ${elapsedMs} ms: ${check.met}`;
     return {
-      text: [
-        `timeout: ${given} ${quote(wanted)} was not met within ${input.timeoutMs} ms.`,
-        ...instead,
-        'Next: Check get_logs for a cause, or raise timeoutMs.',
-      ].join('\n'),
+      text: [`timeout: ${given} ${quote(wanted)} was not met within ${timeoutMs} ms.`, ...check.instead].join('\n'),
       errorCode: 'timeout',
+      hint: 'Check get_logs for a cause, or raise timeoutMs.',
     };
   },
 });

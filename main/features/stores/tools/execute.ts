@@ -35,7 +35,7 @@ export const executeInApp = defineTool({
   effectOf: ({ collect }) => (collect ? 'read' : 'change'),
   timeoutMs: ({ timeoutMs, waitMs }) => (waitMs ?? timeoutMs ?? DEFAULT_WAIT_MS) + 20_000,
   phrase: ({ expression, code, script }) => ['Evaluate', plain(expression ?? code ?? script)],
-  async run(input, { app, vault, call }) {
+  async run(input, { app, call }) {
     const sources = [input.expression, input.code, input.script].filter((source) => source !== undefined);
     const [source] = sources;
     if (sources.length + Number(input.collect !== undefined) !== 1)
@@ -53,6 +53,9 @@ export const executeInApp = defineTool({
           { awaitPromise: input.awaitPromise, waitMs, maxChars: maxChars + REDACTION_MARGIN_CHARS },
           call,
         ));
+    return { outcome, maxChars };
+  },
+  present({ outcome, maxChars }, _input, { vault }) {
     if ('handle' in outcome)
       return `The promise is still pending. Do not run the code again; get its result with {collect: "${outcome.handle}"}.`;
     return { text: cut(vault.redact(outcome.text), maxChars, 'raise maxResultLength'), maxChars: maxChars + 100 };

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { parsePath } from '../../../base/value-path.ts';
 import { defineTool } from '../services.ts';
 import { device, size } from '../../../calls/common-arguments.ts';
-import { budgetFor, showSelection } from '../selection.ts';
+import { budgetFor, needSelected, showSelected } from '../selection.ts';
 import { storeLine } from './stores.ts';
 
 const GLOBAL_OBJECT_NAMES = ['globalThis', 'global', 'window'];
@@ -14,11 +14,14 @@ export const listDebugGlobals = defineTool({
   effect: 'read',
   input: z.strictObject({ device }),
   async run(_input, { app, call }) {
-    const runtime = app().needJs();
+    const runtime = app().need('stores');
     const [stores, globals] = await Promise.all([
       runtime.ask('listStores', [], call),
       runtime.ask('listGlobals', [], call),
     ]);
+    return { stores, globals };
+  },
+  present({ stores, globals }) {
     return [
       stores.length ? 'stores (redux_get_state {storeIndex}):' : 'no store was found',
       ...stores.map((store) => `  ${storeLine(store)}`),
@@ -43,8 +46,9 @@ export const inspectGlobal = defineTool({
     const named = parsePath(objectName);
     const path = [...named.slice(GLOBAL_OBJECT_NAMES.includes(named[0] ?? '') ? 1 : 0), ...parsePath(query)];
     const selection = await app()
-      .needJs()
+      .need('stores')
       .ask('readGlobal', [path, budgetFor(maxResultLength)], call);
-    return showSelection(selection, 'The global object', path, maxResultLength, vault);
+    return needSelected(selection, 'The global object', path, vault);
   },
+  present: (selected, { maxResultLength }, { vault }) => showSelected(selected, maxResultLength, vault),
 });

@@ -1,14 +1,16 @@
 import { z } from 'zod';
-import type { StoreKind, StoreSummary } from '../../../../shared/probe/stores.ts';
+import type { PathStep, StoreKind, StoreSummary } from '../../../../shared/probe/stores.ts';
 import { AppRun } from '../../../apps/app-run.ts';
 import { parsePath } from '../../../base/value-path.ts';
-import { Action } from '../../../apps/receipt.ts';
+import { Action } from '../../../apps/action.ts';
+import { presentReceipt } from '../../../apps/receipt.ts';
 import { describeError, ToolError } from '../../../base/errors.ts';
+import { recordFault } from '../../../base/faults.ts';
 import { plural, quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import { defineTool, type ToolContext } from '../services.ts';
 import { device, size } from '../../../calls/common-arguments.ts';
-import { budgetFor, showSelection } from '../selection.ts';
+import { budgetFor, needSelected, showSelected, type Selected } from '../selection.ts';
 import { asPlainCall } from '../../../calls/flow-steps.ts';
 import { after, plain } from '../../../../shared/phrases.ts';
 
@@ -52,6 +54,16 @@ async function pickStore(
   return { run, store, others: stores.filter((other) => other !== store) };
 }
 
+async function readStore(
+  { run, store }: { run: AppRun; store: StoreSummary },
+  path: PathStep[],
+  maxChars: number,
+  { call, vault }: ToolContext,
+): Promise<Selected> {
+  const selection = await run.ask('readStore', [store.index, path, budgetFor(maxChars)], call);
+  return needSelected(selection, store.name, path, vault);
+}
+
 export const reduxGetState = defineTool({
   name: 'redux_get_state',
   group: 'state',
@@ -68,11 +80,13 @@ export const reduxGetState = defineTool({
   }),
   phrase: ({ path }) => ['Read the store', after('at', plain(path))],
   async run(input, context) {
-    const { maxResultLength: maxChars = STATE_CHARS } = input;
     const path = [...parsePath(input.path), ...parsePath(input.query)];
     const { run, store, others } = await pickStore(input, undefined, context);
-    const selection = await run.ask('readStore', [store.index, path, budgetFor(maxChars)], context.call);
-    const result = showSelection(selection, store.name, path, maxChars, context.vault);
+    const selected = await readStore({ run, store }, path, input.maxResultLength ?? STATE_CHARS, context);
+    return { ...selected, path, store, others };
+  },
+  present({ path, store, others, ...selected }, input, { vault }) {
+    const result = showSelected(selected, input.maxResultLength ?? STATE_CHARS, vault);
     const wasChosen = input.store !== undefined || input.storeIndex !== undefined;
     if (wasChosen || path.length || !others.length) return result;
     return {
@@ -110,27 +124,28 @@ export const reduxDispatch = defineTool({
     const { run, store } = await pickStore(input, ['redux'], context);
     const action = await Action.begin(app(), { vault }, call, { run });
     const { changed, thrown } = (await action.perform('dispatchActions', store.index, actions)) ?? {};
-    const receipt = await action.finish();
+    const receipt = await action.settle();
+    // The Redux actions have run, so a wrong path must not read as a failed dispatch.
+    const returned =
+      input.returnPath === undefined
+        ? undefined
+        : await readStore({ run, store }, path, RETURNED_CHARS, context).catch((error: unknown) => {
+            if (!(error instanceof ToolError)) recordFault(error);
+            return { error };
+          });
+    return { types: actions.map(({ type }) => String(type)), changed, thrown, receipt, returned };
+  },
+  present({ types, changed, thrown, receipt, returned }, { returnPath }, { vault }) {
+    const count = plural(types.length, 'action');
     const sent = thrown
-      ? `action ${thrown.at} (${String(actions[thrown.at]?.type)}) threw ${quote(thrown.message)}; ${thrown.at} before it went through and none after`
-      : `dispatched ${plural(actions.length, 'action')}`;
+      ? `action ${thrown.at} (${types[thrown.at]}) threw ${quote(thrown.message)}; ${thrown.at} before it went through and none after`
+      : `dispatched ${count}`;
     const effect = changed?.length ? `${changed.join(', ')} changed` : 'the state did not change';
-    const lines = [
-      `${changed ? `${sent}: ${effect}` : `sent ${plural(actions.length, 'action')}, whose effect could not be read`}. ${receipt.verdict}`,
-      ...receipt.lines,
-    ];
-    // The actions have run, so a wrong path must not read as a failed dispatch.
-    if (input.returnPath !== undefined)
-      lines.push(
-        await run
-          .ask('readStore', [store.index, path, budgetFor(RETURNED_CHARS)], call)
-          .then(
-            (selection) =>
-              `${input.returnPath || 'state'} = ${showSelection(selection, store.name, path, RETURNED_CHARS, vault).text}`,
-          )
-          .catch((error: unknown) => `note returnPath: ${describeError(error)}`),
-      );
-    return { text: lines.join('\n'), errorCode: thrown && 'threw' };
+    const headline = changed ? `${sent}: ${effect}` : `sent ${count}, whose effect could not be read`;
+    const more: string[] = [];
+    if (returned && 'error' in returned) more.push(`note returnPath: ${describeError(returned.error)}`);
+    else if (returned) more.push(`${returnPath || 'state'} = ${showSelected(returned, RETURNED_CHARS, vault).text}`);
+    return { ...presentReceipt(headline, receipt, { vault }, { more }), errorCode: thrown && 'threw' };
   },
 });
 
@@ -172,6 +187,8 @@ export const writeStorage = defineTool({
           hint: 'Read it with redux_get_state; the app may be writing the same key.',
         },
       );
-    return `${remove ? 'removed' : 'set'} ${quote(key)} in ${store.name}, and read it back. An app that has already read the key may need reload_app.`;
+    return { store };
   },
+  present: ({ store }, { key, remove }) =>
+    `${remove ? 'removed' : 'set'} ${quote(key)} in ${store.name}, and read it back. An app that has already read the key may need reload_app.`,
 });
