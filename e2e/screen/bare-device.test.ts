@@ -100,6 +100,34 @@ test('a keyboard layout that turns the keys into another script is named, and no
   expect(device.calls('input')).toEqual([['text', 'hello']]);
 });
 
+test("a field's ref is refused on the next screen, and nothing is typed there", async ({ plug }) => {
+  let hint = 'Password';
+  const { mcp, device } = await plug({
+    cat: () => hierarchy({ class: 'android.widget.EditText', hint, focused: true, bounds: '[0,300][1200,450]' }),
+  });
+  const ref = refOf(await mcp.call('get_screen_state'), 'Password');
+  hint = 'Comment';
+  await expect(mcp.call('input_text', { ref, text: 'hunter2' })).rejects.toMatchObject(failure('stale_ref'));
+  expect(device.calls('input')).toEqual([]);
+});
+
+test('replace empties a masked field of any length', async ({ plug }) => {
+  let length = 260;
+  const { mcp } = await plug({
+    cat: () =>
+      hierarchy({
+        class: 'android.widget.EditText',
+        text: '•'.repeat(length),
+        password: true,
+        focused: true,
+        bounds: '[0,300][1200,450]',
+      }),
+    'input keyevent': (words) => void (length -= words.filter((word) => word === '67').length),
+  });
+  await mcp.call('input_text', { text: '', replace: true });
+  expect(length).toBe(0);
+});
+
 test('a device lost in the middle of a gesture is an error', async ({ plug }) => {
   const { mcp, device, adb } = await plug({ cat: hierarchy({ text: 'Hello', bounds: '[0,300][1200,450]' }) });
   device.answers['input swipe'] = (_words, socket) => {

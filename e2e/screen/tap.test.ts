@@ -154,7 +154,8 @@ describe('finding the target', () => {
 
   test.for(['landscape', 'landscape_right', 'portrait'])(
     'a corner button is hit in %s',
-    async (value, { mcp, show, pressed }) => {
+    async (value, { mcp, show, pressed, onTestFinished }) => {
+      onTestFinished(() => mcp.call('manage_device', { action: 'rotate', value: 'portrait' }));
       await show('Corner');
       await mcp.call('manage_device', { action: 'rotate', value });
       const size = value === 'portrait' ? '900x2000' : '2000x900';

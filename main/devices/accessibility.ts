@@ -1,9 +1,9 @@
-import { contains, intersect, type Point, type Rect, type Size } from '../../shared/geometry.ts';
+import { centreOf, contains, intersect, type Point, type Rect, type Size } from '../../shared/geometry.ts';
 import { isControlKind, type ScreenElement, type ScreenSnapshot } from '../../shared/screen.ts';
 import { plural, quote } from '../base/text.ts';
 
 /** A node of a system's accessibility tree, in points. */
-export interface AxNode extends Omit<ScreenElement, 'key' | 'touchAt' | 'blockedBy'> {
+export interface AxNode extends Omit<ScreenElement, 'key' | 'identity' | 'touchAt' | 'blockedBy'> {
   children: AxNode[];
   clips?: boolean;
   /** Set where the tree's order is the paint order, so that this control hides what precedes it. */
@@ -21,6 +21,12 @@ const MAX_AX_ELEMENTS = 1000;
 const SAMPLES = [0.5, 0.15, 0.85];
 
 const isControl = ({ kind }: AxNode) => isControlKind(kind);
+
+function countEach(names: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return counts;
+}
 
 /** A control without a label is named by the text inside it. */
 const innerText = (node: AxNode): string[] =>
@@ -53,7 +59,40 @@ function reach({ node, visible }: Placed, later: Placed[]): Pick<ScreenElement, 
   return { blockedBy: cover?.label ? `${cover.node.kind} ${quote(cover.label)}` : 'another view' };
 }
 
-/** The system gives its nodes no identity, so a key is what a node says: a ref never moves to a different label. */
+/** The labels beside an element, or else the nearest one above it. `landmarks` run from top to bottom. */
+function surroundings({ frame }: ScreenElement, landmarks: ScreenElement[]): string[] {
+  const middleOf = (other: ScreenElement) => centreOf(other.frame).y;
+  const beside = landmarks.filter((other) => middleOf(other) >= frame.y && middleOf(other) < frame.y + frame.height);
+  const above = landmarks.filter((other) => middleOf(other) < frame.y).slice(-1);
+  return (beside.length ? beside : above).map(({ label }) => label);
+}
+
+/**
+ * A key passes to the next row's button when a row goes, and to the first field of the next screen. So a ref also
+ * holds to a field's label and, for an element that its own words do not single out, to the words around it. Where
+ * those do not tell either, it holds to the element's place and to the number of its look-alikes.
+ */
+function withIdentities(elements: ScreenElement[]): ScreenElement[] {
+  const wordsOf = ({ kind, testID, label }: ScreenElement) => JSON.stringify([kind, testID, label]);
+  const alike = countEach(elements.map(wordsOf));
+  const isSingledOut = (element: ScreenElement) =>
+    Boolean(element.label || element.testID) && alike.get(wordsOf(element)) === 1;
+  // A field's label may go once it holds text, so it is no landmark.
+  const landmarks = elements.filter((element) => element.label && element.kind !== 'input' && isSingledOut(element));
+  const described = elements.map((element) => ({
+    element,
+    words: wordsOf(element) + (isSingledOut(element) ? '' : JSON.stringify(surroundings(element, landmarks))),
+  }));
+  const stillAlike = countEach(described.map(({ words }) => words));
+  return described.map(({ element, words }) => {
+    const count = stillAlike.get(words);
+    const needsPlace = count !== 1 || !(element.label || element.testID);
+    const place = needsPlace ? ` ${count} at ${Math.round(element.frame.x)},${Math.round(element.frame.y)}` : '';
+    return { ...element, identity: words + place };
+  });
+}
+
+/** The system does not identify its nodes, so a key is what a node says, and which of those that say the same it is. */
 export function toSnapshot(roots: AxNode[], size: Size, window: string): ScreenSnapshot {
   const all = roots.flatMap((root) => place(root, { x: 0, y: 0, ...size }, [], ''));
   const kept = all.slice(0, MAX_AX_ELEMENTS);
@@ -69,5 +108,5 @@ export function toSnapshot(roots: AxNode[], size: Size, window: string): ScreenS
   const notes = all.length > kept.length ? [`${plural(all.length - kept.length, 'more element')} not read`] : [];
   if (!elements.length)
     notes.push(`the system describes nothing in ${window || 'this window'}; a screenshot shows what is there`);
-  return { size, elements, notes };
+  return { size, elements: withIdentities(elements), notes };
 }

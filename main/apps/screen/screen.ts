@@ -108,7 +108,9 @@ async function readSystemTree(app: App, device: Device, call: Call, look: Look):
 /** Whether two descriptions are of the same window. A dialog may repeat a label or two of the app. */
 function showTheSame(a: ScreenElement[], b: ScreenElement[]): boolean {
   const labelsOf = (elements: ScreenElement[]) =>
-    elements.flatMap(({ label, texts = [label], touchAt }) => (touchAt && label ? texts : [])).map((text) => text.toLowerCase());
+    elements
+      .flatMap(({ label, texts = [label], touchAt }) => (touchAt && label ? texts : []))
+      .map((text) => text.toLowerCase());
   const mostlyIn = (some: string[], others: string[]) => {
     const all = others.join('\n');
     return some.filter((label) => all.includes(label)).length >= some.length / 2;

@@ -2,9 +2,7 @@
 import type { Evidence, Worded } from './gesture.ts';
 
 export type Absence =
-  | { finding: 'appGone'; inFront?: string }
-  | { finding: 'foregroundLost'; inFront: string }
-  | { finding: 'unread' };
+  { finding: 'appGone'; inFront?: string } | { finding: 'foregroundLost'; inFront: string } | { finding: 'unread' };
 
 export function judgeAbsence({ after, ended, newForeground: inFront }: Evidence): Absence | undefined {
   if (ended === 'gone') return { finding: 'appGone', inFront };

@@ -65,11 +65,7 @@ export interface Worded {
 const BURST_FRAMES = 5;
 
 /** A ref from the system's tree is looked up there, even when the app's own is in front. */
-export async function beginAction(
-  { app, vault, call, apps }: ToolContext,
-  look: Look,
-  ref?: string,
-): Promise<Action> {
+export async function beginAction({ app, vault, call, apps }: ToolContext, look: Look, ref?: string): Promise<Action> {
   const action = await Action.begin(app(), { vault }, call, look);
   const isNative = ref !== undefined && isNativeKey(apps.refs.lookup(ref).key);
   if (!isNative || action.start.screen.source !== 'runtime') return action;
@@ -172,8 +168,7 @@ export function presentGesture(
   { vault }: ToolContext,
 ): ToolResult {
   const images = picture ? [toResultImage(picture)] : [];
-  if (!evidence || !verdict)
-    return { text: `sent ${sent}, not verified.`, images, facts: NOTHING_SHOWN };
+  if (!evidence || !verdict) return { text: `sent ${sent}, not verified.`, images, facts: NOTHING_SHOWN };
   const { headline, ...failure } = verdict;
   return { ...presentReceipt(headline, evidence, { vault }, { more: pixelLines(evidence) }), ...failure, images };
 }

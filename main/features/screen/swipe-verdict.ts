@@ -24,7 +24,8 @@ export function judgeSwipe(evidence: Evidence, { from, to, under }: Swipe): Swip
     if (points >= 1) return { finding: 'scrolled', scroller, pixels: screen.space.toPixels({ x: points, y: 0 }).x };
   }
   const press = reactions.find(isPress);
-  if (press && Math.hypot(to.x - from.x, to.y - from.y) >= MIN_POINTS) return { finding: 'pressed', event: press.event };
+  if (press && Math.hypot(to.x - from.x, to.y - from.y) >= MIN_POINTS)
+    return { finding: 'pressed', event: press.event };
   if (changed || repainted) return { finding: 'changed', onlyPixels: !changed };
   return { finding: 'unmoved', screen, hadActivity: activity.length > 0 };
 }

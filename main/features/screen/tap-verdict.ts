@@ -34,7 +34,8 @@ export interface Tap {
   count: number;
 }
 
-const elementAfter = ({ after }: Evidence, element?: Element) => after?.elements.find(({ key }) => key === element?.key);
+const elementAfter = ({ after }: Evidence, element?: Element) =>
+  after?.elements.find(({ key }) => key === element?.key);
 
 const gotTouch = ({ reactions }: Evidence, element?: Element) =>
   reactions.some(({ event, keys }) => event === 'touch' && (!element || keys.includes(element.key)));
@@ -86,7 +87,9 @@ function byTouchAlone(evidence: Evidence, element?: Element): TapVerdict {
   const { kind, handlers } = element;
   if (kind === 'input' && elementAfter(evidence, element)) return { finding: 'notFocused', errorCode: 'no_effect' };
   if (handlers?.includes('onPress')) return { finding: 'notPressed', errorCode: 'missed' };
-  const touchSuffices = handlers ? handlers.includes('onPressIn') || handlers.includes('onPressOut') : kind === 'button';
+  const touchSuffices = handlers
+    ? handlers.includes('onPressIn') || handlers.includes('onPressOut')
+    : kind === 'button';
   if (touchSuffices) return { finding: 'touched' };
   return { finding: 'noHandler', errorCode: byEffect(evidence, element).errorCode };
 }

@@ -20,10 +20,12 @@ const FOCUS_WAIT_MS = 2000;
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
 
 /** iOS does not say which field has the focus, so without a runtime the keys go wherever it is. */
-async function focusedField({ target }: FlowRun): Promise<Partial<Element>> {
+async function focusedField({ target }: FlowRun): Promise<Partial<Element> & { isMasked?: boolean }> {
   const field = await target.until(async () => {
     const { elements, source } = await target.look();
-    return elements.find(({ kind, focused }) => kind === 'input' && focused) ?? (source !== 'runtime' && {});
+    const found = elements.find(({ kind, focused }) => kind === 'input' && focused);
+    // The system's tree shows a password as bullets.
+    return source === 'runtime' ? found : { ...found, isMasked: found?.secure };
   }, FOCUS_WAIT_MS);
   if (field) return field;
   throw new ToolError('not_focused', 'No field has the focus, so nothing was typed.', {
@@ -43,6 +45,14 @@ async function type(run: FlowRun, what: { text: string } | { secret: string }): 
   if (!data?.verdict.errorCode && !data?.firstVerdict) return;
   const { vault } = run.context;
   run.outputs.push(`note ${vault.redact(firstLine(describeTyping(data, { vault }), data.receipt))}`);
+}
+
+/** Presses Delete `count` times, or until it is seen to change nothing on a screen whose fields can be read. */
+async function pressDelete({ target }: FlowRun, count: number): Promise<void> {
+  for (let erased = 0; erased < count; erased++) {
+    const { data } = await target.invokeTool(pressKey, { key: 'DEL' });
+    if (!data?.hadEffect && data?.evidence?.after?.elements.some(({ value }) => value !== undefined)) return;
+  }
 }
 
 const randomOf = (alphabet: string, length: number) =>
@@ -79,15 +89,12 @@ export const TYPING_COMMANDS = {
     short: 'charactersToErase',
     input: options({ charactersToErase: integer(0, 10_000).default(DEFAULT_ERASED) }),
     async run({ charactersToErase }, run) {
-      const { ref, value } = await focusedField(run);
-      if (value === undefined) {
-        for (let erased = 0; erased < Math.min(charactersToErase, DEFAULT_ERASED); erased++)
-          await run.target.invokeTool(pressKey, { key: 'DEL' }, ['no_effect']);
-        return;
-      }
+      const { ref, value, isMasked } = await focusedField(run);
+      if (value === undefined) return pressDelete(run, charactersToErase);
       const characters = Array.from(value);
       if (!charactersToErase || !characters.length) return;
       const kept = characters.slice(0, Math.max(0, characters.length - charactersToErase)).join('');
+      if (kept && isMasked) return pressDelete(run, charactersToErase);
       await run.target.invokeTool(inputText, { ref, text: kept, replace: true }, ['text_differs']);
     },
   }),
@@ -118,12 +125,11 @@ export const TYPING_COMMANDS = {
         .toLowerCase()
         .pipe(z.enum(Object.keys(MAESTRO_KEYS), `must be one of ${Object.keys(MAESTRO_KEYS).join(', ')}`)),
     }),
-    run: async ({ key }, { target }) =>
-      void (await target.invokeTool(pressKey, { key: MAESTRO_KEYS[key] ?? key }, ['no_effect'])),
+    run: async ({ key }, { target }) => void (await target.invokeTool(pressKey, { key: MAESTRO_KEYS[key] ?? key })),
   }),
   back: defineCommand({
     input: options({}),
-    run: async (_input, { target }) => void (await target.invokeTool(pressKey, { key: 'BACK' }, ['no_effect'])),
+    run: async (_input, { target }) => void (await target.invokeTool(pressKey, { key: 'BACK' })),
   }),
   hideKeyboard: defineCommand({
     input: options({}),

@@ -19,17 +19,17 @@ import { hasNumberPad, typeInto, type Entry, type Typed } from '../typing.ts';
 const MAX_TEXT_CHARS = 10_000;
 
 const textInput = z.strictObject({
-    text: z.string().max(MAX_TEXT_CHARS).optional(),
-    secret: z.string().optional().describe('Handle to type instead of text'),
-    ref,
-    testID: z.string().min(1).optional(),
-    textMatch: z.string().trim().min(1).optional().describe('Label, placeholder or value'),
-    component: z.string().min(1).optional(),
-    index,
-    replace: z.boolean().optional().describe('Default: append'),
-    native: z.boolean().optional(),
-    device,
-  });
+  text: z.string().max(MAX_TEXT_CHARS).optional(),
+  secret: z.string().optional().describe('Handle to type instead of text'),
+  ref,
+  testID: z.string().min(1).optional(),
+  textMatch: z.string().trim().min(1).optional().describe('Label, placeholder or value'),
+  component: z.string().min(1).optional(),
+  index,
+  replace: z.boolean().optional().describe('Default: append'),
+  native: z.boolean().optional(),
+  device,
+});
 
 type TextInput = z.output<typeof textInput>;
 

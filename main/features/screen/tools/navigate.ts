@@ -51,7 +51,9 @@ function destinationOf(to: string | undefined, verb: NavigationVerb, state: Rout
   if (verb === 'back') {
     if (to !== undefined) throw badArguments('back takes no destination.', advice);
     if (state.canGoBack) return undefined;
-    throw new ToolError('no_history', `There is no screen behind ${place(state)}.`, { hint: 'Name a route with `to`.' });
+    throw new ToolError('no_history', `There is no screen behind ${place(state)}.`, {
+      hint: 'Name a route with `to`.',
+    });
   }
   if (to === undefined && verb !== 'reset')
     throw badArguments(`${verb} needs \`to\`. Routes: ${routeNames(state.routes).join(', ')}.`, advice);

@@ -25,43 +25,43 @@ function roomAround(focus: Point, unit: Point, area: Rect): number {
 }
 
 const pinchInput = z.strictObject({
-    direction: z.enum(['in', 'out']).default('out'),
-    scale: z.number().gt(1).max(100).default(3).describe("The ratio of the fingers' distances"),
-    x: z.number().optional(),
-    y: z.number().optional(),
-    angle: z.number().default(0).describe("The fingers' axis in degrees; 0 is horizontal"),
-    span: z
-      .number()
-      .positive()
-      .max(1)
-      .optional()
-      .describe('Share of the free room to use; default 1 for out, 0.5 for in'),
-    durationMs: z.number().min(16).max(3000).default(DEFAULT_DURATION_MS),
-    ...gestureOptions,
-    device,
-  });
+  direction: z.enum(['in', 'out']).default('out'),
+  scale: z.number().gt(1).max(100).default(3).describe("The ratio of the fingers' distances"),
+  x: z.number().optional(),
+  y: z.number().optional(),
+  angle: z.number().default(0).describe("The fingers' axis in degrees; 0 is horizontal"),
+  span: z
+    .number()
+    .positive()
+    .max(1)
+    .optional()
+    .describe('Share of the free room to use; default 1 for out, 0.5 for in'),
+  durationMs: z.number().min(16).max(3000).default(DEFAULT_DURATION_MS),
+  ...gestureOptions,
+  device,
+});
 
 /** The strokes of the two fingers. A large scale takes several pinches in a row. */
 function placeFingers(screen: Screen, input: z.output<typeof pinchInput>) {
   const { direction, scale, angle, durationMs, span = direction === 'out' ? 1 : 0.5 } = input;
   const { space } = screen;
-    const area = safeArea(screen);
-    const middle = space.toPixels(centreOf(area));
-    const pixel = { x: input.x ?? middle.x, y: input.y ?? middle.y };
-    const focus = space.toPoints(pixel);
-    const unit = { x: Math.cos((angle * Math.PI) / 180), y: Math.sin((angle * Math.PI) / 180) };
-    const outer = roomAround(focus, unit, area) * span;
-    const steps = Math.ceil(Math.log(scale) / Math.log(outer / MIN_RADIUS_POINTS));
-    if (!(outer >= MIN_RADIUS_POINTS * MIN_STEP_RATIO) || steps > MAX_STEPS)
-      throw badArguments(
-        `There is no room for this pinch around (${pixel.x},${pixel.y}).`,
-        'Move it towards the middle, raise span, change angle or lower scale.',
-      );
+  const area = safeArea(screen);
+  const middle = space.toPixels(centreOf(area));
+  const pixel = { x: input.x ?? middle.x, y: input.y ?? middle.y };
+  const focus = space.toPoints(pixel);
+  const unit = { x: Math.cos((angle * Math.PI) / 180), y: Math.sin((angle * Math.PI) / 180) };
+  const outer = roomAround(focus, unit, area) * span;
+  const steps = Math.ceil(Math.log(scale) / Math.log(outer / MIN_RADIUS_POINTS));
+  if (!(outer >= MIN_RADIUS_POINTS * MIN_STEP_RATIO) || steps > MAX_STEPS)
+    throw badArguments(
+      `There is no room for this pinch around (${pixel.x},${pixel.y}).`,
+      'Move it towards the middle, raise span, change angle or lower scale.',
+    );
 
-    const inner = outer / scale ** (1 / steps);
-    const [first, last] = direction === 'out' ? [inner, outer] : [outer, inner];
-    const at = (radius: number) => ({ x: focus.x + unit.x * radius, y: focus.y + unit.y * radius });
-    const strokes = [-1, 1].map((side) => ({ from: at(side * first), to: at(side * last) }));
+  const inner = outer / scale ** (1 / steps);
+  const [first, last] = direction === 'out' ? [inner, outer] : [outer, inner];
+  const at = (radius: number) => ({ x: focus.x + unit.x * radius, y: focus.y + unit.y * radius });
+  const strokes = [-1, 1].map((side) => ({ from: at(side * first), to: at(side * last) }));
   return {
     pixel,
     path: [at(-outer), at(outer)].map((point) => space.toPixels(point)),
@@ -72,7 +72,8 @@ function placeFingers(screen: Screen, input: z.output<typeof pinchInput>) {
 type PinchVerdict = Absence | { finding: 'changed' } | { finding: 'unchanged' };
 
 const judgePinch = (evidence: Evidence): PinchVerdict =>
-  judgeAbsence(evidence) ?? (evidence.changed || evidence.repainted ? { finding: 'changed' } : { finding: 'unchanged' });
+  judgeAbsence(evidence) ??
+  (evidence.changed || evidence.repainted ? { finding: 'changed' } : { finding: 'unchanged' });
 
 function word(done: string, verdict: PinchVerdict): Worded {
   if (verdict.finding === 'changed') return { headline: `${done}: the screen changed` };
@@ -99,7 +100,11 @@ export const pinch = defineTool({
     const before = action.start;
     const { pixel, path, inputs } = placeFingers(before.screen, input);
     aim({ label: `pinch ${input.direction}`, path });
-    using gesture = new Gesture(action, { tool: 'pinch', before, inputs, expected: 'effect', needsPixels: true }, input);
+    using gesture = new Gesture(
+      action,
+      { tool: 'pinch', before, inputs, expected: 'effect', needsPixels: true },
+      input,
+    );
     await gesture.perform();
     const { evidence, picture } = await gesture.settle(images);
     return { pixel, steps: inputs.length, evidence, picture, verdict: evidence && judgePinch(evidence) };

@@ -14,21 +14,21 @@ import { judgeSwipe, wordSwipe } from '../swipe-verdict.ts';
 
 const DEFAULT_DURATION_MS = 300;
 const swipeInput = z.strictObject({
-    direction: z
-      .enum(['up', 'down', 'left', 'right'])
-      .optional()
-      .describe("The finger's; up (default) shows what is below"),
-    distance: z.number().positive().optional(),
-    ref,
-    startX: z.number().optional(),
-    startY: z.number().optional(),
-    endX: z.number().optional(),
-    endY: z.number().optional(),
-    durationMs: z.number().min(1).max(10_000).optional(),
-    delta: z.number().positive().optional(),
-    ...gestureOptions,
-    device,
-  });
+  direction: z
+    .enum(['up', 'down', 'left', 'right'])
+    .optional()
+    .describe("The finger's; up (default) shows what is below"),
+  distance: z.number().positive().optional(),
+  ref,
+  startX: z.number().optional(),
+  startY: z.number().optional(),
+  endX: z.number().optional(),
+  endY: z.number().optional(),
+  durationMs: z.number().min(1).max(10_000).optional(),
+  delta: z.number().positive().optional(),
+  ...gestureOptions,
+  device,
+});
 
 type SwipeInput = z.output<typeof swipeInput>;
 

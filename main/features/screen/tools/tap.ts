@@ -27,21 +27,21 @@ const HINTS = {
 const holdMs = z.number().min(0).max(10_000);
 
 const tapInput = z.strictObject({
-    ref,
-    testID: z.string().min(1).optional(),
-    text: z.string().trim().min(1).max(1000).optional(),
-    component: z.string().min(1).optional(),
-    index,
-    x: z.number().optional(),
-    y: z.number().optional(),
-    duration: holdMs.optional().describe('Hold in ms; 800 long-presses'),
-    count: z.int().min(1).max(5).optional(),
-    strategy: z.enum(['auto', 'fiber', 'accessibility', 'ocr', 'coordinate']).optional(),
-    native: z.boolean().optional(),
-    maxTraversalDepth: z.number().min(0).optional(),
-    ...gestureOptions,
-    device,
-  });
+  ref,
+  testID: z.string().min(1).optional(),
+  text: z.string().trim().min(1).max(1000).optional(),
+  component: z.string().min(1).optional(),
+  index,
+  x: z.number().optional(),
+  y: z.number().optional(),
+  duration: holdMs.optional().describe('Hold in ms; 800 long-presses'),
+  count: z.int().min(1).max(5).optional(),
+  strategy: z.enum(['auto', 'fiber', 'accessibility', 'ocr', 'coordinate']).optional(),
+  native: z.boolean().optional(),
+  maxTraversalDepth: z.number().min(0).optional(),
+  ...gestureOptions,
+  device,
+});
 
 type TapInput = z.output<typeof tapInput>;
 

@@ -137,7 +137,7 @@ const CHECKERS = {
         !(error instanceof ToolError) ||
         call.signal.aborted ||
         error.code === 'syntax_error' ||
- error.code === 'no_runtime' ||
+        error.code === 'no_runtime' ||
         error.message.includes('SyntaxError')
       )
         throw error;

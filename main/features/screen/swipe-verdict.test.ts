@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { Space } from '../../apps/screen/space.ts';
+import { Vault } from '../../vault/vault.ts';
+import { placeSwipe } from './swipe-path.ts';
+import { judgeSwipe, wordSwipe } from './swipe-verdict.ts';
+
+const format = { vault: new Vault(true) };
+const frame = { x: 0, y: 0, width: 400, height: 800 };
+const listAt = (offset) => ({
+  source: 'runtime',
+  app: {},
+  space: new Space({ width: 800, height: 1600 }, 2),
+  elements: [
+    { key: 'list', ref: 'e1', kind: 'scroll', label: '', frame, touchAt: {}, scroll: { axis: 'y', offset, max: 900 } },
+  ],
+});
+
+function verdictOn(direction, seen) {
+  const screen = listAt(0);
+  const swipe = placeSwipe(screen, { direction }, format);
+  const evidence = { before: { screen }, after: screen, reactions: [], activity: [], changed: false, ...seen };
+  const { headline, errorCode } = wordSwipe('swiped', judgeSwipe(evidence, swipe), swipe, format);
+  return [headline, errorCode];
+}
+
+test.for([
+  ['e1 scroll scrolled 200 px', undefined, 'up', { after: listAt(100) }],
+  ['pixels changed', undefined, 'up', { repainted: true }],
+  ['nothing moved; e1 scroll is already at top', 'no_effect', 'down', {}],
+  ['nothing moved; e1 scroll is already at top', undefined, 'down', { activity: ['GET /rows'] }],
+  ['nothing moved; e1 scroll only scrolls up and down', 'no_effect', 'left', {}],
+  [
+    'nothing scrolled, and the app took it as a press: onPress ran',
+    'missed',
+    'up',
+    { reactions: [{ event: 'onPress' }] },
+  ],
+  ['foregroundLost, com.launcher is now in front', 'foreground_lost', 'up', { newForeground: 'com.launcher' }],
+  ['the app went away', 'app_gone', 'up', { after: undefined, ended: 'gone' }],
+  ['its effect could not be read', undefined, 'up', { after: undefined, ended: 'restarted' }],
+])('%s (%s)', ([words, code, direction, seen]) => {
+  expect(verdictOn(direction, seen)).toEqual([`swiped: ${words}`, code]);
+});
+
+test('a swipe that is too short to be one is refused', () => {
+  expect(() => placeSwipe(listAt(0), { distance: 10 }, format)).toThrow('it would be a tap');
+});
