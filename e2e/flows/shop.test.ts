@@ -12,7 +12,8 @@ import { appTest } from '../support/test.ts';
 import { failureOf, flowCommand, folderWith } from './support.ts';
 
 const test = appTest();
-const PASSWORD = 'open-sesame-42';
+// Not the password that other tests sign in with: the vault keeps the first name that it learns for a value.
+const PIN = 'only-in-env-58';
 
 /** On the port that it had, so that the app's bundle stays as it is. */
 async function restartApi(project) {
@@ -110,7 +111,7 @@ test(
     const run = (home, ...args) =>
       flowCommand(['run', 'flows', '-e', 'TITLE=Glass Shop', ...args], {
         cwd: folder.path,
-        env: isolatedEnv(home, { APPGLASS_SECRET_PIN: PASSWORD }),
+        env: isolatedEnv(home, { APPGLASS_SECRET_PIN: PIN }),
       });
     expect(await run(app.engine.home, '--include-tags', 'smoke')).toMatchObject({
       code: 0,
@@ -148,6 +149,6 @@ test(
     });
     const trace = await readTraceFile(folder.at('appglass-results/1-bad.appglass'));
     expect(trace.entries.map(({ tool }) => tool)).toEqual(expect.arrayContaining(['tap', 'input_text']));
-    expect(stdout + xml + JSON.stringify(trace.entries)).not.toContain(PASSWORD);
+    expect(stdout + xml + JSON.stringify(trace.entries)).not.toContain(PIN);
   },
 );
