@@ -1,4 +1,4 @@
-import { Action } from '../../../apps/receipt.ts';
+import { Action } from '../../../apps/action.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { ignoring } from '../../../base/faults.ts';
 import { quote } from '../../../base/text.ts';
@@ -40,7 +40,7 @@ export const linkActions = {
     const taker = (await links.open(url, call, appId)) ?? appId;
     const opened = { action: 'open_url', url, openedIn: taker } as const;
     if (device.platform === 'web') await untilRendered(app, call);
-    if (action) return { ...opened, receipt: await action.finish('effect') };
+    if (action) return { ...opened, receipt: await action.settle('effect') };
     if (!metro) return { ...opened, arrival: taker ? await untilAttached(context, device, taker) : {} };
     const isServed = ({ runtime, deviceId }: typeof app) =>
       runtime?.identity.origin === metro.origin && deviceId === device.id;
@@ -53,7 +53,7 @@ export const linkActions = {
     const menu = need(device, 'devMenu');
     const action = device.accessibility && (await Action.begin(app, { vault }, call, { native: true, lenient: true }));
     await menu.open(call);
-    const receipt = await action?.finish('effect');
+    const receipt = await action?.settle('effect');
     if (!receipt || receipt.after?.source === 'pixels') return { action: 'dev_menu' };
     if (receipt.changed) return { action: 'dev_menu', receipt };
     throw new ToolError('no_effect', `No dev menu opened on ${device.name}.`, {

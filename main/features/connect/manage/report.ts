@@ -1,5 +1,6 @@
 // What each action of manage_device finds, and its text.
-import type { Receipt } from '../../../apps/receipt.ts';
+import { presentReceipt, type Receipt } from '../../../apps/receipt.ts';
+import type { ScreenFormat } from '../../../apps/screen/format.ts';
 import { plural } from '../../../base/text.ts';
 import type { Outcome, ToolResult } from '../../../calls/tool.ts';
 import type { Place } from '../../../devices/device.ts';
@@ -33,9 +34,6 @@ export type Change =
 export type Managed =
   (Change & { device: { id: string; name: string } }) | { action: 'start_virtual_phone'; outcome: Outcome };
 
-const withReceipt = (headline: string, { verdict, lines }: Receipt) =>
-  [`${headline}. ${verdict}`.trim(), ...lines].join('\n');
-
 function withArrival(headline: string, { app, lacksMetro }: Arrival = {}): string {
   if (lacksMetro) return `${headline}\nNo Metro is running, so it cannot attach.`;
   return app ? `${headline}\n${appLine(app)}` : headline;
@@ -48,7 +46,7 @@ function packageList({ ids, leftOut, isFiltered }: Change & { action: 'list_pack
   return [`${plural(ids.length, 'package')} on ${device}${leftOut ? ` (${others})` : ''}`, ...ids].join('\n');
 }
 
-export function presentManaged(done: Managed): string | ToolResult {
+export function presentManaged(done: Managed, format: ScreenFormat): string | ToolResult {
   if (done.action === 'start_virtual_phone') return { text: done.outcome.text, errorCode: done.outcome.error?.code };
   const { id, name } = done.device;
   switch (done.action) {
@@ -74,11 +72,11 @@ export function presentManaged(done: Managed): string | ToolResult {
       return packageList(done, name);
     case 'open_url': {
       const opened = `opened ${done.url} on ${name}${done.openedIn ? ` in ${done.openedIn}` : ''}`;
-      return done.receipt ? withReceipt(opened, done.receipt) : withArrival(opened, done.arrival);
+      return done.receipt ? presentReceipt(opened, done.receipt, format) : withArrival(opened, done.arrival);
     }
     case 'dev_menu': {
       const asked = `asked ${name} for the dev menu`;
-      return done.receipt ? withReceipt(asked, done.receipt) : `${asked}, not verified: take a screenshot`;
+      return done.receipt ? presentReceipt(asked, done.receipt, format) : `${asked}, not verified: take a screenshot`;
     }
     case 'appearance':
       return `${name} is in ${done.appearance} mode`;

@@ -54,5 +54,5 @@ export const manageDevice = defineTool({
     if (action !== 'list_packages') await context.takeTurn(target.app);
     return { ...(await DEVICE_ACTIONS[action](input, target, context)), device: nameOf(target.device) };
   },
-  present: presentManaged,
+  present: (done, _input, { vault }) => presentManaged(done, { vault }),
 });
