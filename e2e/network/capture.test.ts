@@ -389,9 +389,6 @@ test("the execbro SDK's buffers supply what came before the attach, and repeat n
     Object.assign(__EXECBRO__.getNetworkEntries()[0], { completed: true, status: 201, responseBody: '{"early":true}' }),
   );
   expect(await detailsOf(mcp, '/early')).toMatch(/ 201\n[^]*authorization: Bearer \[secret:[^]*"early":true/);
-  await eventually(async () =>
-    (await mcp.call('get_logs', { epoch: 'current' })).match(/in (the SDK only|both)/g)?.sort(),
-  ).toEqual(['in both', 'in the SDK only']);
 });
 
 test("Expo's second report of a request adds its redirects, and no second record", async ({ app, mcp, server }) => {

@@ -5,23 +5,33 @@ import { readTraceFile } from '../../main/timeline/trace-file.ts';
 import { signIn } from '../support/app.ts';
 import { CHROMIUM, openDashboard, openPanel } from '../support/browser.ts';
 import { trafficTest } from './app.ts';
-import { detailsOf, inApp } from './server.ts';
+import { detailsOf, inApp, startServer } from './server.ts';
 
-const test = trafficTest({ env: { APPGLASS_SECRET_SHOP_PASSWORD: 'from-the-env-93' } });
+const test = trafficTest({ env: { APPGLASS_SECRET_SHOP_PASSWORD: 'from-the-env-93' } }).extend({
+  // The vault outlives a test, and binds secrets to origins. At a new origin, no other test's secret signs a request in.
+  otherServer: async ({ app: _started }, use) => {
+    await using server = await startServer();
+    await use(server);
+  },
+});
 const rawToken = ({ engine }) =>
   engine.services.vault.reveal(engine.services.vault.list().find(({ handle }) => handle.startsWith('token')).handle);
 
 test('a receipt lists its requests, and names the mock that changed one', async ({ mcp }) => {
-  await mcp.call('network_mock', { action: 'add', url: '/products', set: { 'products[0].name': 'Zed' } });
+  const [id] = /m\d+/.exec(
+    await mcp.call('network_mock', { action: 'add', url: '/products', set: { 'products[0].name': 'Zed' } }),
+  );
   const receipt = await signIn(mcp);
   expect(receipt).toContain('button "Zed · $18.00"');
   expect(receipt).toMatch(
-    /net POST \/session 200 \(r\d+\)\nnet GET \/products 200 \(r\d+, mocked by m1\)[^]*mocks active: m1/,
+    new RegExp(
+      String.raw`net POST /session 200 \(r\d+\)\nnet GET /products 200 \(r\d+, mocked by ${id}\)[^]*mocks active: ${id}`,
+    ),
   );
   expect(await detailsOf(mcp, '/products')).toMatch(/from src\/api\.ts:\d+/);
 });
 
-test('an agent signs in and calls the API without reading a credential', async ({ app, mcp, server }) => {
+test('an agent signs in and calls the API without reading a credential', async ({ app, mcp, otherServer: server }) => {
   const api = app.project.api.url;
   const said = [];
   const call = async (tool, args) => (said.push(await mcp.call(tool, args)), said.at(-1));
@@ -56,7 +66,7 @@ test('an agent signs in and calls the API without reading a credential', async (
     expect(JSON.stringify([said, session, app.engine.services.timeline.all()])).not.toContain(value);
 });
 
-test('auth "auto" finds a token that the app has stored but not yet sent', async ({ mcp, server }) => {
+test('auth "auto" finds a token that the app has stored but not yet sent', async ({ mcp, otherServer: server }) => {
   await inApp(mcp, () => {
     const state = { push: { token: 'not-this-one-1' }, account: { accessToken: ['stored', 'only', 8].join('-') } };
     globalThis.useAccount = { getState: () => state, setState() {}, subscribe() {} };
@@ -66,15 +76,16 @@ test('auth "auto" finds a token that the app has stored but not yet sent', async
   expect(server.received.map(({ headers }) => headers.authorization)).toEqual(['Bearer stored-only-8', undefined]);
 });
 
-test('a captured token is masked in logs, exports and the data folder', async ({ app, mcp, server }) => {
+test('a captured token is masked in logs, exports and the data folder', async ({ app, mcp, otherServer: server }) => {
   await inApp(mcp, () => void console.log('early', (globalThis.held = ['canary', 'tok', 2718].join('-'))));
-  expect(await mcp.call('vault_capture', { expression: 'Promise.resolve(held)', origin: server.origin })).toMatch(
-    /^Captured captured-1 {2}http:/,
-  );
+  const captured = await mcp.call('vault_capture', { expression: 'Promise.resolve(held)', origin: server.origin });
+  const marker = `[secret:${/^Captured (captured-\d+) {2}http:/.exec(captured)[1]}]`;
   await inApp(mcp, () => void console.log({ late: held }));
-  expect(await mcp.call('get_logs')).toMatch(/early \[secret:captured-1\][^]*late: "\[secret:captured-1\]"/);
+  const logs = await mcp.call('get_logs');
+  expect(logs).toContain(`early ${marker}`);
+  expect(logs).toContain(`late: "${marker}"`);
   expect(await mcp.call('app_request', { method: 'GET', url: `${server.origin}/echo` })).toContain(
-    '"authorization":"Bearer [secret:captured-1]"',
+    `"authorization":"Bearer ${marker}"`,
   );
   expect(server.received[0].headers.authorization).toBe('Bearer canary-tok-2718');
   await expect(mcp.call('vault_capture', { expression: '({held})', origin: server.origin })).rejects.toMatchObject({
@@ -82,7 +93,7 @@ test('a captured token is masked in logs, exports and the data folder', async ({
   });
   const trace = path.join(app.engine.home, 'export.appglass');
   await app.engine.features.live.traces.write(trace, {});
-  expect(JSON.stringify(await readTraceFile(trace))).toContain('early [secret:captured-1]');
+  expect(JSON.stringify(await readTraceFile(trace))).toContain(`early ${marker}`);
   expect(JSON.stringify(await readTraceFile(trace))).not.toContain('canary-tok');
   const files = readdirSync(app.engine.home, { recursive: true, withFileTypes: true }).filter((entry) =>
     entry.isFile(),
@@ -134,9 +145,9 @@ test.skipIf(!CHROMIUM)(
     await page.getByText('network simulated as offline').waitFor();
     await button('Switch all off').click();
     await button('Switch all off').waitFor({ state: 'detached' });
-    expect(await mcp.call('network_mock', { action: 'list' })).toMatch(
-      /^m\d+ GET \/orders -> 503 {2}0 hits, switched off$/m,
-    );
+    const told = (await mcp.raw('network_mock', { action: 'list' })).content.map(({ text }) => text).join('\n');
+    expect(told).toMatch(/^m\d+ GET \/orders -> 503 {2}0 hits, switched off$/m);
+    expect(told).toMatch(/Meanwhile[^]*- Edit mock m\d+ "\/orders"\n[^]*- Switch off mock m\d+/);
 
     await openPanel(page, 'Vault');
     await button('Add secret').click();

@@ -125,6 +125,50 @@ test('a mock sets headers, swaps a body, and is removed by its id', async ({ mcp
   expect(await load()).toEqual([200, null, '']);
 });
 
+test('mocks are switched, edited in place, put first and removed together', async ({ app, mcp, server }) => {
+  const idOf = (text) => /m\d+/.exec(text)[0];
+  const answer = () => mcp.call('app_request', { method: 'GET', url: `${server.origin}/json`, auth: 'none' });
+  const id = idOf(await mcp.call('network_mock', { action: 'add', url: '/json', status: 500 }));
+  expect(await mcp.call('edit_mocks', { action: 'off', ids: [id] })).toMatch(/^Switched off m.*switched off$/);
+  expect(await answer()).toContain('/json 200');
+  await mcp.call('edit_mocks', { action: 'on', ids: [id] });
+  expect(await answer()).toContain('/json 500');
+  await mcp.call('edit_mocks', { action: 'replace', ids: [id], rule: { url: '/json', set: { gone: null } } });
+  expect(await answer()).toContain('"gone":null');
+  const [{ id: device }] = app.engine.services.apps.list();
+  const first = idOf(await mcp.call('edit_mocks', { action: 'prepend', rule: { url: '/json', status: 418 }, device }));
+  expect(await answer()).toContain('/json 418');
+  for (const args of [{ action: 'replace', ids: [id] }, { action: 'off' }, { action: 'on', ids: [id], rule: {} }])
+    await expect(mcp.call('edit_mocks', args)).rejects.toMatchObject({ code: 'bad_arguments' });
+  await expect(mcp.call('edit_mocks', { action: 'off', ids: [id, 'm0'] })).rejects.toMatchObject({
+    code: 'unknown_id',
+  });
+  expect(await listed(mcp)).not.toContain('switched off');
+  await mcp.call('edit_mocks', { action: 'remove', ids: [id, first, 'm0'] });
+  expect(await listed(mcp)).toBe('No mocks.');
+});
+
+test("a flow's mock step waits out a pause as a call of its own", async ({ app, mcp }) => {
+  const { control, timeline } = app.engine.services;
+  const after = timeline.seq;
+  const stepCalls = () => timeline.list('call', { after }).filter(({ tool }) => tool === 'edit_mocks');
+  const pauseAtFirstStep = () =>
+    stepCalls().length && (timeline.off('entry', pauseAtFirstStep), control.set({ paused: true }));
+  timeline.on('entry', pauseAtFirstStep);
+  const running = mcp.call('run_flow', { yaml: '- mock: {url: /json, status: 500}\n- clearMocks' });
+  try {
+    await expect.poll(() => stepCalls()[0]?.held).toBe(true);
+    expect(await listed(mcp)).toBe('No mocks.');
+  } finally {
+    control.set({ paused: false });
+  }
+  await running;
+  expect(stepCalls().map(({ phrase }) => phrase)).toEqual([
+    'Add mock "/json"',
+    expect.stringMatching(/^Remove mock m\d+$/),
+  ]);
+});
+
 test('requests through the app take headers, a size and the newest credential', async ({ mcp, server }) => {
   const url = `${server.origin}/echo`;
   const sent = await mcp.call('app_request', {

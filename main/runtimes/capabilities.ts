@@ -6,6 +6,7 @@ import type { Reaction, ScreenApi } from '../../shared/probe/screen.ts';
 import type { ActionsReport, StateApi } from '../../shared/probe/stores.ts';
 import type { Call } from '../base/call.ts';
 import type { JsRuntime } from './js/js-runtime.ts';
+import type { NetworkCapability } from './network.ts';
 
 type Methods = Record<string, (...args: never) => unknown>;
 
@@ -43,6 +44,7 @@ export type DebuggerCapability = Pick<
 >;
 
 export interface Capabilities {
+  network: NetworkCapability;
   screen: ScreenCapability;
   stores: StoresCapability;
   debugger: DebuggerCapability;

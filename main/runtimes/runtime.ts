@@ -30,7 +30,8 @@ export interface EvaluateOptions {
 }
 
 /** A value as text, or the handle of a promise that is still pending. A throw is a `ToolError`. */
-export type Evaluated = { text: string } | { handle: string };
+export type Evaluated =
+  { text: string; /** Set where `text` shows a string without quotes. */ string?: string } | { handle: string };
 
 const HINTS: Record<Exclude<ConnectionState, 'connected'>, string> = {
   connecting: 'It is starting; try again in a moment.',

@@ -14,7 +14,6 @@ export type NetworkMethods = {
   'network.read'(params: { ids: string[] }): Entry<'request'>[];
   'network.stack'(params: { id: string }): StackFrame[];
   'mocks.list'(params: undefined): MocksOfDevice[];
-  'mocks.edit'(params: { id: string; enabled?: boolean; spec?: Record<string, unknown> }): void;
   'vault.list'(params: undefined): { secrets: SecretSummary[]; isRedacting: boolean };
   'vault.add'(params: { name: string; value: string; origin?: string }): void;
   'vault.forget'(params: { handle: string }): void;

@@ -1,10 +1,21 @@
+import type { Entry as HarEntry, Har, PostData, Response } from 'har-format';
 import type { Entry } from '../timeline/entry.ts';
 import type { Body } from '../timeline/request.ts';
 
 const pairs = (entries: Iterable<[string, string]>) => Array.from(entries, ([name, value]) => ({ name, value }));
 const commentOf = (body?: Body) => body?.note ?? (body?.truncated ? 'Only the start was kept.' : undefined);
 
-function toHarEntry(request: Entry<'request'>) {
+/** Chrome adds the reason for a failure to the response. */
+type ChromeEntry = HarEntry & { response: Response & { _error?: string } };
+
+function toPostData(sent: Body): PostData {
+  const common = { mimeType: sent.contentType ?? '', comment: commentOf(sent) };
+  return sent.parts
+    ? { ...common, params: sent.parts.map(({ bytes: _bytes, ...part }) => part) }
+    : { ...common, text: sent.text ?? '' };
+}
+
+function toHarEntry(request: Entry<'request'>): ChromeEntry {
   const {
     url,
     time,
@@ -26,11 +37,7 @@ function toHarEntry(request: Entry<'request'>) {
       headers: pairs(Object.entries(request.requestHeaders)),
       queryString: pairs(new URLSearchParams(/\?([^#]*)/.exec(url)?.[1])),
       bodySize: sent ? (sent.bytes ?? -1) : 0,
-      postData: sent && {
-        mimeType: sent.contentType ?? '',
-        ...(sent.parts ? { params: sent.parts.map(({ bytes: _bytes, ...part }) => part) } : { text: sent.text ?? '' }),
-        comment: commentOf(sent),
-      },
+      postData: sent && toPostData(sent),
     },
     response: {
       ...common,
@@ -64,7 +71,9 @@ function toHarEntry(request: Entry<'request'>) {
 /** HTTP Archive 1.2, with Chrome's fields for errors and WebSocket frames. */
 export const toHar = (requests: Entry<'request'>[], version: string): string =>
   JSON.stringify(
-    { log: { version: '1.2', creator: { name: 'Appglass', version }, entries: requests.map(toHarEntry) } },
+    {
+      log: { version: '1.2', creator: { name: 'Appglass', version }, entries: requests.map(toHarEntry) },
+    } satisfies Har,
     null,
     2,
   );

@@ -59,6 +59,8 @@ export interface CaptureState {
   mockedFromStart: boolean;
   /** The requests that have not ended. */
   open: number[];
+  /** How many reports there was no room to hold until the engine listened. */
+  droppedReports: number;
 }
 
 export interface OutgoingRequest {
@@ -67,11 +69,6 @@ export interface OutgoingRequest {
   headers: Record<string, string>;
   body?: string;
   parts?: FormPart[];
-}
-
-export interface SdkBuffers {
-  requests: (RequestNews & { id: string })[];
-  logs: { timestamp: number; level: string; message: string }[];
 }
 
 export type NetworkApi = {
@@ -84,7 +81,7 @@ export type NetworkApi = {
   /** Sends a request through the app's own `fetch`. Its reports carry `sentBy`. */
   sendRequest(request: OutgoingRequest, sentBy: string): void;
   /** What the execbro SDK recorded before our capture began; null in an app without it. */
-  readSdkBuffers(): SdkBuffers | null;
+  readSdkRequests(): (RequestNews & { id: string })[] | null;
   /** The sign-in token in the state of a Redux or Zustand store. */
   findStoredToken(): string | null;
 };

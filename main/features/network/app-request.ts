@@ -2,7 +2,9 @@ import { markerOf } from '../../../shared/network/secret.ts';
 import type { OutgoingRequest } from '../../../shared/probe/network.ts';
 import type { Entry } from '../../../shared/timeline/entry.ts';
 import type { Call } from '../../base/call.ts';
-import { ToolError } from '../../base/errors.ts';
+import { isTransient, ToolError } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
+import type { Sending } from '../../runtimes/network.ts';
 import { isCredentialHeader } from '../../vault/names.ts';
 import { bindingOrigin } from '../../vault/traffic.ts';
 import type { App } from '../../apps/app.ts';
@@ -16,6 +18,18 @@ const STACK_HEADERS = /^(host|content-length|connection|accept-encoding|transfer
 
 const pick = (headers: Headers, keep: (name: string) => boolean) =>
   Object.fromEntries(Object.entries(headers).filter(([name]) => keep(name)));
+
+export function needSending(app: App): Sending {
+  const { sending } = app.need('network');
+  if (sending) return sending;
+  throw new ToolError(
+    'unsupported',
+    `This needs a JavaScript app, and ${app.label} is ${app.runtime?.identity.kind}.`,
+    {
+      hint: 'Name another app with `device`.',
+    },
+  );
+}
 
 /** The credential headers of the app's newest request to `origin` that had any. Cookies are the native stack's to add. */
 function lastSent({ timeline, originals, vault }: Stores, app: App, origin: string): Headers | undefined {
@@ -41,10 +55,7 @@ export async function credentialsFor(stores: Stores, app: App, origin: string, c
   const { vault } = stores;
   const sent = lastSent(stores, app, origin);
   if (sent) return sent;
-  const stored = await app
-    .needJs()
-    .ask('findStoredToken', [], call)
-    .catch(() => null);
+  const stored = await needSending(app).findStoredToken(call).catch(ignoring(isTransient));
   const own = stored && vault.capture(stored.replace(/^Bearer /, ''), origin, 'token');
   const token =
     own && vault.maySend(markerOf(own), origin)
@@ -112,7 +123,7 @@ export async function sendFromApp(
   call: Call,
 ): Promise<string> {
   const after = timeline.seq;
-  await app.needJs().ask('sendRequest', [request, sentBy], call);
+  await needSending(app).send(request, sentBy, call);
   const until = (isReady: (entry: Entry<'request'>) => boolean, timeoutMs: number) =>
     call.until(
       timeline,

@@ -17,6 +17,7 @@ function inflate(bytes: Buffer, encoding = ''): Buffer {
   try {
     return INFLATERS[encoding.trim().toLowerCase()]?.(bytes, { maxOutputLength: MAX_INFLATED_BYTES }) ?? bytes;
   } catch {
+    // Already decoded, cut short, or too large. The caller's note says so where the bytes are no text.
     return bytes;
   }
 }

@@ -2,8 +2,8 @@ import type { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import type { MocksOfDevice } from '../../../shared/dashboard/network.ts';
 import { checkUrl } from './http-syntax.ts';
-import { mockFields } from './mock-spec.ts';
 import { Call } from '../../base/call.ts';
+import { mappedStack } from '../../runtimes/mapped-stack.ts';
 import type { Channel } from '../../server/dashboard/viewer.ts';
 import type { Services } from './services.ts';
 
@@ -35,7 +35,7 @@ export const channel: Channel<Services> = (viewer, { apps, timeline, network, mo
   );
   viewer.handle('network.stack', z.object({ id: z.string() }), async ({ id }) => {
     using call = new Call(TIMEOUT_MS, viewer.signal);
-    return vault.redactData(await network.stackOf(network.get(id), call));
+    return vault.redactData(await mappedStack(network.get(id), apps.runtimes, call, timeline));
   });
   viewer.handle('mocks.list', z.undefined(), () => {
     const devices = new Map<string, MocksOfDevice>();
@@ -49,14 +49,6 @@ export const channel: Channel<Services> = (viewer, { apps, timeline, network, mo
     }
     return vault.redactData([...devices.values()]);
   });
-  viewer.handle(
-    'mocks.edit',
-    z.object({ id: z.string(), enabled: z.boolean().optional(), spec: z.record(z.string(), z.unknown()).optional() }),
-    async ({ id, enabled, spec }) => {
-      using call = new Call(TIMEOUT_MS, viewer.signal);
-      await mocks.edit(id, { enabled, spec: spec && z.strictObject(mockFields).parse(spec) }, call);
-    },
-  );
   viewer.handle('vault.list', z.undefined(), () => ({ secrets: vault.list(), isRedacting: vault.enabled }));
   viewer.handle(
     'vault.add',

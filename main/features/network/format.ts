@@ -1,5 +1,7 @@
+import { describeEffect, describeTarget, isSpent, type MockRule } from '../../../shared/network/mock.ts';
 import type { Entry } from '../../../shared/timeline/entry.ts';
-import { cut } from '../../base/text.ts';
+import type { App } from '../../apps/app.ts';
+import { cut, plural } from '../../base/text.ts';
 import type { Vault } from '../../vault/vault.ts';
 
 type Request = Entry<'request'>;
@@ -37,3 +39,14 @@ export function requestText(request: Request, vault: Vault, base: string, maxUrl
     `${method} ${cut(vault.redact(shown), maxUrlChars)}${operation ? ` ${operation}` : ''} ${outcomeOf(request, vault)}`,
   );
 }
+
+export function ruleLine(rule: MockRule): string {
+  const { id, spec, hits, enabled } = rule;
+  const count = spec.times ? `${hits} of ${plural(spec.times, 'hit')}` : plural(hits, 'hit');
+  return oneLine(
+    `${id} ${describeTarget(spec)} -> ${describeEffect(spec)}  ${count}${enabled ? (isSpent(rule) ? ', used up' : '') : ', switched off'}`,
+  );
+}
+
+export const waitingNote = (app: App): string[] =>
+  app.can('network') ? [] : [`note No app is live on ${app.deviceName}; this applies once one attaches.`];

@@ -1,8 +1,20 @@
-import { ToolError } from '../../base/errors.ts';
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { hasCode, ToolError } from '../../base/errors.ts';
 import { cut, quote } from '../../base/text.ts';
 
-const isHttpToken = (text: string): boolean => /^[!#$%&'*+.^_`|~\w-]+$/.test(text);
-const isHeaderValue = (text: string): boolean => /^[\t\x20-\x7e\x80-\xff]*$/.test(text);
+/** Whether one of Node's checks passes. Each throws an error with its own `code`. */
+function passes(check: () => void, code: string): boolean {
+  try {
+    check();
+    return true;
+  } catch (error) {
+    if (hasCode(error, code)) return false;
+    throw error;
+  }
+}
+
+const isHttpToken = (text: string) => passes(() => validateHeaderName(text), 'ERR_INVALID_HTTP_TOKEN');
+const isHeaderValue = (text: string) => passes(() => validateHeaderValue('header', text), 'ERR_INVALID_CHAR');
 
 export function checkToken(what: string, text: string): void {
   if (!isHttpToken(text))

@@ -1,9 +1,11 @@
 import { defineFeature } from '../feature.ts';
 import { channel } from './channel.ts';
 import { createServices } from './services.ts';
+import { networkCondition } from './tools/condition.ts';
 import { getRequestDetails } from './tools/details.ts';
+import { editMocks } from './tools/edit-mocks.ts';
 import { clearNetwork, getNetworkRequests, searchNetwork } from './tools/list.ts';
-import { networkCondition, networkMock } from './tools/mock.ts';
+import { networkMock } from './tools/mock.ts';
 import { listSecrets, vaultCapture } from './tools/secrets.ts';
 import { appRequest, httpRequest, networkReplay } from './tools/send.ts';
 
@@ -14,6 +16,7 @@ export const networkFeature = defineFeature({
     clearNetwork,
     getRequestDetails,
     networkMock,
+    editMocks,
     networkCondition,
     networkReplay,
     appRequest,

@@ -1,35 +1,26 @@
-import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { writeFile } from 'atomically';
 import { z } from 'zod';
 import type { MockRule } from '../../../shared/network/mock.ts';
 import { isContainer } from '../../../shared/network/path.ts';
 import { hasCode, messageOf, ToolError } from '../../base/errors.ts';
 import { cut, quote } from '../../base/text.ts';
 import type { Vault } from '../../vault/vault.ts';
-import { checkMock, mockFields, type MockInput } from './mock-spec.ts';
+import { checkMock, numberOrNumeral, writtenMockFields, type MockInput } from './mock-spec.ts';
 
 const VERSION = 1;
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
 const MAX_NAMED_PROBLEMS = 3;
 
-/** As in a tool's arguments, a number may be in quotes, and null leaves a field out. */
-const number = z.preprocess(
-  (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
-  z.number(),
-);
+/** As in a tool's arguments, null leaves a field out. */
 const mockSchema = z.preprocess(
   (mock) => (isContainer(mock) ? Object.fromEntries(Object.entries(mock).filter(([, value]) => value !== null)) : mock),
-  z.strictObject({
-    ...mockFields,
-    times: number.optional(),
-    delayMs: number.optional(),
-    status: number.optional(),
-    mode: z.string().trim().toLowerCase().pipe(mockFields.mode.unwrap()).optional(),
-    enabled: z.boolean().optional(),
-  }),
+  z.strictObject({ ...writtenMockFields, enabled: z.boolean().optional() }),
 );
 const fileSchema = z.strictObject({
-  version: number.pipe(z.literal(VERSION, `this Appglass reads version ${VERSION}`)),
+  version: numberOrNumeral.pipe(z.literal(VERSION, `this Appglass reads version ${VERSION}`)),
   mocks: z.array(mockSchema),
 });
 
@@ -96,8 +87,9 @@ export async function loadMocks(file: string): Promise<(MockInput & { enabled?: 
 
 /** Replaces only a file that is itself a set of mocks. Credentials are written as their handles. */
 export async function saveMocks(file: string, rules: readonly MockRule[], vault: Vault): Promise<void> {
-  if (await stat(file).catch(() => undefined))
-    await loadMocks(file).catch(() => {
+  if (existsSync(file))
+    await loadMocks(file).catch((error: unknown) => {
+      if (!hasCode(error, 'bad_file')) throw error;
       throw badFile(file, 'it exists and is not a set of mocks, so it was left alone.', 'Choose another path.');
     });
   const mocks = rules.map(({ spec, enabled }) => ({ ...spec, ...(!enabled && { enabled }) }));

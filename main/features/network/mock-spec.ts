@@ -10,7 +10,7 @@ import { patternProblem } from './pattern.ts';
 const MAX_PATTERN_CHARS = 500;
 const MAX_DELAY_MS = 600_000;
 
-/** The fields of a rule, as the tool, the dashboard and a saved file give them. A body may be JSON itself. */
+/** The fields of a rule, for tools, the dashboard, mock files and flows. A body may be JSON itself. `checkMock` holds the limits. */
 export const mockFields = {
   url: z.string().optional().describe('Substring, glob or /regex/'),
   method: z.string().optional(),
@@ -25,9 +25,26 @@ export const mockFields = {
     .meta({ anyOf: [{ type: 'string' }, { type: 'object' }] })
     .optional(),
   networkError: z.string().optional(),
-  set: z.looseObject({}).optional().describe('Tamper: JSON path to new value'),
+  // In an object with declared properties, null would mean that one is left out. Here it is a value.
+  set: z.record(z.string(), z.unknown()).optional().describe('Tamper: JSON path to new value'),
   remove: z.array(z.string()).optional(),
   bodyReplace: z.string().optional(),
+};
+
+const NUMERAL = /^[-+]?\d[\d_]*(\.\d+)?$/;
+export const numberOrNumeral = z.preprocess(
+  (value) => (typeof value === 'string' && NUMERAL.test(value.trim()) ? Number(value.replaceAll('_', '')) : value),
+  z.number('must be a number'),
+);
+
+/** The same fields as people write them in a file or a flow: a number may be text, and one path needs no list. */
+export const writtenMockFields = {
+  ...mockFields,
+  mode: z.string().trim().toLowerCase().pipe(mockFields.mode.unwrap()).optional(),
+  times: numberOrNumeral.optional(),
+  delayMs: numberOrNumeral.optional(),
+  status: numberOrNumeral.optional(),
+  remove: z.preprocess((value) => (typeof value === 'string' ? [value] : value), mockFields.remove.unwrap()).optional(),
 };
 
 export type MockInput = Omit<MockSpec, 'headers' | 'body'> & { headers?: Record<string, unknown>; body?: unknown };

@@ -8,8 +8,9 @@ import {
 } from '../../../shared/network/mock.ts';
 import type { ArmedRule } from '../../../shared/probe/network.ts';
 import type { Call } from '../../base/call.ts';
-import { ToolError } from '../../base/errors.ts';
-import { JsRuntime } from '../../runtimes/js/js-runtime.ts';
+import { isTransient, ToolError } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
+import { KeyedQueue } from '../../base/queue.ts';
 import type { App } from '../../apps/app.ts';
 import type { Apps } from '../../apps/apps.ts';
 import { parsePath } from '../../base/value-path.ts';
@@ -17,18 +18,22 @@ import { checkMock, pathsOf, type MockInput } from './mock-spec.ts';
 
 const MAX_RULES = 200;
 
-/** Every device's mock rules and network condition. A change resolves once the device's live apps have it, and is undone if they cannot. */
+type Change = Partial<DeviceMocks>;
+
+/**
+ * Every device's mock rules and network condition. A change resolves once the device's live apps have it. If they cannot
+ * be given it, that change alone is undone. A removal always stands, and is delivered when the app can be reached again.
+ */
 export class Mocks extends EventEmitter<{ changed: [] }> {
   readonly #byDevice = new Map<string, DeviceMocks>();
   /** Tells an app when a rule's count starts afresh. */
   readonly #revisions = new WeakMap<MockRule, number>();
+  /** Changes that overwrite something take turns on a device, so that none starts from a value that may yet be undone. */
+  readonly #turns = new KeyedQueue();
   #revision = 0;
   #made = 0;
 
-  constructor(
-    private readonly apps: Apps,
-    private readonly deliver: (app: App, call: Call) => Promise<void>,
-  ) {
+  constructor(private readonly apps: Apps) {
     super();
     this.setMaxListeners(0);
   }
@@ -38,13 +43,13 @@ export class Mocks extends EventEmitter<{ changed: [] }> {
     return this.#byDevice.get(this.#keyOf(app)) ?? { rules: [] };
   }
 
-  /** Adds all the rules or none. `first` puts them ahead of those already there. */
+  /** Adds all the rules or none. `first` puts them ahead of those already there, and the rules in `replacing` go. */
   async add(
     app: App,
     inputs: (MockInput & { enabled?: boolean })[],
     author: string,
     call: Call,
-    { first = false } = {},
+    { first = false, replacing = [] }: { first?: boolean; replacing?: MockRule[] } = {},
   ): Promise<MockRule[]> {
     this.#needMockable(app);
     const checked = inputs.map((input) => ({ spec: checkMock(input), enabled: input.enabled ?? true }));
@@ -54,34 +59,60 @@ export class Mocks extends EventEmitter<{ changed: [] }> {
         hint: 'Remove some, or clear them.',
       });
     const added = checked.map((rule) => ({ id: `m${++this.#made}`, ...rule, hits: 0, author }));
-    await this.#change(app, { rules: first ? [...added, ...rules] : [...rules, ...added] }, call);
+    const kept = rules.filter((rule) => !replacing.includes(rule));
+    await this.#change(app, { rules: first ? [...added, ...kept] : [...kept, ...added] }, call, (now) => {
+      const left = now.rules.filter(({ id }) => !added.some((rule) => rule.id === id));
+      // If another call has cleared the new rules, it would have cleared those that they replaced too.
+      if (left.length < now.rules.length) for (const rule of replacing) left.splice(rules.indexOf(rule), 0, rule);
+      return { rules: left };
+    });
     return added;
   }
 
-  /** A new `spec` starts the rule's count afresh. */
-  async edit(id: string, { spec, enabled }: { spec?: MockInput; enabled?: boolean }, call: Call): Promise<void> {
-    const { app, rule } = this.find(id);
-    const edited = { ...rule, enabled: enabled ?? rule.enabled, ...(spec && { spec: checkMock(spec), hits: 0 }) };
-    await this.#change(app, { rules: this.of(app).rules.map((other) => (other === rule ? edited : other)) }, call);
+  /** Changes some rules of one device, all or none, and returns them as they now are. A new `spec` starts the count afresh. */
+  async edit(
+    ids: string[],
+    { spec, enabled }: { spec?: MockInput; enabled?: boolean },
+    call: Call,
+  ): Promise<MockRule[]> {
+    const { app } = this.find(ids[0] ?? '');
+    using _turn = await this.#turns.enter(this.#keyOf(app), call);
+    const before = ids.map((id) => this.find(id).rule);
+    const fresh = spec && { spec: checkMock(spec), hits: 0 };
+    const edited = before.map((rule) => ({ ...rule, enabled: enabled ?? rule.enabled, ...fresh }));
+    const rules = this.of(app).rules.map((rule) => edited[before.indexOf(rule)] ?? rule);
+    await this.#change(app, { rules }, call, (now) => ({
+      rules: now.rules.map((rule) => {
+        const original = before[edited.indexOf(rule)];
+        return original ? { ...original, hits: fresh ? original.hits : rule.hits } : rule;
+      }),
+    }));
+    return edited;
   }
 
-  async remove(app: App, ids: string[], call: Call): Promise<void> {
-    await this.#change(app, { rules: this.of(app).rules.filter(({ id }) => !ids.includes(id)) }, call);
+  /** Returns those of the rules that were there. */
+  async remove(app: App, ids: string[], call: Call): Promise<MockRule[]> {
+    const { rules } = this.of(app);
+    const removed = rules.filter(({ id }) => ids.includes(id));
+    if (removed.length) await this.#force(app, { rules: rules.filter((rule) => !removed.includes(rule)) }, call);
+    return removed;
   }
 
   async setCondition(app: App, condition: NetworkCondition | undefined, call: Call): Promise<void> {
-    if (condition) this.#needMockable(app);
-    await this.#change(app, { condition }, call);
+    if (!condition) return this.#force(app, { condition }, call);
+    this.#needMockable(app);
+    using _turn = await this.#turns.enter(this.#keyOf(app), call);
+    const before = this.of(app).condition;
+    await this.#change(app, { condition }, call, (now) => (now.condition === condition ? { condition: before } : {}));
   }
 
   snapshot(app: App): DeviceMocks {
     return structuredClone(this.of(app));
   }
 
-  /** Always takes effect in the engine, even when `call` has ended; an app that misses it lets the old rules lapse. */
-  async restore(app: App, snapshot: DeviceMocks, call: Call): Promise<void> {
-    this.#put(app, { condition: undefined, ...structuredClone(snapshot) });
-    await Promise.allSettled(this.#appsBeside(app).map((other) => this.deliver(other, call)));
+  /** Always takes effect in the engine, even when `call` has ended. */
+  restore(app: App, snapshot: DeviceMocks, call: Call): Promise<void> {
+    return this.#force(app, { condition: undefined, ...structuredClone(snapshot) }, call);
   }
 
   find(id: string): { app: App; rule: MockRule } {
@@ -111,7 +142,7 @@ export class Mocks extends EventEmitter<{ changed: [] }> {
   }
 
   /** The standing warning for an app whose traffic is altered. */
-  banner(app: App): string | undefined {
+  notice(app: App): string | undefined {
     const { rules, condition } = this.of(app);
     const ids = rules.filter(isActive).map(({ id }) => id);
     const named = ids.length > 6 ? `${ids.length} rules` : ids.join(', ');
@@ -136,12 +167,8 @@ export class Mocks extends EventEmitter<{ changed: [] }> {
     return deviceId;
   }
 
-  #appsBeside(app: App): App[] {
-    return this.apps.list().filter((other) => this.#keyOf(other) === this.#keyOf(app));
-  }
-
   #needMockable({ runtime, label }: App): void {
-    if (runtime && !(runtime instanceof JsRuntime))
+    if (runtime && !runtime.capabilities.network?.mocking)
       throw new ToolError(
         'unsupported',
         `Mocking is not possible in ${label}: a ${runtime.identity.kind} app's requests can be read, but not intercepted.`,
@@ -149,23 +176,32 @@ export class Mocks extends EventEmitter<{ changed: [] }> {
       );
   }
 
-  #put(app: App, change: Partial<DeviceMocks>): void {
+  #put(app: App, change: Change): void {
     this.#byDevice.set(this.#keyOf(app), { ...this.of(app), ...change });
     this.emit('changed');
     this.apps.noticesChanged();
   }
 
-  async #change(app: App, change: Partial<DeviceMocks>, call: Call): Promise<void> {
-    const before = this.of(app);
-    const isRemoval = change.rules ? change.rules.length < before.rules.length : !change.condition;
+  async #deliver(app: App, call: Call): Promise<void> {
+    const onDevice = this.apps.list().filter((other) => this.#keyOf(other) === this.#keyOf(app));
+    await Promise.all(onDevice.map(async ({ runtime }) => runtime?.capabilities.network?.mocking?.deliver(call)));
+  }
+
+  /** `undo` is given the state at the failure, which other calls may have changed meanwhile. */
+  async #change(app: App, change: Change, call: Call, undo: (now: DeviceMocks) => Change): Promise<void> {
+    call.signal.throwIfAborted();
     this.#put(app, change);
     try {
-      await Promise.all(this.#appsBeside(app).map((other) => this.deliver(other, call)));
+      await call.race(this.#deliver(app, call));
     } catch (error) {
-      // A removal stands, because an app that cannot be reached lets its rules lapse.
-      if (isRemoval) return;
-      this.#put(app, change.rules ? { rules: before.rules } : { condition: before.condition });
+      this.#put(app, undo(this.of(app)));
       throw error;
     }
+  }
+
+  /** A change that stands whether or not the apps can be given it now. */
+  async #force(app: App, change: Change, call: Call): Promise<void> {
+    this.#put(app, change);
+    await this.#deliver(app, call).catch(ignoring(isTransient));
   }
 }

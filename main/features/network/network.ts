@@ -1,50 +1,46 @@
 import type { Entry } from '../../../shared/timeline/entry.ts';
-import type { StackFrame } from '../../../shared/timeline/log.ts';
 import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import { plural } from '../../base/text.ts';
-import { JsRuntime } from '../../runtimes/js/js-runtime.ts';
 import type { Runtime } from '../../runtimes/runtime.ts';
 import { Ring } from '../../timeline/ring.ts';
 import type { Vault } from '../../vault/vault.ts';
 import type { App } from '../../apps/app.ts';
 import type { Apps } from '../../apps/apps.ts';
 import { isFailure, originOf, remarksOf, requestText } from './format.ts';
-import { NetworkLink } from './link.ts';
 import { Mocks } from './mocks.ts';
 import type { Original, Stores } from './record.ts';
+import { RunRequests } from './run-requests.ts';
 
 const ORIGINALS = { count: 2000, bytes: 16 * 1024 * 1024 };
 const FLUSH_TIMEOUT_MS = 2000;
-const MAP_TIMEOUT_MS = 10_000;
 const MAX_RECEIPT_REQUESTS = 6;
 const MAX_RECEIPT_URL_CHARS = 100;
 
-/** Captures the requests of every JavaScript app, and keeps each supplied with its device's mocks. */
+const networkOf = ({ runtime }: App) => runtime?.capabilities.network;
+
+/** Records the requests of every app, and keeps each supplied with its device's mocks. */
 export class Network {
   readonly mocks: Mocks;
   readonly stores: Stores;
-  readonly #links = new WeakMap<Runtime, NetworkLink>();
+  readonly #runs = new WeakMap<Runtime, RunRequests>();
 
   constructor(
     private readonly apps: Apps,
     private readonly vault: Vault,
   ) {
-    const stores = (this.stores = {
+    this.stores = {
       timeline: apps.timeline,
       vault,
       originals: new Ring<Original>(ORIGINALS, () => {}),
-    });
-    this.mocks = new Mocks(apps, async (app, call) => this.#linkOf(app)?.deliver(call));
-    apps.runtimes.on('added', (runtime) => {
-      if (runtime instanceof JsRuntime)
-        this.#links.set(runtime, new NetworkLink(apps.of(runtime), runtime, stores, this.mocks));
-    });
+    };
+    this.mocks = new Mocks(apps);
+    apps.runtimes.on('added', (runtime) => this.#follow(runtime));
     // After the change's own delivery has begun, so that it is not sent twice.
-    const refresh = () => queueMicrotask(() => apps.list().forEach((app) => this.#linkOf(app)?.refresh()));
+    const refresh = () => queueMicrotask(() => apps.list().forEach((app) => networkOf(app)?.mocking?.refresh()));
     apps.on('changed', refresh);
     this.mocks.on('changed', refresh);
-    apps.addNotice((app) => this.banner(app));
+    apps.addNotice((app) => this.notice(app));
     apps.addReceiptSection(async ({ app, afterSeq, call }) => {
       await this.flush([app], call);
       return this.#receiptLines(app, afterSeq);
@@ -53,27 +49,38 @@ export class Network {
 
   /** Resolves when all that is known of the apps' requests is on the timeline. */
   async flush(apps: App[], call: Call): Promise<void> {
-    await call.within(FLUSH_TIMEOUT_MS, Promise.all(apps.map(async (app) => this.#linkOf(app)?.flush())));
+    const flush = async (app: App) => {
+      await networkOf(app)?.flush?.();
+      this.#currentRun(app)?.flush();
+    };
+    await call.within(FLUSH_TIMEOUT_MS, Promise.all(apps.map(flush)));
   }
 
-  banner(app: App): string | undefined {
-    const link = this.#linkOf(app);
-    const banner = app.runtime && !link ? undefined : this.mocks.banner(app);
-    const { missed = [], lateMocks, isWitnessed } = link?.coverage ?? {};
-    if (!banner) return undefined;
+  /** The standing warning for an app whose traffic is altered, with what got past its mocks. */
+  notice(app: App): string | undefined {
+    const notice = app.runtime && !networkOf(app)?.mocking ? undefined : this.mocks.notice(app);
+    if (!notice) return undefined;
+    const { missed = [], coverage } = this.#currentRun(app) ?? {};
     if (missed.length)
-      return `${banner}; ${plural(missed.length, 'request')} got past unchanged (${missed.slice(-3).join(', ')})`;
-    return lateMocks && !isWitnessed ? `${banner}; start-up requests of this run may have got past unchanged` : banner;
+      return `${notice}; ${plural(missed.length, 'request')} got past unchanged (${missed.slice(-3).join(', ')})`;
+    return coverage?.mayHaveMissedMocks
+      ? `${notice}; start-up requests of this run may have got past unchanged`
+      : notice;
   }
 
   /** Why the record of an app's current run may be incomplete, for a reader whose view begins at `afterSeq`. */
-  gapOf(app: App, afterSeq: number): string | undefined {
-    const coverage = this.#linkOf(app)?.coverage;
-    if (!coverage || coverage.sinceSeq < afterSeq) return undefined;
-    if (coverage.hadGap) return 'requests made while Appglass was disconnected are missing';
-    return !coverage.capturedFromStart && !coverage.isWitnessed && !coverage.hasSdk
-      ? 'capture began after this run did, so start-up requests may be missing'
-      : undefined;
+  gapsOf(app: App, afterSeq: number): string[] {
+    const run = this.#currentRun(app);
+    if (!run?.coverage || run.sinceSeq < afterSeq) return [];
+    const { hadGap, isFromStart, droppedReports } = run.coverage;
+    const gaps = [];
+    if (hadGap) gaps.push('requests made while Appglass was disconnected are missing');
+    else if (!isFromStart) gaps.push('capture began after this run did, so start-up requests may be missing');
+    if (droppedReports)
+      gaps.push(
+        `the app had no room for ${plural(droppedReports, 'report')} before Appglass listened, so some start-up requests or pieces of streams are missing`,
+      );
+    return gaps;
   }
 
   get(id: string): Entry<'request'> {
@@ -84,17 +91,27 @@ export class Network {
     });
   }
 
-  /** The stack that made a request, mapped to source files if the same bundle still runs. */
-  async stackOf({ id, app, epoch, stack = [] }: Entry<'request'>, call: Call): Promise<StackFrame[]> {
-    const runtime = this.apps.runtimes.list().find(({ origin }) => origin.app === app && origin.epoch === epoch);
-    if (!runtime || !stack.length || stack.some(({ mapped }) => mapped)) return stack;
-    const mapped = (await call.within(MAP_TIMEOUT_MS, runtime.mapStack(stack, call))) ?? stack;
-    this.apps.timeline.update('request', id, { stack: mapped });
-    return mapped;
+  #follow(runtime: Runtime): void {
+    const { network } = runtime.capabilities;
+    if (!network) return;
+    const app = this.apps.of(runtime);
+    network.capture(() => this.#currentRun(app) ?? this.#beginRun(app, runtime));
+    network.mocking?.follow(() => ({ rules: this.mocks.armed(app), condition: this.mocks.of(app).condition }));
+    runtime.on('changed', () => {
+      if (runtime.state === 'disconnected') this.#runs.get(runtime)?.abandon('the app disconnected before it ended');
+    });
   }
 
-  #linkOf({ runtime }: App): NetworkLink | undefined {
-    return runtime && this.#links.get(runtime);
+  #currentRun({ runtime }: App): RunRequests | undefined {
+    const run = runtime && this.#runs.get(runtime);
+    return run?.epoch === runtime?.epoch ? run : undefined;
+  }
+
+  #beginRun(app: App, runtime: Runtime): RunRequests {
+    this.#runs.get(runtime)?.abandon('the app restarted before it ended');
+    const run = new RunRequests(app, runtime, this.stores, this.mocks);
+    this.#runs.set(runtime, run);
+    return run;
   }
 
   #receiptLines(app: App, after: number): string[] {

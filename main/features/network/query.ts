@@ -2,6 +2,7 @@ import { isContainer, keysAt } from '../../../shared/network/path.ts';
 import type { PathStep } from '../../../shared/probe/stores.ts';
 import { printPath } from '../../base/value-path.ts';
 import { ToolError } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import { cut, plural } from '../../base/text.ts';
 
 const MAX_NAMED_KEYS = 40;
@@ -13,8 +14,8 @@ const RAW_MARK = '\ue000';
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text.replace(FRAGILE, (token, raw?: string) => (raw ? `"${RAW_MARK}${raw}"` : token)));
-  } catch {
-    return undefined;
+  } catch (error) {
+    return ignoring((thrown) => thrown instanceof SyntaxError || thrown instanceof RangeError)(error);
   }
 }
 

@@ -79,6 +79,8 @@ export class RequestRecord {
     const sent = this.#sent;
     const hasEnded = news.state === 'done' || news.state === 'failed';
     this.stores.timeline.update('request', this.id, {
+      // A request that was given up for lost can still be answered after a reconnect.
+      ...(news.state && news.state !== 'failed' && this.entry?.error && { error: undefined }),
       ...(hasEnded && this.#streamed(news.state)),
       ...this.#toPatch(news),
     });

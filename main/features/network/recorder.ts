@@ -1,10 +1,7 @@
 import type { RequestNews } from '../../../shared/probe/network.ts';
 import type { Origin } from '../../../shared/timeline/entry.ts';
+import { SOURCES, type Source } from '../../runtimes/network.ts';
 import { canonical, RequestRecord, type Stores } from './record.ts';
-
-/** Who tells of a request, best first. Expo's inspector sends a second set of CDP events beside React Native's. */
-const SOURCES = ['probe', 'cdp', 'expo', 'sdk'] as const;
-export type Source = (typeof SOURCES)[number];
 
 interface Tracked {
   record: RequestRecord;

@@ -114,7 +114,9 @@ export class Traffic {
   handovers: Handover[] = [];
   /** Set while a tool, and not the app, sends a request. */
   sentBy?: string;
+  droppedReports = 0;
   private held: NetworkReport[] | undefined = [];
+  private lastHeldId = 0;
   private count = 0;
 
   constructor(
@@ -128,8 +130,13 @@ export class Traffic {
   }
 
   report(report: NetworkReport): void {
-    if (!this.held) quietly(() => this.context.report(NETWORK_TOPIC, report));
-    else if (this.held.length < MAX_HELD_REPORTS) this.held.push(report);
+    if (!this.held) return void quietly(() => this.context.report(NETWORK_TOPIC, report));
+    // Past the cap, a request that is already held still gets its outcome, or it would look pending for ever.
+    const isOutcome = report.id <= this.lastHeldId && !report.chunk && !report.frame;
+    if (this.held.length < MAX_HELD_REPORTS || isOutcome) {
+      this.held.push(report);
+      this.lastHeldId = Math.max(this.lastHeldId, report.id);
+    } else this.droppedReports++;
   }
 
   /** The engine listens only some time after the probe has loaded. */

@@ -6,7 +6,7 @@ import { Traffic } from './exchange.ts';
 import { GlobalFetch } from './global-fetch.ts';
 import { createNetInfo } from './net-info.ts';
 import { Rules } from './rules.ts';
-import { readSdkBuffers } from './sdk.ts';
+import { readSdkRequests } from './sdk.ts';
 import { hookSockets } from './sockets.ts';
 import { findStoredToken } from './stored-token.ts';
 import { hookXhr } from './xhr.ts';
@@ -45,10 +45,11 @@ export function createNetwork(context: ProbeContext): NetworkApi {
     },
     watchNetwork() {
       traffic.release();
-      return { capturedFromStart, mockedFromStart, open: Array.from(traffic.open.keys()) };
+      const { droppedReports } = traffic;
+      return { capturedFromStart, mockedFromStart, droppedReports, open: Array.from(traffic.open.keys()) };
     },
     readNetInfo: netInfo.read,
-    readSdkBuffers: () => readSdkBuffers(hookedAt ?? Infinity),
+    readSdkRequests: () => readSdkRequests(hookedAt ?? Infinity),
     findStoredToken: () => findStoredToken(context),
     sendRequest({ method, url, headers, body, parts }, sentBy) {
       hook();

@@ -1,4 +1,4 @@
-import type { SdkBuffers } from '../../../shared/probe/network.ts';
+import type { NetworkApi } from '../../../shared/probe/network.ts';
 import { appGlobal } from '../context.ts';
 import { headersOf, textBody } from './bodies.ts';
 
@@ -20,35 +20,30 @@ interface SdkRequest {
 
 interface Sdk {
   getNetworkEntries?(): SdkRequest[];
-  getConsoleEntries?(): SdkBuffers['logs'];
 }
 
 const bodyOf = (body: unknown) => (typeof body === 'string' ? textBody(body) : undefined);
 
 /** The SDK sees nothing after `since` that our own hooks do not. */
-export function readSdkBuffers(since: number): SdkBuffers | null {
-  const sdk = (appGlobal.__EXECBRO__ ?? appGlobal.__RN_AI_DEVTOOLS__) as Sdk | undefined;
+export function readSdkRequests(since: number): ReturnType<NetworkApi['readSdkRequests']> {
+  const sdk = appGlobal.__EXECBRO__ as Sdk | undefined;
   if (typeof sdk?.getNetworkEntries !== 'function') return null;
-  const isEarlier = ({ timestamp }: { timestamp: number }) => timestamp < since;
-  return {
-    logs: (sdk.getConsoleEntries?.() ?? []).filter(isEarlier),
-    requests: sdk
-      .getNetworkEntries()
-      .filter(isEarlier)
-      .map((entry) => ({
-        id: String(entry.id),
-        startedAt: entry.timestamp,
-        method: entry.method.toUpperCase(),
-        url: entry.url,
-        state: entry.error ? 'failed' : entry.completed ? 'done' : 'pending',
-        status: entry.status || undefined,
-        durationMs: entry.duration,
-        error: entry.error,
-        finalUrl: entry.responseURL,
-        requestHeaders: headersOf(entry.requestHeaders),
-        responseHeaders: headersOf(entry.responseHeaders),
-        requestBody: bodyOf(entry.requestBody),
-        responseBody: bodyOf(entry.responseBody),
-      })),
-  };
+  return sdk
+    .getNetworkEntries()
+    .filter(({ timestamp }) => timestamp < since)
+    .map((entry) => ({
+      id: String(entry.id),
+      startedAt: entry.timestamp,
+      method: entry.method.toUpperCase(),
+      url: entry.url,
+      state: entry.error ? 'failed' : entry.completed ? 'done' : 'pending',
+      status: entry.status || undefined,
+      durationMs: entry.duration,
+      error: entry.error,
+      finalUrl: entry.responseURL,
+      requestHeaders: headersOf(entry.requestHeaders),
+      responseHeaders: headersOf(entry.responseHeaders),
+      requestBody: bodyOf(entry.requestBody),
+      responseBody: bodyOf(entry.responseBody),
+    }));
 }

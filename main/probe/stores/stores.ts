@@ -91,8 +91,7 @@ export function findStores({ modules, react }: ProbeContext): Store[] {
       return false;
     });
   for (const name of Object.keys(appGlobal)) offer(plainGlobal(name), name, 'a global');
-  const registered = (plainGlobal('__EXECBRO__') ?? plainGlobal('__RN_AI_DEVTOOLS__')) as
-    { stores?: Record<string, unknown> } | undefined;
+  const registered = plainGlobal('__EXECBRO__') as { stores?: Record<string, unknown> } | undefined;
   for (const name of Object.keys(registered?.stores ?? {})) offer(registered?.stores?.[name], name, 'a global');
   // The store that the components use is the one that a caller means by default.
   const used = stores.filter(({ instance }) => provided.includes(instance));

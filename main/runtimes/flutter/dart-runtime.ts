@@ -7,7 +7,7 @@ import { Runtime, type Evaluated, type EvaluateOptions, type RuntimeIdentity } f
 import { DartLogs } from './dart-logs.ts';
 import { Evaluator, type DartEvaluated } from './evaluator.ts';
 import type { FlutterConsole } from './flutter-console.ts';
-import { ENABLE_HTTP_PROFILE, HttpProfile } from './http-profile.ts';
+import { DartNetwork, ENABLE_HTTP_PROFILE, type HttpProfile } from './http-profile.ts';
 import { findMainIsolate, isFlutterExtension, isPause, type MainIsolate } from './isolate.ts';
 import type { Vm, VmEvent } from './protocol.ts';
 import { adviceFor, reloadThroughService, type ReloadResult } from './reload.ts';
@@ -26,8 +26,10 @@ const START_TIME_SLACK_MS = 1000;
 export const isSameVm = (known: Vm | undefined, { pid, startTime = 0 }: Vm): boolean =>
   known !== undefined && known.pid === pid && Math.abs((known.startTime ?? 0) - startTime) < START_TIME_SLACK_MS;
 
-const toEvaluated = (outcome: DartEvaluated): Evaluated =>
-  'handle' in outcome ? outcome : { text: outcome.kind === 'String' && !outcome.text ? '""' : outcome.text };
+function toEvaluated(outcome: DartEvaluated): Evaluated {
+  if ('handle' in outcome) return outcome;
+  return outcome.kind === 'String' ? { text: outcome.text || '""', string: outcome.text } : { text: outcome.text };
+}
 
 /** A Flutter app or a Dart program, reached through its VM service. */
 export class DartRuntime extends Runtime {
@@ -44,14 +46,12 @@ export class DartRuntime extends Runtime {
   /** The methods that the `flutter` tool has registered with the VM, by service name. */
   readonly #toolMethods = new Map<string, string>();
   readonly #reloads = new KeyedQueue();
+  readonly #network = new DartNetwork();
   #handled = Promise.resolve();
 
-  constructor(
-    identity: RuntimeIdentity,
-    timeline: Timeline,
-    private readonly vault: Vault,
-  ) {
+  constructor(identity: RuntimeIdentity, timeline: Timeline, vault: Vault) {
     super(identity, timeline);
+    this.capabilities.network = this.#network;
     this.components = new WidgetInspector((call) => this.isolate(call), vault);
   }
 
@@ -229,7 +229,7 @@ export class DartRuntime extends Runtime {
       this.#run = {
         isolate,
         evaluator: new Evaluator(isolate),
-        http: new HttpProfile(this.timeline, this.vault, this.origin),
+        http: this.#network.newProfile(),
         isOver: false,
       };
     }

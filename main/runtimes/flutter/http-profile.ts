@@ -1,16 +1,13 @@
-import { isUtf8 } from 'node:buffer';
+import { LRUCache } from 'lru-cache';
 import { MAX_BODY_BYTES } from '../../../shared/network/content.ts';
-import { operationOf } from '../../../shared/network/match.ts';
-import type { Origin } from '../../../shared/timeline/entry.ts';
-import type { Body, RequestEvent } from '../../../shared/timeline/request.ts';
+import type { RawBody, RequestNews } from '../../../shared/probe/network.ts';
 import type { Call } from '../../base/call.ts';
-import type { Timeline } from '../../timeline/timeline.ts';
-import { admitRequest } from '../../vault/traffic.ts';
-import type { Vault } from '../../vault/vault.ts';
+import { KeyedQueue } from '../../base/queue.ts';
+import type { NetworkCapability, RequestSink } from '../network.ts';
 import type { MainIsolate } from './isolate.ts';
 
 export const ENABLE_HTTP_PROFILE = 'ext.dart.io.httpEnableTimelineLogging';
-const MAX_TRACKED = 5000;
+const MAX_REMEMBERED = 5000;
 
 interface Half {
   headers?: Record<string, string[] | string>;
@@ -34,27 +31,19 @@ interface ProfiledRequest {
 const headersOf = ({ headers = {} }: Half = {}) =>
   Object.fromEntries(Object.entries(headers).map(([name, values]) => [name.toLowerCase(), [values].flat().join(', ')]));
 
-function bodyOf(half: Half | undefined, values: number[] | undefined): Body | undefined {
-  const contentType = headersOf(half)['content-type'];
+/** `values` is undefined for a body that was not fetched. */
+function bodyOf(half: Half | undefined, values: number[] | undefined): RawBody | undefined {
   const declared = half?.contentLength ?? -1;
-  if (!values)
-    return declared > 0 ? { contentType, bytes: declared, note: 'not read, as this exchange is over 1 MB' } : undefined;
-  if (!values.length) return undefined;
-  const bytes = Buffer.from(values);
-  if (!isUtf8(bytes)) return { contentType, bytes: bytes.length, note: 'binary' };
-  return {
-    contentType,
-    bytes: bytes.length,
-    text: bytes.toString('utf8', 0, MAX_BODY_BYTES),
-    truncated: bytes.length > MAX_BODY_BYTES || undefined,
-  };
+  if (!values) return declared > 0 ? { bytes: declared, note: 'not read, as this exchange is over 1 MB' } : undefined;
+  return values.length ? { base64: Buffer.from(values).toString('base64') } : undefined;
 }
 
-function toEvent({ method, uri, startTime, endTime, request, response }: ProfiledRequest): RequestEvent {
+function toNews({ method, uri, startTime, endTime, request, response }: ProfiledRequest): RequestNews {
   const error = request?.error ?? response?.error;
   // The request's own end is only when it had been sent.
   const ended = response?.endTime ?? (error ? endTime : undefined);
   return {
+    startedAt: startTime / 1000,
     method,
     url: uri,
     state: error ? 'failed' : ended ? 'done' : response?.statusCode ? 'streaming' : 'pending',
@@ -66,34 +55,37 @@ function toEvent({ method, uri, startTime, endTime, request, response }: Profile
   };
 }
 
-/** Copies an isolate's dart:io requests to the timeline. The VM sends no events for them, so it is asked. */
+/** A Dart app's requests can be read, but not mocked, and none can be sent through it. */
+export class DartNetwork implements NetworkCapability {
+  #currentRun?: () => RequestSink;
+
+  capture(currentRun: () => RequestSink): void {
+    this.#currentRun = currentRun;
+  }
+
+  /** The profile of the run that has just begun. */
+  newProfile(): HttpProfile {
+    return new HttpProfile(this.#currentRun?.());
+  }
+}
+
+/** Tells of one isolate's dart:io requests. The VM sends no events for them, so it is asked. */
 export class HttpProfile {
-  readonly #tracked = new Map<string, { entryId: string; isOver: boolean }>();
+  readonly #ended = new LRUCache<string, true>({ max: MAX_REMEMBERED });
+  readonly #reads = new KeyedQueue();
   #updatedSince?: string;
-  #reading: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    private readonly timeline: Timeline,
-    private readonly vault: Vault,
-    private readonly origin: Origin,
-  ) {}
+  constructor(private readonly run: RequestSink | undefined) {}
 
-  /** Resolves once the timeline has all that the profile held at the time of the call. */
-  read(isolate: MainIsolate, call: Call): Promise<void> {
-    const reading = this.#reading.then(() => this.#read(isolate, call));
-    // The caller gets the failure; the next read only needs its turn.
-    this.#reading = reading.catch(() => {});
-    return call.race(reading);
+  /** Resolves once all that the profile held at the time of the call has been told. */
+  async read(isolate: MainIsolate, call: Call): Promise<void> {
+    using _turn = await this.#reads.enter('read', call);
+    await call.race(this.#read(isolate, call));
   }
 
   /** Marks the requests that a restart or exit cut off. */
   abandon(): void {
-    for (const { entryId, isOver } of this.#tracked.values())
-      if (!isOver)
-        this.timeline.update('request', entryId, {
-          state: 'failed',
-          error: 'the app restarted or ended before an answer was seen',
-        });
+    this.run?.abandon('the app restarted or ended before an answer was seen');
   }
 
   async #read(isolate: MainIsolate, call: Call): Promise<void> {
@@ -103,28 +95,17 @@ export class HttpProfile {
       call,
     );
     for (const request of profile.requests) {
-      const known = this.#tracked.get(request.id);
-      if (known?.isOver) continue;
-      const event = toEvent(request);
-      const isOver = event.state === 'done' || event.state === 'failed';
-      const bodies = isOver ? await this.#bodies(isolate, request, call) : {};
-      const operation = operationOf(request.uri, bodies.requestBody?.text);
-      const whole = admitRequest(this.vault, request.uri, { ...event, ...bodies, operation });
-      if (known) this.timeline.update('request', known.entryId, whole);
-      const entryId =
-        known?.entryId ??
-        this.timeline.add('request', { ...this.origin, ...whole, time: Math.round(request.startTime / 1000) }).id;
-      const [oldest = ''] = this.#tracked.set(request.id, { entryId, isOver }).keys();
-      if (this.#tracked.size > MAX_TRACKED) this.#tracked.delete(oldest);
+      if (this.#ended.has(request.id)) continue;
+      const news = toNews(request);
+      const hasEnded = news.state === 'done' || news.state === 'failed';
+      const bodies = hasEnded ? await this.#bodies(isolate, request, call) : {};
+      this.run?.tell('dart', request.id, { ...news, ...bodies });
+      if (hasEnded) this.#ended.set(request.id, true);
     }
     this.#updatedSince = String(profile.timestamp);
   }
 
-  async #bodies(
-    isolate: MainIsolate,
-    { id, request, response }: ProfiledRequest,
-    call: Call,
-  ): Promise<Partial<RequestEvent>> {
+  async #bodies(isolate: MainIsolate, { id, request, response }: ProfiledRequest, call: Call): Promise<RequestNews> {
     const isLarge = [request, response].some((half) => (half?.contentLength ?? 0) > MAX_BODY_BYTES);
     const full = isLarge
       ? undefined

@@ -4,6 +4,7 @@ import { PRESS_TOPIC } from '../../../shared/probe/screen.ts';
 import { ACTIONS_TOPIC } from '../../../shared/probe/stores.ts';
 import type { Capabilities, ScreenCapability, StoresCapability } from '../capabilities.ts';
 import type { JsRuntime } from './js-runtime.ts';
+import { JsNetwork } from './network/js-network.ts';
 
 const routePath = z.array(z.string().max(200)).min(1).max(20);
 
@@ -22,6 +23,7 @@ export function capabilitiesOf(runtime: JsRuntime): Capabilities {
   // The probe has every method of both, which the compiler cannot follow through their generic names.
   const ask = runtime.ask.bind(runtime) as ScreenCapability['ask'] & StoresCapability['ask'];
   return {
+    network: new JsNetwork(runtime),
     screen: {
       ask,
       onPress: (listener) => listen(PRESS_TOPIC, listener),

@@ -9,7 +9,7 @@ import { useLive } from './use-live.ts';
 function DeviceBanner({ device: { rules, condition, deviceName, apps } }: { device: MocksOfDevice }) {
   const { store } = useEngine();
   const isOnMocks = useEngineState(({ panel }) => panel === 'mocks');
-  const { problem, attempt, callTool, link } = useChange();
+  const { problem, attempt, callTool } = useChange();
   const active = rules.filter(isActive);
   if (!active.length && !condition) return null;
   const what = [
@@ -19,7 +19,7 @@ function DeviceBanner({ device: { rules, condition, deviceName, apps } }: { devi
     .filter(Boolean)
     .join(', ');
   async function switchOff(): Promise<void> {
-    for (const { id } of active) await link.request('mocks.edit', { id, enabled: false });
+    if (active.length) await callTool('edit_mocks', { action: 'off', ids: active.map(({ id }) => id) });
     if (condition) await callTool('network_condition', { mode: 'normal', device: apps[0] });
   }
   return (

@@ -90,11 +90,11 @@ export function MockEditor({
   onClose: () => void;
 }) {
   const [effect, setEffect] = useState<Effect>(spec.networkError === undefined ? (spec.mode ?? 'replace') : 'fail');
-  const { problem, attempt, callTool, link } = useChange();
+  const { problem, attempt, callTool } = useChange();
   function save(form: FormData): Promise<unknown> {
     const changed = toSpec(form, effect);
     return id
-      ? link.request('mocks.edit', { id, spec: changed })
+      ? callTool('edit_mocks', { action: 'replace', ids: [id], rule: changed })
       : callTool('network_mock', { action: 'add', device: app, ...changed });
   }
   return (

@@ -22,7 +22,7 @@ export function Mocks() {
   const device = useLive('mocks')?.find(({ apps }) => app && apps.includes(app.id));
   const [draft, setDraft] = useState<Partial<MockRule>>();
   const [outcome, setOutcome] = useState<string>();
-  const { problem, attempt, callTool, link } = useChange();
+  const { problem, attempt, callTool } = useChange();
   if (!app)
     return (
       <EmptyState icon={FlaskConical} title="No app is attached">
@@ -103,7 +103,7 @@ export function Mocks() {
                         type="checkbox"
                         aria-label={`Mock ${id} is on`}
                         checked={enabled}
-                        onChange={() => attempt(() => link.request('mocks.edit', { id, enabled: !enabled }))}
+                        onChange={() => run('edit_mocks', { action: enabled ? 'off' : 'on', ids: [id] })}
                       />
                     </td>
                     <th scope="row" className="mono">

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { checkMock } from '../../network/mock-spec.ts';
+import { checkMock, writtenMockFields } from '../../network/mock-spec.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { cut, hang, quote } from '../../../base/text.ts';
-import type { ToolContext } from '../services.ts';
-import { integer, milliseconds, name, oneOrMany, text } from '../format/fields.ts';
-import { removeMocks } from '../run/mocks.ts';
+import { name, oneOrMany, text } from '../format/fields.ts';
+import { changeMocks } from '../run/mocks.ts';
 import { defineCommand, options } from './command.ts';
 
 const MAX_OUTPUT_CHARS = 4000;
@@ -13,11 +12,6 @@ const MAX_OUTPUT_CHARS = 4000;
 export function refuseFlowRunner(tool: string): void {
   if (['run_flow', 'sweep_faults', 'profile_renders'].includes(tool))
     throw new ToolError('bad_flow', `A flow cannot call ${tool}.`, { hint: 'Use runFlow.' });
-}
-
-/** Pause and read-only mode hold for a step that changes the app without a call of its own. */
-async function admit({ caller, control, call }: ToolContext): Promise<void> {
-  if (caller.role === 'agent' && !control.isOpen) await control.admit(call.signal);
 }
 
 const call = defineCommand({
@@ -47,19 +41,7 @@ const call = defineCommand({
   },
 });
 
-const mockOptions = options({
-  url: name.optional(),
-  operation: name.optional(),
-  method: name.optional(),
-  status: integer(200, 599).optional(),
-  headers: z.record(z.string(), text).optional(),
-  body: z.unknown().optional(),
-  delayMs: milliseconds.optional(),
-  times: integer(1, 10_000).optional(),
-  networkError: name.optional(),
-  set: z.record(z.string(), z.unknown()).optional(),
-  remove: oneOrMany(name).optional(),
-});
+const mockOptions = options(writtenMockFields);
 
 export type MockRule = Omit<z.output<typeof mockOptions>, 'label' | 'optional'>;
 
@@ -70,17 +52,19 @@ export const CALL_COMMANDS = {
     isTyped: (path) => (path[0] === 'body' || path[0] === 'set') && path.length > 1,
     check: (rule) => void checkMock(rule),
     async run({ label: _label, optional: _optional, ...rule }, { context, target, mockIds }) {
-      const { mocks, caller, call: running } = context;
-      await admit(context);
-      const added = await mocks.add(target.app, [rule], caller.name, running, { first: true });
+      const added = await changeMocks(context, {
+        action: 'prepend',
+        rule: { ...checkMock(rule) },
+        device: target.app.id,
+      });
       mockIds.push(...added.map(({ id }) => id));
     },
   }),
   clearMocks: defineCommand({
     input: options({}),
     async run(_input, { context, target, mockIds }) {
-      await admit(context);
-      await removeMocks(context, target.app, mockIds.splice(0));
+      await changeMocks(context, { action: 'remove', ids: [...mockIds], device: target.app.id });
+      mockIds.length = 0;
     },
   }),
 };

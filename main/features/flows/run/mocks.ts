@@ -1,13 +1,24 @@
+import type { z } from 'zod';
+import type { MockRule } from '../../../../shared/network/mock.ts';
 import type { App } from '../../../apps/app.ts';
 import { Call } from '../../../base/call.ts';
+import { ToolError } from '../../../base/errors.ts';
+import { editMocks } from '../../network/tools/edit-mocks.ts';
 import type { ToolContext } from '../services.ts';
 
-/** Tidying up has a deadline of its own, because it must also follow a call that was cancelled. */
+/** Tidying up is no call, and has a deadline of its own: it must also happen during a pause, and after a cancelled call. */
 const TIDY_MS = 5000;
+
+/** A step's change of the mocks. It does not count as the flow's last action, since the app shows nothing of it. */
+export async function changeMocks({ invoke }: ToolContext, args: z.input<typeof editMocks.input>): Promise<MockRule[]> {
+  const { data = [], error } = await invoke(editMocks, args);
+  if (error) throw new ToolError(error.code, error.message, { hint: error.hint ?? 'Correct the step.' });
+  return data;
+}
 
 export async function removeMocks({ mocks }: ToolContext, app: App, ids: string[]): Promise<void> {
   using call = new Call(TIDY_MS);
-  if (ids.length) await mocks.remove(app, ids, call);
+  await mocks.remove(app, ids, call);
 }
 
 /** Puts the device's mocks, their counts and its network condition back as they are now. Mocks added meanwhile stay. */

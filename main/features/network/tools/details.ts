@@ -7,6 +7,7 @@ import { oneLine, remarksOf, requestText } from '../format.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { cut, hang, plural, quote } from '../../../base/text.ts';
 import { defineTool, type ToolContext } from '../services.ts';
+import { mappedStack } from '../../../runtimes/mapped-stack.ts';
 import { ownFrame } from '../../../timeline/logs.ts';
 import { device, MAX_REQUESTED_CHARS, size, verbose } from '../../../calls/common-arguments.ts';
 import { describeShape, parseJson, printJson, select } from '../query.ts';
@@ -83,10 +84,10 @@ export function headLines(request: Request, { vault }: ToolContext): string[] {
   ];
 }
 
-export function bannerOf({ app: id }: Request, { apps, network }: ToolContext): string[] {
+export function mockNoticeOf({ app: id }: Request, { apps, network }: ToolContext): string[] {
   const app = apps.list().find((known) => known.id === id);
-  const banner = app && network.banner(app);
-  return banner ? [`note ${banner}`] : [];
+  const notice = app && network.notice(app);
+  return notice ? [`note ${notice}`] : [];
 }
 
 function queried(body: Body | undefined, side: string, query: string, maxChars: number): string {
@@ -121,7 +122,7 @@ export const getRequestDetails = defineTool({
     device,
   }),
   async run(input, context) {
-    const { apps, network, vault, call } = context;
+    const { apps, network, timeline, vault, call } = context;
     const owner = apps.list().filter(({ id }) => id === network.get(input.requestId).app);
     if (input.device && !apps.match(input.device).some((app) => owner.includes(app)))
       throw new ToolError('unknown_id', `${input.requestId} is not a request of ${input.device}.`, {
@@ -129,6 +130,10 @@ export const getRequestDetails = defineTool({
       });
     await Promise.all([network.flush(owner, call), owner[0]?.runtime?.flush(call)]);
     const request = vault.redactData(network.get(input.requestId));
+    const stack = input.query === undefined ? await mappedStack(request, apps.runtimes, call, timeline) : [];
+    return { request, place: ownFrame(stack) };
+  },
+  present({ request, place }, input, context) {
     const { query } = input;
     const maxChars = input.verbose ? MAX_REQUESTED_CHARS : input.maxBodyLength;
     const include =
@@ -153,10 +158,9 @@ export const getRequestDetails = defineTool({
         ),
       ];
     }
-    const place = query === undefined ? ownFrame(await network.stackOf(request, call)) : undefined;
     const lines = [
       ...headLines(request, context),
-      ...bannerOf(request, context),
+      ...mockNoticeOf(request, context),
       ...(place ? [`from ${place.file}:${place.line}`] : []),
       ...sides.flatMap(sideLines),
       ...frameLines(request, maxChars),

@@ -63,12 +63,12 @@ function rows(requests: Request[], { vault }: ToolContext): string[] {
   return base ? [`paths are on ${base}`, ...lines] : lines;
 }
 
-/** The mock banner of each app that has one. */
-function bannerLines(name: string | undefined, { apps, network }: ToolContext): string[] {
+/** The mock notice of each app that has one. */
+function mockNotices(name: string | undefined, { apps, network }: ToolContext): string[] {
   const chosen = name ? apps.match(name) : apps.list();
   return chosen.flatMap((app) => {
-    const banner = network.banner(app);
-    return banner ? `note ${chosen.length > 1 ? `${app.id}: ` : ''}${banner}` : [];
+    const notice = network.notice(app);
+    return notice ? `note ${chosen.length > 1 ? `${app.id}: ` : ''}${notice}` : [];
   });
 }
 
@@ -100,13 +100,20 @@ export const getNetworkRequests = defineTool({
         (input.status === undefined || status === input.status) &&
         (!wanted || `${vault.redact(url)}\n${operation}`.toLowerCase().includes(wanted)),
     );
-    const gaps = chosen.flatMap((app) => {
-      const gap = app.isLive && network.gapOf(app, timeline.cursor(caller, 'request', app.id));
-      return gap ? `note ${app.id}: ${gap}` : [];
-    });
-    const notes = [...bannerLines(input.device, context), ...historyNotes('request', input.device, context), ...gaps];
-    if (!found.length)
-      return [all.length ? `No request matches, out of ${all.length}.` : 'No requests.', ...notes].join('\n');
+    const gaps = chosen
+      .filter((app) => app.isLive)
+      .flatMap((app) =>
+        network.gapsOf(app, timeline.cursor(caller, 'request', app.id)).map((gap) => ({ app: app.id, gap })),
+      );
+    return { found, total: all.length, gaps };
+  },
+  present({ found, total, gaps }, input, context) {
+    const notes = [
+      ...mockNotices(input.device, context),
+      ...historyNotes('request', input.device, context),
+      ...gaps.map(({ app, gap }) => `note ${app}: ${gap}`),
+    ];
+    if (!found.length) return [total ? `No request matches, out of ${total}.` : 'No requests.', ...notes].join('\n');
     if (input.summary) return [...notes, ...summarise(found)].join('\n');
     const shown = found.slice(-input.maxRequests);
     if (shown.length < found.length)
@@ -131,9 +138,8 @@ export const clearNetwork = defineTool({
   input: z.strictObject({ device }),
   async run(input, context) {
     await context.network.flush(context.apps.list(), context.call);
-    return [
-      `Cleared ${plural(await clearHistory('request', input.device, context), 'request')} from your view.`,
-      ...bannerLines(input.device, context),
-    ].join('\n');
+    return { cleared: await clearHistory('request', input.device, context) };
   },
+  present: ({ cleared }, input, context) =>
+    [`Cleared ${plural(cleared, 'request')} from your view.`, ...mockNotices(input.device, context)].join('\n'),
 });

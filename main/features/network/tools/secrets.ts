@@ -5,7 +5,6 @@ import type { Call } from '../../../base/call.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { plural } from '../../../base/text.ts';
 import { defineTool } from '../services.ts';
-import { DartRuntime } from '../../../runtimes/flutter/dart-runtime.ts';
 import type { Runtime } from '../../../runtimes/runtime.ts';
 import { MAX_SECRET_CHARS } from '../../../vault/find.ts';
 import { device } from '../../../calls/common-arguments.ts';
@@ -37,7 +36,9 @@ export const listSecrets = defineTool({
   input: z.strictObject({}),
   run(_input, { vault }) {
     const rank = (secret: SecretSummary) => (isNamed(secret) ? 0 : secret.origins.length ? 1 : 2);
-    const secrets = vault.list().sort((a, b) => rank(a) - rank(b));
+    return vault.list().sort((a, b) => rank(a) - rank(b));
+  },
+  present(secrets, _input, { vault }) {
     const lines = secrets.slice(0, MAX_LISTED).map(secretLine);
     if (!secrets.length)
       lines.push(
@@ -52,11 +53,9 @@ export const listSecrets = defineTool({
 /** Undefined while a promise is pending. Dart shows a string without quotes. */
 async function evaluateAsJson(runtime: Runtime, expression: string, call: Call): Promise<string | undefined> {
   const options = { awaitPromise: true, waitMs: CAPTURE_WAIT_MS, maxChars: 2 * MAX_SECRET_CHARS };
-  const outcome = await (runtime instanceof DartRuntime
-    ? runtime.evaluateDart(expression, options, call)
-    : runtime.evaluate(expression, options, call));
+  const outcome = await runtime.evaluate(expression, options, call);
   if ('handle' in outcome) return undefined;
-  return 'kind' in outcome && outcome.kind === 'String' ? JSON.stringify(outcome.text) : outcome.text;
+  return outcome.string === undefined ? outcome.text : JSON.stringify(outcome.string);
 }
 
 export const vaultCapture = defineTool({
@@ -88,10 +87,7 @@ export const vaultCapture = defineTool({
     }
     const handle = vault.capture(value, origin);
     vault.valueToSend(handle, origin);
-    return `Captured ${vault
-      .list()
-      .filter((secret) => secret.handle === handle)
-      .map(secretLine)
-      .join('')}`;
+    return vault.list().filter((secret) => secret.handle === handle);
   },
+  present: (captured) => `Captured ${captured.map(secretLine).join('')}`,
 });

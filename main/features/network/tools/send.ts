@@ -2,16 +2,18 @@ import { z } from 'zod';
 import { MAX_BODY_BYTES } from '../../../../shared/network/content.ts';
 import { hasMarker } from '../../../../shared/network/secret.ts';
 import type { OutgoingRequest } from '../../../../shared/probe/network.ts';
+import type { Entry } from '../../../../shared/timeline/entry.ts';
 import type { App } from '../../../apps/app.ts';
-import { credentialsFor, sendFromApp, toReplay } from '../app-request.ts';
+import { credentialsFor, needSending, sendFromApp, toReplay } from '../app-request.ts';
 import { sendFromHost } from '../host-request.ts';
 import { checkHeaders, checkToken, checkUrl } from '../http-syntax.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import type { ToolResult } from '../../../calls/tool.ts';
 import { defineTool, type ToolContext } from '../services.ts';
 import { isCredentialHeader } from '../../../vault/names.ts';
+import { bindingOrigin } from '../../../vault/traffic.ts';
 import { device, size } from '../../../calls/common-arguments.ts';
-import { bannerOf, bodyLines, headLines } from './details.ts';
+import { bodyLines, headLines, mockNoticeOf } from './details.ts';
 import { parseJson } from '../query.ts';
 import { plain } from '../../../../shared/phrases.ts';
 
@@ -60,46 +62,43 @@ function compose(base: OutgoingRequest, given: Given): OutgoingRequest {
 }
 
 /** An HTTP error is an answer; only a request that got none is a failure. */
-function report(id: string, notes: string[], maxChars: number, context: ToolContext): ToolResult {
-  const request = context.vault.redactData(context.network.get(id));
+function report(sent: Entry<'request'>, notes: string[], maxChars: number, context: ToolContext): ToolResult {
+  const request = context.vault.redactData(sent);
   const errorCode = request.state === 'failed' ? 'request_failed' : request.state === 'pending' ? 'timeout' : undefined;
   const lines = [
     ...headLines(request, context),
     ...notes,
-    ...bannerOf(request, context),
-    ...bodyLines(request.responseBody, maxChars, `get_request_details ${id} takes a \`query\``),
-    ...(errorCode
-      ? [`Next: check that the server is up and that the ${request.app ? 'device' : 'host'} can reach this address.`]
-      : []),
+    ...mockNoticeOf(request, context),
+    ...bodyLines(request.responseBody, maxChars, `get_request_details ${request.id} takes a \`query\``),
   ];
-  return { text: lines.join('\n'), errorCode, maxChars: maxChars + 5000 };
+  const hint =
+    errorCode && `check that the server is up and that the ${request.app ? 'device' : 'host'} can reach this address.`;
+  return { text: lines.join('\n'), errorCode, hint, maxChars: maxChars + 5000 };
 }
 
 async function throughApp(
   app: App,
   request: OutgoingRequest,
-  notes: string[],
-  input: Given & { auth: 'auto' | 'none'; maxResultLength: number },
-  context: ToolContext,
-): Promise<ToolResult> {
-  const { network, callId, call } = context;
-  app.needJs();
+  input: Given & { auth: 'auto' | 'none' },
+  { network, callId, call }: ToolContext,
+): Promise<Entry<'request'>> {
+  needSending(app);
   const own = checkHeaders(input.headers);
   const { origin } = checkUrl(request.url);
   const found = input.auth === 'auto' ? await credentialsFor(network.stores, app, origin, call) : {};
-  const id = await sendFromApp(
-    network.stores,
-    app,
-    { ...request, headers: { ...request.headers, ...found, ...own } },
-    callId,
-    call,
-  );
+  const signed = { ...request, headers: { ...request.headers, ...found, ...own } };
+  const id = await sendFromApp(network.stores, app, signed, callId, call);
   await network.flush([app], call);
-  const used = Object.entries(network.get(id).requestHeaders).filter(([name]) => isCredentialHeader(name));
-  const auth =
-    used.map(([name, value]) => `${name}: ${value}`).join(', ') ||
-    `none: the app has no credential for ${origin}; sign in, or use vault_capture`;
-  return report(id, [...notes, ...(input.auth === 'auto' ? [`auth ${auth}`] : [])], input.maxResultLength, context);
+  return network.get(id);
+}
+
+/** Which credentials `auth: "auto"` found. */
+function authLines({ url, requestHeaders }: Entry<'request'>, auth: 'auto' | 'none'): string[] {
+  if (auth === 'none') return [];
+  const used = Object.entries(requestHeaders).filter(([name]) => isCredentialHeader(name));
+  return used.length
+    ? [`auth ${used.map(([name, value]) => `${name}: ${value}`).join(', ')}`]
+    : [`auth none: the app has no credential for ${bindingOrigin(url)}; sign in, or use vault_capture`];
 }
 
 export const appRequest = defineTool({
@@ -123,10 +122,10 @@ export const appRequest = defineTool({
     throughApp(
       context.app(),
       compose({ method: input.method, url: checkUrl(input.url).href, headers: {} }, input),
-      [],
       input,
       context,
     ),
+  present: (request, input, context) => report(request, authLines(request, input.auth), input.maxResultLength, context),
 });
 
 export const networkReplay = defineTool({
@@ -146,7 +145,7 @@ export const networkReplay = defineTool({
     maxResultLength,
     device,
   }),
-  run(input, context) {
+  async run(input, context) {
     const { apps, network } = context;
     const entry = network.get(input.requestId);
     const method = input.method?.trim().toUpperCase() ?? entry.method;
@@ -155,14 +154,12 @@ export const networkReplay = defineTool({
       url: input.url === undefined ? undefined : checkUrl(input.url),
       hasNewBody: input.body !== undefined,
     });
+    const app = apps.pick({ device: input.device ?? entry.app });
+    return { request: await throughApp(app, compose({ ...captured, method }, input), input, context), withheld };
+  },
+  present({ request, withheld }, input, context) {
     const notes = withheld.length ? [`note Left out, as this is another origin: ${withheld.join(', ')}`] : [];
-    return throughApp(
-      apps.pick({ device: input.device ?? entry.app }),
-      compose({ ...captured, method }, input),
-      notes,
-      input,
-      context,
-    );
+    return report(request, [...notes, ...authLines(request, input.auth)], input.maxResultLength, context);
   },
 });
 
@@ -199,15 +196,18 @@ export const httpRequest = defineTool({
         checkHeaders({ [secretHeader]: `${scheme} ${vault.valueToSend(secret, url.origin)}`.trim() }),
       );
     }
-    const id = await sendFromHost(network.stores, request, { sentBy: callId, secretHeader }, call);
-    const { redirects = [], responseHeaders = {} } = network.get(id);
-    const left = input.auth && redirects.some((hop) => !hop.url.startsWith(`${url.origin}/`));
+    return network.get(await sendFromHost(network.stores, request, { sentBy: callId, secretHeader }, call));
+  },
+  present(request, input, context) {
+    const { redirects = [], responseHeaders = {} } = request;
+    const { origin } = checkUrl(input.url);
+    const left = input.auth && redirects.some((hop) => !hop.url.startsWith(`${origin}/`));
     // These methods are sent for their headers.
     const shown = /^(HEAD|OPTIONS)$/.test(input.method)
       ? Object.entries(responseHeaders).map(([name, value]) => `  ${name}: ${value}`)
       : [];
     return report(
-      id,
+      request,
       [...(left ? ['note The secret did not follow the redirect to another origin.'] : []), ...shown],
       input.maxResultLength,
       context,

@@ -1,8 +1,10 @@
-import type { NetworkSettings } from '../../../shared/probe/network.ts';
-import type { Cdp } from '../../runtimes/js/cdp.ts';
-import type { JsRuntime } from '../../runtimes/js/js-runtime.ts';
-import { escapeForHermes } from '../../runtimes/js/js-thread.ts';
-import { callExpression, readProbeSource } from '../../runtimes/js/probe.ts';
+import type { NetworkSettings } from '../../../../shared/probe/network.ts';
+import { isTransient } from '../../../base/errors.ts';
+import { ignoring } from '../../../base/faults.ts';
+import type { Cdp } from '../cdp.ts';
+import type { JsRuntime } from '../js-runtime.ts';
+import { escapeForHermes } from '../js-thread.ts';
+import { callExpression, readProbeSource } from '../probe.ts';
 
 /** Our script in one session. It has no identifier where the runtime refused it. */
 interface Installed {
@@ -52,14 +54,15 @@ export class StartScript {
 }
 
 async function addScript(cdp: Cdp, key: string, source: string): Promise<Installed> {
-  const [added] = await Promise.allSettled([
-    cdp.send<{ identifier?: string }>('Page.addScriptToEvaluateOnNewDocument', { source }),
-  ]);
-  return { cdp, key, identifier: added.status === 'fulfilled' ? added.value.identifier : undefined };
+  const added = await cdp
+    .send<{ identifier?: string }>('Page.addScriptToEvaluateOnNewDocument', { source })
+    .catch(ignoring(isTransient));
+  return { cdp, key, identifier: added?.identifier };
 }
 
 async function removeScript({ cdp, identifier }: Installed): Promise<undefined> {
   // This fails only in a session that has ended, and taken its script with it.
-  if (identifier) await Promise.allSettled([cdp.send('Page.removeScriptToEvaluateOnNewDocument', { identifier })]);
+  if (identifier)
+    await cdp.send('Page.removeScriptToEvaluateOnNewDocument', { identifier }).catch(ignoring(isTransient));
   return undefined;
 }

@@ -1,7 +1,10 @@
-import { isMediaType, MAX_BODY_BYTES } from '../../../shared/network/content.ts';
-import type { RawBody, RequestNews } from '../../../shared/probe/network.ts';
-import type { Cdp } from '../../runtimes/js/cdp.ts';
-import type { Source } from './recorder.ts';
+import { LRUCache } from 'lru-cache';
+import { isMediaType, MAX_BODY_BYTES } from '../../../../shared/network/content.ts';
+import type { RawBody, RequestNews } from '../../../../shared/probe/network.ts';
+import { isTransient } from '../../../base/errors.ts';
+import { ignoring } from '../../../base/faults.ts';
+import type { RequestSink, Source } from '../../network.ts';
+import type { Cdp } from '../cdp.ts';
 
 interface CdpResponse {
   url: string;
@@ -33,10 +36,8 @@ interface Flight {
   mimeType?: string;
 }
 
-export interface CdpSink {
+export interface CdpSink extends Pick<RequestSink, 'tell' | 'wantsBody'> {
   isHidden(url: string): boolean;
-  tell(source: Source, id: string, news: RequestNews): void;
-  wantsBody(source: Source, id: string): boolean;
 }
 
 /** What a page loads for itself, as opposed to what its code asks for. */
@@ -54,7 +55,7 @@ const lowerCased = (headers: Record<string, unknown> = {}) =>
 /** The debugger's own view of the network. It also sees native requests, and those made before the probe arrived. */
 export class CdpNetwork {
   isEnabled = false;
-  readonly #flights = new Map<string, Flight>();
+  readonly #flights = new LRUCache<string, Flight>({ max: MAX_FLIGHTS });
   readonly #reads = new Set<Promise<void>>();
 
   constructor(
@@ -68,15 +69,12 @@ export class CdpNetwork {
         method.startsWith('Network.') && this.#onEvent(method.slice('Network.'.length), params as NetworkEvent),
     );
     // React Native has the domain from 0.83, and refuses it to an app with several hosts.
-    cdp.send('Network.enable').then(
-      () => (this.isEnabled = true),
-      () => {},
-    );
+    cdp.send('Network.enable').then(() => (this.isEnabled = true), ignoring(isTransient));
   }
 
   disable(): void {
     // Where it is refused, it was never on.
-    this.cdp.send('Network.disable').catch(() => {});
+    this.cdp.send('Network.disable').catch(ignoring(isTransient));
   }
 
   async flush(): Promise<void> {
@@ -136,8 +134,6 @@ export class CdpNetwork {
     // Only Expo's inspector puts this field beside the request.
     const source = referrerPolicy === undefined ? 'cdp' : 'expo';
     this.#flights.set(requestId, { source, timestamp, redirects: [] });
-    const [oldest] = this.#flights.keys();
-    if (oldest && this.#flights.size > MAX_FLIGHTS) this.#flights.delete(oldest);
     const { url, method, headers, postData } = request;
     this.sink.tell(source, requestId, {
       startedAt: wallTime ? wallTime * 1000 : Date.now(),
@@ -151,14 +147,10 @@ export class CdpNetwork {
   async #readBody(requestId: string, { mimeType }: Flight, bytes = 0): Promise<RawBody> {
     if (isMediaType(mimeType)) return { bytes };
     if (bytes > MAX_FETCHED_BYTES) return { bytes, note: 'too large to keep' };
-    try {
-      const { body, base64Encoded } = await this.cdp.send<{ body: string; base64Encoded: boolean }>(
-        'Network.getResponseBody',
-        { requestId },
-      );
-      return base64Encoded ? { base64: body } : { text: body };
-    } catch {
-      return { bytes: bytes || undefined, note: 'the runtime did not keep it' };
-    }
+    const kept = await this.cdp
+      .send<{ body: string; base64Encoded: boolean }>('Network.getResponseBody', { requestId })
+      .catch(ignoring(isTransient));
+    if (!kept) return { bytes: bytes || undefined, note: 'the runtime did not keep it' };
+    return kept.base64Encoded ? { base64: kept.body } : { text: kept.body };
   }
 }
