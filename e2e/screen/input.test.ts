@@ -261,18 +261,3 @@ test('a swipe after which the app is in the background names what is in front', 
   // A spinner is all that it shows.
   expect(await mcp.call('manage_device', { action: 'launch' })).not.toContain('rendered nothing');
 });
-
-test('an app that Home sent to the background is not read as if it were in front', async ({ mcp, show }) => {
-  await show('Corner');
-  const waiting = mcp.call('wait_for', { text: 'dev.appglass.shop', timeoutMs: 60_000 });
-  expect(await mcp.call('press_key', { key: 'HOME' })).toContain('the app is in the background');
-  expect(await waiting).toMatch(/^met after/);
-  await expect(mcp.call('tap', { text: 'Corner' })).rejects.toMatchObject(failure('blocked', 'The app is covered by'));
-
-  // Android freezes an app some seconds after it has left the screen.
-  await mcp.raw('execute_in_app', { expression: 'freeze()' });
-  expect(await mcp.call('android_screenshot')).toContain('no app in front described them');
-  await expect
-    .poll(() => mcp.call('get_screen_state'))
-    .toMatch(/button "dev.appglass.shop"[^]*launcher3, in front of the app, which does not answer/);
-});

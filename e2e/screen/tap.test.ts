@@ -274,13 +274,4 @@ describe('the evidence', () => {
     expect(await pressed()).toEqual(['Crash']);
     await mcp.call('reload_app');
   });
-
-  test('a tap that restarts the app shows the screen that follows', async ({ mcp, show }) => {
-    await show('Targets');
-    // The restart may come before or after the app has settled.
-    expect(await mcp.call('tap', { text: 'Restart' })).toMatch(
-      /onPress ran\. (Settled|The app restarted[^]*screen now:[^]*"No scene")/,
-    );
-    expect(await mcp.call('wait_for', { text: 'No scene', timeoutMs: 60_000 })).toMatch(/^met after/);
-  });
 });

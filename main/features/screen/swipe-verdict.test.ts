@@ -20,7 +20,7 @@ function verdictOn(direction, seen) {
   const swipe = placeSwipe(screen, { direction }, format);
   const evidence = { before: { screen }, after: screen, reactions: [], activity: [], changed: false, ...seen };
   const { headline, errorCode } = wordSwipe('swiped', judgeSwipe(evidence, swipe), swipe, format);
-  return [headline, errorCode];
+  return [headline.replace('swiped: ', ''), errorCode];
 }
 
 test.for([
@@ -39,7 +39,7 @@ test.for([
   ['the app went away', 'app_gone', 'up', { after: undefined, ended: 'gone' }],
   ['its effect could not be read', undefined, 'up', { after: undefined, ended: 'restarted' }],
 ])('%s (%s)', ([words, code, direction, seen]) => {
-  expect(verdictOn(direction, seen)).toEqual([`swiped: ${words}`, code]);
+  expect(verdictOn(direction, seen)).toEqual([words, code]);
 });
 
 test('a swipe that is too short to be one is refused', () => {
