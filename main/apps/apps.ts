@@ -1,11 +1,12 @@
 import { EventEmitter } from 'node:events';
-import { ToolError } from '../base/errors.ts';
+import { isTransient, ToolError } from '../base/errors.ts';
+import { ignoring } from '../base/faults.ts';
 import type { Devices } from '../devices/devices.ts';
 import type { Runtime } from '../runtimes/runtime.ts';
 import type { Runtimes } from '../runtimes/runtimes.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import { App } from './app.ts';
-import { findDevice } from './pairing.ts';
+import { acceptsDevice, findDevice } from './pairing.ts';
 import type { ReceiptSection } from './receipt.ts';
 import { Refs } from './screen/refs.ts';
 
@@ -134,18 +135,18 @@ export class Apps extends EventEmitter<{ changed: [] }> {
     this.emit('changed');
   }
 
-  #pairOne(app: App, finding: Promise<string | undefined>): void {
-    const pairing: Promise<void> = (app.pairing = finding
-      .catch(() => undefined)
-      .then((deviceId) => {
-        if (app.pairing !== pairing) return app.pairing;
-        // An app whose device has gone keeps its id, so that a look-alike cannot take its place.
-        if (app.device || app.deviceId === undefined || app.runtime?.identity.deviceId) app.deviceId = deviceId;
-        else if (deviceId && app.runtime?.epoch !== app.pairedEpoch) app.deviceId = deviceId;
-        if (app.device) app.pairedEpoch = app.runtime?.epoch;
-        app.pairing = undefined;
-        this.emit('changed');
-        return undefined;
-      }));
+  /** Sets `app.pairing` until the search has ended. A newer search takes over, and the older one then waits for it. */
+  #pairOne(app: App, search: Promise<string | undefined>): void {
+    const pairing: Promise<void> = search
+      .catch(ignoring(isTransient))
+      .then((deviceId) => (app.pairing === pairing ? this.#finishPairing(app, deviceId) : app.pairing));
+    app.pairing = pairing;
+  }
+
+  #finishPairing(app: App, deviceId: string | undefined): void {
+    if (acceptsDevice(app, deviceId)) app.deviceId = deviceId;
+    if (app.device) app.pairedEpoch = app.runtime?.epoch;
+    app.pairing = undefined;
+    this.emit('changed');
   }
 }

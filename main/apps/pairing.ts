@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { Call } from '../base/call.ts';
+import { ignoring } from '../base/faults.ts';
 import type { Device } from '../devices/device.ts';
 import { poll } from '../devices/poll.ts';
-import { JsRuntime } from '../runtimes/js/js-runtime.ts';
+import { isToolError } from '../runtimes/expected-errors.ts';
 import type { Runtime } from '../runtimes/runtime.ts';
+import type { App } from './app.ts';
 
 const MARK_TIMEOUT_MS = 15_000;
 /** A line takes a moment to reach the system's log. */
@@ -18,25 +20,36 @@ export async function findDevice(
   const { deviceId, deviceName, appName } = runtime.identity;
   if (deviceId) return deviceId;
   const candidates = devices.filter((device) => device.metroName === deviceName);
-  const hasTwin = runtimes.some(
+  const hasNamesake = runtimes.some(
     (other) =>
       other !== runtime &&
       other.state === 'connected' &&
       other.identity.deviceName === deviceName &&
       other.identity.appName === appName,
   );
-  if (candidates.length === 1 && !hasTwin) return candidates[0]?.id;
-  if (!candidates.length || !(runtime instanceof JsRuntime)) return undefined;
+  if (candidates.length === 1 && !hasNamesake) return candidates[0]?.id;
+  const { debugger: js } = runtime.capabilities;
+  if (!candidates.length || !js) return undefined;
 
-  // Metro gives twin emulators the same name, so the app writes a mark and the device that logs it is the one.
+  // Metro gives emulators of one model the same name, so the app writes a mark and the device that logs it is the one.
   using call = new Call(MARK_TIMEOUT_MS);
   const mark = `appglass-${randomUUID()}`;
-  await runtime.ask('markDeviceLog', [mark], call);
+  await js.ask('markDeviceLog', [mark], call);
   const findMark = async () => {
     const logged = await Promise.all(
-      candidates.map(async (device) => device.hasLogged?.(mark, call).catch(() => false)),
+      candidates.map(async (device) => device.hasLogged?.(mark, call).catch(ignoring(isToolError))),
     );
     return candidates[logged.indexOf(true)]?.id;
   };
   return poll(findMark, call, LOG_DELAY_MS);
+}
+
+/**
+ * Whether what `findDevice` found, which may be nothing, replaces the app's device. An app whose device has gone keeps
+ * that id until it starts again, so that another device of the same name cannot take its place.
+ */
+export function acceptsDevice({ device, deviceId, runtime, pairedEpoch }: App, foundId: string | undefined): boolean {
+  const hasLostDevice = deviceId !== undefined && !device;
+  if (!hasLostDevice || runtime?.identity.deviceId) return true;
+  return foundId !== undefined && runtime?.epoch !== pairedEpoch;
 }

@@ -5,7 +5,10 @@ import type { NavigationApi } from '../../shared/probe/navigation.ts';
 import type { Reaction, ScreenApi } from '../../shared/probe/screen.ts';
 import type { ActionsReport, StateApi } from '../../shared/probe/stores.ts';
 import type { Call } from '../base/call.ts';
-import type { JsRuntime } from './js/js-runtime.ts';
+import type { ComponentsCapability } from './components.ts';
+import type { DebuggerCapability } from './js/debugger.ts';
+
+export type { ComponentsCapability, DebuggerCapability };
 
 type Methods = Record<string, (...args: never) => unknown>;
 
@@ -36,13 +39,8 @@ export interface StoresCapability extends Questions<StateApi> {
   onActions(listener: (actions: ActionsReport) => void): Disposable;
 }
 
-/** A JavaScript debugger session, with the probe in it and the dev server that maps its stacks. */
-export type DebuggerCapability = Pick<
-  JsRuntime,
-  'hooks' | 'cdp' | 'probe' | 'liveProbe' | 'ask' | 'check' | 'facts' | 'symbolicator'
->;
-
 export interface Capabilities {
+  components: ComponentsCapability;
   screen: ScreenCapability;
   stores: StoresCapability;
   debugger: DebuggerCapability;

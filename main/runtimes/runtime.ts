@@ -1,12 +1,11 @@
 import { EventEmitter } from 'node:events';
 import type { ConnectionState, Platform, RuntimeKind } from '../../shared/apps.ts';
-import type { Origin } from '../../shared/timeline/entry.ts';
+import type { Entry, Origin } from '../../shared/timeline/entry.ts';
 import type { StackFrame } from '../../shared/timeline/log.ts';
 import type { Call } from '../base/call.ts';
 import { ToolError } from '../base/errors.ts';
 import { LogWriter, type NewLog } from '../timeline/logs.ts';
 import type { Timeline } from '../timeline/timeline.ts';
-import type { ComponentInspector } from './component-inspector.ts';
 import type { Capabilities } from './capabilities.ts';
 
 export interface RuntimeIdentity {
@@ -50,7 +49,6 @@ export abstract class Runtime extends EventEmitter<{ changed: [] }> implements A
   hint?: string;
   /** Counts the app's runs, from 1. */
   epoch = 0;
-  components?: ComponentInspector;
   readonly capabilities: Partial<Capabilities> = {};
   readonly #logs: LogWriter;
 
@@ -72,6 +70,11 @@ export abstract class Runtime extends EventEmitter<{ changed: [] }> implements A
     return false;
   }
 
+  /** The id of the app's process on its device, where the runtime knows it. */
+  get pid(): number | undefined {
+    return undefined;
+  }
+
   abstract evaluate(code: string, options: EvaluateOptions, call: Call): Promise<Evaluated>;
   abstract collect(handle: string, waitMs: number, call: Call): Promise<Evaluated>;
   /** Returns what happened, in words, once the app is usable again. `restart` matters only where a reload keeps state. */
@@ -86,6 +89,11 @@ export abstract class Runtime extends EventEmitter<{ changed: [] }> implements A
   /** Maps a stack to source files, as far as that is possible. */
   mapStack(stack: StackFrame[], _call: Call): Promise<StackFrame[]> {
     return Promise.resolve(stack);
+  }
+
+  /** Replaces the stack of one of this app's entries with its mapped form. */
+  storeStack({ kind, id }: Entry<'log' | 'request'>, stack: StackFrame[]): void {
+    this.timeline.update(kind, id, { stack });
   }
 
   log(log: NewLog): string {

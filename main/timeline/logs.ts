@@ -4,7 +4,7 @@ import type { Timeline } from './timeline.ts';
 
 export type NewLog = Omit<LogEvent, 'count'> & Origin & { time?: number };
 
-/** Writes one source's logs, folding a run of equal lines into one entry. */
+/** Writes one source's logs, folding consecutive equal lines into one entry. */
 export class LogWriter {
   #last?: { entry: Entry<'log'>; message: string };
 
@@ -12,7 +12,7 @@ export class LogWriter {
 
   write(log: NewLog): Entry<'log'> {
     const last = this.#last;
-    // Any other event ends a run, so a repeat is never counted on the wrong side of a call.
+    // Any other event ends the folding, so a repeat is never counted on the wrong side of a call.
     const repeats =
       last?.entry.seq === this.timeline.seq &&
       last.message === log.message &&

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { LRUCache } from 'lru-cache';
 import type { Caller } from '../../shared/timeline/call.ts';
 import { ID_LETTERS, type Entry, type EventKind, type Events, type Origin } from '../../shared/timeline/entry.ts';
 import type { Config } from '../base/config.ts';
@@ -19,7 +20,7 @@ interface Track {
 /** Everything that happened, under one sequence number. Emits `entry` for each new or changed entry. */
 export class Timeline extends EventEmitter<{ entry: [Entry] }> {
   readonly #tracks = new Map<EventKind, Track>();
-  readonly #cursors = new Map<string, number>();
+  readonly #cursors = new LRUCache<string, number>({ max: MAX_CURSORS });
   readonly #limits: Partial<Record<string, RingLimits>>;
   #seq = 0;
 
@@ -84,11 +85,7 @@ export class Timeline extends EventEmitter<{ entry: [Entry] }> {
   }
 
   moveCursor(caller: Caller, stream: string, app = '', seq = this.#seq): void {
-    const key = `${caller.id} ${stream} ${app}`;
-    this.#cursors.delete(key);
-    this.#cursors.set(key, seq);
-    const [oldest] = this.#cursors.keys();
-    if (oldest && this.#cursors.size > MAX_CURSORS) this.#cursors.delete(oldest);
+    this.#cursors.set(`${caller.id} ${stream} ${app}`, seq);
   }
 
   /** The entries that a caller has not cleared. */

@@ -35,6 +35,8 @@ export interface FileVerdict {
   state: 'applied' | 'pending' | 'failed' | 'missed' | 'unknown' | 'unused';
   /** How it was applied, or why it was not. */
   reason: string;
+  /** Set on a save that counts as missed only because Metro has been silent so far. */
+  mayStillArrive?: true;
 }
 
 export interface Freshness {

@@ -22,9 +22,3 @@ export type Settled = { value?: unknown } | { error: Thrown };
 export type Outcome = Settled | { pending: true } | { refused: 'too_late' | 'other_run' };
 
 export type ProbeReply = Outcome & { uptimeMs: number };
-
-/** An unprompted message from the probe. */
-export interface ProbeReport {
-  topic: string;
-  data: unknown;
-}

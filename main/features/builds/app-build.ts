@@ -3,8 +3,12 @@ import type { BuildError, FileVerdict, Freshness } from '../../../shared/dashboa
 import { CUT_OFF_TOPIC, UPDATE_TOPIC, type HotUpdate, type RunningBundle } from '../../../shared/probe/builds.ts';
 import type { BuildEvent } from '../../../shared/timeline/build.ts';
 import { Call } from '../../base/call.ts';
-import type { JsRuntime } from '../../runtimes/js/js-runtime.ts';
+import { isTransient } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
+import type { DebuggerCapability } from '../../runtimes/capabilities.ts';
 import type { Probe } from '../../runtimes/js/probe.ts';
+import type { Symbolicator } from '../../runtimes/js/symbolicator.ts';
+import type { Runtime } from '../../runtimes/runtime.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { assess, type BuildState } from './assess.ts';
 import { errorHeadline, toBuildError } from './build-error.ts';
@@ -41,18 +45,19 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
   readonly #served: ServedBundle;
 
   constructor(
-    readonly runtime: JsRuntime,
+    readonly runtime: Runtime,
+    private readonly js: DebuggerCapability,
     private readonly timeline: Timeline,
     private readonly stopped: AbortSignal,
   ) {
     super();
     this.setMaxListeners(0);
     this.#served = new ServedBundle(this, stopped);
-    runtime.hooks.on('probe', (probe, isNewRun) => {
+    js.hooks.on('probe', (probe, isNewRun) => {
       this.#isJoining = true;
       // A context that ends before it has booted is followed by another, or by a disconnection.
       const joining: Promise<void> = (this.#joining = this.#join(probe, isNewRun)
-        .catch(() => {})
+        .catch(ignoring(isTransient))
         .then(() => {
           if (this.#joining === joining) this.#isJoining = false;
           this.emit('changed');
@@ -64,10 +69,20 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
     });
   }
 
+  /** Absent when Metro does not serve the app. */
+  get symbolicator(): Symbolicator | undefined {
+    return this.js.symbolicator;
+  }
+
   get notice(): string | undefined {
     if (this.error)
       return `build error in ${errorHeadline(this.error)}. The app does not run what is on disk; see get_bundle_status.`;
-    return this.run?.isCutOff && this.runtime.state === 'connected' && !this.#isJoining
+    return this.staleNotice;
+  }
+
+  /** A build error is named first, so this is unset while there is one. */
+  get staleNotice(): string | undefined {
+    return !this.error && this.run?.isCutOff && this.runtime.state === 'connected' && !this.#isJoining
       ? 'staleBundle: Metro restarted or lost track of this app, so edits no longer reach it. Call reload_app.'
       : undefined;
   }
@@ -90,8 +105,7 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
 
   /** Asks Metro whether the app's bundle compiles. */
   async compile(call: Call): Promise<void> {
-    const { run } = this;
-    const { symbolicator } = this.runtime;
+    const { run, symbolicator } = this;
     const askedAt = Date.now();
     const served =
       run && symbolicator && (await call.within(COMPILE_WAIT_MS, this.#served.read(run, symbolicator, call)));
@@ -100,8 +114,8 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
 
   /** Lets a save that is on its way arrive, and gives the error that a reload would meet. It costs nothing when all is well. */
   async errorOnDisk(call: Call): Promise<BuildError | undefined> {
-    const { symbolicator } = this.runtime;
-    if (this.run && symbolicator) await this.#served.calm(this.run, symbolicator, call);
+    const { symbolicator } = this;
+    if (this.run && symbolicator) await this.#served.awaitSave(this.run, symbolicator, call);
     if (this.error) await this.compile(call);
     return this.error;
   }
@@ -167,7 +181,7 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
 
   async #join(probe: Probe, isNewRun: boolean): Promise<void> {
     using call = new Call(BOOT_TIMEOUT_MS, probe.signal);
-    const { symbolicator } = this.runtime;
+    const { symbolicator } = this;
     if (isNewRun && symbolicator) symbolicator.guard = undefined;
     await probe.call('booted', [], call);
     const bundle = await probe.call('readBundle', [], call);
@@ -177,20 +191,20 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
     for (const file of bundle.files) run.files.add(file);
     for (const update of bundle.updates) this.#onUpdate(run, update);
     if (bundle.isCutOff) this.cutOff();
-    probe.reports.on(UPDATE_TOPIC, (update: HotUpdate) => {
+    probe.reports.on(UPDATE_TOPIC, (update) => {
       for (const file of update.bundled ?? []) run.files.add(file);
       this.#onUpdate(run, update);
     });
     probe.reports.on(CUT_OFF_TOPIC, () => this.cutOff());
-    if (!this.runtime.symbolicator || this.runtime.symbolicator.guard) return;
-    this.runtime.symbolicator.guard = guardEdits(run, this.#served, this.runtime.symbolicator);
-    run.layout = this.#readLoadedLayout(run).catch(() => undefined);
-    this.#teaching = teachOwnLines(run, probe).catch(() => {});
+    if (!this.symbolicator || this.symbolicator.guard) return;
+    this.symbolicator.guard = guardEdits(run, this.#served, this.symbolicator);
+    run.layout = this.#readLoadedLayout(run).catch(ignoring(isTransient, () => this.stopped.aborted));
+    this.#teaching = teachOwnLines(run, probe).catch(ignoring(isTransient));
   }
 
   #beginRun(bundle: RunningBundle): Run {
     this.#previous = this.run;
-    const run = (this.run = new Run(bundle, this.runtime.symbolicator?.projectRoot));
+    const run = (this.run = new Run(bundle, this.symbolicator?.projectRoot));
     this.#firstLoadedAt ??= run.loadedAt;
     this.error = undefined;
     this.#announce({ status: 'loaded', ok: true });
@@ -200,7 +214,7 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
   /** What Metro serves is what the app loaded only for as long as nothing has been edited. */
   async #readLoadedLayout(run: Run) {
     using call = new Call(BOOT_TIMEOUT_MS, this.stopped);
-    const { symbolicator } = this.runtime;
+    const { symbolicator } = this;
     const served = symbolicator && !run.isEdited() ? await this.#served.read(run, symbolicator, call) : undefined;
     run.builtAt = served?.builtAt ?? 0;
     return run.isEdited() ? undefined : served?.layout;

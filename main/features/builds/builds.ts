@@ -1,5 +1,4 @@
 import { EventEmitter } from 'node:events';
-import { JsRuntime } from '../../runtimes/js/js-runtime.ts';
 import type { Metros } from '../../runtimes/react-native/metros.ts';
 import type { Runtime } from '../../runtimes/runtime.ts';
 import type { Apps } from '../../apps/apps.ts';
@@ -18,7 +17,7 @@ export class Builds extends EventEmitter<{ metroError: [] }> implements Disposab
   ) {
     super();
     this.setMaxListeners(0);
-    apps.runtimes.on('added', (runtime) => runtime instanceof JsRuntime && this.#follow(runtime));
+    apps.runtimes.on('added', (runtime) => this.#follow(runtime));
     apps.addNotice(({ runtime }) => this.of(runtime)?.notice);
     metros.on('up', (metro) => {
       if (this.#stopped.signal.aborted) return;
@@ -46,9 +45,7 @@ export class Builds extends EventEmitter<{ metroError: [] }> implements Disposab
 
   servedBy(origin: string): AppBuild[] {
     const { port } = new URL(origin);
-    return this.list().filter(
-      ({ runtime }) => runtime.symbolicator && new URL(runtime.symbolicator.metroOrigin).port === port,
-    );
+    return this.list().filter(({ symbolicator }) => symbolicator && new URL(symbolicator.metroOrigin).port === port);
   }
 
   [Symbol.dispose](): void {
@@ -56,8 +53,10 @@ export class Builds extends EventEmitter<{ metroError: [] }> implements Disposab
     for (const metro of this.metros()) metro[Symbol.dispose]();
   }
 
-  #follow(runtime: JsRuntime): void {
-    const build = new AppBuild(runtime, this.apps.timeline, this.#stopped.signal);
+  #follow(runtime: Runtime): void {
+    const { debugger: js } = runtime.capabilities;
+    if (!js) return;
+    const build = new AppBuild(runtime, js, this.apps.timeline, this.#stopped.signal);
     build.metroSince = this.#metros.get(runtime.identity.origin)?.since ?? Date.now();
     this.#ofRuntime.set(runtime, build);
     let { notice } = build;

@@ -17,7 +17,7 @@ const pathOf = (url = '') => /^https?:\/\/[^/]+(.*?\.bundle)/.exec(url)?.[1];
 export function guardEdits(run: Run, served: ServedBundle, symbolicator: Symbolicator): EditGuard {
   return {
     async relocate(frames, call) {
-      const lastSave = await served.calm(run, symbolicator, call);
+      const lastSave = await served.awaitSave(run, symbolicator, call);
       const needsMoving = (frame: StackFrame) => isBundled(frame) && !isHot(frame);
       if ((!run.isEdited(lastSave) && !run.isCutOff) || !frames.some(needsMoving)) return frames;
       const loaded = await call.race(run.layout);

@@ -1,5 +1,6 @@
 import WebSocket from 'ws';
 import type { BuildError } from '../../../shared/dashboard/components.ts';
+import { parseJson } from '../../runtimes/parse-json.ts';
 import type { MetroInfo } from '../../runtimes/react-native/metro-pages.ts';
 import { toBuildError } from './build-error.ts';
 
@@ -34,13 +35,7 @@ export class MetroEvents implements Disposable {
   }
 
   #receive(text: string): void {
-    let event: ReporterEvent;
-    try {
-      event = { ...(JSON.parse(text) as ReporterEvent) };
-    } catch {
-      // Not one of the reporter's events.
-      return;
-    }
+    const event = (parseJson(text) ?? {}) as ReporterEvent;
     const { type, buildID = '', error, transformedFileCount, totalFileCount } = event;
     if (type === 'bundle_build_started') this.building.set(buildID, 'starting');
     if (type?.startsWith('bundle_transform_progressed') && this.building.has(buildID))

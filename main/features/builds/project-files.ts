@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { ignoring } from '../../base/faults.ts';
 
 export const MAX_SCANNED_FILES = 20_000;
 
@@ -10,20 +11,25 @@ const NOT_FOR_THE_APP = /\.(d|test|spec)\.[jt]sx?$|(^|\/)(tsconfig|package-lock)
 const NATIVE =
   /\.(java|kt|swift|mm?|h|cpp|gradle|kts|plist|pbxproj|podspec|entitlements)$|(^|\/)(Podfile|AndroidManifest\.xml|gradle\.properties)$/;
 const CONFIG = /^((metro|babel|app|tailwind)\.config\.\w+|app\.json|package\.json|\.babelrc|\.env(\..+)?)$/;
+/** A file or folder has gone, or is not ours to read. */
+const UNREADABLE = ['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM'];
 
 export function savedAt(root: string, file: string): number {
   try {
     return statSync(path.resolve(root, file)).mtimeMs;
-  } catch {
+  } catch (error) {
     // A deleted file shows as a build error in whatever imports it.
+    ignoring(...UNREADABLE)(error);
     return 0;
   }
 }
 
+export const isConfiguration = (file: string): boolean => CONFIG.test(file);
+
 /** What an edit to a file outside the bundle needs, when it matters to the app at all. */
 export function rebuildAdvice(file: string): string | undefined {
   if (NATIVE.test(file)) return 'native code needs the app to be built again';
-  return CONFIG.test(file) ? 'configuration needs a restart of Metro, then reload_app' : undefined;
+  return isConfiguration(file) ? 'configuration needs a restart of Metro, then reload_app' : undefined;
 }
 
 /** The project's source, native and configuration files, relative to `root`. */
@@ -34,10 +40,12 @@ export async function listProjectFiles(root: string): Promise<{ files: string[];
   while (folders.length && seen < MAX_SCANNED_FILES) {
     const level = await Promise.all(
       folders.map(async (folder) =>
-        (await readdir(path.join(root, folder), { withFileTypes: true }).catch(() => [])).map((entry) => ({
-          entry,
-          file: folder + entry.name,
-        })),
+        ((await readdir(path.join(root, folder), { withFileTypes: true }).catch(ignoring(...UNREADABLE))) ?? []).map(
+          (entry) => ({
+            entry,
+            file: folder + entry.name,
+          }),
+        ),
       ),
     );
     folders = [];

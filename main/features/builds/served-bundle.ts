@@ -2,8 +2,11 @@ import type { EventEmitter } from 'node:events';
 import type { BuildError } from '../../../shared/dashboard/components.ts';
 import type { MetroError } from '../../../shared/probe/builds.ts';
 import { Call } from '../../base/call.ts';
+import { ignoring } from '../../base/faults.ts';
 import { requestLocal } from '../../base/http.ts';
+import { isRequestFailure } from '../../runtimes/expected-errors.ts';
 import type { Symbolicator } from '../../runtimes/js/symbolicator.ts';
+import { parseJson } from '../../runtimes/parse-json.ts';
 import { toBuildError } from './build-error.ts';
 import { readLayout, type BundleLayout } from './bundle-layout.ts';
 import { NOTICE_GRACE_MS, type Run } from './run.ts';
@@ -35,17 +38,17 @@ export class ServedBundle {
   }
 
   /**
-   * Metro gathers a save for 50 ms before it sends the update. A request in that gap takes the change for itself, and the
-   * app is then told that it is out of sync and stops refreshing. So nothing is asked while a save is on its way.
-   * Returns the time of the last save.
+   * Metro gathers a save for 50 ms before it sends the update. If a request arrives in that gap, Metro builds the change for
+   * that request, and then tells the app that it is out of sync, so the app stops refreshing. This therefore waits until the
+   * last save has reached the app, and returns the time of that save.
    */
-  async calm(run: Run, symbolicator: Symbolicator, call: Call): Promise<number> {
+  async awaitSave(run: Run, symbolicator: Symbolicator, call: Call): Promise<number> {
     let lastSave = run.lastSave();
-    const isCalm = () =>
+    const hasArrived = () =>
       (lastSave = run.lastSave()) <= run.loadedAt ||
       run.updatesAfter(lastSave).some(({ files, error }) => files.length > 0 || error !== undefined);
     const graceMs = Math.min(lastSave + NOTICE_GRACE_MS - Date.now(), NOTICE_GRACE_MS);
-    if (graceMs > 0 && !run.isCutOff) await call.until(this.build, 'changed', isCalm, graceMs);
+    if (graceMs > 0 && !run.isCutOff) await call.until(this.build, 'changed', hasArrived, graceMs);
     const version = `${run.url} ${lastSave} ${this.#changes}`;
     if (version !== this.#version) symbolicator.forget();
     this.#version = version;
@@ -53,7 +56,7 @@ export class ServedBundle {
   }
 
   async read(run: Run, symbolicator: Symbolicator, call: Call): Promise<Served> {
-    await this.calm(run, symbolicator, call);
+    await this.awaitSave(run, symbolicator, call);
     if (this.#cached?.version !== this.#version)
       this.#cached = { version: this.#version, served: this.#fetch(run, symbolicator) };
     const cached = this.#cached;
@@ -65,16 +68,18 @@ export class ServedBundle {
 
   async #fetch({ url }: Run, { metroOrigin, projectRoot }: Symbolicator): Promise<Served> {
     using call = new Call(BUILD_TIMEOUT_MS, this.stopped);
-    try {
-      // The app's own address for Metro, such as 10.0.2.2, means nothing here.
-      const { pathname, search } = new URL(url ?? '');
-      const { status, headers, body } = await requestLocal(metroOrigin + pathname + search, { signal: call.signal });
-      return status === 200
-        ? { layout: readLayout(body), builtAt: Date.parse(headers['last-modified'] ?? '') || undefined }
-        : { error: toBuildError(JSON.parse(body) as MetroError, projectRoot) };
-    } catch {
-      // Metro is down or is no Metro, which the connection's state already says.
-      return {};
-    }
+    if (!url || !URL.canParse(url)) return {};
+    // The app's own address for Metro, such as 10.0.2.2, means nothing here.
+    const { pathname, search } = new URL(url);
+    const response = await requestLocal(metroOrigin + pathname + search, { signal: call.signal }).catch(
+      ignoring(isRequestFailure),
+    );
+    if (!response) return {};
+    const { status, headers, body } = response;
+    if (status === 200)
+      return { layout: readLayout(body), builtAt: Date.parse(headers['last-modified'] ?? '') || undefined };
+    // A server that is no Metro answers with a page.
+    const error = parseJson(body);
+    return error ? { error: toBuildError(error as MetroError, projectRoot) } : {};
   }
 }

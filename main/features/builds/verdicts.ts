@@ -2,7 +2,7 @@ import type { BuildError, FileVerdict } from '../../../shared/dashboard/componen
 import { quote } from '../../base/text.ts';
 import { errorPlace } from './build-error.ts';
 import type { BundleLayout } from './bundle-layout.ts';
-import { rebuildAdvice } from './project-files.ts';
+import { isConfiguration, rebuildAdvice } from './project-files.ts';
 import { NOTICE_GRACE_MS, type Run, type Update } from './run.ts';
 
 export interface Evidence {
@@ -22,7 +22,7 @@ export interface Evidence {
   metroSince: number;
 }
 
-type Verdict = [state: FileVerdict['state'], reason: string];
+type Verdict = [state: FileVerdict['state'], reason: string, mayStillArrive?: true];
 
 const UNSEEN: Verdict = ['unknown', 'Appglass was not following updates at the time; reload_app makes sure'];
 const NOT_WATCHING = 'Metro is not watching files when CI is set; restart it without';
@@ -74,7 +74,7 @@ function judge(file: string, savedAt: number, evidence: Evidence): Verdict {
   if (!run.files.has(file)) {
     const advice = rebuildAdvice(file);
     if (advice)
-      return savedAt > run.loadedAt || (savedAt > metroSince && advice.includes('Metro'))
+      return savedAt > run.loadedAt || (savedAt > metroSince && isConfiguration(file))
         ? ['missed', `not picked up: ${advice}`]
         : ['unused', `not in the bundle; ${advice}`];
     return ['unused', 'not picked up: no code in the bundle imports it (types alone do not count)'];
@@ -95,11 +95,11 @@ function judge(file: string, savedAt: number, evidence: Evidence): Verdict {
     return ['unknown', 'saved before Appglass could follow updates; reload_app makes sure'];
   return isFresh
     ? ['pending', 'Metro has not reacted yet']
-    : ['missed', `not picked up: Metro has sent no update. ${NOT_WATCHING}`];
+    : ['missed', `not picked up: Metro has sent no update. ${NOT_WATCHING}`, true];
 }
 
 /** Says what became of a file's newest save, from what the app and Metro were seen to do. */
 export function verdictOf(file: string, savedAt: number, evidence: Evidence): FileVerdict {
-  const [state, reason] = judge(file, savedAt, evidence);
-  return { file, savedAt, state, reason };
+  const [state, reason, mayStillArrive] = judge(file, savedAt, evidence);
+  return { file, savedAt, state, reason, mayStillArrive };
 }

@@ -4,7 +4,8 @@ import { cut, quote } from '../../base/text.ts';
 import type { Vault } from '../../vault/vault.ts';
 import type { App } from '../../apps/app.ts';
 import type { Space } from '../../apps/screen/space.ts';
-import { placeText, type Sources } from './sources.ts';
+import type { Sources } from '../../runtimes/components.ts';
+import { placeText } from './sources.ts';
 
 export interface LineParts {
   ref?: boolean;
@@ -64,6 +65,11 @@ export class ComponentLines {
   /** The node for a JSON result. */
   data({ id: _id, key: _key, ...node }: ComponentNode, ref?: string): object {
     return this.vault.redactData({ ref, ...node, frame: node.frame && this.screen.space.rectToPixels(node.frame) });
+  }
+
+  /** The same, without its ref, text and frame. */
+  structure({ name, depth, props, style }: ComponentNode): object {
+    return this.vault.redactData({ name, depth, props, style });
   }
 
   /** The raised keyboard, the app's standing notices, and whether the keyboard covers `subject`. */

@@ -1,7 +1,8 @@
 import { summarizeCall } from '../../../shared/phrases.ts';
 import type { NoteSubject } from '../../../shared/dashboard/live.ts';
 import type { Entry } from '../../../shared/timeline/entry.ts';
-import { locateSources, placeText } from '../components/sources.ts';
+import { locateSources } from '../../runtimes/js/component-sources.ts';
+import { placeText } from '../components/sources.ts';
 import type { Call } from '../../base/call.ts';
 import { cut, quote } from '../../base/text.ts';
 import { ownFrame } from '../../timeline/logs.ts';

@@ -1,7 +1,8 @@
 import { FATAL_TOPIC } from '../../../shared/probe/logbox.ts';
 import type { Entry, Origin } from '../../../shared/timeline/entry.ts';
 import { Call } from '../../base/call.ts';
-import { JsRuntime } from '../../runtimes/js/js-runtime.ts';
+import { isTransient } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import type { Runtime } from '../../runtimes/runtime.ts';
 import type { Vault } from '../../vault/vault.ts';
 import type { App } from '../../apps/app.ts';
@@ -23,9 +24,8 @@ export class Crashes {
     private readonly vault: Vault,
   ) {
     apps.runtimes.on('added', (runtime) => {
-      if (!(runtime instanceof JsRuntime)) return;
-      runtime.hooks.on('probe', (probe, isNewRun) => {
-        probe.reports.on(FATAL_TOPIC, (message: unknown) => this.#follow(runtime, () => String(message)));
+      runtime.capabilities.debugger?.hooks.on('probe', (probe, isNewRun) => {
+        probe.reports.on(FATAL_TOPIC, (message) => this.#follow(runtime, () => message));
         if (isNewRun && runtime.identity.kind === 'react-native')
           this.#follow(runtime, async (call) => {
             await runtime.connected(call);
@@ -45,7 +45,7 @@ export class Crashes {
     await (runtime && this.#marking.get(runtime));
   }
 
-  #follow(runtime: JsRuntime, read: (call: Call) => string | Promise<string | undefined>): void {
+  #follow(runtime: Runtime, read: (call: Call) => string | Promise<string | undefined>): void {
     const { origin } = runtime;
     const mark = async () => {
       using call = new Call(MARK_TIMEOUT_MS);
@@ -55,11 +55,11 @@ export class Crashes {
     // An app that goes away meanwhile has nothing more to say.
     this.#marking.set(
       runtime,
-      Promise.allSettled([this.#marking.get(runtime), mark()]).then(() => {}),
+      Promise.all([this.#marking.get(runtime), mark().catch(ignoring(isTransient))]).then(() => {}),
     );
   }
 
-  async #mark(runtime: JsRuntime, origin: Origin, message: string, call: Call): Promise<void> {
+  async #mark(runtime: Runtime, origin: Origin, message: string, call: Call): Promise<void> {
     const { timeline } = this.apps;
     await runtime.flush(call);
     const [start = ''] = this.vault.redact(message).slice(0, COMPARED_CHARS).split('\n');

@@ -152,10 +152,7 @@ export class CdpNetwork {
     if (isMediaType(mimeType)) return { bytes };
     if (bytes > MAX_FETCHED_BYTES) return { bytes, note: 'too large to keep' };
     try {
-      const { body, base64Encoded } = await this.cdp.send<{ body: string; base64Encoded: boolean }>(
-        'Network.getResponseBody',
-        { requestId },
-      );
+      const { body, base64Encoded } = await this.cdp.send('Network.getResponseBody', { requestId });
       return base64Encoded ? { base64: body } : { text: body };
     } catch {
       return { bytes: bytes || undefined, note: 'the runtime did not keep it' };

@@ -52,9 +52,7 @@ export class StartScript {
 }
 
 async function addScript(cdp: Cdp, key: string, source: string): Promise<Installed> {
-  const [added] = await Promise.allSettled([
-    cdp.send<{ identifier?: string }>('Page.addScriptToEvaluateOnNewDocument', { source }),
-  ]);
+  const [added] = await Promise.allSettled([cdp.send('Page.addScriptToEvaluateOnNewDocument', { source })]);
   return { cdp, key, identifier: added.status === 'fulfilled' ? added.value.identifier : undefined };
 }
 

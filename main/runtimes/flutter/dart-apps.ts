@@ -1,11 +1,13 @@
 import { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 import { repeat } from '../../base/repeat.ts';
 import type { Devices } from '../../devices/devices.ts';
 import type { Terminal } from '../../terminals/terminal.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import type { Vault } from '../../vault/vault.ts';
+import { isToolError } from '../expected-errors.ts';
 import type { Runtimes } from '../runtimes.ts';
 import { DartRuntime, isSameVm } from './dart-runtime.ts';
 import { DartSession } from './dart-session.ts';
@@ -13,7 +15,7 @@ import { findFlutterDevice, type DeviceClue } from './flutter-device.ts';
 import { findMainIsolate, type MainIsolate } from './isolate.ts';
 import type { Vm } from './protocol.ts';
 import { isServiceUrl, serviceAddress, type ServiceAddress } from './service-address.ts';
-import { VmService } from './vm-service.ts';
+import { vmGone, VmService } from './vm-service.ts';
 
 const ATTACH_TIMEOUT_MS = 60_000;
 const REQUESTS_INTERVAL_MS = 1000;
@@ -106,7 +108,7 @@ export class DartApps implements Disposable {
     const sameVm = sameApp.find((runtime) => isSameVm(runtime.vm, vm));
     const known =
       sameVm ?? sameApp.find(({ state, identity }) => state === 'disconnected' && identity.deviceName === deviceName);
-    // The next run may be on a twin of the last device.
+    // The next run may be on another device of the same name.
     if (known && !sameVm) {
       known.identity.deviceId = undefined;
       this.#clues.delete(known);
@@ -130,11 +132,11 @@ export class DartApps implements Disposable {
       await runtime.readRequests(call);
     });
     service.once('close', () => {
-      closed.abort();
+      closed.abort(vmGone());
       const inARow = performance.now() - openedAt > ATTACH_TIMEOUT_MS ? 0 : reconnects;
       if (this.#stopped.signal.aborted || runtime.state !== 'disconnected' || inARow >= MAX_RECONNECTS) return;
       // Nearly always the VM has ended, which the app's state already says.
-      this.#attachUnasked(address, {}, inARow + 1).catch(() => {});
+      this.#attachUnasked(address, {}, inARow + 1).catch(ignoring(isToolError));
     });
   }
 

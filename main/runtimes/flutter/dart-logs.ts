@@ -1,4 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
+import { LRUCache } from 'lru-cache';
 import type { LogLevel } from '../../../shared/timeline/log.ts';
 import { Call } from '../../base/call.ts';
 import { plainText } from '../../terminals/plain-text.ts';
@@ -38,16 +39,11 @@ function levelOf(level = 0): LogLevel {
   return level > 0 ? 'debug' : 'log';
 }
 
-function keepNewest<T>(map: Map<string, T>, key: string, value: T, count: number): void {
-  const [oldest = ''] = map.set(key, value).keys();
-  if (map.size > count) map.delete(oldest);
-}
-
 /** Turns a VM's events into log entries: whole, in order, and each once. */
 export class DartLogs {
-  readonly details = new Map<string, LogDetail>();
+  readonly details = new LRUCache<string, LogDetail>({ max: MAX_DETAILS });
   /** The events behind the newest errors. */
-  readonly rawEvents = new Map<string, VmEvent>();
+  readonly rawEvents = new LRUCache<string, VmEvent>({ max: MAX_RAW_EVENTS });
   readonly #unfinished = new Map<string, { decoder: StringDecoder; text: string; event: VmEvent }>();
   /** For each stream, the time of its newest event and how many events had that time. */
   readonly #newest = new Map<string, { time: number; count: number }>();
@@ -138,7 +134,7 @@ export class DartLogs {
 
   #write({ stream, summary, widget, ...log }: DartLog, event?: VmEvent): void {
     const id = this.sink.log({ ...log, time: event?.timestamp });
-    keepNewest(this.details, id, { stream, summary, widget }, MAX_DETAILS);
-    if (event && log.level === 'error') keepNewest(this.rawEvents, id, event, MAX_RAW_EVENTS);
+    this.details.set(id, { stream, summary, widget });
+    if (event && log.level === 'error') this.rawEvents.set(id, event);
   }
 }

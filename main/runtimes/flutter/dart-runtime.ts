@@ -1,8 +1,10 @@
 import { Call } from '../../base/call.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import type { Vault } from '../../vault/vault.ts';
+import { isToolError } from '../expected-errors.ts';
 import { Runtime, type Evaluated, type EvaluateOptions, type RuntimeIdentity } from '../runtime.ts';
 import { DartLogs } from './dart-logs.ts';
 import { Evaluator, type DartEvaluated } from './evaluator.ts';
@@ -52,7 +54,11 @@ export class DartRuntime extends Runtime {
     private readonly vault: Vault,
   ) {
     super(identity, timeline);
-    this.components = new WidgetInspector((call) => this.isolate(call), vault);
+    this.capabilities.components = new WidgetInspector((call) => this.isolate(call), vault);
+  }
+
+  override get pid(): number | undefined {
+    return this.vm?.pid;
   }
 
   get isAttached(): boolean {
@@ -128,7 +134,11 @@ export class DartRuntime extends Runtime {
   override async flush(call: Call): Promise<void> {
     using step = call.step(FLUSH_TIMEOUT_MS);
     // The answer comes after every event sent before it. Without one, the history so far is all there is.
-    await Promise.allSettled([this.#service?.send('getVM', {}, step), this.readRequests(step)]);
+    const unanswered = ignoring(isToolError);
+    await Promise.all([
+      this.#service?.send('getVM', {}, step).catch(unanswered),
+      this.readRequests(step).catch(unanswered),
+    ]);
     this.logs.flush();
     await call.race(this.#handled);
   }
@@ -162,6 +172,7 @@ export class DartRuntime extends Runtime {
 
   #inOrder(work: () => void | Promise<void>): void {
     this.#handled = this.#handled.then(work).catch((error: unknown) => {
+      ignoring(isToolError)(error);
       if (this.isAttached)
         this.log({
           level: 'warn',
@@ -242,7 +253,9 @@ export class DartRuntime extends Runtime {
     if (!extensions.has(ENABLE_HTTP_PROFILE)) return;
     using call = new Call(ANSWER_TIMEOUT_MS);
     // It fails only when the isolate is gone.
-    const enabling = service.send(ENABLE_HTTP_PROFILE, { isolateId: id, enabled: 'true' }, call).catch(() => {});
+    const enabling = service
+      .send(ENABLE_HTTP_PROFILE, { isolateId: id, enabled: 'true' }, call)
+      .catch(ignoring(isToolError));
     if (!isPaused) await enabling;
   }
 

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
+import { LRUCache } from 'lru-cache';
 import { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import { plainText } from '../../terminals/plain-text.ts';
@@ -53,7 +54,9 @@ function compileError({ message }: VmError): ToolError {
 
 /** Runs Dart in one isolate. */
 export class Evaluator extends EventEmitter<{ settled: [] }> {
-  readonly #futures = new Map<string, { maxChars: number; library?: string; outcome?: DartValue | ToolError }>();
+  readonly #futures = new LRUCache<string, { maxChars: number; library?: string; outcome?: DartValue | ToolError }>({
+    max: MAX_HANDLES,
+  });
 
   constructor(private readonly isolate: MainIsolate) {
     super();
@@ -72,8 +75,7 @@ export class Evaluator extends EventEmitter<{ settled: [] }> {
 
     // The event is replayed to later clients, so a handle must not repeat in another engine.
     const handle = `f${randomBytes(4).toString('hex')}`;
-    const [oldest = ''] = this.#futures.set(handle, { maxChars, library }).keys();
-    if (this.#futures.size > MAX_HANDLES) this.#futures.delete(oldest);
+    this.#futures.set(handle, { maxChars, library });
     const expression = await applySnippet('await', `'${handle}'`);
     const targetId = this.isolate.findLibrary('dart:developer')?.id;
     await this.isolate

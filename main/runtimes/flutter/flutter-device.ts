@@ -1,5 +1,7 @@
 import type { Call } from '../../base/call.ts';
+import { ignoring } from '../../base/faults.ts';
 import type { Device } from '../../devices/device.ts';
+import { isToolError } from '../expected-errors.ts';
 import type { Vm } from './protocol.ts';
 
 /** What the `flutter` tool said about the device. */
@@ -32,7 +34,7 @@ export async function findFlutterDevice(
   const candidates = named.length ? named : phones.filter(({ platform }) => platform === vm.operatingSystem);
   const logs = await Promise.all(
     candidates.map(async (device) =>
-      device.nativeLog?.read({ sinceMs: (vm.startTime ?? 0) - 60_000 }, call).catch(() => undefined),
+      device.nativeLog?.read({ sinceMs: (vm.startTime ?? 0) - 60_000 }, call).catch(ignoring(isToolError)),
     ),
   );
   const proven = candidates.filter((_, index) => ownLine.test(logs[index]?.text ?? ''));

@@ -1,24 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import { cut } from '../../base/text.ts';
 import type { Vault } from '../../vault/vault.ts';
+import { isToolError } from '../expected-errors.ts';
+import type { Widget } from '../components.ts';
 import type { MainIsolate } from './isolate.ts';
 import type { DiagnosticsNode } from './protocol.ts';
 
 export const INSPECTOR = 'ext.flutter.inspector.';
 const MAX_VALUE_CHARS = 200;
-
-export interface Widget {
-  name: string;
-  key?: string;
-  text?: string;
-  source?: string;
-  size?: string;
-  constraints?: string;
-  props?: Record<string, string>;
-  children: Widget[];
-}
 
 /** One look at the widget tree. The app keeps what was looked at alive until the look is disposed. */
 export class Inspection implements AsyncDisposable {
@@ -75,7 +67,7 @@ export class Inspection implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     // An app that cannot answer has dropped the group with everything else.
-    await this.#ask('disposeGroup', { objectGroup: this.#group }).catch(() => {});
+    await this.#ask('disposeGroup', { objectGroup: this.#group }).catch(ignoring(isToolError));
   }
 
   async #ask<Result>(method: string, params: object): Promise<Result | null> {

@@ -1,5 +1,7 @@
 import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
+import { isToolError } from '../expected-errors.ts';
 import type { Instance, Isolate, Library, Vm } from './protocol.ts';
 import { SourcePaths } from './source-paths.ts';
 import type { VmService } from './vm-service.ts';
@@ -58,7 +60,7 @@ export class MainIsolate {
   async locateProject(call: Call): Promise<void> {
     const uris = [this.library?.uri];
     const resolved = await this.send<{ uris?: (string | null)[] }>('lookupResolvedPackageUris', { uris }, call).catch(
-      () => undefined,
+      ignoring(isToolError),
     );
     this.paths.entryFile = resolved?.uris?.[0] ?? undefined;
   }

@@ -1,5 +1,7 @@
 import type { Call } from '../../base/call.ts';
+import { ignoring } from '../../base/faults.ts';
 import { requestLocal } from '../../base/http.ts';
+import { isRequestFailure } from '../expected-errors.ts';
 
 const PROBE_TIMEOUT_MS = 2000;
 const TOKEN_PATH = /^\/[\w-]+=(?=\/|$)/;
@@ -38,7 +40,7 @@ export async function isServiceUrl(url: URL, { httpUrl, isLocal }: ServiceAddres
   if (!isLocal || pathname !== '/') return false;
   using step = call.step(PROBE_TIMEOUT_MS);
   const answer = await requestLocal(`${httpUrl}getVersion`, { signal: step.signal, agent: false }).catch(
-    () => undefined,
+    ignoring(isRequestFailure),
   );
   return /"type": ?"Version"/.test(answer?.body ?? '');
 }

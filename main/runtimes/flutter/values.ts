@@ -1,4 +1,6 @@
 import type { Call } from '../../base/call.ts';
+import { ignoring } from '../../base/faults.ts';
+import { isToolError } from '../expected-errors.ts';
 import type { Instance } from './protocol.ts';
 import type { VmService } from './vm-service.ts';
 
@@ -55,7 +57,7 @@ export class Values {
   async #ask(method: string, params: object): Promise<Instance | undefined> {
     const answer = await this.service
       .send<Instance>(method, { isolateId: this.isolateId, ...params }, this.call)
-      .catch(() => undefined);
+      .catch(ignoring(isToolError));
     return answer?.type === 'Sentinel' ? undefined : answer;
   }
 }

@@ -2,6 +2,8 @@ import { EventEmitter, once } from 'node:events';
 import WebSocket from 'ws';
 import type { Call } from '../../base/call.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
+import { parseJson } from '../parse-json.ts';
+import { PendingRequests } from '../pending-requests.ts';
 import type { VmEvent } from './protocol.ts';
 
 /** A body in the HTTP profile takes about four characters for each byte. */
@@ -24,12 +26,12 @@ export class VmError extends ToolError {
   }
 }
 
-const vmGone = () => new ToolError('app_gone', 'The Dart VM closed the connection.', { hint: 'Start the app again.' });
+export const vmGone = (): ToolError =>
+  new ToolError('app_gone', 'The Dart VM closed the connection.', { hint: 'Start the app again.' });
 
 /** One JSON-RPC connection to a Dart VM service. */
 export class VmService extends EventEmitter<{ event: [stream: string, event: VmEvent]; close: [] }> {
-  readonly #waiting = new Map<string, { resolve(result: never): void; reject(error: Error): void }>();
-  #nextId = 1;
+  readonly #pending = new PendingRequests();
 
   private constructor(private readonly socket: WebSocket) {
     super();
@@ -38,7 +40,7 @@ export class VmService extends EventEmitter<{ event: [stream: string, event: VmE
     socket.on('error', () => {});
     socket.on('close', () => {
       this.emit('close');
-      for (const { reject } of this.#waiting.values()) reject(vmGone());
+      this.#pending.rejectAll(vmGone);
     });
   }
 
@@ -69,10 +71,9 @@ export class VmService extends EventEmitter<{ event: [stream: string, event: VmE
 
   async send<Result>(method: string, params: object, call: Call): Promise<Result> {
     if (!this.isOpen) throw vmGone();
-    const id = String(this.#nextId++);
-    const answer = new Promise<Result>((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
-    this.socket.send(JSON.stringify({ jsonrpc: '2.0', id, method, params }));
-    return call.race(answer).finally(() => this.#waiting.delete(id));
+    const { id, answer } = this.#pending.add<Result>();
+    this.socket.send(JSON.stringify({ jsonrpc: '2.0', id: String(id), method, params }));
+    return call.race(answer).finally(() => this.#pending.forget(id));
   }
 
   close(): void {
@@ -80,16 +81,9 @@ export class VmService extends EventEmitter<{ event: [stream: string, event: VmE
   }
 
   #receive(text: string): void {
-    let message: Message;
-    try {
-      message = { ...(JSON.parse(text) as Message) };
-    } catch {
-      // No request can be matched to it.
-      return;
-    }
-    const { id = '', params, error, result } = message;
+    const { id, params, error, result } = (parseJson(text) ?? {}) as Message;
     if (params?.streamId && params.event) this.emit('event', params.streamId, params.event);
-    else if (error) this.#waiting.get(id)?.reject(new VmError(error.code, error.data?.details ?? error.message));
-    else this.#waiting.get(id)?.resolve(result as never);
+    else if (error) this.#pending.reject(Number(id), new VmError(error.code, error.data?.details ?? error.message));
+    else this.#pending.resolve(Number(id), result);
   }
 }

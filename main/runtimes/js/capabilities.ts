@@ -1,18 +1,16 @@
 import { EventEmitter } from 'node:events';
-import { z } from 'zod';
 import { PRESS_TOPIC } from '../../../shared/probe/screen.ts';
 import { ACTIONS_TOPIC } from '../../../shared/probe/stores.ts';
 import type { Capabilities, ScreenCapability, StoresCapability } from '../capabilities.ts';
+import { reactComponents } from './components.ts';
 import type { JsRuntime } from './js-runtime.ts';
-
-const routePath = z.array(z.string().max(200)).min(1).max(20);
 
 /** A JavaScript app's capabilities, which are all views of its probe. */
 export function capabilitiesOf(runtime: JsRuntime): Capabilities {
   const reports = new EventEmitter();
   runtime.hooks.on('probe', (probe) => {
-    for (const topic of ['route', PRESS_TOPIC, ACTIONS_TOPIC])
-      probe.reports.on(topic, (data) => reports.emit(topic, data));
+    for (const topic of ['route', PRESS_TOPIC, ACTIONS_TOPIC] as const)
+      probe.reports.on(topic, (data: unknown) => reports.emit(topic, data));
   });
   /** Listens in every run, from now on. */
   function listen<Data>(topic: string, listener: (data: Data) => void): Disposable {
@@ -22,14 +20,11 @@ export function capabilitiesOf(runtime: JsRuntime): Capabilities {
   // The probe has every method of both, which the compiler cannot follow through their generic names.
   const ask = runtime.ask.bind(runtime) as ScreenCapability['ask'] & StoresCapability['ask'];
   return {
+    components: reactComponents(runtime),
     screen: {
       ask,
       onPress: (listener) => listen(PRESS_TOPIC, listener),
-      onRoute: (listener) =>
-        listen('route', (report) => {
-          const { data: path } = routePath.safeParse(report);
-          if (path) listener(path);
-        }),
+      onRoute: (listener) => listen('route', listener),
     },
     debugger: runtime,
     stores: { ask, onActions: (listener) => listen(ACTIONS_TOPIC, listener) },

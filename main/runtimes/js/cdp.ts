@@ -1,14 +1,31 @@
 import { EventEmitter } from 'node:events';
+import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import WebSocket from 'ws';
 import { hasCode, ToolError } from '../../base/errors.ts';
+import { parseJson } from '../parse-json.ts';
+import { PendingRequests } from '../pending-requests.ts';
+
+type Commands = ProtocolMapping.Commands & {
+  'ReactNativeApplication.enable': { paramsType: []; returnType: void };
+};
+type Events = ProtocolMapping.Events;
+
+export type CdpMethod = keyof Commands;
+export type CdpParams<Method extends CdpMethod> = Commands[Method]['paramsType'];
+export type CdpResult<Method extends CdpMethod> = Commands[Method]['returnType'];
+
+/** An event's name and its parameters. Testing the name gives the parameters their type. */
+export type CdpEvent = {
+  [Name in keyof Events]: [method: Name, params: Events[Name] extends [infer Params] ? Params : object];
+}[keyof Events];
 
 export interface CdpEvents {
-  event: [method: string, params: unknown];
+  event: CdpEvent;
 }
 
 /** One Chrome DevTools Protocol session. `send` rejects with a `CdpError` when the other side refuses. */
 export interface Cdp extends EventEmitter<CdpEvents> {
-  send<Result = unknown>(method: string, params?: object): Promise<Result>;
+  send<Method extends CdpMethod>(method: Method, ...params: CdpParams<Method>): Promise<CdpResult<Method>>;
   close(): void;
 }
 
@@ -41,8 +58,7 @@ export class CdpSocket extends EventEmitter<CdpEvents & { close: [reason: string
   /** Whether the server turned the socket away, or dropped it without a reason. */
   wasRefused = false;
   readonly #socket: WebSocket;
-  readonly #waiting = new Map<number, { resolve(result: never): void; reject(error: Error): void }>();
-  #nextId = 1;
+  readonly #pending = new PendingRequests();
 
   constructor(url: string, origin: string | undefined, signal: AbortSignal) {
     super();
@@ -59,32 +75,30 @@ export class CdpSocket extends EventEmitter<CdpEvents & { close: [reason: string
       signal.removeEventListener('abort', terminate);
       this.wasRefused = !reason.length && !signal.aborted && !hasCode(failure, 'ECONNREFUSED');
       this.emit('close', reason.toString());
-      for (const { reject } of this.#waiting.values()) reject(connectionClosed(failure));
+      this.#pending.rejectAll(() => connectionClosed(failure));
     });
   }
 
-  send<Result>(method: string, params: object = {}): Promise<Result> {
+  send<Method extends CdpMethod>(method: Method, ...[params]: CdpParams<Method>): Promise<CdpResult<Method>> {
     const socket = this.#socket;
-    return new Promise((resolve, reject) => {
-      // While it is only closing, the request waits for `close`, which carries the reason.
-      if (socket.readyState === WebSocket.CLOSED) return reject(connectionClosed());
-      const id = this.#nextId++;
-      const write = () => socket.send(JSON.stringify({ id, method, params }));
-      this.#waiting.set(id, { resolve, reject });
-      if (socket.readyState === WebSocket.CONNECTING) socket.once('open', write);
-      else write();
-    });
+    // While it is only closing, the request waits for `close`, which carries the reason.
+    if (socket.readyState === WebSocket.CLOSED) return Promise.reject(connectionClosed());
+    const { id, answer } = this.#pending.add<CdpResult<Method>>();
+    const write = () => socket.send(JSON.stringify({ id, method, params: params ?? {} }));
+    if (socket.readyState === WebSocket.CONNECTING) socket.once('open', write);
+    else write();
+    return answer;
   }
 
   /** Closing the session drops its listeners and refuses its commands. The socket stays open. */
   newSession(): Cdp {
     const events = new EventEmitter<CdpEvents>();
-    const forward = (method: string, params: unknown) => events.emit('event', method, params);
+    const forward = (...event: CdpEvent) => events.emit('event', ...event);
     let isClosed = false;
     this.on('event', forward);
     return Object.assign(events, {
-      send: <Result>(method: string, params?: object) =>
-        isClosed ? Promise.reject(connectionClosed()) : this.send<Result>(method, params),
+      send: <Method extends CdpMethod>(method: Method, ...params: CdpParams<Method>) =>
+        isClosed ? Promise.reject(connectionClosed()) : this.send(method, ...params),
       close: () => {
         isClosed = true;
         this.off('event', forward);
@@ -93,17 +107,9 @@ export class CdpSocket extends EventEmitter<CdpEvents & { close: [reason: string
   }
 
   #receive(text: string): void {
-    let message: CdpMessage;
-    try {
-      message = { ...(JSON.parse(text) as CdpMessage) };
-    } catch {
-      // Not ours to answer: no request can be matched to it.
-      return;
-    }
-    if (message.method) return void this.emit('event', message.method, message.params ?? {});
-    const waiting = this.#waiting.get(message.id ?? 0);
-    this.#waiting.delete(message.id ?? 0);
-    if (message.error) waiting?.reject(new CdpError(message.error.message));
-    else waiting?.resolve(message.result as never);
+    const { id = 0, method, params, result, error } = (parseJson(text) ?? {}) as CdpMessage;
+    if (method) this.emit('event', ...([method, params ?? {}] as CdpEvent));
+    else if (error) this.#pending.reject(id, new CdpError(error.message));
+    else this.#pending.resolve(id, result);
   }
 }

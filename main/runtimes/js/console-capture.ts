@@ -1,14 +1,18 @@
-import type { Runtime as Protocol } from 'node:inspector';
+import type { Protocol } from 'devtools-protocol';
 import { CONSOLE_TOPIC, type ConsoleLine, type Shown } from '../../../shared/probe/console.ts';
 import { PROBE_URL } from '../../../shared/probe/wire.ts';
 import { Call } from '../../base/call.ts';
+import { isTransient } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import type { NewLog } from '../../timeline/logs.ts';
+import { parseJson } from '../parse-json.ts';
+import type { CdpEvent } from './cdp.ts';
 import { describe, isObject, splitFrames, toLog } from './console-format.ts';
 import { liveMethod } from './interrupts.ts';
 import type { Session } from './session.ts';
 import { fromCallFrames } from './stacks.ts';
 
-type ConsoleEvent = Pick<Protocol.ConsoleAPICalledEventDataType, 'type' | 'args' | 'timestamp' | 'stackTrace'>;
+type ConsoleEvent = Pick<Protocol.Runtime.ConsoleAPICalledEvent, 'type' | 'args' | 'timestamp' | 'stackTrace'>;
 /** A line that the probe reported is ready. One from the debugger may have objects that are still to be read. */
 type Arrival = { log: NewLog } | { event: ConsoleEvent };
 
@@ -48,11 +52,11 @@ export class ConsoleCapture {
   follow(session: Session): void {
     this.#session = session;
     this.#heldBack = { events: [], lines: [] };
-    session.cdp.on('event', (method, params) => {
-      const event = this.#session === session ? toEvent(method, params) : undefined;
+    session.cdp.on('event', (...sent) => {
+      const event = this.#session === session ? toEvent(...sent) : undefined;
       if (event) this.#receiveEvent(event);
     });
-    session.on('report', ({ topic, data }) => topic === CONSOLE_TOPIC && this.#receiveLine(data as ConsoleLine));
+    session.on('report', ({ topic, data }) => topic === CONSOLE_TOPIC && this.#receiveLine(data));
     // While DevTools is open it holds the same objects, and releasing ours would only interrupt the app.
     session.on('checked', ({ hasDevTools }) => hasDevTools || this.#releaseObjects(session));
   }
@@ -122,7 +126,7 @@ export class ConsoleCapture {
     if (session?.probe?.greeting?.engine === 'other') this.#releaseObjects(session);
   }
 
-  #eventToLog(event: ConsoleEvent, read?: Map<Protocol.RemoteObject, Shown | undefined>): NewLog {
+  #eventToLog(event: ConsoleEvent, read?: Map<Protocol.Runtime.RemoteObject, Shown | undefined>): NewLog {
     const { type, timestamp: time, stackTrace } = event;
     const args = event.args.map((arg) => read?.get(arg) ?? describe(arg));
     // An error seldom changes after it is logged. Any other object may have.
@@ -139,29 +143,26 @@ export class ConsoleCapture {
     this.#holdsObjects = false;
     // Hermes and V8 name the group differently.
     const release = (objectGroup: string) => session.cdp.send('Runtime.releaseObjectGroup', { objectGroup });
-    session
-      .interrupt(() => Promise.all(['ConsoleObjectGroup', 'console'].map(release)))
-      .catch(() => {
-        // A context that has gone has taken its objects with it.
-      });
+    session.interrupt(() => Promise.all(['ConsoleObjectGroup', 'console'].map(release))).catch(ignoring(isTransient));
   }
 }
 
-function toEvent(method: string, params: unknown): ConsoleEvent | undefined {
-  if (method === 'Runtime.consoleAPICalled') return params as ConsoleEvent;
+function toEvent(...[method, params]: CdpEvent): ConsoleEvent | undefined {
+  if (method === 'Runtime.consoleAPICalled') return params;
   if (method !== 'Runtime.exceptionThrown') return undefined;
-  const {
-    timestamp,
-    exceptionDetails: { exception, text, stackTrace },
-  } = params as Protocol.ExceptionThrownEventDataType;
-  const args = [{ type: 'string', value: 'Uncaught' }, exception ?? { type: 'string', value: text }];
+  const { timestamp, exceptionDetails } = params;
+  const { exception, text, stackTrace } = exceptionDetails;
+  const args: ConsoleEvent['args'] = [
+    { type: 'string', value: 'Uncaught' },
+    exception ?? { type: 'string', value: text },
+  ];
   return { type: 'error', timestamp, stackTrace, args };
 }
 
 async function readObjects(
-  objects: Protocol.RemoteObject[],
+  objects: Protocol.Runtime.RemoteObject[],
   session: Session,
-): Promise<Map<Protocol.RemoteObject, Shown | undefined> | undefined> {
+): Promise<Map<Protocol.Runtime.RemoteObject, Shown | undefined> | undefined> {
   using call = new Call(READ_TIMEOUT_MS);
   const request = {
     objectId: objects[0]?.objectId,
@@ -170,14 +171,11 @@ async function readObjects(
     returnByValue: true,
     silent: true,
   };
-  try {
-    const { result } = await call.race(
-      session.interrupt(() => session.cdp.send<Protocol.CallFunctionOnReturnType>('Runtime.callFunctionOn', request)),
-    );
-    const shown = JSON.parse(String(result.value)) as Shown[];
-    return new Map(objects.map((object, index) => [object, shown[index]]));
-  } catch {
-    // The context is gone or busy, or is a frame without the probe. The event's own description is what is left.
-    return undefined;
-  }
+  // When the context is gone or busy, the event's own description is what is left.
+  const answer = await call
+    .race(session.interrupt(() => session.cdp.send('Runtime.callFunctionOn', request)))
+    .catch(ignoring(isTransient));
+  // A frame without the probe answers with an exception.
+  const shown = parseJson(String(answer?.result.value));
+  return Array.isArray(shown) ? new Map(objects.map((object, index) => [object, shown[index] as Shown])) : undefined;
 }

@@ -1,5 +1,5 @@
-import type { Runtime as Protocol } from 'node:inspector';
 import { stripVTControlCharacters } from 'node:util';
+import type { Protocol } from 'devtools-protocol';
 import type { ConsoleLine, Shown } from '../../../shared/probe/console.ts';
 import type { LogLevel, StackFrame } from '../../../shared/timeline/log.ts';
 import type { NewLog } from '../../timeline/logs.ts';
@@ -16,7 +16,7 @@ const LEVELS: Record<string, LogLevel> = {
 const TRAILING_FRAMES = /(\n +at .*)+$/;
 
 /** An argument of a console event, as far as the event itself describes it. */
-export function describe(object: Protocol.RemoteObject): Shown {
+export function describe(object: Protocol.Runtime.RemoteObject): Shown {
   if (object.type === 'string') return { text: String(object.value), isString: true };
   if (object.subtype === 'error') return splitFrames({ text: object.description ?? 'Error' });
   if (isObject(object)) return { text: `[${object.description ?? 'Object'}: no longer readable]` };
@@ -26,7 +26,8 @@ export function describe(object: Protocol.RemoteObject): Shown {
   };
 }
 
-export const isObject = ({ objectId, type }: Protocol.RemoteObject): boolean => Boolean(objectId) && type !== 'symbol';
+export const isObject = ({ objectId, type }: Protocol.Runtime.RemoteObject): boolean =>
+  Boolean(objectId) && type !== 'symbol';
 
 /** Takes an error's printed frames out of its text. */
 export function splitFrames(shown: Shown): Shown {

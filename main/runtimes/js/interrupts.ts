@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import type { LiveApi } from '../../../shared/probe/api.ts';
 import { PROBE_GLOBAL } from '../../../shared/probe/wire.ts';
+import { isTransient } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import { unlessBetweenContexts } from './cdp.ts';
 import type { Probe } from './probe.ts';
 
@@ -38,8 +40,7 @@ export async function interruptSafely<T>(
   if (isHeld && executionContextId !== undefined && performance.now() - heldAt < HOLD_MS / 2)
     probe.thread.cdp
       .send('Runtime.callFunctionOn', { functionDeclaration: liveMethod('release'), executionContextId })
-      .catch(() => {
-        // The hold runs out by itself.
-      });
+      // If it fails, the hold runs out by itself.
+      .catch(ignoring(isTransient));
   return result;
 }

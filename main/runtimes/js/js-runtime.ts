@@ -4,7 +4,8 @@ import type { ProbeApi } from '../../../shared/probe/api.ts';
 import type { AppFacts, Greeting } from '../../../shared/probe/lifecycle.ts';
 import type { StackFrame } from '../../../shared/timeline/log.ts';
 import { Call } from '../../base/call.ts';
-import { messageOf, ToolError } from '../../base/errors.ts';
+import { isTransient, messageOf, ToolError } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import type { NewLog } from '../../timeline/logs.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import type { Capabilities } from '../capabilities.ts';
@@ -12,27 +13,12 @@ import { Runtime, type Evaluated, type EvaluateOptions, type RuntimeIdentity } f
 import { capabilitiesOf } from './capabilities.ts';
 import type { Cdp } from './cdp.ts';
 import { ConsoleCapture } from './console-capture.ts';
+import type { DebuggerCapability, JsHooks } from './debugger.ts';
 import { Evaluator } from './evaluator.ts';
 import { appReloaded, type Answer, type Arguments, type Probe } from './probe.ts';
 import { Session } from './session.ts';
 import type { Symbolicator } from './symbolicator.ts';
 import { keepTimeFor } from './wake.ts';
-
-/** Where other parts of the engine join a runtime's life. */
-export interface JsHooks {
-  /** A debugger session has opened. Only commands that React Native answers by itself may be sent. */
-  session: [cdp: Cdp];
-  /** The one moment in a session when a command that reaches Hermes is safe. It must be sent at once. */
-  setUp: [cdp: Cdp];
-  /** A context has appeared. What is sent now follows right behind the probe, and may come before the bundle. */
-  context: [probe: Probe];
-  /** The probe is in a context, perhaps before the bundle has run. `isNewRun` is false after a mere reconnect. */
-  probe: [probe: Probe, isNewRun: boolean];
-  /** We are letting go, and the session may stay open. Whatever was switched on in it is to be switched off. */
-  leaving: [cdp: Cdp];
-  /** The session is no longer the one that was set up. Whoever attached it attaches again. */
-  stale: [];
-}
 
 /** A first bundle can take minutes to build, and a developer can stand at a breakpoint for hours. */
 export const START_TIMEOUT_MS = 24 * 3600_000;
@@ -43,7 +29,7 @@ const FIRST_RENDER_TIMEOUT_MS = 10_000;
 const MAX_CONCURRENT_MAPPINGS = 20;
 
 /** A JavaScript app behind a CDP session, with our probe in each of its contexts. */
-export class JsRuntime extends Runtime {
+export class JsRuntime extends Runtime implements DebuggerCapability {
   readonly hooks = new EventEmitter<JsHooks>().setMaxListeners(0);
   override readonly capabilities: Capabilities = capabilitiesOf(this);
   facts: AppFacts = {};
@@ -117,13 +103,11 @@ export class JsRuntime extends Runtime {
     this.setState(state, reason, hint);
     if (!session) return;
     this.hooks.emit('leaving', session.cdp);
-    await session.leave(this.notConnected()).catch(() => {
-      // An app that has gone has nothing of ours left in it.
-    });
+    // An app that has gone has nothing of ours left in it.
+    await session.leave(this.notConnected()).catch(ignoring(isTransient));
     session.cdp.close();
   }
 
-  /** Calls the probe, waiting out a reload that is under way. */
   async ask<Name extends keyof ProbeApi>(
     method: Name,
     args: Arguments<Name>,
@@ -139,7 +123,6 @@ export class JsRuntime extends Runtime {
     return this.probe;
   }
 
-  /** Resolves when the app has answered and its reports arrive. A session that fails this is replaced, and checked again. */
   check(call: Call): Promise<void> {
     return this.acrossReconnect(async () => {
       const probe = await this.liveProbe(call);
@@ -233,9 +216,10 @@ export class JsRuntime extends Runtime {
 
   async #awaitBoot(probe: Probe): Promise<void> {
     using call = new Call(START_TIMEOUT_MS, probe.signal);
-    const booting = probe.call('booted', [], call, START_TIMEOUT_MS).catch(() => this.facts);
+    const keepFacts = (error: unknown) => ignoring(isTransient)(error) ?? this.facts;
+    const booting = probe.call('booted', [], call, START_TIMEOUT_MS).catch(keepFacts);
     // A bundle that never runs still leaves a context that can be asked things.
-    const facts = await call.within(BUNDLE_PATIENCE_MS, booting).catch(() => this.facts);
+    const facts = await call.within(BUNDLE_PATIENCE_MS, booting).catch(keepFacts);
     if (!facts && !probe.signal.aborted) this.setState('connected');
     this.facts = await booting;
     if (probe.signal.aborted) return;

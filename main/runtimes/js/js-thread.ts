@@ -1,5 +1,4 @@
 import { EventEmitter } from 'node:events';
-import type { Runtime as Protocol } from 'node:inspector';
 import { PROBE_GLOBAL } from '../../../shared/probe/wire.ts';
 import { ToolError } from '../../base/errors.ts';
 import type { Cdp } from './cdp.ts';
@@ -49,7 +48,7 @@ export class JsThread extends EventEmitter<{ changed: []; lost: [] }> {
     return new Promise((resolve, reject) => {
       if (this.#waiting.push(reject) === 1) this.#restartClock();
       this.cdp
-        .send<Protocol.EvaluateReturnType>('Runtime.evaluate', { expression, returnByValue: true, silent: true })
+        .send('Runtime.evaluate', { expression, returnByValue: true, silent: true })
         .then(({ result, exceptionDetails }) => {
           this.#answered(reject);
           if (!exceptionDetails) return resolve(String(result.value));

@@ -14,6 +14,7 @@ import { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import { packagePath } from '../../base/package.ts';
 import type { JsThread } from './js-thread.ts';
+import type { Report, Reports } from './reports.ts';
 
 const ANSWER_TIMEOUT_MS = 4000;
 const SLOW_REPORT_MS = 1000;
@@ -67,7 +68,7 @@ const unresponsive = (timeoutMs: number) =>
 
 /** The engine's end of the probe in one JS context. `reports` emits what the probe sends unasked, by topic. */
 export class Probe {
-  readonly reports = new EventEmitter().setMaxListeners(0);
+  readonly reports = new EventEmitter<Reports>().setMaxListeners(0);
   /** Known once `install` has resolved. */
   greeting?: Greeting;
   readonly #ended = new AbortController();
@@ -125,6 +126,11 @@ export class Probe {
       clearTimeout(doubt);
       this.reports.off(id, onSettled);
     }
+  }
+
+  receive({ topic, data }: Report): void {
+    // The compiler cannot see that a report's data belongs to its topic.
+    (this.reports as EventEmitter).emit(topic, data);
   }
 
   end(reason: ToolError): void {

@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import type { Runtime as Protocol } from 'node:inspector';
 import { HEARTBEAT_MS, type Greeting } from '../../../shared/probe/lifecycle.ts';
-import { PROBE_BINDING, type ProbeReport } from '../../../shared/probe/wire.ts';
+import { PROBE_BINDING } from '../../../shared/probe/wire.ts';
 import { Call } from '../../base/call.ts';
-import { ToolError } from '../../base/errors.ts';
-import { unlessBetweenContexts, type Cdp } from './cdp.ts';
+import { isTransient, ToolError } from '../../base/errors.ts';
+import { ignoring, recordFault } from '../../base/faults.ts';
+import { unlessBetweenContexts, type Cdp, type CdpEvent } from './cdp.ts';
 import { interruptSafely } from './interrupts.ts';
 import { JsThread } from './js-thread.ts';
 import { appReloaded, Probe } from './probe.ts';
+import { parseReport, type Report } from './reports.ts';
 
 interface SessionEvents {
   /** Commands that interrupt the app are safe while this is emitted. */
@@ -18,7 +19,7 @@ interface SessionEvents {
   /** The probe has answered. `wasRunning` when its context is older than this session. */
   greeted: [probe: Probe, greeting: Greeting, wasRunning: boolean];
   contextEnded: [];
-  report: [report: ProbeReport];
+  report: [report: Report];
   /** The app has answered a check. */
   checked: [state: { hasDevTools: boolean }];
   /** The other end is no longer the session that was set up, so a new one is needed. */
@@ -113,37 +114,32 @@ export class Session extends EventEmitter<SessionEvents> {
     this.#endContext(reason);
   }
 
-  #onEvent = (method: string, params: unknown): void => {
-    this.#onReport(method, params);
+  #onEvent = (...event: CdpEvent): void => {
+    this.#onReport(...event);
+    const [method, params] = event;
     if (method === 'Runtime.executionContextCreated') {
-      const { context } = params as Protocol.ExecutionContextCreatedEventDataType;
+      const { id, auxData } = params.context;
       // A page has further contexts, for its frames and extensions.
-      if (
-        this.#contextId !== undefined ||
-        (context.auxData as { isDefault?: boolean } | undefined)?.isDefault === false
-      )
-        return;
-      this.#contextId = context.id;
+      if (this.#contextId !== undefined || auxData?.isDefault === false) return;
+      this.#contextId = id;
       if (!this.probe && !this.#unconfirmed) this.#enterContext();
     }
-    const isDestroyed =
-      method === 'Runtime.executionContextDestroyed' &&
-      (params as Protocol.ExecutionContextDestroyedEventDataType).executionContextId === this.#contextId;
+    const isDestroyed = method === 'Runtime.executionContextDestroyed' && params.executionContextId === this.#contextId;
     if (isDestroyed || method === 'Runtime.executionContextsCleared') {
       this.#endContext(appReloaded());
       this.emit('contextEnded');
     }
   };
 
-  #onReport = (method: string, params: unknown): void => {
-    const { name, payload } = params as { name?: string; payload: string };
-    const report = method === 'Runtime.bindingCalled' && name === PROBE_BINDING ? parseReport(payload) : undefined;
+  #onReport = (...[method, params]: CdpEvent): void => {
+    if (method !== 'Runtime.bindingCalled' || params.name !== PROBE_BINDING) return;
+    const report = parseReport(params.payload);
     if (!report) return;
     try {
       this.emit('report', report);
-      (this.probe ?? this.#unconfirmed)?.reports.emit(report.topic, report.data);
-    } catch {
-      // The binding is a global that the app can call with anything, so a report may not have its topic's shape.
+      (this.probe ?? this.#unconfirmed)?.receive(report);
+    } catch (error) {
+      recordFault(error);
     }
   };
 
@@ -179,21 +175,10 @@ export class Session extends EventEmitter<SessionEvents> {
       await this.thread.evaluate('0');
       // A context has answered that no event announced.
       if (this.#isOpen && !this.probe) this.#goStale();
-    })().catch(() => {
-      // The app is busy or between two contexts, or the session is stale and has said so.
-    });
+    })().catch(ignoring(isTransient));
   }
 
   #goStale(): void {
     this.emit('stale');
-  }
-}
-
-function parseReport(payload: string): ProbeReport | undefined {
-  try {
-    return { ...(JSON.parse(payload) as ProbeReport) };
-  } catch {
-    // The app has called the binding itself.
-    return undefined;
   }
 }

@@ -1,4 +1,4 @@
-import type { Runtime as Protocol } from 'node:inspector';
+import type { Protocol } from 'devtools-protocol';
 import { PROBE_URL } from '../../../shared/probe/wire.ts';
 import type { StackFrame } from '../../../shared/timeline/log.ts';
 
@@ -22,7 +22,7 @@ export function parseStack(text: string): { message: string; frames: StackFrame[
 
 export const withoutProbe = (frames: StackFrame[]): StackFrame[] => frames.filter(({ file }) => file !== PROBE_URL);
 
-export const fromCallFrames = (frames: Protocol.CallFrame[] = []): StackFrame[] =>
+export const fromCallFrames = (frames: Protocol.Runtime.CallFrame[] = []): StackFrame[] =>
   frames.slice(0, MAX_FRAMES).map(({ functionName, url, lineNumber, columnNumber }) => ({
     name: functionName || 'anonymous',
     file: url,

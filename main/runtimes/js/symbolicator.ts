@@ -1,7 +1,11 @@
 import path from 'node:path';
 import type { StackFrame } from '../../../shared/timeline/log.ts';
 import type { Call } from '../../base/call.ts';
+import { isTransient } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import { requestLocal } from '../../base/http.ts';
+import { isRequestFailure } from '../expected-errors.ts';
+import { parseJson } from '../parse-json.ts';
 
 interface MetroFrame {
   file: string | null;
@@ -42,14 +46,14 @@ export class Symbolicator {
   /** Frames that Metro cannot map come back as they were. */
   async map(original: StackFrame[], call: Call): Promise<StackFrame[]> {
     if (!original.some(isBundled)) return original;
-    const stack = this.guard ? await this.guard.relocate(original, call).catch(() => undefined) : original;
+    const stack = this.guard ? await this.guard.relocate(original, call).catch(ignoring(isTransient)) : original;
     if (!stack) return original;
     if (this.#known.size > MAX_CACHED_FRAMES) this.forget();
     const known = this.#known;
     const unknown = stack.filter((frame) => isBundled(frame) && !known.has(keyOf(frame)));
-    const answers = unknown.length ? await this.#ask(unknown, call).catch(() => []) : [];
+    const answers = unknown.length ? await this.#ask(unknown, call).catch(ignoring(isRequestFailure)) : [];
     unknown.forEach((frame, index) => {
-      const { file, lineNumber, column, collapse = false } = answers[index] ?? {};
+      const { file, lineNumber, column, collapse = false } = answers?.[index] ?? {};
       if (!file || !lineNumber || /^https?:/.test(file)) return;
       known.set(keyOf(frame), {
         file: this.shorten(file),
@@ -87,6 +91,6 @@ export class Symbolicator {
       body: JSON.stringify({ stack }),
       signal: call.signal,
     });
-    return (JSON.parse(body) as { stack?: MetroFrame[] }).stack ?? [];
+    return (parseJson(body) as { stack?: MetroFrame[] } | undefined)?.stack ?? [];
   }
 }

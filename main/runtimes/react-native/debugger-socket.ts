@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import { requestLocal } from '../../base/http.ts';
+import { isRequestFailure } from '../expected-errors.ts';
 import { CdpError, CdpSocket } from '../js/cdp.ts';
+import { parseJson } from '../parse-json.ts';
 import type { MetroInfo, MetroPage } from './metro-pages.ts';
 
 const MANIFEST_TIMEOUT_MS = 10_000;
@@ -12,13 +15,10 @@ const expoManifest = z.object({ launchAsset: z.object({ url: z.url() }) });
 async function expoOrigin({ origin }: MetroInfo, signal: AbortSignal): Promise<string | undefined> {
   using call = new Call(MANIFEST_TIMEOUT_MS, signal);
   const headers = { 'expo-platform': 'android', accept: 'application/json' };
-  try {
-    const { body } = await requestLocal(origin, { headers, signal: call.signal });
-    return new URL(expoManifest.parse(JSON.parse(body)).launchAsset.url).origin;
-  } catch {
-    // React Native's own server answers with a page, and accepts any loopback Origin.
-    return undefined;
-  }
+  const response = await requestLocal(origin, { headers, signal: call.signal }).catch(ignoring(isRequestFailure));
+  // React Native's own server answers with a page, and accepts any loopback Origin.
+  const { data: manifest } = expoManifest.safeParse(parseJson(response?.body ?? ''));
+  return manifest && new URL(manifest.launchAsset.url).origin;
 }
 
 /**

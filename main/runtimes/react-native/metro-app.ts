@@ -1,5 +1,7 @@
 import { Call } from '../../base/call.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
+import { isRequestFailure } from '../expected-errors.ts';
 import type { CdpSocket } from '../js/cdp.ts';
 import type { JsRuntime } from '../js/js-runtime.ts';
 import { openDebugger } from './debugger-socket.ts';
@@ -148,8 +150,8 @@ export class MetroApp {
   /** An app that died leaves the list at once. One that is still on it has been taken, and attaching would start a fight. */
   async #yieldIfStillListed(metro: MetroInfo, page: MetroPage): Promise<void> {
     using call = new Call(LIST_TIMEOUT_MS, this.stopped);
-    const pages = await listAppPages(metro, call.signal).catch(() => []);
-    if (this.runtime.state === 'disconnected' && pages.some(({ id }) => id === page.id))
+    const pages = await listAppPages(metro, call.signal).catch(ignoring(isRequestFailure));
+    if (this.runtime.state === 'disconnected' && pages?.some(({ id }) => id === page.id))
       this.runtime.setState('yielded', YIELDED);
   }
 }

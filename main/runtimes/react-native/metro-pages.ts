@@ -1,4 +1,6 @@
+import { ignoring } from '../../base/faults.ts';
 import { requestLocal } from '../../base/http.ts';
+import { isRequestFailure } from '../expected-errors.ts';
 
 /** A debuggable page from Metro's `/json/list`. */
 export interface MetroPage {
@@ -25,7 +27,7 @@ export interface MetroInfo {
 /** Asks whether a Metro answers on a port. Some listen on the IPv6 loopback address only. */
 export async function findMetro(port: number, signal: AbortSignal): Promise<MetroInfo | undefined> {
   for (const origin of [`http://127.0.0.1:${port}`, `http://[::1]:${port}`]) {
-    const response = await requestLocal(`${origin}/status`, { signal, agent: false }).catch(() => undefined);
+    const response = await requestLocal(`${origin}/status`, { signal, agent: false }).catch(ignoring(isRequestFailure));
     if (!response?.body.includes('packager-status:running')) continue;
     const root = response.headers['x-react-native-project-root'];
     return { origin, projectRoot: typeof root === 'string' ? decodeURIComponent(root) : undefined };

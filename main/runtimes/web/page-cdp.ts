@@ -1,12 +1,19 @@
 import { EventEmitter } from 'node:events';
 import type { CDPSession, Page } from 'playwright-core';
 import { messageOf } from '../../base/errors.ts';
-import { CdpError, connectionClosed, type Cdp, type CdpEvents } from '../js/cdp.ts';
+import { ignoring } from '../../base/faults.ts';
+import { isPageGone } from '../expected-errors.ts';
+import {
+  CdpError,
+  connectionClosed,
+  type Cdp,
+  type CdpEvent,
+  type CdpEvents,
+  type CdpMethod,
+  type CdpParams,
+  type CdpResult,
+} from '../js/cdp.ts';
 import { readProbeSource } from '../js/probe.ts';
-
-interface ContextEvent {
-  context?: { origin: string; auxData?: { frameId?: string } };
-}
 
 /** A page's debugger session. It shows only the top frame, and nothing of the blank page that a new tab starts with. */
 export class PageCdp extends EventEmitter<CdpEvents> implements Cdp {
@@ -19,13 +26,15 @@ export class PageCdp extends EventEmitter<CdpEvents> implements Cdp {
   ) {
     super();
     this.#isBlank = url === 'about:blank';
-    session.on('event', ({ method, params = {} }) => {
-      const { context } = params as ContextEvent;
+    session.on('event', (sent) => {
+      const event = [sent.method, sent.params ?? {}] as CdpEvent;
+      const [method, params] = event;
       if (method === 'Runtime.executionContextCreated') {
-        if (context?.auxData?.frameId !== topFrameId || (this.#isBlank && !context.origin.startsWith('http'))) return;
+        const { auxData, origin } = params.context;
+        if (auxData?.frameId !== topFrameId || (this.#isBlank && !origin.startsWith('http'))) return;
         this.#isBlank = false;
       }
-      if (!this.#isBlank) this.emit('event', method, params);
+      if (!this.#isBlank) this.emit('event', ...event);
     });
   }
 
@@ -40,17 +49,17 @@ export class PageCdp extends EventEmitter<CdpEvents> implements Cdp {
     return new PageCdp(session, frameTree.frame.id, page.url());
   }
 
-  async send<Result>(method: string, params?: object): Promise<Result> {
+  async send<Method extends CdpMethod>(method: Method, ...[params]: CdpParams<Method>): Promise<CdpResult<Method>> {
     if (this.#isBlank && method === 'Runtime.evaluate') throw new CdpError('the page has not loaded');
     try {
-      return (await this.session.send(method as 'Runtime.enable', params)) as Result;
+      // Playwright has its own copy of the protocol's types.
+      return (await this.session.send(method as 'Runtime.enable', params)) as CdpResult<Method>;
     } catch (error) {
       throw messageOf(error).includes('Protocol error') ? new CdpError(messageOf(error)) : connectionClosed(error);
     }
   }
 
   close(): void {
-    // Detaching fails only when the page has gone already.
-    void this.session.detach().catch(() => {});
+    void this.session.detach().catch(ignoring(isPageGone));
   }
 }

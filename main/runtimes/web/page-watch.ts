@@ -1,12 +1,12 @@
 import type { CDPSession } from 'playwright-core';
+import { ignoring } from '../../base/faults.ts';
 import { cut, quote } from '../../base/text.ts';
 import { enginePort, isEngine } from '../../devices/web/addresses.ts';
 import type { WebDevice } from '../../devices/web/web-device.ts';
+import { isPageGone } from '../expected-errors.ts';
 import type { Runtime } from '../runtime.ts';
 
 const MAX_DIALOG_CHARS = 500;
-/** These fail only when the page has gone. */
-const ignore = () => {};
 
 /** Keeps links, redirects and frames away from the engine. Only requests to its port are held up. */
 export async function guardEngine(session: CDPSession, home: string): Promise<void> {
@@ -14,7 +14,7 @@ export async function guardEngine(session: CDPSession, home: string): Promise<vo
     const answer = isEngine(new URL(request.url), home)
       ? session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' })
       : session.send('Fetch.continueRequest', { requestId });
-    void answer.catch(ignore);
+    void answer.catch(ignoring(isPageGone));
   });
   await session.send('Fetch.enable', { patterns: [{ urlPattern: `*:${enginePort(home)}/*` }] });
 }
@@ -32,7 +32,7 @@ export async function logBrowser(device: WebDevice, session: CDPSession, runtime
       level: accepts ? 'info' : 'warn',
       message: `${dialog.type()} ${quote(cut(dialog.message(), MAX_DIALOG_CHARS))} was ${outcome}`,
     });
-    void (accepts ? dialog.accept(dialog.defaultValue()) : dialog.dismiss()).catch(ignore);
+    void (accepts ? dialog.accept(dialog.defaultValue()) : dialog.dismiss()).catch(ignoring(isPageGone));
   });
   session.on('Log.entryAdded', ({ entry: { level, text, url = '', source } }) => {
     if ((level !== 'error' && level !== 'warning') || url.endsWith('/favicon.ico')) return;

@@ -3,6 +3,7 @@ import type { Size } from '../../../shared/geometry.ts';
 import { Call } from '../../base/call.ts';
 import type { Config } from '../../base/config.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import { isListening } from '../../base/ports.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 import type { Devices } from '../../devices/devices.ts';
@@ -12,6 +13,7 @@ import { checkPageUrl, isEngine, isLoopback } from '../../devices/web/addresses.
 import { PHONE_VIEWPORT, WebBrowser } from '../../devices/web/browser.ts';
 import { WebDevice } from '../../devices/web/web-device.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
+import { isPageGone } from '../expected-errors.ts';
 import { JsRuntime } from '../js/js-runtime.ts';
 import { Symbolicator } from '../js/symbolicator.ts';
 import type { Metros } from '../react-native/metros.ts';
@@ -116,9 +118,8 @@ export class WebPages implements Driver, AsyncDisposable {
         hint: 'Close one: manage_device {action: "shutdown", device}.',
       });
     const context = await this.#browser.newContext(viewport);
-    // Closing fails only when the browser has gone.
     context.on('page', (page) =>
-      page.on('close', () => void (context.pages().length || context.close().catch(() => {}))),
+      page.on('close', () => void (context.pages().length || context.close().catch(ignoring(isPageGone)))),
     );
     return context.newPage();
   }
@@ -146,10 +147,9 @@ export class WebPages implements Driver, AsyncDisposable {
     });
     page.on('crash', () => {
       runtime.detach('disconnected', 'the page crashed; connect_app {url} opens it again');
-      void page.close().catch(() => {});
+      void page.close().catch(ignoring(isPageGone));
     });
-    // This fails only for a window that is closed while it is still blank.
-    page.on('popup', (popup) => void this.#adoptPopup(popup, runtime).catch(() => {}));
+    page.on('popup', (popup) => void this.#adoptPopup(popup, runtime).catch(ignoring(isPageGone)));
     devices.add(device);
     await call.race(Promise.all([guardEngine(session, config.home), logBrowser(device, session, runtime)]));
     return device;

@@ -15,6 +15,11 @@ const MAX_ERROR_LOGS = 3;
 const ERROR_SCREEN =
   /Unable to (load script|resolve)|(Syntax|Transform)Error|Failed to compile|development server returned|Could not connect to development server|Bundling failed/i;
 
+interface Assessed {
+  app: App;
+  freshness: Freshness;
+}
+
 /** What needs attention comes before the cut. */
 function fileLines(files: FileVerdict[]): string[] {
   const rank = ({ state }: FileVerdict) => (state === 'applied' ? 1 : state === 'unused' ? 2 : 0);
@@ -35,14 +40,12 @@ function answerOf(app: App, { isCurrent, files }: Freshness): string {
     : `is ${app.runtime?.state}${app.runtime?.reason ? `: ${app.runtime.reason}` : ''}`;
 }
 
-const staleNotes = (app: App) => app.notices.filter((notice) => notice.startsWith('staleBundle'));
-const noteLines = (notes: string[]) => notes.map((note) => `note ${note}`);
+const noteLines = ({ app, freshness }: Assessed, { builds }: ToolContext) =>
+  [freshness.notes, builds.of(app.runtime)?.staleNotice ?? []].flat().map((note) => `note ${note}`);
 
 /** The apps that Metro bundled. Those that are gone count only when none is live. */
-async function assessAll({ apps, builds, call }: ToolContext, name?: string) {
-  const bundled = (name ? apps.match(name) : apps.list()).filter(
-    ({ runtime }) => builds.of(runtime)?.runtime.symbolicator,
-  );
+async function assessAll({ apps, builds, call }: ToolContext, name?: string): Promise<Assessed[]> {
+  const bundled = (name ? apps.match(name) : apps.list()).filter(({ runtime }) => builds.of(runtime)?.symbolicator);
   const chosen = bundled.some((app) => app.isLive) ? bundled.filter((app) => app.isLive) : bundled;
   const assessed = await Promise.all(
     chosen.map(async (app) => ({ app, freshness: await builds.of(app.runtime)?.freshness(call, SETTLE_MS) })),
@@ -68,21 +71,25 @@ export const getBundleStatus = defineTool({
   async run(input, context) {
     const { apps, builds } = context;
     const assessed = await assessAll(context, input.device);
-    const servers = builds
+    const metros = builds
       .metros()
-      .map(
-        ({ metro, building }) =>
-          `Metro is up at ${metro.origin}${building.size ? `, building (${[...building.values()].join('; ')})` : ''}`,
-      );
+      .map(({ metro, building }) => ({ origin: metro.origin, building: [...building.values()] }));
     const unbundled = (input.device ? apps.match(input.device) : apps.list()).filter(
-      (app) => app.isLive && app.runtime && !builds.of(app.runtime)?.runtime.symbolicator,
+      (app) => app.isLive && app.runtime && !builds.of(app.runtime)?.symbolicator,
+    );
+    return { metros, errors: metroErrors(context), assessed, unbundled };
+  },
+  present({ metros, errors, assessed, unbundled }, _input, context) {
+    const servers = metros.map(
+      ({ origin, building }) =>
+        `Metro is up at ${origin}${building.length ? `, building (${building.join('; ')})` : ''}`,
     );
     const hasOtherServer = unbundled.length > 0 || assessed.some(({ app }) => app.isLive);
     return [
       ...(servers.length || hasOtherServer
         ? servers
         : ['Metro is down: none answers on the watched ports. Start it, or name its port with connect_app.']),
-      ...metroErrors(context).map(errorText),
+      ...errors.map(errorText),
       ...unbundled.map(
         ({ label }) =>
           `${label} is not bundled by Metro: reload_app applies edits (Flutter: hot reload) and reports errors.`,
@@ -91,12 +98,14 @@ export const getBundleStatus = defineTool({
         `${app.label} ${answerOf(app, freshness)}`,
         ...(freshness.error ? [errorText(freshness.error)] : []),
         ...fileLines(freshness.files),
-        ...noteLines([...freshness.notes, ...staleNotes(app)]),
+        ...noteLines({ app, freshness }, context),
       ]),
       ...(servers.length && !assessed.length ? ['No app has loaded a bundle from it.'] : []),
     ].join('\n');
   },
 });
+
+const pathPart = (sincePath: string) => sincePath.replaceAll('\\', '/').replace(/^\.\//, '');
 
 export const getRefreshStatus = defineTool({
   name: 'get_refresh_status',
@@ -111,13 +120,13 @@ export const getRefreshStatus = defineTool({
     device,
   }),
   timeoutMs: ({ timeoutMs = SETTLE_MS }) => timeoutMs + 30_000,
-  async run({ since = 0, sincePath = '', timeoutMs }, { app, builds, timeline, vault, call }) {
+  async run({ since = 0, sincePath = '', timeoutMs }, { app, builds, timeline, call }) {
     const build = builds.of(app().runtime ?? app().needRuntime());
     if (!build)
       throw new ToolError('unsupported', `${app().label} is not bundled by Metro.`, {
         hint: 'reload_app hot reloads a Flutter app and reports the outcome.',
       });
-    const part = sincePath.replaceAll('\\', '/').replace(/^\.\//, '');
+    const part = pathPart(sincePath);
     const isWanted = (file: string) => file.includes(part) || part.endsWith(`/${file}`);
     // A file's time comes from a coarser clock than the caller's, and can read a tick earlier.
     const matching = (files: FileVerdict[]) =>
@@ -127,8 +136,8 @@ export const getRefreshStatus = defineTool({
       (build.error !== undefined && files.some(({ state }) => state === 'missed'));
     const freshness = await build.freshness(call, timeoutMs ?? SETTLE_MS, (all) => {
       const files = matching(all);
-      const isAwaited = ({ state, reason }: FileVerdict) =>
-        state === 'pending' || (timeoutMs !== undefined && reason.includes('has sent no update'));
+      const isAwaited = ({ state, mayStillArrive }: FileVerdict) =>
+        state === 'pending' || (timeoutMs !== undefined && mayStillArrive);
       return (
         !files.some(isAwaited) &&
         (timeoutMs === undefined || hasLanded(files) || files.some(({ state }) => state === 'missed'))
@@ -143,14 +152,18 @@ export const getRefreshStatus = defineTool({
       .list('log', { app: app().id, after: timeline.list('build', { app: app().id }).at(-1)?.seq ?? Infinity })
       .filter(({ level }) => level === 'error' && !freshness.error);
     const hasFailed = files.some(({ state }) => state !== 'applied' && state !== 'unused') || !hasLanded(files);
+    return { app: app(), freshness, files, updateCount: accepted.length, errors, hasFailed };
+  },
+  present({ app, freshness, files, updateCount, errors, hasFailed }, { since, sincePath = '', timeoutMs }, context) {
+    const part = pathPart(sincePath);
     const none = `No file${part ? ` with ${quote(part)} in its path` : ''} was saved since ${since ? clock(since) : 'the app was attached'}.`;
     return {
       text: [
-        `updateCount ${accepted.length}. ${app().label} ${answerOf(app(), freshness)}`,
+        `updateCount ${updateCount}. ${app.label} ${answerOf(app, freshness)}`,
         ...(freshness.error ? [errorText(freshness.error)] : []),
         ...(files.length ? fileLines(files) : [none]),
-        ...errors.slice(0, MAX_ERROR_LOGS).map((log) => `since then: ${logText(log, vault, 200)} (${log.id})`),
-        ...noteLines([...freshness.notes, ...staleNotes(app())]),
+        ...errors.slice(0, MAX_ERROR_LOGS).map((log) => `since then: ${logText(log, context.vault, 200)} (${log.id})`),
+        ...noteLines({ app, freshness }, context),
       ].join('\n'),
       errorCode: timeoutMs !== undefined && hasFailed ? 'not_applied' : undefined,
     };
@@ -158,7 +171,7 @@ export const getRefreshStatus = defineTool({
 });
 
 /** An app that failed to load has no debugger, but shows the error. */
-async function readErrorScreens({ apps, ocr, call }: ToolContext, platform?: string, name?: string): Promise<string[]> {
+async function readErrorScreens({ apps, ocr, call }: ToolContext, platform?: string, name?: string) {
   const devices = (name ? apps.match(name) : apps.list())
     .filter(({ runtime }) => runtime?.state !== 'connected')
     .flatMap((app) => app.device ?? []);
@@ -167,9 +180,7 @@ async function readErrorScreens({ apps, ocr, call }: ToolContext, platform?: str
       .filter((each) => !platform || each.platform === platform)
       .map(async (each) => {
         const text = (await ocr.read(await each.screenshot(call), call)).map((line) => line.text).join('\n');
-        return ERROR_SCREEN.test(text)
-          ? `${each.name} shows an error (read by OCR, so characters may be wrong):${hang(`\n${text}`)}`
-          : `${each.name} has no debugger attached, and its screen shows no build error.`;
+        return { deviceName: each.name, errorShown: ERROR_SCREEN.test(text) ? text : undefined };
       }),
   );
 }
@@ -186,29 +197,32 @@ export const getBundleErrors = defineTool({
     deviceId: z.string().optional(),
   }),
   timeoutMs: () => 90_000,
-  async run({ maxErrors, clear, platform, deviceId }, context) {
+  async run({ clear, platform, deviceId }, context) {
     const { timeline, caller, builds } = context;
     const assessed = (await assessAll(context, deviceId)).filter(
       ({ app }) => !platform || app.summary().platform === platform,
     );
-    const errors = [
-      ...new Set(
-        [...assessed.flatMap(({ freshness }) => freshness.error ?? []), ...metroErrors(context)].map(errorText),
-      ),
-    ];
+    const errors = [...assessed.flatMap(({ freshness }) => freshness.error ?? []), ...metroErrors(context)];
     const fixed = timeline.visibleTo(caller, 'build').filter(({ status }) => status === 'build error').length;
     if (clear) timeline.moveCursor(caller, 'build');
-    if (errors.length)
-      return [
-        ...errors.slice(0, maxErrors),
-        ...(errors.length > maxErrors ? [`and ${errors.length - maxErrors} more`] : []),
-      ].join('\n');
-    const screens = await readErrorScreens(context, platform, deviceId);
-    const verdict = assessed.some(({ app }) => app.runtime?.state === 'connected')
+    const screens = errors.length ? [] : await readErrorScreens(context, platform, deviceId);
+    const isConnected = assessed.some(({ app }) => app.runtime?.state === 'connected');
+    return { errors, fixed, screens, isConnected, isMetroUp: builds.metros().length > 0 };
+  },
+  present({ errors, fixed, screens, isConnected, isMetroUp }, { maxErrors }) {
+    const texts = [...new Set(errors.map(errorText))];
+    const more = texts.length > maxErrors ? [`and ${texts.length - maxErrors} more`] : [];
+    if (texts.length) return [...texts.slice(0, maxErrors), ...more].join('\n');
+    const verdict = isConnected
       ? `No build errors.${fixed ? ` ${fixed} earlier ${fixed === 1 ? 'one is' : 'ones are'} fixed.` : ''}`
-      : builds.metros().length
+      : isMetroUp
         ? 'Metro has reported no build error since Appglass found it.'
         : 'Metro is down, so build errors are not known.';
-    return [verdict, ...screens].join('\n');
+    const screenLines = screens.map(({ deviceName, errorShown }) =>
+      errorShown
+        ? `${deviceName} shows an error (read by OCR, so characters may be wrong):${hang(`\n${errorShown}`)}`
+        : `${deviceName} has no debugger attached, and its screen shows no build error.`,
+    );
+    return [verdict, ...screenLines].join('\n');
   },
 });

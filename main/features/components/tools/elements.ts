@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import { centreOf } from '../../../../shared/geometry.ts';
-import { briefSource } from '../component-lines.ts';
-import { locateSources, placeText, sourceNotes } from '../sources.ts';
 import { ToolError } from '../../../base/errors.ts';
-import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool } from '../services.ts';
-import { pathText } from '../../../runtimes/component-inspector.ts';
 import { device, ref } from '../../../calls/common-arguments.ts';
-import { deadlineOf, inspectNamed, inspector, linesFor, timeoutMs } from '../component-tools.ts';
+import { locateSources } from '../../../runtimes/js/component-sources.ts';
+import { askerOf, inspectNamed } from '../../../runtimes/js/components.ts';
+import { briefSource } from '../component-lines.ts';
+import { beginInspection, deadlineOf, timeoutMs } from '../component-tools.ts';
+import { reactDetailsText } from '../react-text.ts';
+import { defineTool } from '../services.ts';
+import { placeText, sourceNotes } from '../sources.ts';
+import { widgetDetailsText } from '../widget-text.ts';
 
 /** Further up are screens, navigators and providers, whose props are long and say little about one pixel. */
 const ANCESTORS_WITH_PROPS = 3;
@@ -33,50 +35,11 @@ export const inspectComponent = defineTool({
   }),
   timeoutMs: deadlineOf,
   async run(input, context) {
-    const { app, call } = context;
-    const runtime = app().needRuntime();
-    const { componentName, includeState, simplifyHooks } = input;
-    if (runtime.components) {
-      if (!componentName) throw badArguments('A widget is inspected by name.', 'Give componentName.');
-      return runtime.components.inspect({ ...input, componentName }, call);
-    }
-    const ask = await inspector(context, input.timeoutMs);
-    const [lines, found] = await Promise.all([
-      linesFor(ask, context),
-      inspectNamed(
-        input,
-        {
-          props: true,
-          style: input.includeStyle ? 'all' : undefined,
-          hooks: includeState ? (simplifyHooks ? 'simple' : 'all') : undefined,
-          childrenDepth: input.includeChildren ? input.childrenDepth : 0,
-        },
-        ask,
-        context,
-      ),
-    ]);
-    const sources = await locateSources(runtime, [found], call);
-    const { usedAt, rendersAt } = sources.get(found) ?? {};
-    const { count, path, props, style, state, hooks = [], children, reactKey } = found;
-    return [
-      lines.line(found, { ref: true, index: true, text: true, frame: true }) +
-        (count > 1 ? ` (one of ${count})` : '') +
-        (reactKey ? ` key ${lines.json(reactKey)}` : ''),
-      path.length && `in ${pathText(path, input.shortPath)}`,
-      usedAt && `used at ${placeText(usedAt)}`,
-      rendersAt && `renders at ${placeText(rendersAt)}`,
-      `props ${lines.json(props)}`,
-      input.includeStyle && `style ${lines.json(style ?? {})}`,
-      state !== undefined && `state ${lines.json(state)}`,
-      ...hooks.map(({ index, kind, value }) => `hook ${index} ${kind} ${lines.json(value)}`),
-      input.includeChildren && (children.length ? 'children' : 'no children'),
-      ...lines.tree(children, { ref: true, text: true, frame: true }).map((line) => ` ${line}`),
-      ...sourceNotes(sources.values(), found.hasSites),
-      ...lines.notes(found.frame),
-    ]
-      .filter(Boolean)
-      .join('\n');
+    const components = context.app().need('components');
+    return components.inspect(input, await beginInspection(context, input.timeoutMs));
   },
+  present: (details, input) =>
+    details.framework === 'react' ? reactDetailsText(details, input) : widgetDetailsText(details, input),
 });
 
 export const measure = defineTool({
@@ -86,8 +49,9 @@ export const measure = defineTool({
   effect: 'read',
   input: z.strictObject({ ...target, device }),
   async run(input, context) {
-    const ask = await inspector(context);
-    const [lines, found] = await Promise.all([linesFor(ask, context), inspectNamed(input, {}, ask, context)]);
+    const js = context.app().need('debugger');
+    const scope = await beginInspection(context);
+    const [lines, found] = await Promise.all([scope.readScreen(), inspectNamed(input, {}, js, scope)]);
     const { frame, name, count } = found;
     if (!frame)
       throw new ToolError(
@@ -100,6 +64,9 @@ export const measure = defineTool({
               : 'Navigate to its screen first.',
         },
       );
+    return { lines, found, frame };
+  },
+  present({ lines, found, frame }) {
     const { x, y } = lines.screen.space.toPixels(centreOf(frame));
     const points = [frame.width, frame.height].map((length) => Number(length.toFixed(1))).join('x');
     return [
@@ -124,11 +91,12 @@ export const inspectAtPoint = defineTool({
     source: z.boolean().default(true),
     device,
   }),
-  async run({ x, y, includeProps, includeFrame, source }, context) {
-    const { app, call } = context;
-    const runtime = app().needJs();
-    const ask = await inspector(context);
-    const lines = await linesFor(ask, context);
+  async run({ x, y, includeProps, source }, context) {
+    const app = context.app();
+    const [runtime, js] = [app.needRuntime(), app.need('debugger')];
+    const scope = await beginInspection(context);
+    const ask = await askerOf(js, scope);
+    const lines = await scope.readScreen();
     const point = lines.screen.space.toPoints({ x, y });
     const answer = await ask('inspectComponent', { point }, { props: includeProps, style: 'all', ancestors: true });
     if (!('found' in answer))
@@ -136,7 +104,10 @@ export const inspectAtPoint = defineTool({
         hint: 'A system bar or a native view may be there; check a screenshot.',
       });
     const { found } = answer;
-    const sources = await locateSources(runtime, source ? [found, ...found.ancestors] : [], call);
+    const sources = await locateSources(runtime, source ? [found, ...found.ancestors] : [], scope.call);
+    return { lines, point, found, sources };
+  },
+  present({ lines, point, found, sources }, { includeProps, includeFrame, source }) {
     const parts = { ref: true, index: true, text: true, frame: includeFrame };
     const used = sources.get(found)?.usedAt;
     return [

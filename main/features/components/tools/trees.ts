@@ -1,32 +1,15 @@
 import { z } from 'zod';
-import type { ComponentTree } from '../../../../shared/probe/components.ts';
-import { briefSource } from '../component-lines.ts';
-import { locateSources, sourceNotes } from '../sources.ts';
 import { messageOf } from '../../../base/errors.ts';
-import { mostFirst, tally } from '../../../base/tally.ts';
-import { nearest, plural, quote } from '../../../base/text.ts';
+import { tally } from '../../../base/tally.ts';
+import { plural } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
-import { defineTool } from '../services.ts';
-import { pathText } from '../../../runtimes/component-inspector.ts';
 import { device } from '../../../calls/common-arguments.ts';
-import { deadlineOf, format, inspector, linesFor, timeoutMs } from '../component-tools.ts';
-
-const MAX_NODES = 2000;
-const MAX_JSON_CHARS = 19_000;
-
-const cutNotes = ({ omitted, isComplete }: ComponentTree, advice: string) => [
-  ...(omitted ? [`note ${plural(omitted, 'more component')} not shown; ${advice}.`] : []),
-  ...(isComplete ? [] : ['note The tree is too large to read whole; its end is missing.']),
-];
-
-const countLines = (counts: [string, number][]) => mostFirst(counts).map(([name, count]) => `${name} ${count}`);
-
-/** As many items as fit, so that the result is still JSON. */
-function fitJson(name: string, items: object[], total: number): string {
-  let chars = 0;
-  const kept = items.filter((item) => (chars += JSON.stringify(item).length + 1) < MAX_JSON_CHARS);
-  return JSON.stringify({ omitted: total - kept.length, [name]: kept });
-}
+import { MAX_TREE_NODES } from '../../../runtimes/components.ts';
+import { askerOf } from '../../../runtimes/js/components.ts';
+import { beginInspection, deadlineOf, format, timeoutMs } from '../component-tools.ts';
+import { countLines, cutNotes, reactMatchesText, reactTreeText } from '../react-text.ts';
+import { defineTool } from '../services.ts';
+import { widgetMatchesText, widgetTreeText } from '../widget-text.ts';
 
 export const getComponentTree = defineTool({
   name: 'get_component_tree',
@@ -46,33 +29,10 @@ export const getComponentTree = defineTool({
   }),
   timeoutMs: deadlineOf,
   async run(input, context) {
-    const { app, call } = context;
-    const { components } = app().needRuntime();
-    if (components) return components.tree(input, call);
-    const options = {
-      internals: !input.hideInternals,
-      visibleOnly: false,
-      maxDepth: input.maxDepth,
-      maxNodes: MAX_NODES,
-      props: input.includeProps,
-      style: input.includeStyles ? ('all' as const) : undefined,
-    };
-    const ask = await inspector(context, input.timeoutMs);
-    const [lines, tree] = await Promise.all([linesFor(ask, context), ask('componentTree', options)]);
-    const full = !input.structureOnly;
-    if (input.format === 'json') {
-      const nodes = tree.nodes.map((node) => {
-        const { name, depth, props, style } = node;
-        return full ? lines.data(node, lines.refOf(node)) : context.vault.redactData({ name, depth, props, style });
-      });
-      return fitJson('nodes', nodes, nodes.length + tree.omitted);
-    }
-    const body = lines.tree(tree.nodes, { ref: full, frame: full, text: full });
-    return [
-      ...cutNotes(tree, 'raise maxDepth, or use inspect_component with includeChildren'),
-      ...(body.length ? body : ['nothing is rendered']),
-    ].join('\n');
+    const components = context.app().need('components');
+    return components.tree(input, await beginInspection(context, input.timeoutMs));
   },
+  present: (tree, input) => (tree.framework === 'react' ? reactTreeText(tree, input) : widgetTreeText(tree, input)),
 });
 
 export const getScreenLayout = defineTool({
@@ -88,15 +48,17 @@ export const getScreenLayout = defineTool({
   }),
   timeoutMs: deadlineOf,
   async run(input, context) {
-    const { extended, summary } = input;
-    const options = {
-      internals: false,
-      visibleOnly: true,
-      maxNodes: MAX_NODES,
-      style: extended ? ('layout' as const) : undefined,
-    };
-    const ask = await inspector(context, input.timeoutMs);
-    const [lines, tree] = await Promise.all([linesFor(ask, context), ask('componentTree', options)]);
+    const js = context.app().need('debugger');
+    const scope = await beginInspection(context, input.timeoutMs);
+    const ask = await askerOf(js, scope);
+    const style = input.extended ? 'layout' : undefined;
+    const [lines, tree] = await Promise.all([
+      scope.readScreen(),
+      ask('componentTree', { internals: false, visibleOnly: true, maxNodes: MAX_TREE_NODES, style }),
+    ]);
+    return { lines, tree };
+  },
+  present({ lines, tree }, { summary }) {
     // A style is shown once, on the element that was given it.
     const nodes = tree.nodes.map((node) => (node.role === 'own' ? { ...node, style: undefined } : node));
     const { width, height } = lines.screen.space.size;
@@ -144,50 +106,10 @@ export const findComponents = defineTool({
   }),
   timeoutMs: deadlineOf,
   async run(input, context) {
-    const { app, call } = context;
-    const runtime = app().needRuntime();
+    const components = context.app().need('components');
     const matches = await compile(input.pattern);
-    if (runtime.components) return runtime.components.find({ ...input, matches }, call);
-    const ask = await inspector(context, input.timeoutMs);
-    const [{ shown, internal }, lines] = await Promise.all([ask('componentNames'), linesFor(ask, context)]);
-    const written = shown.filter(matches);
-    const names = written.length ? written : internal.filter(matches);
-    const options = {
-      visibleOnly: input.visibleOnly,
-      limit: input.summary ? 0 : input.maxResults,
-      style: input.includeLayout ? ('layout' as const) : undefined,
-    };
-    const found = await ask('findComponents', names, options);
-    const total = found.counts.reduce((sum, [, count]) => sum + count, 0);
-    const sources = await locateSources(runtime, found.matches, call);
-    if (input.format === 'json') {
-      if (input.summary) return JSON.stringify(Object.fromEntries(found.counts));
-      const items = found.matches.map((match) => ({
-        ...lines.data(match, lines.refOf(match)),
-        path: pathText(match.path, input.shortPath),
-        usedAt: undefined,
-        rendersAt: undefined,
-        ...sources.get(match),
-      }));
-      return fitJson('matches', items, total);
-    }
-    if (!total)
-      return names.length
-        ? `${names.join(', ')} matched, but only on screens that are not shown.`
-        : `No mounted component matches ${quote(input.pattern)}. Nearest: ${nearest(input.pattern, shown, 5).join(', ') || 'nothing is rendered'}.`;
-    const header = `${total} found${written.length ? '' : ', all inside libraries'}${!input.summary && total > found.matches.length ? `, first ${found.matches.length} shown; raise maxResults` : ''}`;
-    const rows = found.matches.map((match) => {
-      const path = pathText(match.path, input.shortPath);
-      const line = lines.line(match, {
-        ref: true,
-        index: true,
-        text: true,
-        frame: input.includeLayout || !match.frame,
-      });
-      return `${line}${path ? ` in ${path}` : ''}${briefSource(sources.get(match))}${lines.values(match)}`;
-    });
-    return [header, ...(input.summary ? countLines(found.counts) : rows), ...sourceNotes(sources.values(), true)].join(
-      '\n',
-    );
+    return components.find({ ...input, matches }, await beginInspection(context, input.timeoutMs));
   },
+  present: (found, input) =>
+    found.framework === 'react' ? reactMatchesText(found, input) : widgetMatchesText(found, input),
 });

@@ -1,8 +1,9 @@
 import type { Entry } from '../../../../shared/timeline/entry.ts';
 import { Call } from '../../../base/call.ts';
+import { ignoring } from '../../../base/faults.ts';
 import { cut } from '../../../base/text.ts';
 import { need } from '../../../devices/device.ts';
-import { DartRuntime } from '../../../runtimes/flutter/dart-runtime.ts';
+import { isToolError } from '../../../runtimes/expected-errors.ts';
 import type { Runtime } from '../../../runtimes/runtime.ts';
 import type { Vault } from '../../../vault/vault.ts';
 import type { App } from '../../../apps/app.ts';
@@ -24,8 +25,7 @@ const appIdOf = ({ runtime }: App) =>
   runtime?.identity.kind === 'react-native' ? runtime.identity.appName : undefined;
 
 /** A Dart VM knows its process but not its package, and only logcat is read whole. */
-const pidOf = ({ runtime, device }: App) =>
-  runtime instanceof DartRuntime && device?.platform === 'android' ? runtime.vm?.pid : undefined;
+const pidOf = ({ runtime, device }: App) => (device?.platform === 'android' ? runtime?.pid : undefined);
 
 /** Whether the app's lines can be told from those of other apps. */
 export const isIdentified = (app: App): boolean => (appIdOf(app) ?? pidOf(app)) !== undefined;
@@ -110,7 +110,7 @@ export class NativeLogs implements Disposable {
       // A device that went with its app has no log to give.
       this.#postMortems.set(
         runtime,
-        this.#findCrash(runtime, sinceMs).catch(() => undefined),
+        this.#findCrash(runtime, sinceMs).catch(ignoring(isToolError, () => this.#stopped.signal.aborted)),
       );
     });
   }

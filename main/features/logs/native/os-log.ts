@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { NativeLogKind, NativeLogLevel } from '../../../../shared/timeline/log.ts';
+import { parseJson } from '../../../runtimes/parse-json.ts';
 import { isFatal, mentions, type NativeEvent, type NativeSubject } from './native-event.ts';
 
 const record = z.object({
@@ -29,12 +30,8 @@ const LIFECYCLE = /exited|terminat|launch/i;
 const SAME_CRASH_MS = 5000;
 
 function readRecord(line: string): z.output<typeof record> | undefined {
-  try {
-    return record.parse(JSON.parse(line));
-  } catch {
-    // `log` also prints a banner and a closing count.
-    return undefined;
-  }
+  // `log` also prints a heading and a closing count.
+  return record.safeParse(parseJson(line)).data;
 }
 
 function classify(message: string, isSystem: boolean): { kind: NativeLogKind; prefix?: string } | undefined {

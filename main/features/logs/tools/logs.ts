@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Entry } from '../../../../shared/timeline/entry.ts';
+import { mappedStack } from '../../../runtimes/mapped-stack.ts';
 import { fatalText } from '../crashes.ts';
 import { isFatal } from '../native/native-event.ts';
 import { ToolError } from '../../../base/errors.ts';
@@ -60,26 +61,29 @@ export const getLogs = defineTool({
       ...(source === 'native' ? [] : historyNotes('log', input.device, context)),
       ...(native?.notes ?? []),
     ];
-    const crash = source === 'js' && recorded.findLast((log) => log.native && isFatal(log.native));
-    if (crash) notes.push(`note The app crashed at ${clock(crash.time)}: get_log_details {id: "${crash.id}"}.`);
+    const crash = source === 'js' ? recorded.findLast((log) => log.native && isFatal(log.native)) : undefined;
     const uncaught = fromConsole.findLast(({ fatal }) => fatal);
-    if (uncaught) notes.push(`note ${fatalText(uncaught)}.`);
-    if (start < 0) return [`No log line holds ${quote(startFromText ?? '')}.`, ...notes].join('\n');
     const logs = foldRepeats(
-      all.slice(start).filter((log) => level === 'all' || log.level === level || log.divider || log.native),
+      (start < 0 ? [] : all.slice(start)).filter(
+        (log) => level === 'all' || log.level === level || log.divider || log.native,
+      ),
     );
-    if (input.summary || logs.every(({ divider }) => divider)) return [summarise(logs), ...notes].join('\n');
-    const shown = keepNative(
-      startFromText === undefined ? logs.slice(-maxLogs) : logs.slice(0, maxLogs),
-      drafts,
-      context,
-    );
-    if (shown.length < logs.length)
-      notes.push(
-        `note ${plural(logs.length - shown.length, startFromText === undefined ? 'earlier line' : 'later line')} not shown; raise maxLogs.`,
-      );
+    const isSummary = input.summary || logs.every(({ divider }) => divider);
+    const wanted = startFromText === undefined ? logs.slice(-maxLogs) : logs.slice(0, maxLogs);
+    const shown = isSummary ? undefined : keepNative(wanted, drafts, context);
+    return { hasStart: start >= 0, logs, shown, crash, uncaught, sourceNotes: notes };
+  },
+  present({ hasStart, logs, shown, crash, uncaught, sourceNotes }, input, { vault }) {
+    const { startFromText } = input;
+    const notes = [...sourceNotes];
+    if (crash) notes.push(`note The app crashed at ${clock(crash.time)}: get_log_details {id: "${crash.id}"}.`);
+    if (uncaught) notes.push(`note ${fatalText(uncaught)}.`);
+    if (!hasStart) return [`No log line holds ${quote(startFromText ?? '')}.`, ...notes].join('\n');
+    if (!shown) return [summarise(logs), ...notes].join('\n');
+    const leftOut = plural(logs.length - shown.length, startFromText === undefined ? 'earlier line' : 'later line');
+    if (shown.length < logs.length) notes.push(`note ${leftOut} not shown; raise maxLogs.`);
     return {
-      text: [...notes, ...logLines(shown, context.vault, limitOf(input, input.maxMessageLength))].join('\n'),
+      text: [...notes, ...logLines(shown, vault, limitOf(input, input.maxMessageLength))].join('\n'),
       maxChars: limitOf(input, 0),
     };
   },
@@ -94,11 +98,13 @@ export const searchLogs = defineTool({
   phrase: ({ text }) => ['Search the logs for', quoted(text)],
   async run(input, context) {
     const wanted = input.text.toLowerCase();
-    const found = foldRepeats(
+    return foldRepeats(
       (await readHistory('log', input, context)).filter(
         ({ message, divider }) => !divider && context.vault.redact(message).toLowerCase().includes(wanted),
       ),
     );
+  },
+  present(found, input, context) {
     const shown = found.slice(-input.maxResults);
     const header = `${plural(found.length, 'line')} with ${quote(input.text)}${shown.length < found.length ? `, newest ${shown.length} shown` : ''}`;
     const lines = logLines(shown, context.vault, limitOf(input, input.maxMessageLength));
@@ -115,21 +121,23 @@ export const getLogDetails = defineTool({
   description: 'One log entry in full, with its source-mapped stack.',
   effect: 'read',
   input: z.strictObject({ id: z.string().describe('From get_logs, e.g. l31'), maxLength: size.default(4000), verbose }),
-  async run(input, { timeline, runtimes, builds, vault, call }) {
+  async run(input, { timeline, runtimes, builds, call }) {
     const log = timeline.get('log', input.id.trim());
     if (!log)
       throw new ToolError('unknown_id', `There is no log entry ${input.id}; old entries leave the buffer.`, {
         hint: 'Take an id from get_logs.',
       });
-    // A position in an earlier run's bundle would map to the wrong line of today's.
-    const runtime = runtimes.list().find(({ origin }) => origin.app === log.app && origin.epoch === log.epoch);
-    const stack = (await runtime?.mapStack(log.stack ?? [], call)) ?? log.stack ?? [];
+    const frames = await mappedStack(log, runtimes, call, call.remainingMs);
     const run = builds.of(runtimes.list().find(({ identity }) => identity.id === log.app))?.run;
+    const stack = frames.map((frame) => ({
+      ...frame,
+      isEditedSince: frame.mapped === true && (run?.savedAt(frame.file) ?? 0) > log.time,
+    }));
+    return { log, stack };
+  },
+  present({ log, stack }, input, { vault }) {
     const own = stack.filter((frame) => input.verbose || !frame.library);
-    const frames = own.map(
-      (frame) =>
-        `  at ${frame.name} (${framePlace(frame, frame.mapped === true && (run?.savedAt(frame.file) ?? 0) > log.time)})`,
-    );
+    const frames = own.map((frame) => `  at ${frame.name} (${framePlace(frame, frame.isEditedSince)})`);
     if (own.length < stack.length)
       frames.push(`  (${plural(stack.length - own.length, 'library frame')} hidden; verbose shows them)`);
     const maxChars = limitOf(input, input.maxLength);
@@ -147,6 +155,6 @@ export const clearLogs = defineTool({
   description: 'Start your view of the logs afresh. The developer and other agents still see everything.',
   effect: 'read',
   input: z.strictObject({ device }),
-  run: async (input, context) =>
-    `Cleared ${plural(await clearHistory('log', input.device, context), 'log line')} from your view.`,
+  run: (input, context) => clearHistory('log', input.device, context),
+  present: (count) => `Cleared ${plural(count, 'log line')} from your view.`,
 });

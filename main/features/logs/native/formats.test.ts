@@ -1,10 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { toBuildError } from '../../main/features/builds/build-error.ts';
-import { parsePath, printPath } from '../../main/base/value-path.ts';
-import { parseLogcat } from '../../main/features/logs/native/logcat.ts';
-import { parseOsLog } from '../../main/features/logs/native/os-log.ts';
-import { parseSince } from '../../main/features/logs/native/read.ts';
+import { parseLogcat } from './logcat.ts';
+import { parseOsLog } from './os-log.ts';
 
 const APP = 'com.example.shop';
 const logcat = (seconds, pid, head, text) =>
@@ -145,30 +142,4 @@ test("whatever apps print, os_log gives this app's lines unchanged and no crash,
     }),
     { seed: 10, numRuns: 200 },
   );
-});
-
-test('a build error that is only coloured text still has its place', () => {
-  const message =
-    'SyntaxError: /app/src/A.tsx: Unexpected token (2:6)\n\n\u001b[0m  1 | a\n\u001b[31m>\u001b[39m 2 | const = ;\n    |       ^';
-  expect(toBuildError({ message }, '/app')).toMatchObject({
-    file: 'src/A.tsx',
-    line: 2,
-    column: 7,
-    message: 'Unexpected token',
-  });
-});
-
-test('any path that a result prints can be sent back', () => {
-  fc.assert(
-    fc.property(fc.array(fc.option(fc.string())), (steps) => void expect(parsePath(printPath(steps))).toEqual(steps)),
-    { seed: 6, numRuns: 300 },
-  );
-  expect(parsePath(" $.byId['a.b'].items[ 0 ].* ")).toEqual(['byId', 'a.b', 'items', '0', null]);
-  expect(() => parsePath('a[0')).toThrow('cannot be read');
-});
-
-test('since takes spans and ISO times, and nothing vaguer', () => {
-  expect(parseSince('2026-05-01T10:00:00Z')).toBe(Date.UTC(2026, 4, 1, 10));
-  expect(parseSince('2 hours')).toBeLessThan(parseSince('5min'));
-  expect(() => parseSince('5')).toThrow('neither');
 });
