@@ -1,16 +1,24 @@
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { expect } from 'vitest';
+import { expect, test as base } from 'vitest';
 import WebSocket from 'ws';
 import { SAMPLE_PACKAGE, startMetro, startPhone } from '../../main/cli/demo/sample.ts';
 import { drive } from '../phone/phone.ts';
-import { connected } from '../support/app.ts';
+import { connected, startApp } from '../support/app.ts';
 import { bareDebugger } from '../support/bare-debugger.ts';
 import { appTest } from '../support/test.ts';
 import { filesOf, landed, middleOf } from '../support/edited-project.ts';
 
 const test = appTest({ fixture: 'workbench' });
+/** For a test that stops the app's Metro or phone. */
+const testWithOwnApp = base.extend({
+  app: async ({}, use) => {
+    await using app = await startApp({ fixture: 'workbench' });
+    await use(app);
+  },
+  mcp: ({ app }, use) => use(app.mcp),
+});
 
 const BADGE = 'src/Badge.js';
 const HOME = 'src/Home.js';
@@ -27,7 +35,6 @@ test('an edit is confirmed file by file, and source lines follow it or say that 
   const files = filesOf(app.project);
   const atBadge = async () =>
     mcp.call('inspect_at_point', middleOf(await mcp.call('measure', { componentName: 'Badge' })));
-  expect(await mcp.call('get_bundle_status')).toContain('runs what is on disk; nothing was edited');
   await expect(mcp.call('get_refresh_status', { device: 'a9' })).rejects.toMatchObject({ code: 'unknown_device' });
   expect(await atBadge()).toContain(files.placeOf(BADGE, '<View'));
 
@@ -71,6 +78,7 @@ test('a syntax error is reported with its place until it is fixed, and holds oth
   app,
 }) => {
   const files = filesOf(app.project);
+  await mcp.call('get_bundle_errors', { clear: true });
   files.edit(BADGE, '<Text>Badge', '<Text =>Badge');
   const place = files.placeOf(BADGE, '<Text =>');
   await expect(landed(mcp, BADGE)).rejects.toMatchObject({ code: 'not_applied' });
@@ -140,60 +148,64 @@ test('full reloads, unused files, native code and a switched-off Fast Refresh ea
   );
 });
 
-test('after Metro restarts the app comes back with its history, and is stale until a reload', async ({ mcp, app }) => {
-  const files = filesOf(app.project);
-  await mcp.call('tap', { testID: 'fail' });
-  const cutShort = mcp
-    .call('execute_in_app', { expression: 'new Promise(() => {})', timeoutMs: 60_000 })
-    .catch((error) => error);
-  await app.project.metro[Symbol.asyncDispose]();
-  expect(await cutShort).toMatchObject({ code: 'app_gone' });
-  await expect.poll(() => mcp.call('get_bundle_status')).toContain('Metro is down');
-  files.edit(HOME, '{theme} {marbles}', 'missed {marbles}');
-  app.project.metro = await startMetro(app.project.folder, app.project.port, { CI: '1' });
-  await connected(app.engine);
+testWithOwnApp(
+  'after Metro restarts the app is stale until a reload, and a Metro that does not watch files is found out',
+  async ({ mcp, app }) => {
+    const files = filesOf(app.project);
+    expect(await mcp.call('get_bundle_status')).toContain('runs what is on disk; nothing was edited');
+    await mcp.call('tap', { testID: 'fail' });
+    const cutShort = mcp
+      .call('execute_in_app', { expression: 'new Promise(() => {})', timeoutMs: 60_000 })
+      .catch((error) => error);
+    await app.project.metro[Symbol.asyncDispose]();
+    expect(await cutShort).toMatchObject({ code: 'app_gone' });
+    await expect.poll(() => mcp.call('get_bundle_status')).toContain('Metro is down');
+    files.edit(HOME, '{theme} {marbles}', 'missed {marbles}');
+    app.project.metro = await startMetro(app.project.folder, app.project.port, { CI: '1' });
+    await connected(app.engine);
 
-  expect(await mcp.call('get_logs')).toContain('it failed');
-  await expect.poll(() => mcp.call('get_screen_state')).toContain('staleBundle');
-  expect(await mcp.call('tap', { testID: 'press' })).toContain('staleBundle');
-  expect(await mcp.call('get_bundle_status')).toMatch(/does NOT run[^]*src\/Home.js .* Metro restarted/);
-  await mcp.call('reload_app');
-  const screen = await mcp.call('get_screen_state');
-  expect(screen).toContain('missed 0 marbles');
-  expect(screen).not.toContain('staleBundle');
-  expect(await mcp.call('get_bundle_status')).toMatch(/src\/Home.js .* applied by a full reload/);
-}, 180_000);
-
-test('a Metro that does not watch files is found out, even across reloads', async ({ mcp, app }) => {
-  // Metro dates a bundle to the second, so a save in that same second could be in it.
-  await expect.poll(() => Date.now()).toBeGreaterThan(Date.now() + 1000);
-  filesOf(app.project).edit(BADGE, 'pink', 'teal');
-  expect(await mcp.call('get_bundle_status')).toMatch(/does NOT run[^]*src\/Badge.js .* Metro has sent no update/);
-  for (const _ of ['first', 'second']) {
+    expect(await mcp.call('get_logs')).toContain('it failed');
+    await expect.poll(() => mcp.call('get_screen_state')).toContain('staleBundle');
+    expect(await mcp.call('tap', { testID: 'press' })).toContain('staleBundle');
+    expect(await mcp.call('get_bundle_status')).toMatch(/does NOT run[^]*src\/Home.js .* Metro restarted/);
     await mcp.call('reload_app');
-    expect(await mcp.call('get_bundle_status')).toMatch(/may not run[^]*src\/Badge.js .* not seen to bring new code/);
-  }
-});
+    const screen = await mcp.call('get_screen_state');
+    expect(screen).toContain('missed 0 marbles');
+    expect(screen).not.toContain('staleBundle');
+    expect(await mcp.call('get_bundle_status')).toMatch(/src\/Home.js .* applied by a full reload/);
 
-test('a phone that dies during a call comes back unasked, and its error screen is read when it cannot load', async ({
-  mcp,
-  app,
-}) => {
-  await mcp.call('tap', { testID: 'fail' });
-  const cutShort = mcp
-    .call('execute_in_app', { expression: 'new Promise(() => {})', timeoutMs: 60_000 })
-    .catch((error) => error);
-  await app.phone[Symbol.asyncDispose]();
-  expect(await cutShort).toMatchObject({ code: 'app_gone' });
-  await using _phone = await startPhone(app.project.port, ['--adb-port', app.phone.address.split(':').at(-1)]);
-  await connected(app.engine);
-  expect(await mcp.call('get_logs')).toContain('it failed');
-  await expect.poll(() => mcp.call('get_component_tree')).toContain('Badge');
+    // Metro dates a bundle to the second, so a save in that same second could be in it.
+    await expect.poll(() => Date.now()).toBeGreaterThan(Date.now() + 1000);
+    files.edit(BADGE, 'gold', 'teal');
+    expect(await mcp.call('get_bundle_status')).toMatch(/does NOT run[^]*src\/Badge.js .* Metro has sent no update/);
+    for (const _ of ['first', 'second']) {
+      await mcp.call('reload_app');
+      expect(await mcp.call('get_bundle_status')).toMatch(/may not run[^]*src\/Badge.js .* not seen to bring new code/);
+    }
+  },
+  240_000,
+);
 
-  await app.project.metro[Symbol.asyncDispose]();
-  await mcp.call('manage_device', { action: 'terminate' });
-  await drive(app.phone.address).shell(`am start -n ${SAMPLE_PACKAGE}/.MainActivity`);
-  await expect
-    .poll(() => mcp.call('get_bundle_errors', { platform: 'android', deviceId: app.phone.address, maxErrors: 1 }))
-    .toMatch(/read by OCR[^]*Unable to load script/);
-}, 180_000);
+testWithOwnApp(
+  'a phone that dies during a call comes back unasked, and its error screen is read when it cannot load',
+  async ({ mcp, app }) => {
+    await mcp.call('tap', { testID: 'fail' });
+    const cutShort = mcp
+      .call('execute_in_app', { expression: 'new Promise(() => {})', timeoutMs: 60_000 })
+      .catch((error) => error);
+    await app.phone[Symbol.asyncDispose]();
+    expect(await cutShort).toMatchObject({ code: 'app_gone' });
+    await using _phone = await startPhone(app.project.port, ['--adb-port', app.phone.address.split(':').at(-1)]);
+    await connected(app.engine);
+    expect(await mcp.call('get_logs')).toContain('it failed');
+    await expect.poll(() => mcp.call('get_component_tree')).toContain('Badge');
+
+    await app.project.metro[Symbol.asyncDispose]();
+    await mcp.call('manage_device', { action: 'terminate' });
+    await drive(app.phone.address).shell(`am start -n ${SAMPLE_PACKAGE}/.MainActivity`);
+    await expect
+      .poll(() => mcp.call('get_bundle_errors', { platform: 'android', deviceId: app.phone.address, maxErrors: 1 }))
+      .toMatch(/read by OCR[^]*Unable to load script/);
+  },
+  180_000,
+);

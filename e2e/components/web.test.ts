@@ -9,6 +9,8 @@ import { filesOf, landed, middleOf } from '../support/edited-project.ts';
 
 const test = base.extend({ app: perFile(startWebApp), mcp: ({ app }, use) => use(app.mcp) }).skipIf(!CHROMIUM);
 
+const goHome = (mcp) => mcp.call('navigate', { to: '/', action: 'reset' });
+
 test('a pixel of an Expo web page leads to its source line, before and after an edit', async ({ mcp, app }) => {
   const files = filesOf(app.project);
   const measured = await mcp.call('measure', { componentName: 'Action' });
@@ -31,19 +33,18 @@ test('a pixel of an Expo web page leads to its source line, before and after an 
 
 test('a syntax error on the web is reported until it is fixed', async ({ mcp, app }) => {
   const files = filesOf(app.project);
-  files.edit('src/Action.js', 'const a = 1', 'const = 1');
+  files.edit('src/Action.js', /^/, 'const = 1;\n');
   await expect(landed(mcp, 'Action.js')).rejects.toThrow('build error in src/Action.js:1:7');
-  files.edit('src/Action.js', 'const = 1', 'const a = 3');
+  files.edit('src/Action.js', 'const = 1', 'const mended = 1');
   await landed(mcp, 'Action.js');
   expect(await mcp.call('get_bundle_errors')).toContain('No build errors');
 });
 
-test('Expo Router takes paths, and unknown ones are refused with the nearest', async ({ mcp }) => {
-  expect((await mcp.call('navigate', { routeTable: true })).split('\n').slice(1).sort()).toEqual([
-    '/',
-    '/item/[id]',
-    '/shelf',
-  ]);
+test('Expo Router takes paths, and unknown ones are refused with the nearest', async ({ mcp, onTestFinished }) => {
+  onTestFinished(() => goHome(mcp));
+  const routes = (await mcp.call('navigate', { routeTable: true })).split('\n').slice(1);
+  // The test of stores adds a route.
+  expect(routes.filter((route) => route !== '/stores').sort()).toEqual(['/', '/item/[id]', '/shelf']);
   expect(await mcp.call('navigate', { to: '/item/7' })).toContain('navigated to /item/7 (Expo Router)');
   expect(await mcp.call('navigate', { to: '/item/[id]', params: { id: 8 }, action: 'push' })).toContain(
     'navigated to /item/8',
@@ -54,7 +55,12 @@ test('Expo Router takes paths, and unknown ones are refused with the nearest', a
   await expect(mcp.call('navigate', { to: '/shelv' })).rejects.toThrow('Did you mean /shelf?');
 });
 
-test('Zustand, TanStack Query, Apollo and AsyncStorage are found with no global', async ({ mcp, app }) => {
+test('Zustand, TanStack Query, Apollo and AsyncStorage are found with no global', async ({
+  mcp,
+  app,
+  onTestFinished,
+}) => {
+  onTestFinished(() => goHome(mcp));
   filesOf(app.project).write('app/stores.js', readFileSync(packagePath('e2e/fixtures/expo-stores/stores.js'), 'utf8'));
   await mcp.call('get_refresh_status', { sincePath: 'stores.js', timeoutMs: 240_000 });
   await mcp.call('reload_app');

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, describe, expect } from 'vitest';
+import { connected } from '../support/app.ts';
 import { CHROMIUM, openDashboard, openPanel } from '../support/browser.ts';
 import { refOf } from '../support/mcp.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -307,6 +308,8 @@ test('LogBox is detected, dismissed with its content, pushed to and told to igno
 });
 
 test('an uncaught error is a crash, and one that is logged or that a boundary catches is not', async ({ mcp, app }) => {
+  const { timeline } = app.engine.services;
+  const after = timeline.seq;
   expect(await mcp.call('tap', { testID: 'fail' })).not.toContain('not caught');
   await mcp.call('execute_in_app', {
     expression: "require('Core/ExceptionsManager').default.handleException(new Error('caught'), false)",
@@ -316,19 +319,20 @@ test('an uncaught error is a crash, and one that is logged or that a boundary ca
   const [, id] = /^err Error: the summary broke .*\((l\d+)\)$/m.exec(receipt);
   expect(receipt).toContain(`${id} was not caught, and would crash a release build`);
   expect((await mcp.call('get_logs', { kind: 'crash' })).match(/^l\d+/gm)).toEqual([id]);
-  expect(app.engine.services.timeline.list('log').filter(({ fatal }) => fatal)).toMatchObject([{ id }]);
+  expect(timeline.list('log', { after }).filter(({ fatal }) => fatal)).toMatchObject([{ id }]);
 });
 
 test('a released app stays released until it is asked for, and keeps its state', async ({ mcp }) => {
+  const gaps = async () => Number(/(\d+) gaps?/.exec(await mcp.call('get_connection_status'))?.[1] ?? 0);
+  const gapsBefore = await gaps();
   await mcp.call('tap', { testID: 'press' });
   expect(await mcp.call('disconnect_metro')).toContain('Released a1');
   await expect(mcp.call('get_screen_layout')).rejects.toThrow('released');
   expect(await mcp.call('ensure_connection')).toMatch(/connected[^]*\n {2}answered in/);
   await mcp.call('ensure_connection', { forceRefresh: true });
   expect(await mcp.call('inspect_component', { componentName: 'Home' })).toContain('useState 1');
-  expect(await mcp.call('get_connection_status', { events: true })).toMatch(
-    /2 gaps[^]*a1 released: disconnected on request/,
-  );
+  expect(await gaps()).toBe(gapsBefore + 2);
+  expect(await mcp.call('get_connection_status', { events: true })).toContain('a1 released: disconnected on request');
   expect(await mcp.call('get_bundle_status')).toContain('runs what is on disk');
 });
 
@@ -377,7 +381,11 @@ test('a reload that ends in an uncaught error is a failure', async ({ mcp, app }
   }
 });
 
-test('an action that crashes the app says so, and the report is one event', async ({ mcp }) => {
+test('an action that crashes the app says so, and the report is one event', async ({ mcp, app, onTestFinished }) => {
+  onTestFinished(async () => {
+    await mcp.call('manage_device', { action: 'launch' });
+    await connected(app.engine);
+  });
   await mcp.call('execute_in_app', { expression: "console.info('a quiet line')" });
   expect(await mcp.call('get_logs', { source: 'native' })).not.toContain('a quiet line');
   expect(await mcp.call('get_logs', { source: 'native', minLevel: 'debug', since: '5m' })).toContain(
