@@ -87,7 +87,7 @@ test('a syntax error is reported with its place until it is fixed, and holds oth
   expect(await mcp.call('get_bundle_status')).toContain(
     `does NOT run what is on disk\nbuild error in ${place}:15: Unexpected token`,
   );
-  expect(await mcp.call('get_bundle_errors')).toMatch(/> \d+ \| +<Text =>/);
+  expect(await mcp.call('get_bundle_errors')).toMatch(/> +\d+ \| +<Text =>/);
   expect(await mcp.call('get_apps')).toContain(`note build error in ${place}`);
   await expect(mcp.call('reload_app')).rejects.toMatchObject({ code: 'build_failed' });
 

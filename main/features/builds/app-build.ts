@@ -98,7 +98,7 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
 
   cutOff(): void {
     if (!this.run || this.run.isCutOff) return;
-    this.run.isCutOff = true;
+    this.run.cutOffAt = Date.now();
     this.#served.invalidate();
     this.#announce({ status: 'stale', ok: false, detail: 'the app lost Metro; it needs a reload' });
   }

@@ -16,8 +16,8 @@ export class Run {
   readonly files = new Set<string>();
   readonly updates = new Map<number, Update>();
   watchedSince?: number;
-  /** Metro went away under it, so no edit can reach it any more. */
-  isCutOff = false;
+  /** When Metro was seen to go away under it. No edit can reach it after that. */
+  cutOffAt?: number;
   /** The bundle as it was loaded; undefined when it had changed before it could be read. */
   layout: Promise<BundleLayout | undefined> = Promise.resolve(undefined);
   /** When Metro had last changed that bundle, to the second. */
@@ -29,6 +29,10 @@ export class Run {
   ) {
     this.loadedAt = Date.now() - bundle.ageMs;
     this.url = bundle.url;
+  }
+
+  get isCutOff(): boolean {
+    return this.cutOffAt !== undefined;
   }
 
   /** Returns the update as kept. */

@@ -82,7 +82,8 @@ function judge(file: string, savedAt: number, evidence: Evidence): Verdict {
   if (savedAt <= run.loadedAt) return judgeLoaded(file, savedAt, evidence);
   if (later.some(({ outcome }) => outcome === 'compiling') && !silence) return ['pending', 'is being compiled'];
   const isFresh = Date.now() - savedAt < NOTICE_GRACE_MS;
-  const isInGap = later.some(({ outcome }) => outcome === 'unseen');
+  // A save from after Metro went away cannot have arrived unseen.
+  const isInGap = savedAt < (run.cutOffAt ?? Infinity) && later.some(({ outcome }) => outcome === 'unseen');
   if (error && !isInGap) return ['missed', `not picked up: the build error in ${errorPlace(error)} holds it back`];
   if (isReloading) return ['pending', 'the app is reloading'];
   if (isInGap) return isFresh && !silence ? ['pending', 'Metro may not have reacted yet'] : UNSEEN;

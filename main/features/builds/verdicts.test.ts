@@ -1,0 +1,12 @@
+import { expect, test } from 'vitest';
+import { Run } from './run.ts';
+import { verdictOf } from './verdicts.ts';
+
+test("while the probe's hooks were out, a save is missed if Metro had gone by then, and unknown otherwise", () => {
+  const run = new Run({ ageMs: 60_000 }, undefined);
+  run.files.add('src/Home.js');
+  run.cutOffAt = Date.now() - 30_000;
+  run.record({ id: 1, ageMs: 0, isInitial: false, outcome: 'unseen', files: [], notRun: [] });
+  const stateOf = (savedAt) => verdictOf('src/Home.js', savedAt, { run, errorAt: 0 }).state;
+  expect([stateOf(run.cutOffAt - 5000), stateOf(run.cutOffAt + 5000)]).toEqual(['unknown', 'missed']);
+});
