@@ -80,7 +80,6 @@ function createFeatures(layers: Layers, lifetime: Lifetime) {
     vault,
     timeline,
     apps,
-    control,
     registry,
     crashes,
     mocks,

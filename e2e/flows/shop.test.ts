@@ -28,7 +28,8 @@ test('a flow of format 1 runs as it is, and its secret appears nowhere', async (
   expect(await mcp.call('run_flow', { path, env: { SHOP_PASSWORD: 'never-seen-77' } })).toMatch(
     /^passed Format 1: 24 steps/,
   );
-  const { timeline, flowReports } = app.engine.services;
+  const { timeline } = app.engine.services;
+  const { flowReports } = app.engine.features.flows;
   expect(JSON.stringify([timeline.all(), flowReports.list()])).not.toContain('never-seen-77');
 });
 

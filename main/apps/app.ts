@@ -3,7 +3,6 @@ import type { ScreenElement } from '../../shared/screen.ts';
 import type { Call } from '../base/call.ts';
 import { ToolError } from '../base/errors.ts';
 import type { Device } from '../devices/device.ts';
-import { JsRuntime } from '../runtimes/js/js-runtime.ts';
 import { BUSY, type Runtime } from '../runtimes/runtime.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import type { Apps } from './apps.ts';
@@ -41,11 +40,6 @@ export class App {
     return this.runtime
       ? this.runtime.state === 'connected' || this.runtime.state === 'connecting'
       : this.device !== undefined;
-  }
-
-  /** The runtime, if it is live and has our probe. */
-  get js(): JsRuntime | undefined {
-    return this.runtime instanceof JsRuntime && this.isLive ? this.runtime : undefined;
   }
 
   get notices(): string[] {
@@ -86,14 +80,6 @@ export class App {
     const found = capabilities[capability];
     if (found) return found;
     throw new ToolError('unsupported', `This needs a JavaScript app, and ${this.label} is ${identity.kind}.`, {
-      hint: 'Name another app with `device`.',
-    });
-  }
-
-  needJs(): JsRuntime {
-    const runtime = this.needRuntime();
-    if (runtime instanceof JsRuntime) return runtime;
-    throw new ToolError('unsupported', `This needs a JavaScript app, and ${this.label} is ${runtime.identity.kind}.`, {
       hint: 'Name another app with `device`.',
     });
   }

@@ -5,7 +5,7 @@ import type { Crashes } from '../logs/crashes.ts';
 import type { Mocks } from '../network/mocks.ts';
 import { FlowReports } from './reports.ts';
 
-type Needs = Pick<Layers, 'config' | 'vault' | 'timeline' | 'apps' | 'control' | 'registry'> & {
+type Needs = Pick<Layers, 'config' | 'vault' | 'timeline' | 'apps' | 'registry'> & {
   crashes: Crashes;
   mocks: Mocks;
   traces: Traces;

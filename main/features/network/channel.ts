@@ -35,7 +35,7 @@ export const channel: Channel<Services> = (viewer, { apps, timeline, network, mo
   );
   viewer.handle('network.stack', z.object({ id: z.string() }), async ({ id }) => {
     using call = new Call(TIMEOUT_MS, viewer.signal);
-    return vault.redactData(await mappedStack(network.get(id), apps.runtimes, call, timeline));
+    return vault.redactData(await mappedStack(network.get(id), apps.runtimes, call));
   });
   viewer.handle('mocks.list', z.undefined(), () => {
     const devices = new Map<string, MocksOfDevice>();

@@ -122,7 +122,7 @@ export const getRequestDetails = defineTool({
     device,
   }),
   async run(input, context) {
-    const { apps, network, timeline, vault, call } = context;
+    const { apps, network, vault, call } = context;
     const owner = apps.list().filter(({ id }) => id === network.get(input.requestId).app);
     if (input.device && !apps.match(input.device).some((app) => owner.includes(app)))
       throw new ToolError('unknown_id', `${input.requestId} is not a request of ${input.device}.`, {
@@ -130,7 +130,7 @@ export const getRequestDetails = defineTool({
       });
     await Promise.all([network.flush(owner, call), owner[0]?.runtime?.flush(call)]);
     const request = vault.redactData(network.get(input.requestId));
-    const stack = input.query === undefined ? await mappedStack(request, apps.runtimes, call, timeline) : [];
+    const stack = input.query === undefined ? await mappedStack(request, apps.runtimes, call) : [];
     return { request, place: ownFrame(stack) };
   },
   present({ request, place }, input, context) {

@@ -147,9 +147,7 @@ export class CdpNetwork {
   async #readBody(requestId: string, { mimeType }: Flight, bytes = 0): Promise<RawBody> {
     if (isMediaType(mimeType)) return { bytes };
     if (bytes > MAX_FETCHED_BYTES) return { bytes, note: 'too large to keep' };
-    const kept = await this.cdp
-      .send<{ body: string; base64Encoded: boolean }>('Network.getResponseBody', { requestId })
-      .catch(ignoring(isTransient));
+    const kept = await this.cdp.send('Network.getResponseBody', { requestId }).catch(ignoring(isTransient));
     if (!kept) return { bytes: bytes || undefined, note: 'the runtime did not keep it' };
     return kept.base64Encoded ? { base64: kept.body } : { text: kept.body };
   }

@@ -54,9 +54,7 @@ export class StartScript {
 }
 
 async function addScript(cdp: Cdp, key: string, source: string): Promise<Installed> {
-  const added = await cdp
-    .send<{ identifier?: string }>('Page.addScriptToEvaluateOnNewDocument', { source })
-    .catch(ignoring(isTransient));
+  const added = await cdp.send('Page.addScriptToEvaluateOnNewDocument', { source }).catch(ignoring(isTransient));
   return { cdp, key, identifier: added?.identifier };
 }
 
