@@ -5,6 +5,7 @@ const DEVICES = [
   { names: ['emulator-5554', 'Pixel_8'], platform: 'android' },
   { names: ['emulator-5556', 'Pixel_8_Pro'], platform: 'android' },
   { names: ['00A1-FF', 'iPhone 16', undefined], platform: 'ios' },
+  { names: ['R58', 'Galaxy_A52'], platform: 'android' },
 ];
 
 test.for([
@@ -15,7 +16,9 @@ test.for([
   ['iOS', ['00A1-FF']],
   ['andr', []],
   ['a1', []],
-  ['', ['emulator-5554', 'emulator-5556', '00A1-FF']],
+  ['a5', []],
+  ['A52', ['R58']],
+  ['', ['emulator-5554', 'emulator-5556', '00A1-FF', 'R58']],
 ])('%j names %j', ([name, ids]) => {
   expect(matchName(name, DEVICES, (device) => device).map(({ names }) => names[0])).toEqual(ids);
 });

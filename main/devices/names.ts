@@ -17,7 +17,9 @@ export function matchName<Candidate>(
   const wanted = fold(name);
   const folded = (candidate: Candidate) => namesOf(candidate).names.flatMap((known) => (known ? fold(known) : []));
   const exact = candidates.filter((each) => folded(each).includes(wanted) || namesOf(each).platform === wanted);
-  // An app's id, such as a1, must not be taken for a part of some serial number.
-  if (exact.length || /^a\d+$/.test(wanted)) return exact;
-  return candidates.filter((each) => folded(each).some((known) => known.includes(wanted)));
+  if (exact.length) return exact;
+  // An app's id, such as a1, must not be taken for a part of some serial number. A word, as in Galaxy A52, will do.
+  const isLikeAppId = /^a\d+$/.test(wanted);
+  const isPartOf = (known: string) => (isLikeAppId ? known.split(' ') : known).includes(wanted);
+  return candidates.filter((each) => folded(each).some(isPartOf));
 }
