@@ -126,14 +126,16 @@ describe.skipIf(!DART)('a plain Dart program on a real VM', () => {
       'SocketException',
     );
 
-    const list = await mcp.call('get_network_requests');
-    expect(list).toMatch(/r1 .*POST .*\/pets.* 201/);
-    expect(list).toMatch(/r3 .*\/down.*Connection refused/);
+    // A call waits only so long for a busy VM to hand over its profile.
+    await expect.poll(() => mcp.call('get_network_requests')).toMatch(/r3 .*\/down.*Connection refused/);
+    expect(await mcp.call('get_network_requests')).toMatch(/r1 .*POST .*\/pets.* 201/);
     const details = await mcp.call('get_request_details', { requestId: 'r1' });
     for (const part of ['猫', 'żółw', 'Bearer [secret:']) expect(details).toContain(part);
     expect(await mcp.call('get_request_details', { requestId: 'r2' })).toMatch(/binary|over 1 MB/);
     await evaluate(`post('${origin}/gql', '{"operationName":"LoadPets"}')`);
-    expect(await mcp.call('search_network', { urlPattern: 'loadpets' })).toMatch(/r4 POST \/gql LoadPets 201/);
+    await expect
+      .poll(() => mcp.call('search_network', { urlPattern: 'loadpets' }))
+      .toMatch(/r4 POST \/gql LoadPets 201/);
     await expect(mcp.call('network_mock', { action: 'add', url: '/pets', status: 500 })).rejects.toThrow(/Dart|dart/);
   });
 

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { Call } from '../base/call.ts';
+import { isToolError } from '../base/expected-errors.ts';
 import { ignoring } from '../base/faults.ts';
 import type { Device } from '../devices/device.ts';
 import { poll } from '../devices/poll.ts';
-import { isToolError } from '../runtimes/expected-errors.ts';
 import type { Runtime } from '../runtimes/runtime.ts';
 import type { App } from './app.ts';
 

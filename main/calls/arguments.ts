@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { JsonSchema } from '../../shared/tools.ts';
 import { ToolError } from '../base/errors.ts';
+import { jsonOrText } from '../base/parse-json.ts';
 import { nearest } from '../base/text.ts';
 import type { Tool } from './tool.ts';
 
@@ -23,21 +24,12 @@ export function isTooDeep(args: unknown): boolean {
   return false;
 }
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    // Validation names the argument and the type that it needs.
-    return text;
-  }
-}
-
 /** Some clients send every argument as a string, and null for one that they leave out. */
 function coerce(value: unknown, schema: JsonSchema): unknown {
   const choices = schema.anyOf ?? [schema];
   const takesAnyText = choices.some(({ type, enum: words }) => type === 'string' && !words);
   const isWord = choices.some(({ enum: words }) => words?.includes(value));
-  const typed = typeof value === 'string' && !takesAnyText && !isWord ? parseJson(value) : value;
+  const typed = typeof value === 'string' && !takesAnyText && !isWord ? jsonOrText(value) : value;
   if (typeof typed === 'number' && schema.type === 'string') return String(typed);
   const { properties, items } = schema;
   if (Array.isArray(typed) && items) return typed.map((item: unknown) => coerce(item, items));

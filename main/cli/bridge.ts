@@ -1,6 +1,7 @@
 import { describeError, messageOf } from '../base/errors.ts';
 import { HANDSHAKE_FILE, selectTools, type Handshake } from '../base/handshake.ts';
 import { readEngineFile, readOwnJson } from '../base/home.ts';
+import { parseJson } from '../base/parse-json.ts';
 import { isAlive } from '../base/running-engine.ts';
 import { EngineClient } from './engine-client.ts';
 
@@ -14,12 +15,8 @@ interface Message {
 
 /** JSON-RPC answers a message that it cannot read with a null id. The engine says what is wrong with it. */
 function peek(line: string): Message {
-  try {
-    const message = JSON.parse(line) as Message;
-    return message.method === undefined ? { id: message.id ?? null } : message;
-  } catch {
-    return { id: null };
-  }
+  const message = (parseJson(line) ?? {}) as Message;
+  return message.method === undefined ? { id: message.id ?? null } : message;
 }
 
 const failure = (message: string) => ({ error: { code: INTERNAL_ERROR, message } });

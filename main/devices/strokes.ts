@@ -1,9 +1,9 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Point } from '../../shared/geometry.ts';
 import type { Call } from '../base/call.ts';
+import { isToolError } from '../base/expected-errors.ts';
 import { ignoring } from '../base/faults.ts';
 import type { Stroke } from './device.ts';
-import { isRefused } from './expected.ts';
 
 export interface Fingers {
   /** The first move puts them down. */
@@ -34,7 +34,7 @@ export async function playStrokes(strokes: Stroke[], durationMs: number, call: C
     }
   } catch (error) {
     // The first failure is the one to report.
-    await fingers.lift(positions).catch(ignoring(isRefused));
+    await fingers.lift(positions).catch(ignoring(isToolError));
     throw error;
   }
   await fingers.lift(positions);

@@ -13,7 +13,7 @@ function appThatMaps(kind, ...answers) {
   const runtimes = new Runtimes();
   const runtime = runtimes.add((id) => new Runtime({ id }, timeline));
   runtime.mapStack = vi.fn(() => Promise.resolve(answers.shift()));
-  const { id } = timeline.add(kind, { ...runtime.origin, stack: BUNDLED });
+  const { id } = timeline.add(kind, { ...runtime.runStamp, stack: BUNDLED });
   async function look() {
     using call = new Call(1000);
     return await mappedStack(timeline.get(kind, id), runtimes, call);

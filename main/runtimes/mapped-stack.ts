@@ -19,7 +19,7 @@ export async function mappedStack(
 ): Promise<StackFrame[]> {
   const { app, epoch, stack = [] } = entry;
   // A position in an earlier run's bundle would map to the wrong line of today's.
-  const runtime = runtimes.list().find(({ origin }) => origin.app === app && origin.epoch === epoch);
+  const runtime = runtimes.list().find(({ runStamp }) => runStamp.app === app && runStamp.epoch === epoch);
   if (!runtime || !stack.length || isMapped(stack)) return stack;
   const mapped = (await call.within(waitMs, runtime.mapStack(stack, call))) ?? stack;
   // While a build error lasts, no frame can be mapped. A later look may do better.

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { ConnectionState, Platform, RuntimeKind } from '../../shared/apps.ts';
-import type { Entry, Origin } from '../../shared/timeline/entry.ts';
+import type { Entry, RunStamp } from '../../shared/timeline/entry.ts';
 import type { StackFrame } from '../../shared/timeline/log.ts';
 import type { Call } from '../base/call.ts';
 import { ToolError } from '../base/errors.ts';
@@ -62,7 +62,7 @@ export abstract class Runtime extends EventEmitter<{ changed: [] }> implements A
     this.#logs = new LogWriter(timeline);
   }
 
-  get origin(): Origin {
+  get runStamp(): RunStamp {
     return { app: this.identity.id, epoch: this.epoch };
   }
 
@@ -98,7 +98,7 @@ export abstract class Runtime extends EventEmitter<{ changed: [] }> implements A
   }
 
   log(log: NewLog): string {
-    return this.#logs.write({ ...this.origin, ...log }).id;
+    return this.#logs.write({ ...this.runStamp, ...log }).id;
   }
 
   /** Waits out a start or reload that is under way, and fails at once in any other state. */
@@ -126,7 +126,7 @@ export abstract class Runtime extends EventEmitter<{ changed: [] }> implements A
     if (state === this.state && reason === this.reason) return;
     this.state = state;
     this.reason = reason;
-    this.timeline.add('connection', { ...this.origin, state, reason });
+    this.timeline.add('connection', { ...this.runStamp, state, reason });
     this.emit('changed');
   }
 

@@ -1,8 +1,8 @@
-import type { Entry, Origin } from '../../shared/timeline/entry.ts';
+import type { Entry, RunStamp } from '../../shared/timeline/entry.ts';
 import type { LogEvent, StackFrame } from '../../shared/timeline/log.ts';
 import type { Timeline } from './timeline.ts';
 
-export type NewLog = Omit<LogEvent, 'count'> & Origin & { time?: number };
+export type NewLog = Omit<LogEvent, 'count'> & RunStamp & { time?: number };
 
 /** Writes one source's logs, folding consecutive equal lines into one entry. */
 export class LogWriter {

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { LRUCache } from 'lru-cache';
 import type { Caller } from '../../shared/timeline/call.ts';
-import { ID_LETTERS, type Entry, type EventKind, type Events, type Origin } from '../../shared/timeline/entry.ts';
+import { ID_LETTERS, type Entry, type EventKind, type Events, type RunStamp } from '../../shared/timeline/entry.ts';
 import type { Config } from '../base/config.ts';
 import type { Vault } from '../vault/vault.ts';
 import { Ring, type RingLimits } from './ring.ts';
@@ -41,7 +41,7 @@ export class Timeline extends EventEmitter<{ entry: [Entry] }> {
     return this.#seq;
   }
 
-  add<Kind extends EventKind>(kind: Kind, event: Events[Kind] & Origin & { time?: number }): Entry<Kind> {
+  add<Kind extends EventKind>(kind: Kind, event: Events[Kind] & RunStamp & { time?: number }): Entry<Kind> {
     const id = `${ID_LETTERS[kind]}${++this.#track(kind).added}`;
     const entry = { ...this.vault.redactData(event), time: event.time ?? Date.now(), kind, id, seq: ++this.#seq };
     return this.#store(entry as unknown as Entry<Kind>);
@@ -51,7 +51,7 @@ export class Timeline extends EventEmitter<{ entry: [Entry] }> {
   update<Kind extends EventKind>(
     kind: Kind,
     id: string,
-    patch: Partial<Events[Kind] & Origin>,
+    patch: Partial<Events[Kind] & RunStamp>,
   ): Entry<Kind> | undefined {
     const entry = this.get(kind, id);
     return entry && this.#store({ ...entry, ...this.vault.redactData(patch) });

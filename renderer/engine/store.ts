@@ -1,7 +1,7 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { AppSummary } from '../../shared/apps.ts';
-import type { ControlState, DemoState, NoteSubject } from '../../shared/dashboard/live.ts';
 import type { Evictions, Hello } from '../../shared/dashboard/core.ts';
+import type { ControlState, DemoState, NoteSubject } from '../../shared/dashboard/live.ts';
 import type { Still } from '../../shared/film.ts';
 import type { Entry, EventKind } from '../../shared/timeline/entry.ts';
 import type { Trace } from '../../shared/trace.ts';
@@ -43,7 +43,7 @@ export interface EngineState {
 type EngineStore = StoreApi<EngineState>;
 
 interface Place extends Pick<EngineState, 'panel' | 'selectedApp' | 'selectedEntry'> {
-  runId?: string;
+  engineId?: string;
 }
 
 export function mergeEntries(known: Entries, arrived: Entry[]): Entries {
@@ -71,7 +71,7 @@ function dropEvicted(entries: Entries, evicted: Evictions): Entries {
 }
 
 export function createEngineStore(link: EngineLink): EngineStore {
-  const { runId: lastRunId, ...place } = recall<Place>(sessionStorage, 'place') ?? { panel: 'live' };
+  const { engineId: lastEngineId, ...place } = recall<Place>(sessionStorage, 'place') ?? { panel: 'live' };
   const store = createStore<EngineState>(() => ({
     session: 0,
     isOffline: false,
@@ -86,11 +86,12 @@ export function createEngineStore(link: EngineLink): EngineStore {
   const unlessTrace = (change: (state: EngineState) => Partial<EngineState>) =>
     store.getState().trace ?? store.setState(change);
   let connections = 0;
-  let runId = lastRunId;
+  let engineId = lastEngineId;
 
   link.on('hello', (hello) => {
-    if (hello.runId !== runId) unlessTrace(() => ({ entries: {}, selectedEntry: undefined, selectedApp: undefined }));
-    runId = hello.runId;
+    if (hello.engineId !== engineId)
+      unlessTrace(() => ({ entries: {}, selectedEntry: undefined, selectedApp: undefined }));
+    engineId = hello.engineId;
     store.setState({ session: ++connections, isOffline: false, hello });
   });
   link.on('closed', () => store.setState({ session: 0, isOffline: true }));
@@ -107,7 +108,7 @@ export function createEngineStore(link: EngineLink): EngineStore {
       panel,
       selectedApp,
       selectedEntry,
-      runId: trace ? undefined : runId,
+      engineId: trace ? undefined : engineId,
     } satisfies Place);
   });
   return store;

@@ -6,7 +6,7 @@ import type { CallOutcome, ToolSummary } from '../tools.ts';
 export interface Hello {
   version: string;
   /** Changes when the engine restarts, and with it the meaning of every id. */
-  runId: string;
+  engineId: string;
   /** MCP settings that connect an agent to this engine, as JSON. */
   agentConfig: string;
 }

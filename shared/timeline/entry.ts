@@ -21,12 +21,12 @@ export interface Events {
 export type EventKind = keyof Events;
 
 /** The app and the run of it that an event belongs to. */
-export interface Origin {
+export interface RunStamp {
   app?: string;
   epoch?: number;
 }
 
-export interface Stamp<Kind extends EventKind> extends Origin {
+export interface Stamp<Kind extends EventKind> extends RunStamp {
   kind: Kind;
   /** A letter and a number, such as `l31`. */
   id: string;

@@ -6,7 +6,7 @@ import type { Timeline } from '../../timeline/timeline.ts';
 export function recordRoute(timeline: Timeline, runtime: Runtime, path: string[]): void {
   const last = timeline.list('route', { app: runtime.identity.id }).at(-1);
   if (last?.epoch !== runtime.epoch || last.path.join() !== path.join())
-    timeline.add('route', { ...runtime.origin, path });
+    timeline.add('route', { ...runtime.runStamp, path });
 }
 
 export function watchRoutes(runtimes: Runtimes, timeline: Timeline): void {

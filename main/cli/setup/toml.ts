@@ -11,8 +11,9 @@ function* statementsOf(text: string): Generator<{ source: string; content: Table
     try {
       yield { source, content: parse(source) };
       source = '';
-    } catch {
+    } catch (error) {
       // It goes on in the next line.
+      if (!(error instanceof TomlError)) throw error;
     }
   }
 }

@@ -1,9 +1,9 @@
 import type { AdbServerClient } from '@yume-chan/adb';
 import type { Call } from '../../base/call.ts';
 import type { Config } from '../../base/config.ts';
+import { isAborted, isConnectionLost } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { isListening, LOOPBACK } from '../../base/ports.ts';
-import { isAborted, isConnectionLost } from '../expected.ts';
 import type { Helpers } from '../helpers.ts';
 import { refusal } from '../refusal.ts';
 import type { AndroidLink } from './android-device.ts';

@@ -2,20 +2,20 @@ import type { AdbDaemonTransport } from '@yume-chan/adb';
 import { Call } from '../../base/call.ts';
 import type { Config } from '../../base/config.ts';
 import { describeError, messageOf, ToolError } from '../../base/errors.ts';
+import { isAborted, isConnectionLost, isToolError } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 import { repeat } from '../../base/repeat.ts';
 import type { Device } from '../device.ts';
 import type { Devices } from '../devices.ts';
 import type { Driver, Listing, Survey } from '../driver.ts';
-import { isAborted, isConnectionLost, isRefused } from '../expected.ts';
 import type { Helpers } from '../helpers.ts';
 import { poll } from '../poll.ts';
 import { AdbServer } from './adb-server.ts';
 import { AndroidDevice } from './android-device.ts';
 import { launchAvd, listAvds } from './avds.ts';
 
-const ignoringNotReady = ignoring(isRefused, isConnectionLost, isAborted);
+const ignoringNotReady = ignoring(isToolError, isConnectionLost, isAborted);
 
 const RETRY_MS = 1000;
 const CONNECT_TIMEOUT_MS = 10_000;

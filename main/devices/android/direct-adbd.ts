@@ -12,10 +12,10 @@ import {
 import { AdbServerNodeTcpConnector } from '@yume-chan/adb-server-node-tcp';
 import { Consumable, pipeFrom, StructDeserializeStream } from '@yume-chan/stream-extra';
 import type { Call } from '../../base/call.ts';
+import { isConnectionLost } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { writePrivate } from '../../base/home.ts';
 import { LOOPBACK } from '../../base/ports.ts';
-import { isConnectionLost } from '../expected.ts';
 import type { AndroidLink } from './android-device.ts';
 import { AndroidShell } from './shell.ts';
 

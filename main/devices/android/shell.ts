@@ -1,8 +1,8 @@
 import type { AdbSocket } from '@yume-chan/adb';
 import type { Call } from '../../base/call.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
+import { isConnectionLost } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
-import { isConnectionLost } from '../expected.ts';
 import { refusal } from '../refusal.ts';
 
 /** Opens one adb service on a device, through the adb server or straight to its adbd. */

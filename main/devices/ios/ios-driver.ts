@@ -1,13 +1,13 @@
 import { Call } from '../../base/call.ts';
 import type { Config } from '../../base/config.ts';
 import { describeError, ToolError } from '../../base/errors.ts';
+import { isAborted, isToolError } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 import { repeat } from '../../base/repeat.ts';
 import type { Device } from '../device.ts';
 import type { Devices } from '../devices.ts';
 import type { Driver, Listing, Survey } from '../driver.ts';
-import { isAborted, isRefused } from '../expected.ts';
 import { HELPERS, type Helpers } from '../helpers.ts';
 import { listSimulators, listUsbPhones, listXcodePhones } from './discovery.ts';
 import { IosPhone, type PhoneInfo } from './ios-phone.ts';
@@ -48,7 +48,7 @@ export class IosDriver implements Driver {
     using call = new Call(LIST_TIMEOUT_MS, this.#stopped.signal);
     if (!this.#mayDiscover) return;
     // list_devices asks again, and shows what was refused.
-    const ignore = ignoring(isRefused, isAborted);
+    const ignore = ignoring(isToolError, isAborted);
     await Promise.all([
       this.#isWatching && this.#findSimulators(call).catch(ignore),
       this.#findPhones(call, []).catch(ignore),

@@ -2,10 +2,10 @@ import type { Size } from '../../../shared/geometry.ts';
 import type { ScreenSnapshot } from '../../../shared/screen.ts';
 import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
+import { isAborted, isToolError } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { openCapture, type Capture } from '../../imaging/picture.ts';
 import type { Display } from '../device.ts';
-import { isAborted, isRefused } from '../expected.ts';
 import { HELPERS } from '../helpers.ts';
 import { pngSize } from '../png.ts';
 import { screenOf, snapshotOf } from './ax-tree.ts';
@@ -116,6 +116,6 @@ export class SimulatorScreen {
   /** A screenshot is still worth having when the tree cannot be read. */
   async #measure(call: Call): Promise<void> {
     this.#sizePoints =
-      (await this.input?.describe(call).then(screenOf).catch(ignoring(isRefused, isAborted))) ?? this.#sizePoints;
+      (await this.input?.describe(call).then(screenOf).catch(ignoring(isToolError, isAborted))) ?? this.#sizePoints;
   }
 }

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
+import { parseJson } from '../../base/parse-json.ts';
 import { HELPERS, type HelperName, type Helpers, type Ran } from '../helpers.ts';
 import { refusal } from '../refusal.ts';
 
@@ -47,11 +48,9 @@ export function outputOf(
 
 /** Old versions of AXe and idb print warnings ahead of their JSON. */
 export function jsonOf<Value>(output: string, what: string): Value {
-  try {
-    return JSON.parse(output.slice(Math.max(0, output.search(/^[[{]/m)))) as Value;
-  } catch {
-    throw refusal(`${what} did not answer in JSON`, output, 'Update it, then try again.');
-  }
+  const value = parseJson(output.slice(Math.max(0, output.search(/^[[{]/m))));
+  if (value === undefined) throw refusal(`${what} did not answer in JSON`, output, 'Update it, then try again.');
+  return value as Value;
 }
 
 /** Runs a program that writes its result to a file. These cannot write to a pipe: they rename a draft. */

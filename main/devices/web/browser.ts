@@ -1,8 +1,8 @@
 import type { Browser, BrowserContext } from 'playwright-core';
 import type { Size } from '../../../shared/geometry.ts';
 import { messageOf } from '../../base/errors.ts';
+import { isToolError } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
-import { isRefused } from '../expected.ts';
 import type { Helpers } from '../helpers.ts';
 import { refusal } from '../refusal.ts';
 
@@ -41,7 +41,7 @@ export class WebBrowser implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     // One that never started has nothing to close.
-    await this.#running?.then((browser) => browser.close()).catch(ignoring(isRefused));
+    await this.#running?.then((browser) => browser.close()).catch(ignoring(isToolError));
   }
 
   async #launch(): Promise<Browser> {

@@ -249,7 +249,7 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
   }
 
   #announce(event: BuildEvent): void {
-    this.timeline.add('build', { ...event, ...this.runtime.origin });
+    this.timeline.add('build', { ...event, ...this.runtime.runStamp });
     this.emit('changed');
   }
 }

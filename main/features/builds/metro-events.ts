@@ -1,6 +1,6 @@
 import WebSocket from 'ws';
 import type { BuildError } from '../../../shared/dashboard/builds.ts';
-import { parseJson } from '../../runtimes/parse-json.ts';
+import { parseJson } from '../../base/parse-json.ts';
 import type { MetroInfo } from '../../runtimes/react-native/metro-pages.ts';
 import { toBuildError } from './build-error.ts';
 

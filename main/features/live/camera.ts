@@ -3,8 +3,8 @@ import type { Frame } from '../../../shared/dashboard/live.ts';
 import type { App } from '../../apps/app.ts';
 import { Space } from '../../apps/screen/space.ts';
 import { Call } from '../../base/call.ts';
+import { isAborted, isToolError } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
-import { isAborted, isRefused } from '../../devices/expected.ts';
 import { toPicture } from '../../imaging/picture.ts';
 import type { Film } from './film.ts';
 
@@ -36,7 +36,7 @@ interface Subject {
   pending: number;
   lastCaptureAt: number;
   /** The newest capture, unless an action has run since it began. */
-  current?: { began: number; frame: Promise<Frame | undefined> };
+  current?: { began: number; ended?: number; frame: Promise<Frame | undefined> };
 }
 
 /** Takes pictures of screens between actions. No call ever waits for one. */
@@ -63,8 +63,8 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
   around(app: App, callId: string): Disposable {
     const subject = this.#subjectOf(app);
     const keep = (side: 'before' | 'after') => (frame?: Frame) => frame && this.film.keep(frame, { side, callId });
-    if (subject.current && Date.now() - subject.current.began < MAX_BEFORE_AGE_MS)
-      void subject.current.frame.then(keep('before'));
+    const { frame, ended = Date.now() } = subject.current ?? {};
+    if (frame && Date.now() - ended < MAX_BEFORE_AGE_MS) void frame.then(keep('before'));
     subject.current = undefined;
     subject.actingSince = Date.now();
     this.#dropDue(app);
@@ -122,9 +122,10 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
     subject.lastCaptureAt = Date.now();
     const frame = this.#take(app)
       // The views say that there is no picture, and the next round tries again.
-      .catch(ignoring(isRefused, isAborted))
+      .catch(ignoring(isToolError, isAborted))
       .then((taken) => {
         subject.pending--;
+        if (subject.current?.frame === frame) subject.current.ended = Date.now();
         this.#pending.delete(frame);
         if (taken) this.emit('frame', taken);
         return taken;

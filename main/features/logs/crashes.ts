@@ -1,12 +1,12 @@
 import { FATAL_TOPIC } from '../../../shared/probe/logbox.ts';
-import type { Entry, Origin } from '../../../shared/timeline/entry.ts';
+import type { Entry, RunStamp } from '../../../shared/timeline/entry.ts';
+import type { App } from '../../apps/app.ts';
+import type { Apps } from '../../apps/apps.ts';
 import { Call } from '../../base/call.ts';
 import { isTransient } from '../../base/errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import type { Runtime } from '../../runtimes/runtime.ts';
 import type { Vault } from '../../vault/vault.ts';
-import type { App } from '../../apps/app.ts';
-import type { Apps } from '../../apps/apps.ts';
 
 const MARK_TIMEOUT_MS = 10_000;
 const RECEIPT_WAIT_MS = 2000;
@@ -46,11 +46,11 @@ export class Crashes {
   }
 
   #follow(runtime: Runtime, read: (call: Call) => string | Promise<string | undefined>): void {
-    const { origin } = runtime;
+    const { runStamp } = runtime;
     const mark = async () => {
       using call = new Call(MARK_TIMEOUT_MS);
       const message = await read(call);
-      if (message !== undefined) await this.#mark(runtime, origin, message, call);
+      if (message !== undefined) await this.#mark(runtime, runStamp, message, call);
     };
     // An app that goes away meanwhile has nothing more to say.
     this.#marking.set(
@@ -59,16 +59,17 @@ export class Crashes {
     );
   }
 
-  async #mark(runtime: Runtime, origin: Origin, message: string, call: Call): Promise<void> {
+  async #mark(runtime: Runtime, runStamp: RunStamp, message: string, call: Call): Promise<void> {
     const { timeline } = this.apps;
     await runtime.flush(call);
     const [start = ''] = this.vault.redact(message).slice(0, COMPARED_CHARS).split('\n');
     const logged = timeline
-      .list('log', { app: origin.app })
+      .list('log', { app: runStamp.app })
       .findLast(
-        (log) => log.epoch === origin.epoch && log.level === 'error' && this.vault.redact(log.message).includes(start),
+        (log) =>
+          log.epoch === runStamp.epoch && log.level === 'error' && this.vault.redact(log.message).includes(start),
       );
     // An app may have silenced its console.
-    timeline.update('log', logged?.id ?? runtime.log({ ...origin, level: 'error', message }), { fatal: true });
+    timeline.update('log', logged?.id ?? runtime.log({ ...runStamp, level: 'error', message }), { fatal: true });
   }
 }

@@ -1,13 +1,13 @@
 import { MAX_BODY_BYTES, MAX_FRAME_CHARS } from '../../../shared/network/content.ts';
 import { operationOf } from '../../../shared/network/match.ts';
 import type { RawBody, RequestNews } from '../../../shared/probe/network.ts';
-import type { Entry, Origin } from '../../../shared/timeline/entry.ts';
+import type { Entry, RunStamp } from '../../../shared/timeline/entry.ts';
 import type { RequestEvent, SocketFrame } from '../../../shared/timeline/request.ts';
+import { parseStack } from '../../runtimes/js/stacks.ts';
 import type { Ring } from '../../timeline/ring.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { admitFrame, admitRequest } from '../../vault/traffic.ts';
 import type { Vault } from '../../vault/vault.ts';
-import { parseStack } from '../../runtimes/js/stacks.ts';
 import { decodeBody, decodeBytes } from './bodies.ts';
 
 /** A request as it left the app, credentials and all. Only a replay reads it. */
@@ -42,14 +42,14 @@ export class RequestRecord {
 
   constructor(
     private readonly stores: Stores,
-    origin: Origin,
+    runStamp: RunStamp,
     first: RequestNews,
   ) {
     this.#sent = { url: '', requestHeaders: {} };
     const event = { method: 'GET', url: '', state: 'pending' as const, requestHeaders: {}, ...this.#toPatch(first) };
     this.id = stores.timeline.add('request', {
       ...event,
-      ...origin,
+      ...runStamp,
       time: first.startedAt && Math.round(first.startedAt),
     }).id;
     this.#keepOriginal();

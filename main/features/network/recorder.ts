@@ -1,5 +1,5 @@
 import type { RequestNews } from '../../../shared/probe/network.ts';
-import type { Origin } from '../../../shared/timeline/entry.ts';
+import type { RunStamp } from '../../../shared/timeline/entry.ts';
 import { SOURCES, type Source } from '../../runtimes/network.ts';
 import { canonical, RequestRecord, type Stores } from './record.ts';
 
@@ -30,7 +30,7 @@ export class Recorder {
 
   constructor(
     private readonly stores: Stores,
-    private readonly origin: Origin,
+    private readonly runStamp: RunStamp,
   ) {}
 
   /** Returns the record when this news created it. With `mergeOnly`, a request that no other source saw is dropped. */
@@ -43,7 +43,7 @@ export class Recorder {
     const twin = news.heldMs === null ? undefined : this.#findTwin(source, line, startedAt, news.heldMs ?? 0);
     if (!twin && mergeOnly) return undefined;
     const tracked = twin ?? {
-      record: new RequestRecord(this.stores, this.origin, news),
+      record: new RequestRecord(this.stores, this.runStamp, news),
       line,
       startedAt,
       heldMs: news.heldMs === undefined ? 0 : news.heldMs,

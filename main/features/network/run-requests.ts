@@ -27,7 +27,7 @@ export class RunRequests implements RequestSink {
     private readonly mocks: Mocks,
   ) {
     this.epoch = runtime.epoch;
-    this.#recorder = new Recorder(stores, runtime.origin);
+    this.#recorder = new Recorder(stores, runtime.runStamp);
   }
 
   tell(source: Source, id: string, news: RequestNews): void {

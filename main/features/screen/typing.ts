@@ -75,6 +75,9 @@ function spreadOver(before: Screen, after: Screen | undefined, first: Element): 
     .join('');
 }
 
+const isPartOf = (expected: string, { verdict, field }: Typed): boolean =>
+  verdict.errorCode === 'text_differs' && Boolean(field?.value && expected.startsWith(field.value));
+
 /** Uses real keystrokes where the device can make them, and writes through React where it cannot. */
 async function typeInApp(action: Action, start: Reading, field: Element, entry: Entry): Promise<Typed> {
   const { text, replace, isSecret } = entry;
@@ -103,7 +106,13 @@ async function typeInApp(action: Action, start: Reading, field: Element, entry: 
 
   const before = await pressKeys(action, keyboard, start, field, entry);
   const awaited = expected === old ? undefined : 'effect';
-  const typed = await check(before, awaited);
+  let typed = await check(before, awaited);
+  // A device answers once it has queued the keys, so a busy app may look settled with the last ones still to come.
+  while (typed.receipt.after && isPartOf(expected, typed)) {
+    const later = await check({ ...before, screen: typed.receipt.after }, 'visibleEffect');
+    if (later.field?.value === typed.field?.value) break;
+    typed = later;
+  }
   if (typed.verdict.errorCode && !old && spreadOver(start.screen, typed.receipt.after, field) === text)
     return { ...typed, verdict: { evidence: 'verified: the app spread it over the following fields' } };
   if (!typed.verdict.mayRetry || !typed.field?.focused) return typed;

@@ -1,5 +1,5 @@
-import { quote } from '../../base/text.ts';
 import type { Apps } from '../../apps/apps.ts';
+import { quote } from '../../base/text.ts';
 
 const MAX_RECEIPT_TYPES = 10;
 
@@ -8,7 +8,7 @@ export function recordActions(apps: Apps): void {
   const { runtimes, timeline } = apps;
   runtimes.on('added', (runtime) =>
     runtime.capabilities.stores?.onActions((actions) => {
-      for (const action of actions) timeline.add('action', { ...action, ...runtime.origin });
+      for (const action of actions) timeline.add('action', { ...action, ...runtime.runStamp });
     }),
   );
   apps.addReceiptSection(({ app, afterSeq }) => {

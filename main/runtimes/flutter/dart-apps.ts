@@ -1,5 +1,6 @@
 import { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
+import { isToolError } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 import { repeat } from '../../base/repeat.ts';
@@ -7,7 +8,6 @@ import type { Devices } from '../../devices/devices.ts';
 import type { Terminal } from '../../terminals/terminal.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import type { Vault } from '../../vault/vault.ts';
-import { isToolError } from '../expected-errors.ts';
 import type { Runtimes } from '../runtimes.ts';
 import { DartRuntime, isSameVm } from './dart-runtime.ts';
 import { DartSession } from './dart-session.ts';

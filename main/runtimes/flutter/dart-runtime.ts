@@ -1,10 +1,10 @@
 import { Call } from '../../base/call.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
+import { isToolError } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import type { Vault } from '../../vault/vault.ts';
-import { isToolError } from '../expected-errors.ts';
 import { Runtime, type Evaluated, type EvaluateOptions, type RuntimeIdentity } from '../runtime.ts';
 import { DartLogs } from './dart-logs.ts';
 import { Evaluator, type DartEvaluated } from './evaluator.ts';

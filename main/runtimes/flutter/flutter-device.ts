@@ -1,7 +1,7 @@
 import type { Call } from '../../base/call.ts';
+import { isToolError } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import type { Device } from '../../devices/device.ts';
-import { isToolError } from '../expected-errors.ts';
 import type { Vm } from './protocol.ts';
 
 /** What the `flutter` tool said about the device. */

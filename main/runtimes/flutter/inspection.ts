@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
+import { isToolError } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { cut } from '../../base/text.ts';
 import type { Vault } from '../../vault/vault.ts';
-import { isToolError } from '../expected-errors.ts';
 import type { Widget } from '../components.ts';
 import type { MainIsolate } from './isolate.ts';
 import type { DiagnosticsNode } from './protocol.ts';

@@ -1,7 +1,7 @@
 import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
+import { isToolError } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
-import { isToolError } from '../expected-errors.ts';
 import type { Instance, Isolate, Library, Vm } from './protocol.ts';
 import { SourcePaths } from './source-paths.ts';
 import type { VmService } from './vm-service.ts';

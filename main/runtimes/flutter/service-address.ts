@@ -1,7 +1,7 @@
 import type { Call } from '../../base/call.ts';
+import { isRequestFailure } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { requestLocal } from '../../base/http.ts';
-import { isRequestFailure } from '../expected-errors.ts';
 
 const PROBE_TIMEOUT_MS = 2000;
 const TOKEN_PATH = /^\/[\w-]+=(?=\/|$)/;

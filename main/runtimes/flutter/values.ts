@@ -1,6 +1,6 @@
 import type { Call } from '../../base/call.ts';
+import { isToolError } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
-import { isToolError } from '../expected-errors.ts';
 import type { Instance } from './protocol.ts';
 import type { VmService } from './vm-service.ts';
 

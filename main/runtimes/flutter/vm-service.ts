@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import WebSocket from 'ws';
 import type { Call } from '../../base/call.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
-import { parseJson } from '../parse-json.ts';
+import { parseJson } from '../../base/parse-json.ts';
 import { PendingRequests } from '../pending-requests.ts';
 import type { VmEvent } from './protocol.ts';
 

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import WebSocket from 'ws';
 import { hasCode, ToolError } from '../../base/errors.ts';
-import { parseJson } from '../parse-json.ts';
+import { parseJson } from '../../base/parse-json.ts';
 import { PendingRequests } from '../pending-requests.ts';
 
 type Commands = ProtocolMapping.Commands & {

@@ -10,7 +10,7 @@ import { PRESS_TOPIC, type Reaction } from '../../../shared/probe/screen.ts';
 import { ACTIONS_TOPIC, type ActionsReport } from '../../../shared/probe/stores.ts';
 import { WAKE_TOPIC } from '../../../shared/probe/timers.ts';
 import type { Settled } from '../../../shared/probe/wire.ts';
-import { parseJson } from '../parse-json.ts';
+import { parseJson } from '../../base/parse-json.ts';
 
 const [text, number, flag] = [z.string(), z.number(), z.boolean()];
 const texts = z.array(text);

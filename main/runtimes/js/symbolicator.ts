@@ -2,10 +2,10 @@ import path from 'node:path';
 import type { StackFrame } from '../../../shared/timeline/log.ts';
 import type { Call } from '../../base/call.ts';
 import { isTransient } from '../../base/errors.ts';
+import { isRequestFailure } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { requestLocal } from '../../base/http.ts';
-import { isRequestFailure } from '../expected-errors.ts';
-import { parseJson } from '../parse-json.ts';
+import { parseJson } from '../../base/parse-json.ts';
 
 interface MetroFrame {
   file: string | null;

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
+import { isRequestFailure } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { requestLocal } from '../../base/http.ts';
-import { isRequestFailure } from '../expected-errors.ts';
+import { parseJson } from '../../base/parse-json.ts';
 import { CdpError, CdpSocket } from '../js/cdp.ts';
-import { parseJson } from '../parse-json.ts';
 import type { MetroInfo, MetroPage } from './metro-pages.ts';
 
 const MANIFEST_TIMEOUT_MS = 10_000;

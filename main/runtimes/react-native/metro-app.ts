@@ -1,7 +1,7 @@
 import { Call } from '../../base/call.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
+import { isRequestFailure } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
-import { isRequestFailure } from '../expected-errors.ts';
 import type { CdpSocket } from '../js/cdp.ts';
 import type { JsRuntime } from '../js/js-runtime.ts';
 import { openDebugger } from './debugger-socket.ts';

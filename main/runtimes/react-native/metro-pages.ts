@@ -1,6 +1,6 @@
+import { isRequestFailure } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { requestLocal } from '../../base/http.ts';
-import { isRequestFailure } from '../expected-errors.ts';
 
 /** A debuggable page from Metro's `/json/list`. */
 export interface MetroPage {

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { CDPSession, Page } from 'playwright-core';
 import { messageOf } from '../../base/errors.ts';
 import { ignoring } from '../../base/faults.ts';
-import { isPageGone } from '../expected-errors.ts';
+import { isPageGone } from '../../base/expected-errors.ts';
 import {
   CdpError,
   connectionClosed,

@@ -1,9 +1,9 @@
 import type { CDPSession } from 'playwright-core';
+import { isPageGone } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { cut, quote } from '../../base/text.ts';
 import { enginePort, isEngine } from '../../devices/web/addresses.ts';
 import type { WebDevice } from '../../devices/web/web-device.ts';
-import { isPageGone } from '../expected-errors.ts';
 import type { Runtime } from '../runtime.ts';
 
 const MAX_DIALOG_CHARS = 500;

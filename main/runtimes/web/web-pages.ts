@@ -3,6 +3,7 @@ import type { Size } from '../../../shared/geometry.ts';
 import { Call } from '../../base/call.ts';
 import type { Config } from '../../base/config.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
+import { isPageGone } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { isListening } from '../../base/ports.ts';
 import { KeyedQueue } from '../../base/queue.ts';
@@ -13,7 +14,6 @@ import { checkPageUrl, isEngine, isLoopback } from '../../devices/web/addresses.
 import { PHONE_VIEWPORT, WebBrowser } from '../../devices/web/browser.ts';
 import { WebDevice } from '../../devices/web/web-device.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
-import { isPageGone } from '../expected-errors.ts';
 import { JsRuntime } from '../js/js-runtime.ts';
 import { Symbolicator } from '../js/symbolicator.ts';
 import type { Metros } from '../react-native/metros.ts';

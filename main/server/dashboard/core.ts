@@ -1,16 +1,16 @@
 import { z } from 'zod';
 import type { Evictions } from '../../../shared/dashboard/core.ts';
 import { ID_LETTERS, type Entry, type EventKind } from '../../../shared/timeline/entry.ts';
+import type { Apps } from '../../apps/apps.ts';
 import { agentConfig } from '../../base/agent-config.ts';
 import { Call } from '../../base/call.ts';
-import { VERSION } from '../../base/package.ts';
-import { mappedStack } from '../../runtimes/mapped-stack.ts';
-import type { Apps } from '../../apps/apps.ts';
 import type { Config } from '../../base/config.ts';
+import { VERSION } from '../../base/package.ts';
 import type { Pipeline } from '../../calls/pipeline.ts';
+import { mappedStack } from '../../runtimes/mapped-stack.ts';
 import type { Runtimes } from '../../runtimes/runtimes.ts';
-import type { Vault } from '../../vault/vault.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
+import type { Vault } from '../../vault/vault.ts';
 import { CONGESTED_RETRY_MS, DEVELOPER, type Channel, type Viewer } from './viewer.ts';
 
 interface Services {
@@ -78,7 +78,7 @@ export const coreChannel: Channel<Services> = (viewer, services) => {
   const { timeline, apps, vault, config, runtimes, pipeline } = services;
   viewer.push('hello', {
     version: VERSION,
-    runId: viewer.runId,
+    engineId: viewer.engineId,
     agentConfig: JSON.stringify(agentConfig(config.env, config.home), null, 2),
   });
   viewer.mirror('apps', apps, 'changed', () => vault.redactData(apps.list().map((app) => app.summary())));

@@ -7,14 +7,14 @@ import { Viewer } from './viewer.ts';
 
 /** The WebSocket side of the dashboard. */
 export class Dashboard {
-  readonly #runId = randomUUID();
+  readonly #engineId = randomUUID();
   readonly #sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_BODY_BYTES });
 
   constructor(private readonly channels: ((viewer: Viewer) => void)[]) {}
 
   accept(request: IncomingMessage, socket: Duplex, head: Buffer): void {
     this.#sockets.handleUpgrade(request, socket, head, (webSocket) => {
-      const viewer = new Viewer(webSocket, this.#runId);
+      const viewer = new Viewer(webSocket, this.#engineId);
       for (const channel of this.channels) channel(viewer);
     });
   }

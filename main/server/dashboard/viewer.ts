@@ -31,7 +31,7 @@ export class Viewer {
 
   constructor(
     private readonly socket: WebSocket,
-    readonly runId: string,
+    readonly engineId: string,
   ) {
     socket.setMaxListeners(0);
     const answer = createResponder(

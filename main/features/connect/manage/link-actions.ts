@@ -1,10 +1,10 @@
 import { Action } from '../../../apps/action.ts';
 import { ToolError } from '../../../base/errors.ts';
+import { isToolError } from '../../../base/expected-errors.ts';
 import { ignoring } from '../../../base/faults.ts';
 import { quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import { need } from '../../../devices/device.ts';
-import { isRefused } from '../../../devices/expected.ts';
 import { untilRendered } from '../app-lines.ts';
 import { untilAttached, untilShown } from './attaching.ts';
 import { appIdOf, required, type DeviceAction } from './request.ts';
@@ -33,7 +33,7 @@ export const linkActions = {
     const port = link ? devServerPort(link) : undefined;
     const metro = port === undefined ? undefined : (await metros.connect(port, call, 'keep'))?.metro;
     // The device may reach the port without a tunnel, as it does when something on it listens there already.
-    if (port) await device.ports?.reverse(port, call).catch(ignoring(isRefused));
+    if (port) await device.ports?.reverse(port, call).catch(ignoring(isToolError));
 
     const action =
       app.runtime?.state === 'connected' ? await Action.begin(app, { vault }, call, { lenient: true }) : undefined;

@@ -19,7 +19,7 @@ const ORIENTATIONS = {
 type DeviceAction = z.input<typeof manageDevice.input>['action'];
 
 const manage = (run: FlowRun, action: DeviceAction, args: { appId?: string; value?: string; url?: string }) =>
-  run.target.invokeTool(manageDevice, { action, ...args });
+  run.target.invoke(manageDevice, { action, ...args });
 
 const onApp = (action: DeviceAction) =>
   defineCommand({
@@ -54,7 +54,7 @@ const launchApp = defineCommand({
     const url = interpolate(run.flow.url, run.variables) ?? (/^https?:/.test(id ?? '') ? id : undefined);
     if (target.platform === 'web' || !target.app.device) {
       if (input.clearState) await manage(run, 'clear_data', {});
-      return void (await (url ? manage(run, 'open_url', { url }) : target.invokeTool(reloadApp, {})));
+      return void (await (url ? manage(run, 'open_url', { url }) : target.invoke(reloadApp, {})));
     }
     const isAttached = () =>
       target.app.can('debugger') !== undefined && (!id || target.app.runtime?.identity.appName === id);
@@ -67,7 +67,7 @@ const launchApp = defineCommand({
     const isUntouched = reloadsInstead && !input.clearState && !Object.keys(input.permissions).length;
     const screen = isUntouched ? await target.tryLook() : undefined;
     if (screen?.source !== 'runtime') await manage(run, 'launch', { appId: id });
-    if (run.watchesStart && (input.stopApp || input.clearState) && isAttached()) await target.invokeTool(reloadApp, {});
+    if (run.watchesStart && (input.stopApp || input.clearState) && isAttached()) await target.invoke(reloadApp, {});
     if (note) run.outputs.push(`note ${note}`);
   },
 });

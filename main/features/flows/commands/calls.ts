@@ -26,7 +26,7 @@ const call = defineCommand({
   isTyped: (path) => path[0] === 'args' && path.length > 2,
   async run({ tool, args, expect, saveAs }, run) {
     refuseFlowRunner(run.context.registry.unwrap({ tool, args }).tool);
-    const result = await run.target.invoke(tool, args);
+    const { text: result } = await run.target.invoke(run.context.registry.get(tool), args);
     const missing = expect.find((part) => !result.includes(part));
     if (missing)
       throw new ToolError(

@@ -4,6 +4,7 @@ import { matches as matchesRule } from '../../../../shared/network/match.ts';
 import { checkMock } from '../../network/mock-spec.ts';
 import { logText } from '../../../timeline/log-lines.ts';
 import { hasCode, messageOf, ToolError } from '../../../base/errors.ts';
+import { jsonOrText } from '../../../base/parse-json.ts';
 import { cut, plural, quote } from '../../../base/text.ts';
 import { isRecord } from '../../../calls/arguments.ts';
 import { reduxGetState } from '../../stores/tools/stores.ts';
@@ -48,15 +49,6 @@ function isSame(actual: unknown, expected: unknown, isPart: boolean): boolean {
   return (typeof actual === 'string' ? actual : JSON.stringify(actual)) === expected;
 }
 
-function parsed(text = ''): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    // A body that is not JSON is compared as text.
-    return text;
-  }
-}
-
 const assertRequest = defineCommand({
   short: 'url',
   input: options({
@@ -80,7 +72,7 @@ const assertRequest = defineCommand({
           (body === undefined ||
             (typeof body === 'string'
               ? holds(request.requestBody?.text, body)
-              : isSame(parsed(request.requestBody?.text), body, true))),
+              : isSame(jsonOrText(request.requestBody?.text ?? ''), body, true))),
       );
     await target.until(() => matching().length >= (count ?? 1) && (!status || sentTo().every(hasEnded)), timeoutMs);
     const found = matching().length;
@@ -115,7 +107,7 @@ const assertState = defineCommand({
     let missing: string | undefined;
     const isMet = await run.target.until(async () => {
       try {
-        const { data } = await run.target.invokeTool(reduxGetState, { path, store, maxResultLength: MAX_STATE_CHARS });
+        const { data } = await run.target.invoke(reduxGetState, { path, store, maxResultLength: MAX_STATE_CHARS });
         // A flow has no other way to write `undefined` than as a word.
         [actual, missing] = [data?.value === undefined ? 'undefined' : data.value, undefined];
       } catch (error) {

@@ -61,18 +61,18 @@ const tapping = (how: { duration?: number; count?: number }) =>
         : screen.space.toPixels(element?.touchAt ?? { x: 0, y: 0 });
       // Only a control that is enabled must answer: flows tap plain text to close a keyboard, and disabled buttons to test them.
       const mustAnswer = element && !input.point && isControl(element) && !element.disabled;
-      await target.invokeTool(
+      await target.invoke(
         tap,
         { ...(mustAnswer ? { ref: element.ref } : at), ...how },
         mustAnswer ? NO_EFFECT : UNANSWERED,
       );
-      for (let round = 1; round < input.repeat; round++) await target.invokeTool(tap, { ...at, ...how }, UNANSWERED);
+      for (let round = 1; round < input.repeat; round++) await target.invoke(tap, { ...at, ...how }, UNANSWERED);
       return element?.disabled ? 'it is disabled' : undefined;
     },
   });
 
 const drag = (target: Target, from: Point, to: Point, durationMs: number) =>
-  target.invokeTool(swipeTool, { startX: from.x, startY: from.y, endX: to.x, endY: to.y, durationMs }, NO_EFFECT);
+  target.invoke(swipeTool, { startX: from.x, startY: from.y, endX: to.x, endY: to.y, durationMs }, NO_EFFECT);
 
 async function stroke(
   target: Target,

@@ -4,14 +4,14 @@ import { TYPING_COMMANDS } from './typing.ts';
 /** A flow run on a device that does not say which field has the focus, as iOS with no runtime. */
 function runOn(field, { isListed = true } = {}) {
   const look = () => ({ source: 'accessibility', elements: isListed ? [{ kind: 'input', ref: 'e1', ...field }] : [] });
-  const invokeTool = (tool, { key }) => {
+  const invoke = (tool, { key }) => {
     expect([tool.name, key]).toEqual(['press_key', 'DEL']);
     const hadEffect = isListed && field.value !== '';
     field.value = field.value.slice(0, -1);
     field.presses = (field.presses ?? 0) + 1;
     return { data: { hadEffect, evidence: { after: look() } } };
   };
-  return { target: { look, invokeTool, until: (check) => check() } };
+  return { target: { look, invoke, until: (check) => check() } };
 }
 
 const erase = (charactersToErase, run) => TYPING_COMMANDS.eraseText.run({ charactersToErase }, run);

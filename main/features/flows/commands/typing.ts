@@ -38,7 +38,7 @@ async function type(run: FlowRun, what: { text: string } | { secret: string }): 
   // A saved flow holds a secret of its `env` as a marker.
   const secret = 'text' in what ? secretIn(what.text) : what.secret;
   // A field may rewrite or cap what is typed, and the flow's next assertion is the judge of that.
-  const { data } = await run.target.invokeTool(inputText, { ref, ...(secret ? { secret } : what) }, [
+  const { data } = await run.target.invoke(inputText, { ref, ...(secret ? { secret } : what) }, [
     'text_differs',
     'text_truncated',
   ]);
@@ -50,7 +50,7 @@ async function type(run: FlowRun, what: { text: string } | { secret: string }): 
 /** Presses Delete `count` times, or until it is seen to change nothing on a screen whose fields can be read. */
 async function pressDelete({ target }: FlowRun, count: number): Promise<void> {
   for (let erased = 0; erased < count; erased++) {
-    const { data } = await target.invokeTool(pressKey, { key: 'DEL' });
+    const { data } = await target.invoke(pressKey, { key: 'DEL' });
     if (!data?.hadEffect && data?.evidence?.after?.elements.some(({ value }) => value !== undefined)) return;
   }
 }
@@ -95,7 +95,7 @@ export const TYPING_COMMANDS = {
       if (!charactersToErase || !characters.length) return;
       const kept = characters.slice(0, Math.max(0, characters.length - charactersToErase)).join('');
       if (kept && isMasked) return pressDelete(run, charactersToErase);
-      await run.target.invokeTool(inputText, { ref, text: kept, replace: true }, ['text_differs']);
+      await run.target.invoke(inputText, { ref, text: kept, replace: true }, ['text_differs']);
     },
   }),
   copyTextFrom: defineCommand({
@@ -125,14 +125,14 @@ export const TYPING_COMMANDS = {
         .toLowerCase()
         .pipe(z.enum(Object.keys(MAESTRO_KEYS), `must be one of ${Object.keys(MAESTRO_KEYS).join(', ')}`)),
     }),
-    run: async ({ key }, { target }) => void (await target.invokeTool(pressKey, { key: MAESTRO_KEYS[key] ?? key })),
+    run: async ({ key }, { target }) => void (await target.invoke(pressKey, { key: MAESTRO_KEYS[key] ?? key })),
   }),
   back: defineCommand({
     input: options({}),
-    run: async (_input, { target }) => void (await target.invokeTool(pressKey, { key: 'BACK' })),
+    run: async (_input, { target }) => void (await target.invoke(pressKey, { key: 'BACK' })),
   }),
   hideKeyboard: defineCommand({
     input: options({}),
-    run: async (_input, { target }) => void (await target.invokeTool(dismissKeyboard, {})),
+    run: async (_input, { target }) => void (await target.invoke(dismissKeyboard, {})),
   }),
 };

@@ -1,5 +1,6 @@
 import type { Fault, Trial } from '../../../../shared/dashboard/flows.ts';
 import type { Entry } from '../../../../shared/timeline/entry.ts';
+import { parseJson } from '../../../base/parse-json.ts';
 import { logText } from '../../../timeline/log-lines.ts';
 import type { ToolContext } from '../services.ts';
 import { ownFrame } from '../../../timeline/logs.ts';
@@ -44,13 +45,10 @@ export const errorKind = ({ message }: Entry<'log'>): string => message.slice(0,
 
 /** The same answer with nothing in its lists, or else with no fields at all. */
 function emptied(text = ''): string {
-  try {
-    const noLists = JSON.stringify(JSON.parse(text), (_key, value: unknown) => (Array.isArray(value) ? [] : value));
-    return noLists === JSON.stringify(JSON.parse(text)) && !noLists.startsWith('[') ? '{}' : noLists;
-  } catch {
-    // What is not JSON is simply empty.
-    return '';
-  }
+  const answer = parseJson(text);
+  if (answer === undefined) return '';
+  const noLists = JSON.stringify(answer, (_key, value: unknown) => (Array.isArray(value) ? [] : value));
+  return noLists === JSON.stringify(answer) && !noLists.startsWith('[') ? '{}' : noLists;
 }
 
 function faultRule(fault: Fault, request: Entry<'request'>, { rules }: Baseline, slowMs: number): MockRule {

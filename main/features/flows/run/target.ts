@@ -59,7 +59,7 @@ export class Target {
   }
 
   /** Calls a tool on this app, and throws its failure unless its code is tolerated. A tool that threw gives no data. */
-  async invokeTool<Schema extends z.ZodObject, Data>(
+  async invoke<Schema extends z.ZodObject, Data>(
     tool: Tool<Schema, Data>,
     args: z.input<Schema>,
     tolerated: readonly ErrorCode[] = [],
@@ -73,11 +73,6 @@ export class Target {
     if (tool.effect !== 'read') [this.lastActionSeq, this.lastActionAt] = [afterSeq, performance.now()];
     if (!error || tolerated.includes(error.code)) return { data, text };
     throw new ToolError(error.code, error.message, { hint: error.hint ?? 'Read the screen below.' });
-  }
-
-  /** Calls a tool that a flow names. */
-  async invoke(name: string, args: Record<string, unknown> = {}, tolerated: ErrorCode[] = []): Promise<string> {
-    return (await this.invokeTool(this.context.registry.get(name), args, tolerated)).text;
   }
 
   look(): Promise<Screen> {

@@ -1,14 +1,14 @@
 import type { Entry } from '../../../../shared/timeline/entry.ts';
+import type { App } from '../../../apps/app.ts';
+import type { Apps } from '../../../apps/apps.ts';
 import { Call } from '../../../base/call.ts';
+import { isToolError } from '../../../base/expected-errors.ts';
 import { ignoring } from '../../../base/faults.ts';
 import { cut } from '../../../base/text.ts';
 import { need } from '../../../devices/device.ts';
-import { isToolError } from '../../../runtimes/expected-errors.ts';
 import type { Runtime } from '../../../runtimes/runtime.ts';
-import type { Vault } from '../../../vault/vault.ts';
-import type { App } from '../../../apps/app.ts';
-import type { Apps } from '../../../apps/apps.ts';
 import { logText } from '../../../timeline/log-lines.ts';
+import type { Vault } from '../../../vault/vault.ts';
 import { parseLogcat } from './logcat.ts';
 import { isFatal, type NativeEvent } from './native-event.ts';
 import { parseOsLog } from './os-log.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { NativeLogKind, NativeLogLevel } from '../../../../shared/timeline/log.ts';
-import { parseJson } from '../../../runtimes/parse-json.ts';
+import { parseJson } from '../../../base/parse-json.ts';
 import { isFatal, mentions, type NativeEvent, type NativeSubject } from './native-event.ts';
 
 const record = z.object({

@@ -6,6 +6,8 @@ import { defineTool } from '../services.ts';
 import type { StoredImage } from '../../../imaging/images.ts';
 import { toResultImage } from './screenshot.ts';
 
+type Outcome = { cleared: number } | { found: StoredImage[]; shown?: StoredImage };
+
 function describe({ id, source, device, picture, time, group }: StoredImage): string {
   const frame = group ? `  ${group.id} frame ${group.frame}` : '';
   return `${id} ${source}  ${device}  ${picture.width}x${picture.height}  ${Math.round((Date.now() - time) / 1000)} s ago${frame}`;
@@ -25,13 +27,13 @@ export const getImages = defineTool({
     source: z.string().optional().describe('Only those taken by this tool'),
     clear: z.boolean().optional().describe('Hide those taken so far from your lists'),
   }),
-  run({ list, id, groupId, frameIndex, last, source, clear }, { images, timeline, caller }) {
+  run({ list, id, groupId, frameIndex, last, source, clear }, { images, timeline, caller }): Outcome {
     if (frameIndex !== undefined && !groupId)
       throw badArguments('frameIndex counts within a burst.', 'Give its groupId too.');
     const unseen = images.all.filter(({ seq }) => seq > timeline.cursor(caller, 'image'));
     if (clear) {
       timeline.moveCursor(caller, 'image', '', images.all.at(-1)?.seq ?? 0);
-      return `Cleared ${plural(unseen.length, 'image')}.`;
+      return { cleared: unseen.length };
     }
     const tool = source?.replace(/^(ios|android|ocr)_(?=screenshot)/, '');
     const found = ((id ?? groupId) ? images.all : unseen)
@@ -52,10 +54,14 @@ export const getImages = defineTool({
           hint: 'get_images with no arguments lists them.',
         },
       );
-    const shows = first && !list && (id ?? frameIndex) !== undefined;
+    return { found, shown: !list && (id ?? frameIndex) !== undefined ? first : undefined };
+  },
+  present(result) {
+    if ('cleared' in result) return `Cleared ${plural(result.cleared, 'image')}.`;
+    const { found, shown } = result;
     return {
       text: found.map(describe).join('\n') || 'No images.',
-      images: shows ? [toResultImage(first.picture)] : [],
+      images: shown ? [toResultImage(shown.picture)] : [],
     };
   },
 });

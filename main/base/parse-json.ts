@@ -7,3 +7,9 @@ export function parseJson(text: string): unknown {
     throw error;
   }
 }
+
+/** The value that a text holds as JSON, or else the text itself. */
+export function jsonOrText(text: string): unknown {
+  const value = parseJson(text);
+  return value === undefined ? text : value;
+}
