@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { SecretSummary } from '../../shared/network/secret.ts';
+import { markerOf, type SecretSummary } from '../../shared/network/secret.ts';
 import { ToolError } from '../base/errors.ts';
 import { redactData } from './data.ts';
 import { findCredentials, judge, MAX_SECRET_CHARS, type Finding, type Setting } from './find.ts';
@@ -29,9 +29,11 @@ export class Vault extends EventEmitter<{ changed: [] }> {
     this.#store.name(handle, value, 'developer').sealed = handle.startsWith('appglass-') ? 'own' : undefined;
   }
 
-  /** Takes in what is about to be typed into a password field or prompt. */
-  learnPassword(value: string, place = 'password field'): void {
-    if (value) this.#store.learn({ name: 'password', value, everywhere: true }, { place }, 'typed');
+  /** Takes in what is typed into a password field or prompt, and returns what to show or record in its place. */
+  learnPassword(value: string, place = 'password field'): string {
+    if (!value) return value;
+    const { handle } = this.#store.learn({ name: 'password', value, everywhere: true }, { place }, 'typed');
+    return this.enabled ? markerOf(handle) : value;
   }
 
   /** Takes in a value read out of an app, and returns its handle. One that traffic has already tied to an origin gains no other. */
