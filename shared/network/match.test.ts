@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isDevTraffic, matches, operationOf } from './match.ts';
+import { isDevTraffic, matches } from './match.ts';
 
 test.for([
   ['ORDERS/7', true],
@@ -27,13 +27,6 @@ test('a rule matches only when its method, operation and URL all do', () => {
   expect(matches({ method: 'GET', operation: 'SaveBasket' }, request)).toBe(false);
   expect(matches({ operation: 'Save' }, request)).toBe(false);
   expect(matches({ operation: 'SaveBasket', url: '/orders' }, request)).toBe(false);
-});
-
-test('operations are read from batches, URLs and bare queries, and not from searches', () => {
-  expect(operationOf('/gql', '[{"operationName":"A"},{"query":"mutation B($id: ID) { b }"}]')).toBe('A,B');
-  expect(operationOf('/gql?query=query+Feed%7Bid%7D')).toBe('Feed');
-  expect(operationOf('/gql', 'query Bare { id }')).toBe('Bare');
-  expect(operationOf('/search?query=100%', '{"query":"red query shoes"}')).toBeUndefined();
 });
 
 test("Metro's traffic is hidden under any host name, but not an API route on its port", () => {

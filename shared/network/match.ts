@@ -9,7 +9,6 @@ export interface RequestLine {
 
 /** Bounds the work of a regular expression on the app's thread. */
 const MAX_MATCHED_CHARS = 2048;
-const MAX_OPERATION_BODY_CHARS = 200_000;
 const DEV_PATH =
   /^\/(symbolicate|hot|message|events|logs|status|onchange|reload|inspector|open-stack-frame|open-url|open-debugger|debugger-proxy|assets|_expo|expo-dev-plugins|[^?]*\.(bundle|map))([/?]|$)/;
 const REACT_DEVTOOLS = /^ws:\/\/[^/]+:8097\/?$/;
@@ -44,29 +43,6 @@ export const matches = ({ url, method, operation }: MockSpec, request: RequestLi
   (!method || method === request.method) &&
   (!operation || (request.operation ?? '').toLowerCase().split(',').indexOf(operation.toLowerCase()) >= 0) &&
   (!url || matchesUrl(url, request));
-
-/** The GraphQL operation in a request; a batch gives its names joined by commas. */
-export function operationOf(url: string, body = ''): string | undefined {
-  const named = (query: unknown) =>
-    typeof query === 'string'
-      ? /(?:^|[\s}])(?:query|mutation|subscription)\s+(\w+)\s*[({@]/.exec(query)?.[1]
-      : undefined;
-  try {
-    const inUrl =
-      /[?&]operationName=(\w+)/.exec(url)?.[1] ??
-      named(decodeURIComponent(/[?&]query=([^&]+)/.exec(url)?.[1] ?? '').replace(/\+/g, ' '));
-    if (inUrl || body.length > MAX_OPERATION_BODY_CHARS) return inUrl;
-    if (!/"(operationName|query)"/.test(body)) return /^\s*(query|mutation)\s/.test(body) ? named(body) : undefined;
-    const operations = ([] as { operationName?: unknown; query?: unknown }[]).concat(JSON.parse(body) as object);
-    const names = operations.map(({ operationName: name, query }) =>
-      typeof name === 'string' && /^\w+$/.test(name) ? name : named(query),
-    );
-    return names.filter(Boolean).join(',') || undefined;
-  } catch {
-    // Not GraphQL after all.
-    return undefined;
-  }
-}
 
 /** Metro's own traffic. A device reaches Metro under another host name, and Expo serves the app's API routes from the same port. */
 export function isDevTraffic(url: string, devPorts: string[]): boolean {

@@ -1,5 +1,5 @@
 import { MAX_BODY_BYTES, MAX_FRAME_CHARS } from '../../../shared/network/content.ts';
-import { operationOf } from '../../../shared/network/match.ts';
+import { namesOf, operationsOf } from '../../../shared/network/graphql.ts';
 import type { RawBody, RequestNews } from '../../../shared/probe/network.ts';
 import type { Entry, RunStamp } from '../../../shared/timeline/entry.ts';
 import type { RequestEvent, SocketFrame } from '../../../shared/timeline/request.ts';
@@ -159,7 +159,7 @@ export class RequestRecord {
         ...plain,
         url,
         finalUrl,
-        operation: news.operation ?? (url || sentBody ? operationOf(this.#sent.url, sentBody?.text) : undefined),
+        operation: news.operation ?? (url || sentBody ? namesOf(operationsOf(this.#sent)) : undefined),
         requestHeaders: (wireHeaders ?? news.requestHeaders) && { ...this.#wireHeaders, ...this.#sent.requestHeaders },
         requestBody: sentBody,
         responseBody: responseBody && decodeBody(responseBody, this.#responseHeaders),

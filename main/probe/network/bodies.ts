@@ -1,6 +1,6 @@
 import { isMediaType, isTextType, MAX_BODY_BYTES } from '../../../shared/network/content.ts';
 import type { RawBody } from '../../../shared/probe/network.ts';
-import type { FormPart } from '../../../shared/timeline/request.ts';
+import type { Body, FormPart } from '../../../shared/timeline/request.ts';
 import { peek } from '../peek.ts';
 
 const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
@@ -73,8 +73,12 @@ interface AnyForm {
   append?: unknown;
 }
 
+const isForm = (body: AnyForm) => Boolean(body.getParts ?? (body.append && body.entries));
+const isSearchParams = (body: unknown): body is URLSearchParams =>
+  typeof URLSearchParams === 'function' && body instanceof URLSearchParams;
+
 /** React Native's forms have parts; a browser's and Expo's have only an iterator. */
-function formBody(form: AnyForm): RawBody {
+function formBody(form: AnyForm, maxFieldChars = MAX_FIELD_CHARS): RawBody {
   const entries =
     form._parts ??
     form.getParts?.().map((part): [string, unknown] => [part.fieldName, part.string ?? part]) ??
@@ -82,12 +86,19 @@ function formBody(form: AnyForm): RawBody {
   const parts = entries.slice(0, MAX_FORM_PARTS).map(([name, value]): FormPart => {
     if (typeof value !== 'object' || !value || Array.isArray(value)) {
       const text = String(value);
-      return text.length > MAX_FIELD_CHARS ? { name, bytes: text.length } : { name, value: text };
+      return text.length > maxFieldChars ? { name, bytes: text.length } : { name, value: text };
     }
     const file = value as { name?: string; uri?: string; type?: string; size?: number };
     return { name, fileName: file.name ?? file.uri?.slice(0, 200) ?? 'blob', contentType: file.type, bytes: file.size };
   });
   return { parts, truncated: entries.length > parts.length };
+}
+
+/** The text or the fields of a request's body, uncut, where they can be had at once. */
+export function wholeBody(body: unknown, maxChars: number): Body | undefined {
+  const text = isSearchParams(body) ? body.toString() : body;
+  if (typeof text === 'string') return text.length > maxChars ? undefined : { text };
+  return body && isForm(body) ? formBody(body, maxChars) : undefined;
 }
 
 /** Describes any value that can be a body, without consuming it. `done` runs at once for all but a blob. */
@@ -98,10 +109,9 @@ export function readBody(body: unknown, contentType: string | undefined, done: (
   if (body instanceof ArrayBuffer) return done(bytesBody(new Uint8Array(body), contentType));
   if (ArrayBuffer.isView(body))
     return done(bytesBody(new Uint8Array(body.buffer, body.byteOffset, body.byteLength), contentType));
-  if (typeof URLSearchParams === 'function' && body instanceof URLSearchParams)
+  if (isSearchParams(body))
     return done({ ...textBody(body.toString()), contentType: 'application/x-www-form-urlencoded' });
-  const form = body as AnyForm;
-  if (form.getParts || (form.append && form.entries)) return done(formBody(form));
+  if (isForm(body)) return done(formBody(body));
   done({ note: 'a stream or file, which only the app can read' });
 }
 

@@ -1,10 +1,11 @@
 import { isStreamType, MAX_BODY_BYTES } from '../../../shared/network/content.ts';
-import { isDevTraffic, operationOf } from '../../../shared/network/match.ts';
+import { namesOf, operationsOf } from '../../../shared/network/graphql.ts';
+import { isDevTraffic } from '../../../shared/network/match.ts';
 import { NETWORK_TOPIC, type NetworkReport, type RawBody, type RequestNews } from '../../../shared/probe/network.ts';
 import { now, uptimeMs } from '../builtins.ts';
 import type { ProbeContext } from '../context.ts';
 import { quietly } from '../quietly.ts';
-import { readBody } from './bodies.ts';
+import { readBody, wholeBody } from './bodies.ts';
 import type { Plan, Rules } from './rules.ts';
 
 export interface Outgoing {
@@ -16,6 +17,8 @@ export interface Outgoing {
 
 const MAX_HELD_REPORTS = 1000;
 const SHORT_BODY_BYTES = 64 * 1024;
+/** With no rule to match, the engine names the operation of a longer body, off the app's thread. */
+const MAX_UNMOCKED_CHARS = 200_000;
 
 export function errorText(error: unknown): string {
   const { name, message } = (error ?? {}) as Partial<Error>;
@@ -164,8 +167,10 @@ export class Traffic {
     if (upper) return this.takeOver(upper, request, layer);
     const exchange = this.create(url);
     if (!exchange) return undefined;
-    const operation = operationOf(url, typeof body === 'string' ? body : undefined);
-    const plan = (exchange.plan = this.rules.plan({ method, url, operation }));
+    const requestBody = quietly(() => wholeBody(body, this.rules.signature ? Infinity : MAX_UNMOCKED_CHARS));
+    const operations = operationsOf({ url, requestBody });
+    const operation = namesOf(operations);
+    const plan = (exchange.plan = this.rules.plan({ method, url, operation, operations }));
     const { sentBy } = this;
     this.sentBy = undefined;
     this.describe(exchange, request, {

@@ -1,3 +1,4 @@
+import type { Operation } from '../../../shared/network/graphql.ts';
 import { matches, type RequestLine } from '../../../shared/network/match.ts';
 import type { MockSpec } from '../../../shared/network/mock.ts';
 import { isContainer, keysAt } from '../../../shared/network/path.ts';
@@ -60,7 +61,7 @@ export class Rules {
   }
 
   /** Counts as a hit of the rule that it uses. */
-  plan(request: RequestLine): Plan | undefined {
+  plan(request: RequestLine & { operations: Operation[] }): Plan | undefined {
     const { rules, condition } = this.settings;
     const rule = rules.find(
       ({ key, spec }) => (this.hits[key] ?? 0) < (spec.times ?? Infinity) && matches(spec, request),
