@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { writeFileSync } from 'atomically';
 import type { EngineFile } from '../../shared/engine-file.ts';
 import { hasCode, ToolError } from './errors.ts';
+import { writeWhole, type Content } from './whole-file.ts';
 
 export interface Tokens {
   agent: string;
@@ -15,10 +15,9 @@ const TOKENS_FILE = 'tokens.json';
 const TOKENS_VERSION = 1;
 
 /** Writes a file that only this user can read, whole or not at all. */
-export function writePrivate(file: string, content: string | Uint8Array): void {
+export function writePrivate(file: string, content: Content): void {
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  // It tries again while Windows's virus scanner or indexer has the file locked.
-  writeFileSync(file, content, { mode: 0o600, fsync: false });
+  writeWhole(file, content, { isPrivate: true });
 }
 
 /** A file of ours, or undefined when it is missing or damaged. */
