@@ -84,7 +84,6 @@ export type ErrorCode =
   | 'not_moved'
   | 'not_rendered'
   | 'not_rotated'
-  | 'not_saved'
   | 'not_sent'
   | 'not_shown'
   | 'not_true'
@@ -136,7 +135,6 @@ export type ErrorCode =
   | 'unknown_tool'
   | 'unsupported'
   | 'vm_error'
-  | 'write_failed'
   | 'writes_undecided'
   | 'wrong_origin'
   | 'yielded';

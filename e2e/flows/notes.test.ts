@@ -164,6 +164,9 @@ onFlowComplete: [tapOn: {id: taps}]
     await mcp.call('tap', { testID: 'dark' });
     expect((await failureOf(run())).text).toMatch(/matches \d+\.\d+% of its baseline, and 95% is needed/);
     expect(existsSync(folder.at('shots/widgets.diff.png'))).toBe(true);
+    const take = (name) => mcp.call('run_flow', { yaml: `- takeScreenshot: '${folder.at(name)}'` });
+    await take('row');
+    expect((await failureOf(take('shots/widgets'))).text).toContain('exists, and was left as it is');
   });
 });
 

@@ -65,6 +65,14 @@ test('rules are saved to the project and loaded again, and version 1 still opens
   await mcp.call('network_mock', { action: 'add', url: '/session', body: [{ token: 'made-up-tok-12' }] });
   for (const action of ['save', 'load'])
     expect(await mcp.call('network_mock', { action })).toMatch(/note m\d+: the file has \[secret:…\]/);
+  const saved = path.join(app.project.folder, '.appglass', 'mocks.json');
+  const edited = readFileSync(saved, 'utf8').replace('500', '503');
+  writeFileSync(saved, edited);
+  await expect(mcp.call('network_mock', { action: 'save' })).rejects.toMatchObject({ code: 'exists' });
+  expect(readFileSync(saved, 'utf8')).toBe(edited);
+  expect(await mcp.call('network_mock', { action: 'save', overwrite: true })).toMatch(/^Saved 4 mocks/);
+  writeFileSync(saved, '{"version": 2, "mocks": []}');
+  await expect(mcp.call('network_mock', { action: 'save', overwrite: true })).rejects.toThrow('left alone');
   copyFileSync(packagePath('package.json'), path.join(app.project.folder, 'other.json'));
   await expect(mcp.call('network_mock', { action: 'save', path: 'other.json' })).rejects.toThrow('left alone');
 });

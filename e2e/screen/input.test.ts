@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import sharp from 'sharp';
 import { describe, expect } from 'vitest';
@@ -199,6 +199,11 @@ describe('pictures', () => {
     expect(data.filter(isMagenta).length).toBeGreaterThan(1000);
     await expect.poll(() => mcp.call('android_screenshot')).toMatch(/\ne\d+ button "Paint".* \(\d+,\d+\)/);
     expect(await mcp.call('screenshot')).not.toContain('Paint');
+    expect(await mcp.call('screenshot', { outputPath })).toContain('saved to');
+    const edited = await sharp(readFileSync(outputPath)).flip().png().toBuffer();
+    writeFileSync(outputPath, edited);
+    await expect(mcp.call('screenshot', { outputPath })).rejects.toMatchObject(failure('exists'));
+    expect(readFileSync(outputPath).equals(edited)).toBe(true);
     await expect(mcp.call('screenshot', { outputPath: 'index.js' })).rejects.toMatchObject(failure('bad_arguments'));
   });
 

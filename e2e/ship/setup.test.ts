@@ -1,11 +1,23 @@
-import { lstatSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync, existsSync } from 'node:fs';
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+  existsSync,
+} from 'node:fs';
 import path from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { test as base, expect } from 'vitest';
-import { CLI, runCli } from '../support/cli.ts';
+import { addChecksum } from '../../main/base/checksum.ts';
+import { packagePath } from '../../main/base/package.ts';
+import { CLI, runCli, runProgram } from '../support/cli.ts';
 import { isolatedEnv, startEngine } from '../support/engine.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -129,6 +141,47 @@ test.for([
   expect(await user.setup(client)).toMatchObject({ code: 1, stderr: expect.stringContaining(reason) });
   expect(readFileSync(user.at(file))).toEqual(Buffer.from(content));
 });
+
+const SKILL = '.cursor/skills/appglass/SKILL.md';
+
+test('the skill of an earlier release is replaced, and an edited one is kept', async ({ user }) => {
+  const shipped = readFileSync(packagePath('resources', 'skill', 'SKILL.md'), 'utf8');
+  for (const earlier of [
+    readFileSync(packagePath('e2e', 'fixtures', 'formats', 'skill-0.1.0.md')),
+    addChecksum('SKILL.md', Buffer.from('# An earlier skill\n'), 'markup'),
+  ]) {
+    user.write(SKILL, earlier);
+    expect((await user.setup('cursor')).stdout).toContain(`Updated ${user.at(SKILL)}`);
+    expect(user.read(SKILL)).toContain(shipped);
+  }
+  const edited = user.read(SKILL).replace('# Appglass', '# Appglass, our way');
+  user.write(SKILL, edited);
+  expect(await user.setup('cursor')).toMatchObject({ code: 0, stdout: expect.stringContaining('left as it is') });
+  expect(user.read(SKILL)).toBe(edited);
+});
+
+test('read-only settings are left untouched', async ({ user }) => {
+  user.write('.cursor/mcp.json', '{}');
+  chmodSync(user.at('.cursor/mcp.json'), 0o444);
+  expect(await user.setup('cursor')).toMatchObject({ code: 1, stderr: expect.stringMatching(/read-only.*--print/s) });
+  expect(user.read('.cursor/mcp.json')).toBe('{}');
+});
+
+test.skipIf(process.platform === 'win32')(
+  'settings that do not fit on the disk stay as they were',
+  async ({ user }) => {
+    const settings = JSON.stringify({ history: 'x'.repeat(5000) });
+    user.write('.cursor/mcp.json', settings);
+    // A limit on file size cuts a write short, as a disk that fills up does.
+    const limited = ['-c', 'ulimit -f 2; exec "$@"', 'sh', process.execPath, CLI, 'setup', 'cursor'];
+    expect(await runProgram('sh', limited, { env: user.env })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('Nothing was changed'),
+    });
+    expect(user.read('.cursor/mcp.json')).toBe(settings);
+    expect(readdirSync(user.at('.cursor'))).toEqual(['mcp.json']);
+  },
+);
 
 test('a project file holds no token and no path of this machine', async ({ user }) => {
   await user.setup('claude', '--project');

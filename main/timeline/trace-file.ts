@@ -1,20 +1,12 @@
-import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { parseTrace } from '../../shared/parse-trace.ts';
 import { TRACE_EXTENSION, type Trace } from '../../shared/trace.ts';
 import { hasCode, messageOf, ToolError } from '../base/errors.ts';
+import { saveBeside } from '../base/user-files.ts';
 
-export async function writeTraceFile(file: string, trace: Trace): Promise<void> {
-  try {
-    await mkdir(path.dirname(file), { recursive: true });
-    await writeFile(file, JSON.stringify(trace));
-  } catch (cause) {
-    throw new ToolError('write_failed', `Cannot write the trace ${file}: ${messageOf(cause)}`, {
-      hint: 'Choose a folder that you can write to.',
-      cause,
-    });
-  }
-}
+/** Returns the path that was written, which is another when a file that must stay has this one. */
+export const writeTraceFile = (file: string, trace: Trace): string => saveBeside(file, JSON.stringify(trace), 'json');
 
 export async function readTraceFile(file: string): Promise<Trace> {
   try {

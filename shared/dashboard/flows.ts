@@ -96,7 +96,8 @@ export type FlowMethods = {
   /** What save_flow would write, without a call on the timeline. */
   'flows.preview'(params: Record<string, unknown>): string;
   /** Writes the stretch of the timeline that a run covered. */
-  'flows.writeTrace'(params: { id: string; file: string }): void;
+  /** Gives the path that was written. */
+  'flows.writeTrace'(params: { id: string; file: string }): string;
 };
 
 export type FlowPushes = {

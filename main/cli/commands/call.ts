@@ -1,8 +1,8 @@
-import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { homeOf } from '../../base/config.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
+import { writePrivate } from '../../base/home.ts';
 import { EngineClient } from '../engine-client.ts';
 
 /** Every `appglass call` is the same caller, so that `clear_logs` holds for the next one. */
@@ -38,7 +38,7 @@ export function addCallCommand(program: Command): void {
         if (part.type === 'text') (index ? console.error : console.log)(part.text);
         if (part.type !== 'image') return;
         const file = path.join(home, `call-image-${index}.${part.mimeType.replace('image/', '')}`);
-        writeFileSync(file, Buffer.from(part.data, 'base64'));
+        writePrivate(file, Buffer.from(part.data, 'base64'));
         console.log(`image: ${file}`);
       });
     });

@@ -1,8 +1,8 @@
-import { writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { homeOf } from '../../base/config.ts';
 import { HANDSHAKE_FILE } from '../../base/handshake.ts';
+import { writeWhole } from '../../base/whole-file.ts';
 import { Bridge } from '../bridge.ts';
 
 export function addMcpCommand(program: Command): void {
@@ -23,6 +23,6 @@ export function addMcpCommand(program: Command): void {
       import('../../features/index.ts'),
       import('../../server/handshake.ts'),
     ]);
-    writeFileSync(HANDSHAKE_FILE, JSON.stringify(handshakeOf(new Registry(TOOLS))));
+    writeWhole(HANDSHAKE_FILE, JSON.stringify(handshakeOf(new Registry(TOOLS))));
   });
 }

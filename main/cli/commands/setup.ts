@@ -15,7 +15,8 @@ export function addSetupCommand(program: Command): void {
       const outcome = setUp(CLIENTS[name], options, process.env);
       if (typeof outcome === 'string') return console.log(outcome.trimEnd());
       if (options.json) return console.log(JSON.stringify(outcome));
-      for (const { file, changed } of outcome) console.log(`${changed ? 'Updated' : 'Already set up:'} ${file}`);
+      for (const { file, changed, kept } of outcome)
+        console.log(kept ?? `${changed ? 'Updated' : 'Already set up:'} ${file}`);
       if (outcome.some(({ changed }) => changed))
         console.log(`Restart ${CLIENTS[name].title}, then ask it to call get_apps.`);
     });

@@ -1,4 +1,6 @@
 import { XMLBuilder } from 'fast-xml-parser';
+import { mentionsChecksum } from '../../base/checksum.ts';
+import type { SaveRule } from '../../base/user-files.ts';
 
 export interface FlowResult {
   name: string;
@@ -9,6 +11,18 @@ export interface FlowResult {
   failure?: string;
   trace?: string;
 }
+
+/** Appglass 0.1.0 gave its reports no checksum. */
+const isEarlyReport = (text: string) =>
+  /^<\?xml [^>]*>\s*<testsuites name="appglass" /.test(text) && !mentionsChecksum(text);
+
+/** A CI server often reads the report as another user. */
+export const JUNIT_FILE: SaveRule = {
+  format: 'markup',
+  mayReplace: (existing) => isEarlyReport(existing.toString()),
+  isShared: true,
+  hint: "--junit takes the report's name, as in --junit results/junit.xml. Give another, or delete that file.",
+};
 
 /** XML 1.0 cannot hold most control characters, even escaped. */
 const clean = (text: string) => text.replace(/[^\t\n\r\P{Cc}]|[\uFFFE\uFFFF]|\p{Cs}/gu, '\uFFFD');

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
@@ -7,16 +7,17 @@ import type { FlowReport, StepReport } from '../../../shared/dashboard/flows.ts'
 import { TRACE_EXTENSION } from '../../../shared/trace.ts';
 import { Call } from '../../base/call.ts';
 import { readConfig } from '../../base/config.ts';
-import { ToolError } from '../../base/errors.ts';
+import { messageOf, ToolError } from '../../base/errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { findEngine } from '../../base/running-engine.ts';
 import { plural } from '../../base/text.ts';
+import { checkSavable, saveFile } from '../../base/user-files.ts';
 import { createEngine } from '../../engine.ts';
 import type { Flow } from '../../features/flows/format/flow.ts';
 import { DashboardClient } from '../../server/dashboard/client.ts';
 import { EngineClient, textOf } from '../engine-client.ts';
 import { interruptSignal } from '../interrupt.ts';
-import { toJUnit, type FlowResult } from './junit.ts';
+import { JUNIT_FILE, toJUnit, type FlowResult } from './junit.ts';
 import { loadSuite, variablesOf, type FlowOptions } from './suite.ts';
 
 const APP_WAIT_MS = 10_000;
@@ -89,7 +90,7 @@ class Session {
   }
 
   async run(flow: Flow, number: number): Promise<FlowResult> {
-    const { device, wait, updateBaselines, output } = this.options;
+    const { device, wait, updateBaselines } = this.options;
     const isOwn = (report: FlowReport) => report.callerId === this.#id && report.time >= began;
     const began = Date.now();
     let printed = 0;
@@ -117,13 +118,7 @@ class Session {
       .findLast(isOwn);
     if (report) print(report);
     console.log(text);
-    const trace =
-      errorCode && report && path.resolve(output, `${number}-${path.parse(flow.file).name}${TRACE_EXTENSION}`);
-    if (trace) {
-      mkdirSync(output, { recursive: true });
-      await this.watch.request('flows.writeTrace', { id: report.id, file: trace });
-      console.log(`trace: appglass open ${path.relative('', trace)}`);
-    }
+    const trace = errorCode && report && (await this.#writeTrace(report.id, `${number}-${path.parse(flow.file).name}`));
     console.log();
     return {
       name: flow.name,
@@ -133,6 +128,18 @@ class Session {
       failure: errorCode && text,
       trace,
     };
+  }
+
+  /** A trace that cannot be written does not keep the other flows from running. */
+  async #writeTrace(id: string, name: string): Promise<string | undefined> {
+    try {
+      const file = path.resolve(this.options.output, name + TRACE_EXTENSION);
+      const written = await this.watch.request('flows.writeTrace', { id, file });
+      console.log(`trace: appglass open ${path.relative('', written)}`);
+      return written;
+    } catch (error) {
+      return void console.error(`No trace was kept. ${messageOf(error)}`);
+    }
   }
 
   async #call(name: string, args: object): Promise<{ text: string; errorCode?: string }> {
@@ -156,6 +163,7 @@ class Session {
 
 /** True when every flow passed. */
 export async function runFlows(paths: string[], options: FlowOptions): Promise<boolean> {
+  if (options.junit) checkSavable(options.junit, JUNIT_FILE);
   const flows = loadSuite(paths, options);
   const interrupted = interruptSignal();
   await using engine = await openEngine();
@@ -166,10 +174,7 @@ export async function runFlows(paths: string[], options: FlowOptions): Promise<b
   await session.connect(flows);
   const results: FlowResult[] = [];
   for (const flow of flows) if (!interrupted.aborted) results.push(await session.run(flow, results.length + 1));
-  if (options.junit) {
-    mkdirSync(path.dirname(options.junit), { recursive: true });
-    writeFileSync(options.junit, toJUnit(results));
-  }
+  if (options.junit) saveFile(options.junit, toJUnit(results), JUNIT_FILE);
   const passed = results.filter(({ failure }) => !failure).length;
   console.log(`${passed} of ${plural(flows.length, 'flow')} passed`);
   return passed === flows.length;

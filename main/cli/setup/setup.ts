@@ -1,12 +1,13 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { bridgeCommand } from '../../base/agent-config.ts';
 import { homeOf } from '../../base/config.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
-import { packagePath } from '../../base/package.ts';
+import { saveFile } from '../../base/user-files.ts';
 import type { Client } from './clients.ts';
 import { withServer } from './entry.ts';
 import { json } from './json.ts';
+import { installSkill } from './skill.ts';
 import { toml } from './toml.ts';
 
 export interface SetupOptions {
@@ -14,25 +15,20 @@ export interface SetupOptions {
   print?: boolean;
 }
 
-interface Written {
+export interface Written {
   file: string;
   changed: boolean;
+  /** Why a file that is not as this version would write it was left so. */
+  kept?: string;
 }
 
-/** Replaces a file whole or not at all, keeping its permissions and any link to it. */
-function replaceFile(file: string, content: string): void {
-  const target = existsSync(file) ? realpathSync(file) : file;
-  mkdirSync(path.dirname(target), { recursive: true });
-  const draft = `${target}.${process.pid}.tmp`;
-  writeFileSync(draft, content, { mode: statSync(target, { throwIfNoEntry: false })?.mode });
-  renameSync(draft, target);
-}
-
-function update(file: string, edit: (text: string) => string): Written {
-  const before = existsSync(file) ? new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)) : '';
-  const after = edit(before);
-  if (after !== before) replaceFile(file, after);
-  return { file, changed: after !== before };
+function updateSettings(file: string, edit: (text: string) => string): Written {
+  const before = existsSync(file) ? readFileSync(file) : Buffer.alloc(0);
+  const text = new TextDecoder('utf-8', { fatal: true }).decode(before);
+  const edited = edit(text);
+  // A client that is running may save its settings meanwhile.
+  if (edited !== text) saveFile(file, edited, { mayReplace: (existing) => existing.equals(before), isShared: true });
+  return { file, changed: edited !== text };
 }
 
 /** With `print`, returns the text to add by hand and writes nothing. */
@@ -50,17 +46,15 @@ export function setUp(client: Client, { project, print }: SetupOptions, env: Nod
   const file = path.resolve(places.settings);
   let settings: Written;
   try {
-    settings = update(file, edit);
+    settings = updateSettings(file, edit);
   } catch (cause) {
+    const byHand = 'run this again, or add the entry that --print shows by hand.';
+    if (cause instanceof ToolError)
+      throw new ToolError('bad_settings', cause.message, { hint: `Put that right and ${byHand}`, cause });
     throw new ToolError('bad_settings', `${file} was left untouched: ${messageOf(cause)}.`, {
-      hint: 'Put that right, save the file as UTF-8 and run this again, or add the entry that --print shows by hand.',
+      hint: `Put that right, save the file as UTF-8 and ${byHand}`,
       cause,
     });
   }
-  return [
-    settings,
-    update(path.resolve(places.skills, 'appglass', 'SKILL.md'), () =>
-      readFileSync(packagePath('resources', 'skill', 'SKILL.md'), 'utf8'),
-    ),
-  ];
+  return [settings, installSkill(path.resolve(places.skills, 'appglass', 'SKILL.md'))];
 }

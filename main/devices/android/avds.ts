@@ -17,8 +17,8 @@ export async function listAvds(helpers: Helpers, call: Call): Promise<string[]> 
 export async function launchAvd(name: string, helpers: Helpers, home: string, booting: Call): Promise<void> {
   const [program, env] = await Promise.all([helpers.require('emulator'), helpers.childEnv()]);
   const logFile = path.join(home, 'emulators', `${name}.log`);
-  mkdirSync(path.dirname(logFile), { recursive: true });
-  const log = openSync(logFile, 'w');
+  mkdirSync(path.dirname(logFile), { recursive: true, mode: 0o700 });
+  const log = openSync(logFile, 'w', 0o600);
   const isHeadless = process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY;
   const child = spawn(program, ['-avd', name, ...(isHeadless ? ['-no-window'] : [])], {
     env,

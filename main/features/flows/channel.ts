@@ -42,6 +42,6 @@ export const channel: Channel<Services> = (viewer, services) => {
     const report = flowReports.get(id);
     if (report?.kind !== 'run')
       throw new ToolError('unknown_run', `There is no run ${id}.`, { hint: 'Run the flow again.' });
-    await traces.write(file, { afterSeq: report.afterSeq, title: report.title });
+    return traces.write(file, { afterSeq: report.afterSeq, title: report.title });
   });
 };

@@ -61,7 +61,7 @@ export class Traces {
     };
   }
 
-  async write(file: string, options?: TraceOptions): Promise<void> {
-    await writeTraceFile(file, await this.create(options));
+  async write(file: string, options?: TraceOptions): Promise<string> {
+    return writeTraceFile(file, await this.create(options));
   }
 }

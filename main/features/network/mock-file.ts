@@ -1,12 +1,11 @@
-import { existsSync } from 'node:fs';
-import { mkdir, readFile, stat } from 'node:fs/promises';
-import path from 'node:path';
-import { writeFile } from 'atomically';
+import { existsSync, statSync } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
 import { z } from 'zod';
 import type { MockRule } from '../../../shared/network/mock.ts';
 import { isContainer } from '../../../shared/network/path.ts';
 import { hasCode, messageOf, ToolError } from '../../base/errors.ts';
 import { cut, quote } from '../../base/text.ts';
+import { saveFile } from '../../base/user-files.ts';
 import type { Vault } from '../../vault/vault.ts';
 import { checkMock, numberOrNumeral, writtenMockFields, type MockInput } from './mock-spec.ts';
 
@@ -85,18 +84,22 @@ export async function loadMocks(file: string): Promise<(MockInput & { enabled?: 
   });
 }
 
-/** Replaces only a file that is itself a set of mocks. Credentials are written as their handles. */
-export async function saveMocks(file: string, rules: readonly MockRule[], vault: Vault): Promise<void> {
-  if (existsSync(file))
+/** Even `overwrite` replaces only a set of mocks that this version can read. Credentials are written as their handles. */
+export async function saveMocks(
+  file: string,
+  rules: readonly MockRule[],
+  vault: Vault,
+  { home, overwrite = false }: { home: string; overwrite?: boolean },
+): Promise<void> {
+  if (existsSync(file) && statSync(file).size)
     await loadMocks(file).catch((error: unknown) => {
       if (!hasCode(error, 'bad_file')) throw error;
       throw badFile(file, 'it exists and is not a set of mocks, so it was left alone.', 'Choose another path.');
     });
   const mocks = rules.map(({ spec, enabled }) => ({ ...spec, ...(!enabled && { enabled }) }));
-  try {
-    await mkdir(path.dirname(file), { recursive: true });
-    await writeFile(file, `${JSON.stringify({ version: VERSION, mocks: vault.redactData(mocks) }, null, 2)}\n`);
-  } catch (error) {
-    throw badFile(file, messageOf(error), 'Choose a path that can be written.');
-  }
+  saveFile(file, `${JSON.stringify({ version: VERSION, mocks: vault.redactData(mocks) }, null, 2)}\n`, {
+    home,
+    mayReplace: () => overwrite,
+    hint: 'Choose another path, or give overwrite: true to replace its rules and comments.',
+  });
 }

@@ -6,10 +6,9 @@ type Needs = Pick<Layers, 'config' | 'vault' | 'timeline' | 'apps'>;
 
 /** Requests, mocks, and credentials that can be used without being read. */
 export function createServices(needs: Needs) {
-  const { config, ...handed } = needs;
-  needs.vault.addFromEnvironment(config.env);
+  needs.vault.addFromEnvironment(needs.config.env);
   const network = new Network(needs.apps, needs.vault);
-  return { ...handed, network, mocks: network.mocks };
+  return { ...needs, network, mocks: network.mocks };
 }
 
 export type Services = ReturnType<typeof createServices>;

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import path from 'node:path';
+import { readFile } from 'node:fs/promises';
 import { ToolError } from '../../../base/errors.ts';
 import { resolveGiven } from '../../../base/paths.ts';
+import { removeOwnFile, saveBeside, saveFile } from '../../../base/user-files.ts';
 import { diffImages } from '../../../imaging/diff.ts';
 import { milliseconds, name, number } from '../format/fields.ts';
 import { selector, type Selector } from '../format/selector.ts';
@@ -16,15 +16,16 @@ const ANIMATION_WAIT_MS = 15_000;
 const DEFAULT_MATCH_PERCENT = 95;
 const BASELINE_WAIT_MS = 2000;
 
+const isLfsPointer = (file: Buffer) => file.toString('latin1', 0, 64).startsWith('version https://git-lfs');
+/** Updating baselines asks for them to be replaced. They get no checksum, so that no screenshot replaces one. */
+const BASELINE = {
+  mayReplace: (existing: Buffer) => existing.toString('latin1', 1, 4) === 'PNG' || isLfsPointer(existing),
+};
+
 const asPng = (file: string) => (/\.png$/i.test(file) ? file : `${file}.png`);
 
 async function picture({ target, context }: FlowRun, cropOn?: Selector) {
   return grab(target.app, context.call, cropOn && (await target.need(cropOn)).element.frame);
-}
-
-async function save(file: string, png: Uint8Array): Promise<void> {
-  await mkdir(path.dirname(file), { recursive: true });
-  await writeFile(file, png);
 }
 
 async function untilStill(run: FlowRun, timeoutMs: number): Promise<boolean | undefined> {
@@ -48,11 +49,11 @@ const assertScreenshot = defineCommand({
     const file =
       [beside, resolveGiven(asPng(given), run.context.caller.cwd)].find((each) => existsSync(each)) ?? beside;
     const [actualFile, diffFile] = [file.replace(/png$/i, 'actual.png'), file.replace(/png$/i, 'diff.png')];
-    const tidy = () => Promise.all([actualFile, diffFile].map((each) => rm(each, { force: true })));
+    const tidy = () => [actualFile, diffFile].forEach((each) => removeOwnFile(each, 'png'));
     if (run.options.updateBaselines) {
       await untilStill(run, BASELINE_WAIT_MS);
-      await save(file, await encode(await picture(run, cropOn)));
-      await tidy();
+      saveFile(file, await encode(await picture(run, cropOn)), BASELINE);
+      tidy();
       return void run.outputs.push(`wrote the baseline ${file}`);
     }
     const hint = 'If the screen is right, run the flow with updateBaselines (--update-baselines on the command line).';
@@ -67,12 +68,12 @@ const assertScreenshot = defineCommand({
       diff = fits ? await diffImages(baseline, actual) : undefined;
       return fits && percent() >= thresholdPercentage;
     }, BASELINE_WAIT_MS);
-    if (isAlike) return void (await tidy());
-    await save(actualFile, await encode(actual));
-    if (diff) await save(diffFile, await diff.diffPng());
+    if (isAlike) return tidy();
+    const savedActual = saveBeside(actualFile, await encode(actual), 'png');
+    const savedDiff = diff && saveBeside(diffFile, await diff.diffPng(), 'png');
     const problem = diff
-      ? `The screen matches ${(Math.floor(percent() * 100) / 100).toFixed(2)}% of its baseline, and ${thresholdPercentage}% is needed. Diff: ${diffFile}`
-      : `The picture is ${actual.raw.width}x${actual.raw.height}, and its baseline ${baseline.raw.width}x${baseline.raw.height}. Picture: ${actualFile}`;
+      ? `The screen matches ${(Math.floor(percent() * 100) / 100).toFixed(2)}% of its baseline, and ${thresholdPercentage}% is needed. Diff: ${savedDiff}`
+      : `The picture is ${actual.raw.width}x${actual.raw.height}, and its baseline ${baseline.raw.width}x${baseline.raw.height}. Picture: ${savedActual}`;
     throw new ToolError('screenshot_differs', problem, { hint });
   },
 });
@@ -83,7 +84,7 @@ export const PICTURE_COMMANDS = {
     input: options({ path: name, cropOn: selector.optional() }),
     async run({ path: given, cropOn }, run) {
       const file = resolveGiven(asPng(given), run.context.caller.cwd);
-      await save(file, await encode(await picture(run, cropOn)));
+      saveFile(file, await encode(await picture(run, cropOn)), { format: 'png' });
       run.outputs.push(`saved ${file}`);
     },
   }),

@@ -1,8 +1,8 @@
-import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Fault, SweepReport } from '../../../../shared/dashboard/flows.ts';
 import type { Entry } from '../../../../shared/timeline/entry.ts';
 import { describeError, ToolError } from '../../../base/errors.ts';
+import { saveBeside } from '../../../base/user-files.ts';
 import { reloadApp } from '../../connect/tools/reload.ts';
 import type { ToolContext } from '../services.ts';
 import type { MockRule } from '../commands/calls.ts';
@@ -134,8 +134,7 @@ async function sweep(flow: Flow, report: SweepReport, context: ToolContext, opti
         `${report.requests.indexOf(name) + 1}-${name.slice(0, 80)}-${fault}`.toLowerCase().replace(/[^a-z\d]+/g, '-') +
           '.yaml',
       );
-      if (yaml) await mkdir(options.outputDir, { recursive: true }).then(() => writeFile(file, yaml));
-      report.trials.push({ ...trial, reproduction: yaml ? { file, yaml } : undefined });
+      report.trials.push({ ...trial, reproduction: yaml ? { file: saveBeside(file, yaml, 'yaml'), yaml } : undefined });
     }
   // The last trial may have left the app broken.
   await context.invoke(reloadApp, { device });

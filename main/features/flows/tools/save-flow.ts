@@ -1,30 +1,13 @@
-import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { hasCode, messageOf, ToolError } from '../../../base/errors.ts';
 import { resolveGiven } from '../../../base/paths.ts';
 import { plural } from '../../../base/text.ts';
+import { saveFile } from '../../../base/user-files.ts';
 import { defineTool } from '../services.ts';
 import { device, MAX_REQUESTED_CHARS } from '../../../calls/common-arguments.ts';
 
 export const withNotes = ({ yaml, notes }: { yaml: string; notes: string[] }): string =>
   notes.map((note) => `# ${note}\n`).join('') + yaml;
-
-async function save(file: string, yaml: string, overwrite: boolean): Promise<void> {
-  try {
-    await mkdir(path.dirname(file), { recursive: true });
-    await writeFile(file, yaml, { flag: overwrite ? 'w' : 'wx' });
-  } catch (cause) {
-    if (hasCode(cause, 'EEXIST'))
-      throw new ToolError('exists', `${file} exists, and was left as it is.`, {
-        hint: 'Choose another path, or give overwrite: true.',
-      });
-    throw new ToolError('not_saved', `Cannot write ${file}: ${messageOf(cause)}`, {
-      hint: 'Choose another path.',
-      cause,
-    });
-  }
-}
 
 export const saveFlow = defineTool({
   name: 'save_flow',
@@ -54,7 +37,8 @@ export const saveFlow = defineTool({
     const file = input.path && resolveGiven(input.path, context.caller.cwd);
     const name = input.name ?? (file ? path.parse(file).name : 'recorded');
     const recorded = await recordFlow({ ...input, name }, context.app(), context);
-    if (file) await save(file, recorded.yaml, input.overwrite);
+    const hint = 'Choose another path, or give overwrite: true.';
+    if (file) saveFile(file, recorded.yaml, { mayReplace: () => input.overwrite, hint });
     return { ...recorded, file };
   },
   present({ yaml, steps, notes, file }) {

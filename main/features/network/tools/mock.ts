@@ -81,10 +81,14 @@ async function clear(apps: App[], { mocks, call }: ToolContext): Promise<Done> {
   return { action: 'clear', count, condition: apps.map((app) => mocks.of(app).condition).find(Boolean) };
 }
 
-async function save(file: string, { app, mocks, vault }: ToolContext): Promise<Done> {
+async function save(
+  file: string,
+  overwrite: boolean | undefined,
+  { app, mocks, vault, config }: ToolContext,
+): Promise<Done> {
   const { rules } = mocks.of(app());
   if (!rules.length) throw badArguments(`${app().label} has no mocks to save.`, 'Add some first.');
-  await saveMocks(file, rules, vault);
+  await saveMocks(file, rules, vault, { home: config.home, overwrite });
   return { action: 'save', file, rules: vault.redactData(rules) };
 }
 
@@ -152,9 +156,10 @@ export const networkMock = defineTool({
     id: z.string().optional(),
     ...mockFields,
     path: z.string().optional().describe('File to save or load'),
+    overwrite: z.boolean().optional(),
     device,
   }),
-  record({ action, id, path: _path, device: _device, ...rule }, { mocks, facts }) {
+  record({ action, id, path: _path, overwrite: _overwrite, device: _device, ...rule }, { mocks, facts }) {
     if (action === 'add') {
       mocks.set(facts.mockId ?? '', step('mock', rule));
       return [step('mock', rule)];
@@ -171,7 +176,7 @@ export const networkMock = defineTool({
       list: () => list(chosen(), context),
       remove: () => remove(input.id, chosen(), context),
       clear: () => clear(chosen(), context),
-      save: () => save(fileOf(input.path, context), context),
+      save: () => save(fileOf(input.path, context), input.overwrite, context),
       load: () => load(fileOf(input.path, context), context),
     };
     return actions[input.action]();

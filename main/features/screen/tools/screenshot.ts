@@ -1,5 +1,3 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import path from 'node:path';
 import { z } from 'zod';
 import { centreOf } from '../../../../shared/geometry.ts';
 import type { ResultImage } from '../../../../shared/tools.ts';
@@ -7,10 +5,11 @@ import type { App } from '../../../apps/app.ts';
 import { isControl, noteLines, screenLines } from '../../../apps/screen/format.ts';
 import { readScreen, toScreen, type Screen } from '../../../apps/screen/screen.ts';
 import type { Call } from '../../../base/call.ts';
-import { isTransient, messageOf, ToolError } from '../../../base/errors.ts';
+import { isTransient } from '../../../base/errors.ts';
 import { ignoring } from '../../../base/faults.ts';
 import { resolveGiven } from '../../../base/paths.ts';
 import { quote } from '../../../base/text.ts';
+import { saveFile } from '../../../base/user-files.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import { defineAlias } from '../../../calls/tool.ts';
 import { defineTool } from '../services.ts';
@@ -37,20 +36,9 @@ async function readQuickly(app: App, call: Call): Promise<Screen | undefined> {
 
 /** A PNG is made from `source`, which JPEG has not blurred. */
 async function save({ jpeg, width, height }: Picture, source: Capture, file: string): Promise<void> {
-  try {
-    await mkdir(path.dirname(file), { recursive: true });
-    await writeFile(
-      file,
-      /\.png$/i.test(file)
-        ? await (await openCapture(source)).resize(width, height, { fit: 'fill' }).png().toBuffer()
-        : jpeg,
-    );
-  } catch (cause) {
-    throw new ToolError('cannot_write', `Cannot save the screenshot: ${messageOf(cause)}`, {
-      hint: 'Give an outputPath in a folder that you can write to.',
-      cause,
-    });
-  }
+  if (!/\.png$/i.test(file)) return saveFile(file, jpeg, { format: 'jpeg' });
+  const png = await (await openCapture(source)).resize(width, height, { fit: 'fill' }).png().toBuffer();
+  saveFile(file, png, { format: 'png' });
 }
 
 export const screenshot = defineTool({
