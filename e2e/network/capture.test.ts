@@ -2,6 +2,7 @@ import zlib from 'node:zlib';
 import { expect } from 'vitest';
 import { bareDebugger, withoutAppglass } from '../support/bare-debugger.ts';
 import { trafficTest } from './app.ts';
+import { keyedApi, keysIn } from './keys.ts';
 import { detailsOf, idOf, inApp, noise, WORDS } from './server.ts';
 
 const test = trafficTest();
@@ -344,6 +345,20 @@ test('a replay sends the same bytes, and takes no credential to another origin',
     method: 'PUT',
     headers: expect.not.objectContaining({ authorization: expect.anything() }),
   });
+});
+
+test("keys that React Native's stack would carry through a redirect are left out", async ({ mcp }) => {
+  await using keyed = await keyedApi(mcp);
+  const { api, other, requestId, away } = keyed;
+  expect(await mcp.call('app_request', { method: 'GET', url: away(302) })).toContain(
+    'Left out x-api-key, x-auth-token',
+  );
+  await mcp.call('network_replay', { requestId, url: away(307), body: '{}' });
+  await expect(mcp.call('network_replay', { requestId, url: away(307) })).rejects.toThrow('The body holds a secret');
+  expect(other.received.map(keysIn)).toEqual([[], []]);
+  await mcp.call('network_replay', { requestId });
+  await mcp.call('app_request', { method: 'GET', url: `${api.origin}/echo`, auth: 'all' });
+  expect(api.received.map((request) => keysIn(request).length)).toEqual([3, 1, 1, 3, 3]);
 });
 
 test('rules rest in an app that the engine has left, and return with it', async ({ app, mcp, server }) => {

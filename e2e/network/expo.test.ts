@@ -6,6 +6,7 @@ import { tourIn, tourWithout } from '../probe/tour.ts';
 import { startEngine } from '../support/engine.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { perFile } from '../support/test.ts';
+import { expectKeysToStay } from './keys.ts';
 import { detailsOf, inApp, startServer } from './server.ts';
 
 async function startExpoApp() {
@@ -76,6 +77,9 @@ test(
     expect(await detailsOf(mcp, '/ticks')).toMatch(/streaming[^]*data: tick/);
   },
 );
+
+test("a tool's request follows redirects one by one, and its keys stay at their origin", ({ app: { mcp } }) =>
+  expectKeysToStay(mcp));
 
 test('offline flips NetInfo, after a reload too, and normal flips it back', async ({ app: { mcp } }) => {
   const screen = () => mcp.call('get_screen_state');

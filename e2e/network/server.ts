@@ -26,8 +26,11 @@ export async function startServer() {
     const query = Object.fromEntries(searchParams);
     const body = await buffer(request).catch(() => Buffer.alloc(0));
     const { method, url, headers } = request;
+    response
+      .setHeader('access-control-allow-origin', '*')
+      .setHeader('access-control-allow-headers', '*, authorization');
+    if (headers['access-control-request-method']) return void response.end();
     received.push({ method, url, headers, body });
-    response.setHeader('access-control-allow-origin', '*').setHeader('access-control-allow-headers', '*');
     const send = (content, type = 'application/json', status = 200, more = {}) =>
       void response
         .writeHead(status, { 'content-type': type, 'content-length': Buffer.byteLength(content), ...more })

@@ -66,14 +66,26 @@ test('an agent signs in and calls the API without reading a credential', async (
     expect(JSON.stringify([said, session, app.engine.services.timeline.all()])).not.toContain(value);
 });
 
-test('auth "auto" finds a token that the app has stored but not yet sent', async ({ mcp, otherServer: server }) => {
+test('a stored token goes only where the app has sent it, or where vault_capture says', async ({
+  mcp,
+  otherServer,
+}) => {
+  await using api = await startServer();
   await inApp(mcp, () => {
     const state = { push: { token: 'not-this-one-1' }, account: { accessToken: ['stored', 'only', 8].join('-') } };
     globalThis.useAccount = { getState: () => state, setState() {}, subscribe() {} };
   });
-  await mcp.call('app_request', { method: 'GET', url: `${server.origin}/echo` });
-  await mcp.call('app_request', { method: 'GET', url: `${server.origin.replace('127.0.0.1', 'localhost')}/echo` });
-  expect(server.received.map(({ headers }) => headers.authorization)).toEqual(['Bearer stored-only-8', undefined]);
+  const get = ({ origin }) => mcp.call('app_request', { method: 'GET', url: `${origin}/echo` });
+  const capture = (origin, more = '') =>
+    mcp.call('vault_capture', { expression: `useAccount.getState().account.accessToken${more}`, origin });
+  expect(await get(otherServer)).toContain('auth none: the app has sent no credential');
+  await expect(capture('https://api.example.com')).rejects.toThrow('The app has made no request to');
+  await capture(api.origin);
+  await expect(capture(otherServer.origin, ' + " "')).rejects.toMatchObject({ code: 'wrong_origin' });
+  const [requestId] = /^r\d+/.exec(await get(api));
+  await mcp.call('network_replay', { requestId, url: `${otherServer.origin}/echo`, auth: 'auto' });
+  expect(api.received.map(({ headers }) => headers.authorization)).toEqual(['Bearer stored-only-8']);
+  expect(otherServer.received.map(({ headers }) => headers.authorization)).toEqual([undefined, undefined]);
 });
 
 test('a captured token is masked in logs, exports and the data folder', async ({ app, mcp, otherServer: server }) => {

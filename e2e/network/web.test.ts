@@ -2,6 +2,7 @@ import { expect } from 'vitest';
 import { startWebEngine } from '../devices/expo-web.ts';
 import { CHROMIUM } from '../support/browser.ts';
 import { perFile, test as base } from '../support/test.ts';
+import { expectKeysToStay } from './keys.ts';
 import { detailsOf, inApp, noise, startServer } from './server.ts';
 
 async function openPage() {
@@ -41,6 +42,9 @@ test("a browser's fetch is listed once, with its cookies, redirects and a Reques
     /redirected \(307\) to .*\/json\n[^]*cookie: sid=\[secret:sid-1\][^]*"name":"Ada"/,
   );
 });
+
+test("a tool's request follows redirects one by one, and its keys stay at their origin", ({ page: { mcp } }) =>
+  expectKeysToStay(mcp));
 
 test('a form that has only an iterator arrives whole, and its record lists every part', async ({
   page: { mcp, server },

@@ -47,6 +47,7 @@ export interface Mocking {
 export interface Sending {
   /** Sends a request through the app's own network stack. Its record carries `sentBy`. */
   send(request: OutgoingRequest, sentBy: string, call: Call): Promise<void>;
+  canStopAtRedirect(call: Call): Promise<boolean>;
   /** The sign-in token in the app's state. */
   findStoredToken(call: Call): Promise<string | null>;
 }

@@ -36,11 +36,21 @@ export class Vault extends EventEmitter<{ changed: [] }> {
     return this.enabled ? markerOf(handle) : value;
   }
 
-  /** Takes in a value read out of an app, and returns its handle. One that traffic has already tied to an origin gains no other. */
-  capture(value: string, origin: string, name = 'captured'): string {
+  /**
+   * Takes in a value read out of an app, and returns its handle. It is bound to `origin` only if it has no origin yet,
+   * and holds no other secret that must stay away from there.
+   */
+  capture(value: string, origin: string | undefined, name = 'captured'): string {
     const known = this.#store.withValue(value);
     if (known?.sealed) return known.handle;
-    const isFree = !known || (known.source === 'found' && !known.origins.length);
+    const isUnbound = (secret?: SecretSummary) =>
+      !secret || ((secret.source === 'found' || secret.source === 'captured') && !secret.origins.length);
+    const isFree =
+      isUnbound(known) &&
+      this.#store
+        .find(value)
+        .map(({ handle }) => this.#store.withHandle(handle))
+        .every((held) => isUnbound(held) || held?.origins.includes(origin ?? ''));
     const secret = this.#store.learn(
       { name, value, everywhere: true },
       { place: 'app state', origin: isFree ? origin : undefined },

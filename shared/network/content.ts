@@ -7,6 +7,9 @@ export const isStreamType = (type = ''): boolean =>
 export const isTextType = (type = ''): boolean => /^text\/|json|xml|javascript|graphql|urlencoded/i.test(type);
 export const isMediaType = (type = ''): boolean => /^(image|video|audio|font)\//i.test(type) && !isTextType(type);
 
+/** The statuses whose `Location` a client follows. */
+export const isRedirect = (status = 0): boolean => [301, 302, 303, 307, 308].indexOf(status) >= 0;
+
 export function formatBytes(bytes: number): string {
   if (bytes < 1000) return `${bytes}B`;
   return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)}kB` : `${(bytes / 1e6).toFixed(1)}MB`;

@@ -69,6 +69,8 @@ export interface OutgoingRequest {
   headers: Record<string, string>;
   body?: string;
   parts?: FormPart[];
+  /** A redirect is the answer, and is not followed. Only for a stack that `canStopAtRedirect`. */
+  stopsAtRedirect?: boolean;
 }
 
 export type NetworkApi = {
@@ -80,6 +82,8 @@ export type NetworkApi = {
   readNetInfo(): Promise<{ isConnected: boolean | null } | null>;
   /** Sends a request through the app's own `fetch`. Its reports carry `sentBy`. */
   sendRequest(request: OutgoingRequest, sentBy: string): void;
+  /** Whether the app's `fetch` is known to leave a redirect to its caller when asked. React Native's own never does. */
+  canStopAtRedirect(): boolean;
   /** What the execbro SDK recorded before our capture began; null in an app without it. */
   readSdkRequests(): (RequestNews & { id: string })[] | null;
   /** The sign-in token in the state of a Redux or Zustand store. */

@@ -50,13 +50,16 @@ function lastSent({ timeline, originals, vault }: Stores, app: App, origin: stri
   return original && pick(original.requestHeaders, isCredential);
 }
 
-/** The headers that sign a request to `origin` in: those that the app sends there, or else its stored or newest issued token. */
+/**
+ * The headers that sign a request to `origin` in: those that the app sends there, or else a token that is bound to it.
+ * The app's stored token comes first among those, but being stored binds it to nothing.
+ */
 export async function credentialsFor(stores: Stores, app: App, origin: string, call: Call): Promise<Headers> {
   const { vault } = stores;
   const sent = lastSent(stores, app, origin);
   if (sent) return sent;
   const stored = await needSending(app).findStoredToken(call).catch(ignoring(isTransient));
-  const own = stored && vault.capture(stored.replace(/^Bearer /, ''), origin, 'token');
+  const own = stored && vault.capture(stored.replace(/^Bearer /, ''), undefined, 'token');
   const token =
     own && vault.maySend(markerOf(own), origin)
       ? own

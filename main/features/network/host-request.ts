@@ -1,36 +1,12 @@
-import { isStreamType, MAX_BODY_BYTES } from '../../../shared/network/content.ts';
+import { isRedirect, isStreamType, MAX_BODY_BYTES } from '../../../shared/network/content.ts';
 import type { OutgoingRequest, RawBody } from '../../../shared/probe/network.ts';
 import type { Call } from '../../base/call.ts';
 import { messageOf } from '../../base/errors.ts';
-import { isCredentialHeader } from '../../vault/names.ts';
-import { checkUrl } from './http-syntax.ts';
 import { RequestRecord, type Stores } from './record.ts';
+import { MAX_REDIRECTS, redirected } from './redirects.ts';
 
-const MAX_REDIRECTS = 10;
 /** How long an answer that never ends is listened to. */
 export const STREAM_SAMPLE_MS = 1500;
-
-/** The next request of a redirect, as a browser makes it. No credential follows it to another origin. */
-function redirected(
-  request: OutgoingRequest,
-  status: number,
-  location: string,
-  secretHeader?: string,
-): OutgoingRequest {
-  const url = checkUrl(new URL(location, request.url).href);
-  const leaves = url.origin !== new URL(request.url).origin;
-  const becomesGet = status === 303 ? request.method !== 'HEAD' : status <= 302 && request.method === 'POST';
-  const headers = Object.entries(request.headers).filter(
-    ([name]) =>
-      !(leaves && (name === secretHeader || isCredentialHeader(name))) && !(becomesGet && name.startsWith('content-')),
-  );
-  return {
-    url: url.href,
-    headers: Object.fromEntries(headers),
-    method: becomesGet ? 'GET' : request.method,
-    body: becomesGet ? undefined : request.body,
-  };
-}
 
 async function readBody(response: Response, call: Call): Promise<RawBody> {
   const reader = response.body?.getReader() as ReadableStreamDefaultReader<Uint8Array> | undefined;
@@ -81,7 +57,7 @@ export async function sendFromHost(
       const { url, method, headers, body } = request;
       const response = await fetch(url, { method, headers, body, redirect: 'manual', signal: call.signal });
       const { status } = response;
-      const location = [301, 302, 303, 307, 308].includes(status) && response.headers.get('location');
+      const location = isRedirect(status) && response.headers.get('location');
       if (!location) {
         const cookies = response.headers.getSetCookie().join('\n');
         record.update({
@@ -99,7 +75,7 @@ export async function sendFromHost(
       }
       await response.body?.cancel();
       if (redirects.length === MAX_REDIRECTS) throw new Error(`more than ${MAX_REDIRECTS} redirects`);
-      request = redirected(request, status, location, secretHeader);
+      request = redirected(request, { status, location }, [secretHeader]);
       redirects.push({ status, url: request.url });
       record.update({ redirects });
     }

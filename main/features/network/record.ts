@@ -1,4 +1,4 @@
-import { MAX_BODY_BYTES, MAX_FRAME_CHARS } from '../../../shared/network/content.ts';
+import { isRedirect, MAX_BODY_BYTES, MAX_FRAME_CHARS } from '../../../shared/network/content.ts';
 import { namesOf, operationsOf } from '../../../shared/network/graphql.ts';
 import type { RawBody, RequestNews } from '../../../shared/probe/network.ts';
 import type { Entry, RunStamp } from '../../../shared/timeline/entry.ts';
@@ -9,9 +9,13 @@ import type { Timeline } from '../../timeline/timeline.ts';
 import { admitFrame, admitRequest } from '../../vault/traffic.ts';
 import type { Vault } from '../../vault/vault.ts';
 import { decodeBody, decodeBytes } from './bodies.ts';
+import type { Redirect } from './redirects.ts';
 
-/** A request as it left the app, credentials and all. Only a replay reads it. */
-export type Original = Pick<RequestEvent, 'url' | 'requestHeaders' | 'requestBody'> & { id: string };
+/** A request as it left the app, credentials and all. Only a tool that sends requests reads it. */
+export type Original = Pick<RequestEvent, 'url' | 'requestHeaders' | 'requestBody'> & {
+  id: string;
+  redirect?: Redirect;
+};
 
 export interface Stores {
   timeline: Timeline;
@@ -27,6 +31,11 @@ const STREAM_BYTES_PER_MS = 300;
 
 const defined = <Fields extends object>(fields: Fields) =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
+
+/** The first redirect that a request met. A browser hides it from the page, and tells only its debugger. */
+function redirectIn({ status = 0, responseHeaders: { location } = {}, redirects: [hop] = [] }: RequestNews) {
+  return hop ? { status: hop.status, location: hop.url } : isRedirect(status) && location && { status, location };
+}
 
 /** One request's entry on the timeline. The pieces of a stream are written a few times a second, or when somebody reads. */
 export class RequestRecord {
@@ -148,6 +157,8 @@ export class RequestRecord {
         ...this.#sent,
         ...defined({ url, requestHeaders: news.requestHeaders, requestBody: sentBody } as Original),
       };
+    const redirect = redirectIn(news);
+    if (redirect) this.#sent = { ...this.#sent, redirect };
     this.#wireHeaders = { ...this.#wireHeaders, ...wireHeaders };
     this.#responseHeaders = news.responseHeaders ?? this.#responseHeaders;
     const finalUrl =

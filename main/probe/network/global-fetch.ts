@@ -8,6 +8,7 @@ import { FetchLayer, type Fetch, type Maker } from './fetch.ts';
 
 const FETCH_PACKAGE = /node_modules\/.*fetch/i;
 const EXPO_FETCH = 'expo/src/winter/fetch/fetch.ts';
+const EXPO_RESPONSE = 'expo/src/winter/fetch/FetchResponse.ts';
 
 interface Wrapped {
   layer: FetchLayer;
@@ -61,6 +62,16 @@ export class GlobalFetch {
   /** The global `fetch`, with a wrapper even if the app's calls get none. */
   watched(): Fetch {
     return this.current()?.wrapper ?? (appGlobal.fetch as Fetch);
+  }
+
+  /** Expo's `fetch` ignored `redirect` at first. It obeys in each version whose response has its own `redirected`. */
+  canStopAtRedirect(): boolean {
+    const { modules } = this.context;
+    const layer = this.current()?.layer;
+    if (!layer || layer.maker === 'browser') return Boolean(layer);
+    const response = modules.exportsOf<{ FetchResponse?: typeof Response }>(EXPO_RESPONSE)?.FetchResponse?.prototype;
+    const isExpos = layer.original === modules.exportsOf<{ fetch?: Fetch }>(EXPO_FETCH)?.fetch;
+    return isExpos && Object.prototype.hasOwnProperty.call(response ?? {}, 'redirected');
   }
 
   private current(): Wrapped | undefined {

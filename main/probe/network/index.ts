@@ -51,7 +51,8 @@ export function createNetwork(context: ProbeContext): NetworkApi {
     readNetInfo: netInfo.read,
     readSdkRequests: () => readSdkRequests(hookedAt ?? Infinity),
     findStoredToken: () => findStoredToken(context),
-    sendRequest({ method, url, headers, body, parts }, sentBy) {
+    canStopAtRedirect: () => globalFetch.canStopAtRedirect(),
+    sendRequest({ method, url, headers, body, parts, stopsAtRedirect }, sentBy) {
       hook();
       const form = parts && new FormData();
       parts?.forEach(({ name, value = '' }) => form?.append(name, value));
@@ -60,7 +61,12 @@ export function createNetwork(context: ProbeContext): NetworkApi {
         // The record tells how it ended. Some bodies are recorded only as they are read.
         globalFetch
           .watched()
-          .call(appGlobal, url, { method, headers, body: form ?? body })
+          .call(appGlobal, url, {
+            method,
+            headers,
+            body: form ?? body,
+            redirect: stopsAtRedirect ? 'manual' : 'follow',
+          })
           .then((response) => response.text())
           .catch(() => {});
       } finally {

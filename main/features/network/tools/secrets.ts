@@ -7,6 +7,8 @@ import { plural } from '../../../base/text.ts';
 import { defineTool } from '../services.ts';
 import type { Runtime } from '../../../runtimes/runtime.ts';
 import { MAX_SECRET_CHARS } from '../../../vault/find.ts';
+import { bindingOrigin } from '../../../vault/traffic.ts';
+import { isLoopback } from '../../../devices/web/addresses.ts';
 import { device } from '../../../calls/common-arguments.ts';
 import { span } from '../../../base/time-text.ts';
 import { parseJson } from '../query.ts';
@@ -69,8 +71,18 @@ export const vaultCapture = defineTool({
     origin: z.string().describe('e.g. https://api.example.com'),
     device,
   }),
-  async run({ expression, origin: given }, { app, vault, call }) {
-    const { origin } = checkUrl(given);
+  async run({ expression, origin: given }, { app, vault, timeline, call }) {
+    const url = checkUrl(given);
+    const { origin } = url;
+    const requests = timeline.list('request', { app: app().id });
+    if (!isLoopback(url) && !requests.some((request) => !request.sentBy && bindingOrigin(request.url) === origin))
+      throw new ToolError(
+        'wrong_origin',
+        `The app has made no request to ${origin}, so its credential may not go there.`,
+        {
+          hint: 'Check the origin against get_network_requests. If the app has yet to call it, drive or reload the app first.',
+        },
+      );
     const text = await evaluateAsJson(app().needRuntime(), expression, call);
     const parsed = parseJson(text ?? '');
     const value = typeof parsed === 'string' ? parsed.replace(/^Bearer /, '') : '';

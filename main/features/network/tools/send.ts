@@ -4,14 +4,14 @@ import { hasMarker } from '../../../../shared/network/secret.ts';
 import type { OutgoingRequest } from '../../../../shared/probe/network.ts';
 import type { Entry } from '../../../../shared/timeline/entry.ts';
 import type { App } from '../../../apps/app.ts';
-import { credentialsFor, needSending, sendFromApp, toReplay } from '../app-request.ts';
+import { credentialsFor, needSending, toReplay } from '../app-request.ts';
+import { holdsSecret, sendConfined } from '../confined-request.ts';
 import { sendFromHost } from '../host-request.ts';
 import { checkHeaders, checkToken, checkUrl } from '../http-syntax.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import type { ToolResult } from '../../../calls/tool.ts';
 import { defineTool, type ToolContext } from '../services.ts';
 import { isCredentialHeader } from '../../../vault/names.ts';
-import { bindingOrigin } from '../../../vault/traffic.ts';
 import { device, size } from '../../../calls/common-arguments.ts';
 import { bodyLines, headLines, mockNoticeOf } from './details.ts';
 import { parseJson } from '../query.ts';
@@ -39,7 +39,8 @@ const body = z
   })
   .optional();
 const maxResultLength = size.default(2000);
-const appAuth = z.enum(['auto', 'none']);
+const appAuth = z.enum(['auto', 'none', 'all']);
+type AppAuth = z.output<typeof appAuth>;
 
 /** The caller's headers and body over those of `base`. Anything but a string is sent as JSON. */
 function compose(base: OutgoingRequest, given: Given): OutgoingRequest {
@@ -79,26 +80,33 @@ function report(sent: Entry<'request'>, notes: string[], maxChars: number, conte
 async function throughApp(
   app: App,
   request: OutgoingRequest,
-  input: Given & { auth: 'auto' | 'none' },
-  { network, callId, call }: ToolContext,
-): Promise<Entry<'request'>> {
+  input: Given & { auth: AppAuth },
+  context: ToolContext,
+  { hasSecretBody = false, withheld = [] as string[] } = {},
+): Promise<{ request: Entry<'request'>; notes: string[] }> {
+  const { network, vault, call } = context;
   needSending(app);
   const own = checkHeaders(input.headers);
   const { origin } = checkUrl(request.url);
-  const found = input.auth === 'auto' ? await credentialsFor(network.stores, app, origin, call) : {};
+  const found = input.auth === 'none' ? {} : await credentialsFor(network.stores, app, origin, call);
   const signed = { ...request, headers: { ...request.headers, ...found, ...own } };
-  const id = await sendFromApp(network.stores, app, signed, callId, call);
-  await network.flush([app], call);
-  return network.get(id);
-}
-
-/** Which credentials `auth: "auto"` found. */
-function authLines({ url, requestHeaders }: Entry<'request'>, auth: 'auto' | 'none'): string[] {
-  if (auth === 'none') return [];
-  const used = Object.entries(requestHeaders).filter(([name]) => isCredentialHeader(name));
-  return used.length
-    ? [`auth ${used.map(([name, value]) => `${name}: ${value}`).join(', ')}`]
-    : [`auth none: the app has no credential for ${bindingOrigin(url)}; sign in, or use vault_capture`];
+  const confinement = { ownHeaders: Object.keys(own), hasSecretBody, sendsAll: input.auth === 'all' };
+  const { id, notes } = await sendConfined(app, signed, confinement, context);
+  const sent = vault.redactData(network.get(id));
+  const missing = withheld.filter((name) => !(name in signed.headers));
+  const used = Object.entries(sent.requestHeaders).filter(([name]) => isCredentialHeader(name));
+  const lack = `the app has sent no credential to ${origin}; make it send one, or use vault_capture`;
+  const auth = used.length
+    ? `auth ${used.map(([name, value]) => `${name}: ${value}`).join(', ')}`
+    : `auth none${notes.length ? '' : `: ${lack}`}`;
+  return {
+    request: sent,
+    notes: [
+      ...(missing.length ? [`note Left out, as this is another origin: ${missing.join(', ')}`] : []),
+      ...notes.map((note) => `note ${note}`),
+      ...(input.auth === 'none' ? [] : [auth]),
+    ],
+  };
 }
 
 export const appRequest = defineTool({
@@ -125,7 +133,7 @@ export const appRequest = defineTool({
       input,
       context,
     ),
-  present: (request, input, context) => report(request, authLines(request, input.auth), input.maxResultLength, context),
+  present: ({ request, notes }, input, context) => report(request, notes, input.maxResultLength, context),
 });
 
 export const networkReplay = defineTool({
@@ -155,12 +163,14 @@ export const networkReplay = defineTool({
       hasNewBody: input.body !== undefined,
     });
     const app = apps.pick({ device: input.device ?? entry.app });
-    return { request: await throughApp(app, compose({ ...captured, method }, input), input, context), withheld };
+    const request = compose({ ...captured, method }, input);
+    const hasSecretBody =
+      input.body === undefined &&
+      (request.body ?? request.parts) !== undefined &&
+      holdsSecret(network.stores, JSON.stringify(entry.requestBody));
+    return throughApp(app, request, input, context, { hasSecretBody, withheld });
   },
-  present({ request, withheld }, input, context) {
-    const notes = withheld.length ? [`note Left out, as this is another origin: ${withheld.join(', ')}`] : [];
-    return report(request, [...notes, ...authLines(request, input.auth)], input.maxResultLength, context);
-  },
+  present: ({ request, notes }, input, context) => report(request, notes, input.maxResultLength, context),
 });
 
 export const httpRequest = defineTool({

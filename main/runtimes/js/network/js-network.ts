@@ -31,6 +31,7 @@ export class JsNetwork implements NetworkCapability {
   readonly mocking: RuleDelivery;
   readonly sending: Sending = {
     send: (request, sentBy, call) => this.runtime.ask('sendRequest', [request, sentBy], call),
+    canStopAtRedirect: (call) => this.runtime.ask('canStopAtRedirect', [], call),
     findStoredToken: (call) => this.runtime.ask('findStoredToken', [], call),
   };
   started?: Promise<void>;
