@@ -247,3 +247,28 @@ test('with a bare PATH, the adb of the SDK folder starts the server; a missing p
     hint: expect.stringContaining('Install Chrome'),
   });
 });
+
+test("packages are the current user's, and an app with two launcher activities starts with its own", async () => {
+  const activities = ['leakcanary.internal.activity.LeakLauncherActivity', '.MainActivity'];
+  const stub = stubDevice({
+    user: 10,
+    answers: {
+      'cmd package resolve-activity': 'priority=0\nandroid/com.android.internal.app.ResolverActivity\n',
+      'cmd package query-activities': `2 activities found:\n${activities.map((name, at) => `  Activity #${at}:\n    priority=0\n    ${appId}/${name}\n`).join('')}`,
+      'pm clear': 'Success\n',
+    },
+  });
+  await using android = await startAndroid({ USB1: stub });
+  expect(await android.mcp.call('android_list_packages')).toContain(appId);
+  await android.mcp.call('android_launch_app', { packageName: appId });
+  expect(stub.calls('am')).toEqual([['start', '-W', '-n', `${appId}/.MainActivity`]]);
+  await android.mcp.call('manage_device', { action: 'clear_data', appId });
+  expect(stub.calls('pm').at(-1)).toEqual(['clear', '--user', '10', appId]);
+});
+
+test('Genymotion is known by the bare model that React Native gives Metro there', async () => {
+  const answers = { 'getprop ro.build.fingerprint': 'google/vbox86p/vbox86p:12/SQ1D/1:userdebug/test-keys\n' };
+  await using android = await startAndroid({ VBOX: stubDevice({ answers }), USB1: stubDevice() });
+  const nameOf = (id) => android.engine.services.devices.get(id).metroName;
+  expect([nameOf('VBOX'), nameOf('USB1')]).toEqual(['Stub Phone', 'Stub Phone - 15 - API 35']);
+});

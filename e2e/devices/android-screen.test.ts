@@ -119,7 +119,7 @@ test('text and keys reach `input` intact, or nothing does', async () => {
   await expect(keyboard.type('a Grüße', call)).rejects.toMatchObject({ code: 'unsupported' });
   await expect(keys.press('WARP', call)).rejects.toMatchObject({ code: 'unknown_key' });
   await keyboard.type(`it's 5%s "off" $x`, call);
-  for (const key of ['back', 'KEYCODE_DPAD_UP', '82', 'b']) await keys.press(key, call);
+  for (const key of ['back', 'KEYCODE_DPAD_UP', 'code:82', 'b']) await keys.press(key, call);
   await keys.press('POWER', call, { durationMs: 1000 });
   expect(stub.calls('input').map((words) => words.slice(1))).toEqual([
     ["it's 5%"],
@@ -281,4 +281,47 @@ test("the native log is asked for in the device's time, and stamped in ours", as
   );
   const hoursFromNow = (seconds) => Math.round((Number.parseFloat(seconds) - now()) / HOUR) + 0;
   expect([pids, hoursFromNow(stub.calls('logcat')[0].at(-1)), hoursFromNow(text)]).toEqual([[41, 42], -1, 0]);
+});
+
+test('a window dump is read from its live part, and from the display that takes the touches', async () => {
+  const display = (id, rotation, focus, ...sources) => [
+    `  Display: mDisplayId=${id} (organized)`,
+    `  mCurrentFocus=Window{1 u0 ${focus}/.Main}`,
+    `    mRotation=${rotation} mDeferredRotationPauseCount=0`,
+    ...sources.map(([type, frame]) => `      InsetsSource id=1 type=${type} frame=${frame} visible=true`),
+  ];
+  const displays = 'WINDOW MANAGER DISPLAY CONTENTS (dumpsys window displays)';
+  const dump = [
+    'WINDOW MANAGER LAST ANR (dumpsys window lastanr)',
+    '  Last ANR continued',
+    displays,
+    ...display(0, 1, 'com.example.frozen', ['statusBars', '[0,0][3000,700]'], ['ime', '[0,500][3000,1200]']),
+    'WINDOW MANAGER POLICY STATE (dumpsys window policy)',
+    displays,
+    ...display(0, 0, 'com.example.shop', ['statusBars', '[0,0][1200,90]']),
+    ...display(2, 0, 'com.example.cast', ['ime', '[0,400][900,800]']),
+    'WINDOW MANAGER WINDOWS (dumpsys window windows)',
+  ];
+  await using android = await startAndroid({ USB1: stubDevice({ answers: { 'dumpsys window': dump.join('\n') } }) });
+  using call = new Call(30_000);
+  expect(await android.device.systemUi(call)).toEqual({
+    foreground: 'com.example.shop',
+    insets: { top: 30, right: 0, bottom: 0, left: 0 },
+  });
+  expect((await android.device.display(call)).sizePx).toEqual({ width: 1200, height: 3000 });
+});
+
+test('a number is a digit to press_key, and a key code to android_key_event', async () => {
+  const stub = stubDevice({ answers: { screencap: await markedScreen(1200, 3000).png().toBuffer() } });
+  await using android = await startAndroid({ USB1: stub });
+  const { mcp } = android;
+  expect(await mcp.call('press_key', { key: '4' })).toMatch(/^pressed 4/);
+  expect(await mcp.call('android_key_event', { key: '4' })).toMatch(/^pressed BACK/);
+  expect(await mcp.call('android_key_event', { key: '220' })).toMatch(/^pressed code:220/);
+  await expect(mcp.call('press_key', { key: '66' })).rejects.toMatchObject({
+    code: 'unknown_key',
+    hint: expect.stringMatching(/input_text.*code:66/),
+  });
+  await mcp.call('press_key', { key: '@' });
+  expect(stub.calls('input').map(String)).toEqual(['keyevent,11', 'keyevent,4', 'keyevent,220', 'text,@']);
 });

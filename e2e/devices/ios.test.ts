@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { Call } from '../../main/base/call.ts';
-import { axNode, imageOf, markedScreen, OFF_UDID, startMac, UDID } from './stand-ins.ts';
+import { runCli } from '../support/cli.ts';
+import { isolatedEnv } from '../support/engine.ts';
+import { axNode, bareEnv, imageOf, markedScreen, OFF_UDID, startMac, UDID } from './stand-ins.ts';
 
 const LANDSCAPE = [axNode('Application', 'Shop', [0, 0, 1000, 400])];
 
@@ -17,6 +19,7 @@ test('simulators are listed, booted and shut down', async () => {
     hint: expect.stringContaining('boot'),
   });
   expect(await mcp.call('ios_boot_simulator', { udid: OFF_UDID })).toBe(`booted iPad Air (${OFF_UDID})`);
+  expect(mac.state.window).toBe('Simulator');
   expect(await mcp.call('ios_boot_simulator', { udid: OFF_UDID })).toContain('running already');
   await expect(mcp.call('ios_launch_app', { bundleId: 'com.example.shop' })).rejects.toMatchObject({
     code: 'ambiguous_device',
@@ -108,7 +111,7 @@ test('AXe reads the screen, and gets points where tools take screenshot pixels',
   await device.keyboard.erase(2, call);
   await device.keyboard.type('--help $x', call);
   await device.keys.press('enter', call);
-  expect(mac.ran(/^axe (?!describe|tap --help)/)).toEqual([
+  expect(mac.ran(/^axe (?!describe|tap --help|--)/)).toEqual([
     'axe tap -x 200 -y 450 --tap-style physical',
     'axe touch -x 200 -y 825 --down --up --delay 0.8',
     'axe button side-button --duration 2',
@@ -140,7 +143,7 @@ test.for(['axe', 'idb'])('with %s, each tool starts a fixed number of programs',
     await mac.mcp.call(tool, args);
     // A settled screen is read twice, unless the first read took a second.
     return mac
-      .ran(/^(?!.*(simctl list|--help))/)
+      .ran(/^(?!.*(simctl list|--help|-version))/)
       .map((line) => (line.includes('describe') ? 'tree' : line.includes('screenshot') ? 'picture' : 'input'))
       .join(' ')
       .replace('tree tree', 'tree');
@@ -169,7 +172,7 @@ test('a turned simulator gives an upright picture in both landscapes, or a refus
   expect(mac.ran(/^axe tap -x/)).toEqual(['axe tap -x 950 -y 50 --tap-style physical']);
 });
 
-test.for([{ programs: ['axe'], isOldAxe: true }, { programs: ['idb'] }])(
+test.for([{ programs: ['axe'], axe: '1.6.0' }, { programs: ['idb'] }])(
   '$programs that cannot follow rotation sends no touch in landscape',
   async (options) => {
     await using mac = await startMac({ ...options, tree: LANDSCAPE });
@@ -284,4 +287,97 @@ test('a physical phone does what its system allows', async () => {
 test('a Mac without Xcode is told how to get it, and its phones still work', async () => {
   await using mac = await startMac({ lacksXcode: true, usbDevices: [usbPhone('OLD', 'Old phone', '15.8')] });
   expect(mac.listed).toMatch(/Old phone[^]*xcode-select/);
+});
+
+const tapAt = (mcp, more = {}) => mcp.call('tap', { x: 400, y: 900, verify: false, ...more });
+
+test.for(['axe', 'idb'])('%s swipes in small steps, however short the swipe', async (program) => {
+  await using mac = await startMac({ programs: [program] });
+  for (const [points, delta] of [[90], [8], [30, 500]]) {
+    await mac.mcp.call('swipe', { startX: 400, startY: 900, endX: 400, endY: 900 + 2 * points, delta, verify: false });
+    const path = mac.state.gestures.pop().map(([, y]) => y - 450);
+    expect(path.length).toBeGreaterThan(2);
+    expect(path[1]).toBeLessThanOrEqual(delta ?? 10);
+    expect(path.at(-1)).toBeCloseTo(points);
+  }
+});
+
+test.for([
+  [{ programs: ['axe'] }, 'axe batch'],
+  [{ programs: ['axe'], axe: '1.6.0' }, 'axe batch'],
+  [{ programs: ['axe', 'idb'] }, 'idb ui multi-tap'],
+  [{ programs: ['axe', 'idb'], tree: LANDSCAPE }, 'axe batch'],
+])('the taps of a double tap come from one process: %j', async ([options, command]) => {
+  await using mac = await startMac(options);
+  await tapAt(mac.mcp, { y: 100, count: 2 });
+  expect(mac.state.gestures).toEqual([Array(2).fill([200, 50])]);
+  expect(mac.ran(new RegExp(`^${command as string}`))).toHaveLength(1);
+});
+
+test('a helper that cannot make a double tap is not asked for two slow ones', async () => {
+  await using mac = await startMac({ programs: ['axe', 'idb'], axe: '1.4.0', isOldIdb: true });
+  await expect(tapAt(mac.mcp, { count: 2 })).rejects.toMatchObject({ code: 'unsupported' });
+  expect(mac.state.gestures).toEqual([]);
+});
+
+test('under Xcode 27 a helper that would drop the input is named, and is not used for it', async () => {
+  await using mac = await startMac({
+    programs: ['axe', 'idb'],
+    xcode: '27.0',
+    axe: '1.7.1',
+    companionBuilt: 'Aug 12 2022',
+  });
+  const { mcp, state } = mac;
+  await expect(tapAt(mcp)).rejects.toMatchObject({
+    code: 'unsupported',
+    hint: expect.stringContaining('brew upgrade'),
+  });
+  await expect(mcp.call('pinch')).rejects.toMatchObject({ code: 'unsupported' });
+  expect(mac.listed).toMatch(/No touch or typing.*AXe 1\.7\.1.*Xcode 27/);
+  expect(await mcp.call('get_screen_state')).toContain('describes nothing');
+  const { stdout } = await runCli(['doctor'], isolatedEnv(mac.engine.home, bareEnv(mac.file(''))));
+  expect(stdout).toMatch(/^warning +axe: AXe 1\.7\.1 .*Xcode 27[^]*^warning +idb: .*2022[^]*facebook\/fb\/idb`/m);
+
+  state.companionBuilt = 'Sep 2 2026';
+  await mcp.call('list_devices');
+  await tapAt(mcp);
+  expect([state.gestures.length, mac.ran(/ tap (?!--help)/)]).toEqual([1, ['idb ui tap 200 450']]);
+  await mcp.call('ios_boot_simulator', { udid: OFF_UDID });
+  expect(state.window).toBe('Device Hub');
+});
+
+test('the tree of a simulator that has just booted is waited for, and a placeholder is not taken for text', async () => {
+  const children = [
+    axNode('SecureTextField', null, [10, 100, 300, 40], { AXValue: 'Password' }),
+    axNode('TextField', 'Email', [10, 200, 300, 40], { AXValue: 'Email' }),
+    axNode('TextField', null, [10, 300, 300, 40], { AXValue: 'Search' }),
+  ];
+  await using mac = await startMac({
+    tree: [axNode('Application', 'Shop', [0, 0, 400, 1000], { children })],
+    emptyReads: 3,
+  });
+  expect(await mac.mcp.call('get_screen_state')).toMatch(
+    /input "Password".* empty[^]*input "Email" empty[^]*= "Search"[^]*note .*placeholder/,
+  );
+  await mac.mcp.call('press_key', { key: '4' });
+  expect(mac.ran(/^axe key/)).toEqual(['axe key 33']);
+});
+
+test("a phone is found in Xcode 27's format, and a simulator there is not taken for one", async () => {
+  const entry = (udid, hardware, state) => ({
+    properties: {
+      hardware: { udid, deviceType: 'iPhone', ...hardware },
+      software: { osVersionNumber: { stringValue: '27.0' } },
+      state: { name: `Phone ${udid}` },
+      connection: { state },
+    },
+  });
+  const coreDevices = [
+    entry('A', { platform: 'iOS', reality: 'physical' }, 'connected'),
+    entry('B', { osPlatform: 'iOS', fidelity: 'physical' }, 'disconnected'),
+    entry('C', { platform: 'iOS', reality: 'physical' }, 'unavailable'),
+    entry('D', { osPlatform: 'iOS', fidelity: 'simulated' }, 'connected'),
+  ];
+  await using mac = await startMac({ devices: {}, coreDevices });
+  expect(mac.listed.match(/Phone \w +iOS [\d.]+/g)).toEqual(['Phone A  iOS 27.0', 'Phone B  iOS 27.0']);
 });

@@ -94,6 +94,10 @@ export async function startMac({ programs = ['axe'], ...changes } = {}) {
       'com.apple.Maps': { type: 'System', executable: 'Maps' },
     },
     tree: [axNode('Application', 'Shop', [0, 0, 400, 1000])],
+    xcode: '26.5',
+    axe: '1.8.0',
+    companionBuilt: 'Sep 2 2026',
+    gestures: [],
     coreDevices: [],
     usbDevices: [],
     bundle: file('Shop.app'),
@@ -106,13 +110,14 @@ export async function startMac({ programs = ['axe'], ...changes } = {}) {
       file(`bin/${program}`),
       `exec /bin/bash --norc "${packagePath('e2e/stand-ins/apple-tool.sh')}" ${tools.port} ${program} "$@"`,
     );
-  ['xcrun', 'pymobiledevice3', ...programs].forEach(install);
+  ['xcrun', 'pymobiledevice3', 'idb_companion', ...programs].forEach(install);
   writeProgram(file('Shop.app/Info.plist'), '');
   const engine = await startEngine({ APPGLASS_DEVICES: 'ios', ...bareEnv(home.path) });
   return {
     engine,
     file,
     install,
+    state,
     calls: tools.calls,
     mcp: engine.mcp,
     listed: await engine.mcp.call('list_devices'),

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { stubDevice } from '../stand-ins/adb-server.ts';
-import { startAndroid } from './stand-ins.ts';
+import { markedScreen, startAndroid } from './stand-ins.ts';
 
 const appId = 'com.example.shop';
 
@@ -49,3 +49,37 @@ test('an action waits for manage_device, and a pause that came meanwhile holds b
   await Promise.all(waiting);
   expect(wasDarkened(busy)).toBe(true);
 });
+
+test.for([
+  ['tap', { x: 5, y: 5, duration: 6000 }, 'input swipe'],
+  ['input_text', { text: 'kettle' }, 'input text'],
+  ['press_key', { key: 'POWER', durationMs: 900 }, 'input keyevent'],
+])(
+  'after a cancelled %s, the next action does not look until the device has finished',
+  async ([tool, args, command]) => {
+    let finish;
+    const field = '<node class="android.widget.EditText" focused="true" text="" bounds="[0,300][600,450]"/>';
+    const stub = stubDevice({
+      answers: {
+        [command]: () => new Promise((resolve) => (finish = resolve)),
+        cat: `<hierarchy rotation="0">${field}</hierarchy>`,
+        screencap: await markedScreen(1200, 3000).png().toBuffer(),
+      },
+    });
+    await using android = await startAndroid({ USB1: stub });
+    const { mcp } = android;
+    const { timeline, pipeline } = android.engine.services;
+    const first = mcp.raw(tool, args);
+    await expect.poll(() => finish).toBeDefined();
+    pipeline.cancel(timeline.list('call').at(-1).id, 'the test');
+    await first;
+    stub.ran.length = 0;
+    const next = mcp.call('tap', { x: 9, y: 9 });
+    await expect.poll(() => timeline.list('call').at(-1).status).toBe('running');
+    // A read needs no turn, and goes to the device after all that the tap has sent.
+    await mcp.call('get_screen_state');
+    expect(stub.calls('uiautomator')).toHaveLength(1);
+    finish();
+    await next;
+  },
+);

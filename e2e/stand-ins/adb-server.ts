@@ -25,7 +25,12 @@ async function wordsOf(line) {
  * A device of the stand-in server. `answers` maps the start of a command to its output, to {stdout, stderr, code},
  * or to a function of its words that gives either. `ran` holds each command's words as a real shell parsed them.
  */
-export function stubDevice({ size = '1200x3000', density = 480, state = 'device', answers = {} } = {}) {
+export function stubDevice({ size = '1200x3000', density = 480, state = 'device', user = 0, answers = {} } = {}) {
+  // Like a phone with a Secure Folder, it has a second user whom the shell may not ask about.
+  const listPackages = (words) =>
+    words.join(' ').includes(`--user ${user}`)
+      ? `${words.includes('-3') ? '' : 'package:com.android.settings\n'}package:com.example.shop\n`
+      : { code: 255, stderr: 'java.lang.SecurityException: Shell does not have permission to access user 150' };
   return {
     state,
     ran: [],
@@ -38,14 +43,17 @@ export function stubDevice({ size = '1200x3000', density = 480, state = 'device'
       getprop: '\n',
       'wm size': `Physical size: ${size}\n`,
       'wm density': `Physical density: ${density}\n`,
-      'pm list packages': 'package:com.android.settings\npackage:com.example.shop\n',
-      'pm list packages -3': 'package:com.example.shop\n',
+      'am get-current-user': `${user}\n`,
+      'pm list packages': listPackages,
+      monkey: { code: 251, stderr: '** SYS_KEYS has no physical keys but with factor 2.0%.\n' },
       'am start': 'Starting: Intent { }\nStatus: ok\nActivity: com.example.shop/.MainActivity\nComplete\n',
       ...answers,
     },
-    /** The commands of one program, without its name. */
+    /** The commands of one program, without its name. Asking for the user does not count. */
     calls(program) {
-      return this.ran.filter(([name]) => name === program).map((words) => words.slice(1));
+      return this.ran
+        .filter(([name, verb]) => name === program && verb !== 'get-current-user')
+        .map((words) => words.slice(1));
     },
   };
 }

@@ -1,5 +1,5 @@
 // Stands in for xcrun, axe, idb and pymobiledevice3, behind apple-tool.sh. It accepts only exact command lines, and
-// answers in those programs' formats.
+// answers in those programs' formats. `mac.gestures` gets the touches that reach the simulator, one list for each process.
 import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import net from 'node:net';
@@ -29,7 +29,41 @@ const plistOf = (mac, id, indent) =>
 const result = (file, value) => writeFileSync(file, JSON.stringify({ info: { outcome: 'success' }, result: value }));
 const done = () => {};
 
+const hasXcode27 = (mac) => Number.parseInt(mac.xcode) >= 27;
+const isAxeFrom = (mac, version) => mac.axe.localeCompare(version, 'en', { numeric: true }) >= 0;
+const isOldCompanion = (mac) => mac.companionBuilt.endsWith('2022');
+
+/** Under Xcode 27, the programs from before it report success and deliver nothing. */
+function touch(mac, program, points) {
+  const isDropped = hasXcode27(mac) && (program === 'axe' ? !isAxeFrom(mac, '1.8') : isOldCompanion(mac));
+  if (!isDropped) mac.gestures.push(points.map((point) => point.map(Number)));
+}
+
+/** AXe and idb share this: whole steps of `delta`, and coordinates that are no numbers when not even one fits. */
+function swipe(mac, program, words, delta) {
+  const [x, y, endX, endY] = words.map(Number);
+  const steps = Math.floor(Math.hypot(endX - x, endY - y) / delta);
+  const at = (_, step) => [x + ((endX - x) / steps) * step, y + ((endY - y) / steps) * step];
+  touch(mac, program, Array.from({ length: steps + 1 }, at));
+}
+
+/** Until its accessibility service has woken, a simulator gives one application with no size. */
+const treeOf = (mac) =>
+  mac.emptyReads-- > 0 ? [{ type: 'Application', frame: { x: 0, y: 0, width: 0, height: 0 }, children: [] }] : mac.tree;
+
+function axeBatch(mac, steps) {
+  if (!isAxeFrom(mac, '1.5')) fail("Error: Unexpected argument 'batch'", USAGE_ERROR);
+  const usage = isAxeFrom(mac, '1.7') ? /^tap -x (\d+) -y (\d+) --tap-style physical$/ : /^tap -x (\d+) -y (\d+)$/;
+  const pointOf = (step, at) => usage.exec(step)?.slice(1) ?? fail(`Error: Step ${at + 1} failed: [tap]`);
+  touch(mac, 'axe', steps.trim().split('\n').map(pointOf));
+}
+
 const commandsOf = (mac, stdin) => ({
+  'xcrun xcodebuild -version': () => `Xcode ${mac.xcode}\nBuild version 17F42`,
+  'xcrun open -a Simulator --args -CurrentDeviceUDID UDID': () =>
+    hasXcode27(mac) ? fail("Unable to find application named 'Simulator'") : void (mac.window = 'Simulator'),
+  'xcrun open -b com.apple.dt.Devices': () =>
+    hasXcode27(mac) ? void (mac.window = 'Device Hub') : fail('LSCopyApplicationURLsForBundleIdentifier() failed'),
   'xcrun simctl list devices -j': () => JSON.stringify({ devices: mac.devices }, null, 2).replaceAll('/', '\\/'),
   'xcrun simctl bootstatus UDID -b': (udid) => void (simulatorOf(mac, udid).state = 'Booted'),
   'xcrun simctl shutdown BOOTED': (udid) => void (simulatorOf(mac, udid).state = 'Shutdown'),
@@ -105,15 +139,23 @@ const commandsOf = (mac, stdin) => ({
     result(file, { process: { processIdentifier: 701 } }),
   'xcrun devicectl device process terminate --json-output ANY --device ANY --pid INT': (file) => result(file, {}),
 
+  'axe --version': () => mac.axe,
+  'axe batch --stdin --udid BOOTED': () => axeBatch(mac, stdin),
+  'axe --help': () => `SUBCOMMANDS:\n  describe-ui\n  tap\n${isAxeFrom(mac, '1.5') ? '  batch\n' : ''}  swipe`,
   'axe tap --help': () =>
-    `USAGE: axe tap [-x <x>] [-y <y>] ${mac.isOldAxe ? '' : '[--tap-style <tap-style>] '}--udid <udid>`,
+    `USAGE: axe tap [-x <x>] [-y <y>] ${isAxeFrom(mac, '1.7') ? '[--tap-style <tap-style>] ' : ''}--udid <udid>`,
   'axe describe-ui --udid BOOTED': () =>
-    `objc[77]: Class FBProcess is implemented in both\n${JSON.stringify(mac.tree, null, 2)}`,
-  [`axe tap -x INT -y INT ${mac.isOldAxe ? '' : '--tap-style physical '}--udid BOOTED`]: () =>
-    '✓ Tap completed successfully',
+    `objc[77]: Class FBProcess is implemented in both\n${JSON.stringify(treeOf(mac), null, 2)}`,
+  [`axe tap -x INT -y INT ${isAxeFrom(mac, '1.7') ? '--tap-style physical ' : ''}--udid BOOTED`](x, y) {
+    touch(mac, 'axe', [[x, y]]);
+    return '✓ Tap completed successfully';
+  },
   'axe touch -x INT -y INT --down --up --delay NUMBER --udid BOOTED': done,
-  'axe swipe --start-x INT --start-y INT --end-x INT --end-y INT --duration NUMBER --udid BOOTED': done,
-  'axe swipe --start-x INT --start-y INT --end-x INT --end-y INT --duration NUMBER --delta INT --udid BOOTED': done,
+  'axe swipe --start-x INT --start-y INT --end-x INT --end-y INT --duration NUMBER --udid BOOTED': (...words) =>
+    swipe(mac, 'axe', words, 50),
+  'axe swipe --start-x INT --start-y INT --end-x INT --end-y INT --duration NUMBER --delta NUMBER --udid BOOTED': (
+    ...words
+  ) => swipe(mac, 'axe', words, words[5]),
   'axe type --stdin --udid BOOTED': () =>
     /^[ -~]*$/.test(stdin) ? undefined : fail('Error: Unsupported characters found'),
   'axe key INT --udid BOOTED': done,
@@ -122,12 +164,17 @@ const commandsOf = (mac, stdin) => ({
   'axe button home|lock|side-button|siri|apple-pay --udid BOOTED': done,
   'axe button home|lock|side-button|siri|apple-pay --duration NUMBER --udid BOOTED': done,
 
+  'idb_companion --version': () => JSON.stringify({ build_time: '08:41:50', build_date: mac.companionBuilt }),
   'idb ui --help': () =>
-    `usage: idb ui {describe-all,tap,button,text,key,key-sequence,swipe${mac.isOldIdb ? '' : ',pinch'}}`,
-  'idb ui describe-all --nested --udid BOOTED': () => JSON.stringify(mac.tree),
-  'idb ui tap INT INT --udid BOOTED': done,
+    `usage: idb ui {describe-all,tap,button,text,key,key-sequence,swipe${mac.isOldIdb ? '' : ',multi-tap,pinch'}}`,
+  'idb ui describe-all --nested --udid BOOTED': () => JSON.stringify(treeOf(mac)),
+  'idb ui tap INT INT --udid BOOTED': (x, y) => touch(mac, 'idb', [[x, y]]),
+  'idb ui multi-tap INT INT --count INT --udid BOOTED': (x, y, count) =>
+    mac.isOldIdb ? fail("invalid choice: 'multi-tap'", 2) : touch(mac, 'idb', Array(Number(count)).fill([x, y])),
   'idb ui tap INT INT --duration NUMBER --udid BOOTED': done,
-  'idb ui swipe INT INT INT INT --duration NUMBER --udid BOOTED': done,
+  'idb ui swipe INT INT INT INT --duration NUMBER --udid BOOTED': (...words) => swipe(mac, 'idb', words, 10),
+  'idb ui swipe INT INT INT INT --duration NUMBER --delta INT --udid BOOTED': (...words) =>
+    swipe(mac, 'idb', words, words[5]),
   'idb ui pinch INT INT NUMBER --duration NUMBER --radius INT --udid BOOTED': done,
   'idb ui text --udid BOOTED -- ANY': done,
   'idb ui key INT --udid BOOTED': done,

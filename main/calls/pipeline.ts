@@ -169,6 +169,7 @@ export class Pipeline {
     do {
       if (this.#isHeld(caller)) await this.#hold(callId, call);
       await call.takeTurn(this.#deviceQueue, app.deviceId ?? app.id);
+      await app.device?.untilIdle?.(call);
     } while (this.#isHeld(caller));
     timeline.update('call', callId, { afterSeq: timeline.seq });
   }

@@ -45,7 +45,7 @@ export interface Packages {
 }
 
 /** Why a device lacks a capability, and what would bring it. */
-interface Lack {
+export interface Lack {
   reason: string;
   hint: string;
 }
@@ -63,11 +63,15 @@ export interface Device {
   screenshot(call: Call, wasRead?: boolean | Promise<boolean>): Promise<Capture>;
   readonly touch?: {
     tap(at: Point, call: Call): Promise<void>;
+    /** Several taps as one gesture, where separate ones would be too far apart for a double tap. */
+    multiTap?(at: Point, count: number, call: Call): Promise<void>;
     drag(from: Point, to: Point, durationMs: number, call: Call, options?: { stepPoints?: number }): Promise<void>;
   };
   /** Real fingers moving at once. All are lifted when it ends, however it ends. */
   readonly multiTouch?: { perform(strokes: Stroke[], durationMs: number, call: Call): Promise<void> };
-  /** Hardware and named keys, such as BACK or ENTER. An unknown name is refused with the known ones. */
+  /** Resolves when input that outlived its cancelled call has ended. */
+  untilIdle?(call: Call): Promise<void>;
+  /** A character, or a hardware or named key such as BACK or ENTER. An unknown name is refused with the known ones. */
   readonly keys?: { press(key: string, call: Call, options?: { durationMs?: number }): Promise<void> };
   /** The top window as the system describes it. Keys stay the same for as long as an element does. */
   readonly accessibility?: { read(call: Call): Promise<ScreenSnapshot> };
@@ -125,6 +129,8 @@ type Capability = keyof typeof CAPABILITIES;
 
 /** What the keys of a US keyboard can type without leaving the line. */
 export const isPlainAscii = (text: string): boolean => /^[ -~]*$/.test(text);
+
+export const isCharacterKey = (key: string): boolean => /^[!-~]$/.test(key);
 
 export function need<Name extends Capability>(device: Device, capability: Name): NonNullable<Device[Name]> {
   const found = device[capability];

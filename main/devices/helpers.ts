@@ -38,7 +38,12 @@ export const HELPERS = {
   idb: {
     platform: 'ios',
     enables: 'pinch on iOS simulators, and all input where AXe is missing',
-    fix: 'Install idb: `brew install facebook/fb/idb-companion && pipx install fb-idb`.',
+    fix: 'Install idb: `brew install facebook/fb/idb`.',
+  },
+  idb_companion: {
+    platform: 'ios',
+    enables: 'idb',
+    fix: 'It comes with idb: `brew install facebook/fb/idb`.',
   },
   pymobiledevice3: {
     platform: 'ios',

@@ -4,6 +4,7 @@ import { ToolError } from '../../base/errors.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 import type { Capture } from '../../imaging/picture.ts';
 import {
+  isCharacterKey,
   isPlainAscii,
   type Appearance,
   type Device,
@@ -12,7 +13,7 @@ import {
   type Place,
   type SystemUi,
 } from '../device.ts';
-import { Gestures } from '../gesture.ts';
+import { Gestures, MAX_KEY_MS } from '../gesture.ts';
 import { AndroidPackages } from './android-packages.ts';
 import { AndroidScreen, DISPLAY_COMMANDS } from './android-screen.ts';
 import { mockLocation, setAppearance, setOrientation } from './android-settings.ts';
@@ -37,6 +38,7 @@ const PROPERTIES = [
   'ro.build.version.sdk',
   'ro.boot.qemu.avd_name',
   'ro.kernel.qemu.avd_name',
+  'ro.build.fingerprint',
 ];
 const LONG_PRESS_MS = 400;
 /** An adb service request holds at most 64 KB, and old versions 4 KB. */
@@ -67,20 +69,24 @@ export class AndroidDevice implements Device {
     private readonly link: AndroidLink,
     private readonly screen: AndroidScreen,
     readonly name: string,
-    [model, release, sdk]: string[],
+    [model = '', release, sdk, , , fingerprint]: string[],
     readonly avd?: string,
   ) {
     const { shell, env, console } = link;
     this.#shell = shell;
     this.id = shell.serial;
-    this.metroName = `${model} - ${release} - API ${sdk}`;
+    // React Native tells Genymotion by its fingerprint, and gives only the model there.
+    this.metroName = fingerprint?.includes('vbox') ? model : `${model} - ${release} - API ${sdk}`;
     this.system = `Android ${release}`;
     this.packages = new AndroidPackages(shell, name);
     this.power = console && { shutDown: (call) => console(['kill'], call) };
     const endpoint = findGrpcEndpoint(this.id, env);
     this.multiTouch = endpoint && {
-      perform: async (strokes, durationMs, call) =>
-        touchEmulator(endpoint, await screen.refresh(call), strokes, durationMs, call),
+      // These fingers can be lifted at any time, so they follow the call and not the whole gesture.
+      perform: (strokes, durationMs, call) =>
+        this.#gestures.perform(durationMs, call, async () =>
+          touchEmulator(endpoint, await screen.refresh(call), strokes, durationMs, call),
+        ),
     };
   }
 
@@ -124,6 +130,10 @@ export class AndroidDevice implements Device {
     return (await this.#shell.text([['logcat', '-d', '-s', 'ReactNativeJS:V']], call)).includes(text);
   }
 
+  untilIdle(call: Call): Promise<void> {
+    return this.#gestures.untilIdle(call);
+  }
+
   readonly touch = {
     tap: (at: Point, call: Call) => this.#gesture(['tap', ...this.#pixels(at)], 0, call),
     drag: (from: Point, to: Point, durationMs: number, call: Call) =>
@@ -131,8 +141,12 @@ export class AndroidDevice implements Device {
   };
 
   readonly keys = {
-    press: async (key: string, call: Call, { durationMs = 0 } = {}) =>
-      this.#input(['keyevent', ...(durationMs >= LONG_PRESS_MS ? ['--longpress'] : []), keyCodeOf(key)], call),
+    press: async (key: string, call: Call, { durationMs = 0 } = {}) => {
+      // Which key makes a punctuation mark is for the device's key map to say.
+      if (isCharacterKey(key) && !/[a-z\d]/i.test(key)) return this.keyboard.type(key, call);
+      const hold = durationMs >= LONG_PRESS_MS ? ['--longpress'] : [];
+      return this.#gesture(['keyevent', ...hold, keyCodeOf(key)], durationMs, call);
+    },
   };
 
   readonly keyboard = {
@@ -146,11 +160,14 @@ export class AndroidDevice implements Device {
       const parts = text
         .split(/(?<=%)(?=s)/)
         .flatMap((part) => part.match(new RegExp(`.{1,${MAX_TYPED_CHARS}}`, 'g')) ?? []);
-      for (const part of parts) await this.#input(['text', part], call);
+      for (const part of parts) await this.#gesture(['text', part], part.length * MAX_KEY_MS, call);
     },
     erase: async (count: number, call: Call) => {
       const codes = [KEY_CODES.MOVE_END, ...Array<number>(count).fill(KEY_CODES.DEL)];
-      while (codes.length) await this.#input(['keyevent', ...codes.splice(0, MAX_TYPED_CHARS)], call);
+      while (codes.length) {
+        const part = codes.splice(0, MAX_TYPED_CHARS);
+        await this.#gesture(['keyevent', ...part], part.length * MAX_KEY_MS, call);
+      }
     },
   };
 
@@ -207,11 +224,7 @@ export class AndroidDevice implements Device {
   }
 
   #gesture(args: Argv, durationMs: number, call: Call): Promise<void> {
-    return this.#gestures.perform(durationMs, call, (whole) => this.#input(args, whole));
-  }
-
-  async #input(args: Argv, call: Call): Promise<void> {
-    await this.#shell.text([['input', ...args]], call);
+    return this.#gestures.perform(durationMs, call, (whole) => this.#shell.text([['input', ...args]], whole));
   }
 }
 

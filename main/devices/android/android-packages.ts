@@ -52,11 +52,11 @@ export class AndroidPackages implements Packages {
   }
 
   uninstall(appId: string, call: Call): Promise<void> {
-    return this.#pm('uninstall', appId, call);
+    return this.#pm('uninstall', appId, [], call);
   }
 
-  clear(appId: string, call: Call): Promise<void> {
-    return this.#pm('clear', appId, call);
+  async clear(appId: string, call: Call): Promise<void> {
+    return this.#pm('clear', appId, await this.#forUser(call), call);
   }
 
   async launch(appId: string, call: Call, activity?: string): Promise<void> {
@@ -64,23 +64,23 @@ export class AndroidPackages implements Packages {
       await this.#needInstalled(appId, call);
       return void (await this.#start(['-n', `${appId}/${activity.includes('.') ? '' : '.'}${activity}`], call));
     }
-    const resolved = await this.shell.output(
-      [['cmd', 'package', 'resolve-activity', '--brief', '-c', 'android.intent.category.LAUNCHER', appId]],
-      call,
-    );
-    const component = resolved
-      .split('\n')
-      .map((line) => line.trim())
-      .findLast((line) => line.startsWith(`${appId}/`));
-    if (component) return void (await this.#start(['-n', component], call));
+    const find = async (verb: string) => {
+      const intent = ['-a', 'android.intent.action.MAIN', '-c', 'android.intent.category.LAUNCHER', appId];
+      const output = await this.shell.output([['cmd', 'package', verb, '--brief', ...intent]], call);
+      return output.split(/\s+/).filter((word) => word.startsWith(`${appId}/`));
+    };
+    const [resolved] = await find('resolve-activity');
+    if (resolved) return void (await this.#start(['-n', resolved], call));
     await this.#needInstalled(appId, call);
     // With several launcher activities, as LeakCanary adds, the system resolves to its chooser.
-    const output = await this.shell.output(
-      [['monkey', '-p', appId, '-c', 'android.intent.category.LAUNCHER', 1]],
-      call,
-    );
-    if (!output.includes('Events injected: 1'))
-      throw refusal(`${appId} did not start`, output, 'Name its activity: appId "package/.MainActivity".');
+    const all = await find('query-activities');
+    const isOwn = (component: string) => component.endsWith('.MainActivity') || component.includes('/.');
+    const component = all.find(isOwn) ?? all.find((each) => !each.includes('leakcanary'));
+    if (!component)
+      throw new ToolError('device_error', `${appId} did not start: it has no launcher activity.`, {
+        hint: 'Name its activity: appId "package/.MainActivity".',
+      });
+    await this.#start(['-n', component], call);
   }
 
   async terminate(appId: string, call: Call): Promise<boolean> {
@@ -110,8 +110,9 @@ export class AndroidPackages implements Packages {
       each.includes('.') ? each : `android.permission.${each}`,
     );
     await this.#needInstalled(appId, call);
+    const forUser = await this.#forUser(call);
     const said = await this.shell.output(
-      names.map((each) => ['pm', granted ? 'grant' : 'revoke', appId, each]),
+      names.map((each) => ['pm', granted ? 'grant' : 'revoke', ...forUser, appId, each]),
       call,
     );
     const dump = await this.shell.output([['dumpsys', 'package', appId]], call);
@@ -126,8 +127,17 @@ export class AndroidPackages implements Packages {
     );
   }
 
+  /**
+   * Left to itself, `pm` lists the packages of all users, which a Secure Folder or a work profile forbids, and changes
+   * those of user 0, who may not be the one on screen.
+   */
+  async #forUser(call: Call): Promise<Argv> {
+    const output = await this.shell.output([['am', 'get-current-user']], call);
+    return ['--user', /^\d+$/m.exec(output)?.[0] ?? 0];
+  }
+
   async #ids(call: Call, ...flags: string[]): Promise<string[]> {
-    const output = await this.shell.text([['pm', 'list', 'packages', ...flags]], call);
+    const output = await this.shell.text([['pm', 'list', 'packages', ...(await this.#forUser(call)), ...flags]], call);
     return [...output.matchAll(/^package:(\S+)/gm)].map(([, id = '']) => id);
   }
 
@@ -139,9 +149,9 @@ export class AndroidPackages implements Packages {
     );
   }
 
-  async #pm(verb: string, appId: string, call: Call): Promise<void> {
+  async #pm(verb: string, appId: string, options: Argv, call: Call): Promise<void> {
     await this.#needInstalled(appId, call);
-    const output = await this.shell.output([['pm', verb, appId]], call);
+    const output = await this.shell.output([['pm', verb, ...options, appId]], call);
     if (!/^Success/m.test(output))
       throw refusal(
         `${this.deviceName} did not ${verb} ${appId}`,

@@ -20,9 +20,15 @@ export function parseBounds(bounds: string, pixelsPerPoint: number): Rect {
   return { x, y, width: right - x, height: bottom - y };
 }
 
+/** For hours after any app has stopped responding, the dump opens with a copy of the displays as they were then. */
+const livePart = (dump: string) => dump.slice(Math.max(0, dump.lastIndexOf('WINDOW MANAGER DISPLAY CONTENTS')));
+
 /** A window dump repeats its keys for each display, and input goes to display 0. */
-const ofDefaultDisplay = (dump: string) =>
-  dump.split(/^(?=\s*Display: mDisplayId=)/m).find((part) => /^\s*Display: mDisplayId=0\b/.test(part)) ?? dump;
+function ofDefaultDisplay(dump: string): string {
+  const live = livePart(dump);
+  const parts = live.split(/^(?= *Display: mDisplayId=|WINDOW MANAGER )/m);
+  return parts.find((part) => /^ *Display: mDisplayId=0\b/.test(part)) ?? live;
+}
 
 /** Reads `wm size`, `wm density` and `dumpsys window displays`. `wm` prints any override last, and it wins. */
 export function parseDisplay(output: string): AndroidDisplay {
@@ -72,8 +78,9 @@ function insetsOf(bars: Rect[], { width, height }: Size): Insets {
 
 /** Reads `dumpsys window`. API 30 to 33 write ITYPE_STATUS_BAR where later versions write statusBars. */
 export function parseSystemUi(dump: string, { sizePx, pixelsPerPoint }: Display): SystemUi {
+  const display = ofDefaultDisplay(dump);
   const sources = [
-    ...dump.matchAll(/InsetsSource .*?\b(?:type|mType)=(\w+) (?:frame|mFrame)=(\S+).*? (?:visible|mVisible)=true/g),
+    ...display.matchAll(/InsetsSource .*?\b(?:type|mType)=(\w+) (?:frame|mFrame)=(\S+).*? (?:visible|mVisible)=true/g),
   ]
     .map(([, type = '', frame = '']) => ({ type, frame: parseBounds(frame, pixelsPerPoint) }))
     .filter(({ frame }) => frame.width > 0 && frame.height > 0);
@@ -81,7 +88,8 @@ export function parseSystemUi(dump: string, { sizePx, pixelsPerPoint }: Display)
   const bars = framesOf(/status_?bar|navigation_?bar|gestures/i);
   const size = { width: sizePx.width / pixelsPerPoint, height: sizePx.height / pixelsPerPoint };
   return {
-    foreground: parseForeground(dump),
+    // Before Android 10 the focus is listed with the windows.
+    foreground: parseForeground(display) ?? parseForeground(livePart(dump)),
     insets: bars.length ? insetsOf(bars, size) : undefined,
     keyboard: framesOf(/^(ITYPE_)?ime$/i)[0],
   };

@@ -39,18 +39,26 @@ export const KEY_CODES = {
   ENDCALL: 6,
   NOTIFICATION: 83,
   MEDIA_PLAY_PAUSE: 85,
+  MEDIA_STOP: 86,
   MEDIA_NEXT: 87,
   MEDIA_PREVIOUS: 88,
+  MEDIA_REWIND: 89,
+  MEDIA_FAST_FORWARD: 90,
 };
 const CODE_OF_0 = 7;
 const CODE_OF_A = 29;
 const MAX_CODE = 340;
 
+/** What `keyCodeOf` takes for a key code. A bare number would be a digit. */
+export const keyOfCode = (code: number): string =>
+  Object.entries(KEY_CODES).find(([, known]) => known === code)?.[0] ?? `code:${code}`;
+
 /** `input keyevent` ignores a name that it does not know and succeeds, so only numbers are sent. */
 export function keyCodeOf(key: string): number {
   const name = key.trim().toUpperCase();
-  if (/^\d+$/.test(name) && Number(name) > 0 && Number(name) <= MAX_CODE) return Number(name);
-  if (/^KEYCODE_\d$/.test(name)) return CODE_OF_0 + Number(name.at(-1));
+  const code = Number(/^CODE:(\d+)$/.exec(name)?.[1]);
+  if (code > 0 && code <= MAX_CODE) return code;
+  if (/^(KEYCODE_)?\d$/.test(name)) return CODE_OF_0 + Number(name.at(-1));
   const bare = name.replace(/^(KEYCODE_)?(DPAD_|ARROW_?)?/, '');
   return /^[A-Z]$/.test(bare) ? CODE_OF_A + bare.charCodeAt(0) - 'A'.charCodeAt(0) : lookUp(KEY_CODES, bare, 'key');
 }

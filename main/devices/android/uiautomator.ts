@@ -40,6 +40,7 @@ function toNode({ $: attributes = {}, node = [] }: XmlNode, pixelsPerPoint: numb
     checked: kind === 'switch' ? attributes.checked === 'true' : undefined,
     disabled: attributes.enabled === 'false' || undefined,
     focused: kind === 'input' ? flag('focused') : undefined,
+    selected: flag('selected'),
     secure: flag('password'),
     clips: flag('scrollable'),
     // Flutter and Compose describe their widgets as plain Views, in reading order.

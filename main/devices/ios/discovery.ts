@@ -12,8 +12,25 @@ interface SimctlDevice {
   isAvailable?: boolean;
 }
 
+interface Hardware {
+  udid?: string;
+  deviceType?: string;
+  platform?: string;
+  reality?: string;
+  /** Later names of `platform` and `reality`. */
+  osPlatform?: string;
+  fidelity?: string;
+}
+
 interface CoreDevice {
-  hardwareProperties?: { udid?: string; platform?: string; deviceType?: string; reality?: string };
+  /** From Xcode 27, which deprecates the other three. */
+  properties?: {
+    hardware?: Hardware;
+    software?: { osVersionNumber?: { stringValue?: string } };
+    state?: { name?: string };
+    connection?: { state?: string };
+  };
+  hardwareProperties?: Hardware;
   deviceProperties?: { name?: string; osVersionNumber?: string };
   connectionProperties?: { tunnelState?: string };
 }
@@ -50,22 +67,19 @@ export async function listSimulators(helpers: Helpers, call: Call): Promise<List
 /** Xcode also lists phones that were paired once and are not here. */
 export async function listXcodePhones(helpers: Helpers, call: Call): Promise<PhoneInfo[]> {
   const { devices } = await devicectl<{ devices: CoreDevice[] }>(helpers, ['list', 'devices'], [], call);
-  return devices.flatMap(
-    ({
-      hardwareProperties: { udid, platform, deviceType = 'iPhone', reality } = {},
-      deviceProperties: about,
-      connectionProperties,
-    }) =>
-      udid && platform === 'iOS' && reality !== 'simulated' && connectionProperties?.tunnelState !== 'unavailable'
-        ? {
-            udid,
-            name: about?.name ?? udid,
-            deviceClass: deviceType,
-            version: about?.osVersionNumber ?? '17',
-            byXcode: true,
-          }
-        : [],
-  );
+  return devices.flatMap(({ properties = {}, hardwareProperties, deviceProperties: about, connectionProperties }) => {
+    const hardware = { ...hardwareProperties, ...properties.hardware };
+    const { udid, deviceType = 'iPhone', osPlatform = hardware.platform, fidelity = hardware.reality } = hardware;
+    const connection = properties.connection?.state ?? connectionProperties?.tunnelState;
+    if (!udid || osPlatform !== 'iOS' || fidelity === 'simulated' || connection === 'unavailable') return [];
+    return {
+      udid,
+      name: properties.state?.name ?? about?.name ?? udid,
+      deviceClass: deviceType,
+      version: properties.software?.osVersionNumber?.stringValue ?? about?.osVersionNumber ?? '17',
+      byXcode: true,
+    };
+  });
 }
 
 export async function listUsbPhones(helpers: Helpers, call: Call): Promise<PhoneInfo[]> {

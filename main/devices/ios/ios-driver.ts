@@ -10,8 +10,9 @@ import type { Devices } from '../devices.ts';
 import type { Driver, Listing, Survey } from '../driver.ts';
 import { HELPERS, type Helpers } from '../helpers.ts';
 import { listSimulators, listUsbPhones, listXcodePhones } from './discovery.ts';
+import { chooseInputHelpers, type InputHelpers } from './input-helpers.ts';
 import { IosPhone, type PhoneInfo } from './ios-phone.ts';
-import { Simulator, type InputHelpers } from './simulator.ts';
+import { Simulator } from './simulator.ts';
 import { simctlFor } from './xcode.ts';
 
 /** simctl has no way to wait for a change. */
@@ -25,7 +26,8 @@ export class IosDriver implements Driver {
   readonly #turns = new KeyedQueue();
   /** For each kind, the ids that were added, and what each device was made from. */
   readonly #added = { simulator: new Map<string, string>(), physical: new Map<string, string>() };
-  #canPinch?: boolean;
+  /** Choosing starts several programs, so it is repeated only when the installed ones may have changed. */
+  #chosen?: { installed: string; helpers: InputHelpers };
   /** Without Xcode, each call of xcrun opens an install prompt, so a failure ends the looking in the background. */
   #isWatching = true;
 
@@ -58,7 +60,7 @@ export class IosDriver implements Driver {
   async survey(call: Call, refresh: boolean): Promise<Survey> {
     const notes: string[] = [];
     if (!this.#mayDiscover) return { listings: [], notes };
-    if (refresh) this.#canPinch = undefined;
+    if (refresh || this.#chosen?.helpers.noInput) this.#chosen = undefined;
     const simulators = await this.#findSimulators(call).catch(
       (error: unknown) => void notes.push(describeError(error)),
     );
@@ -69,7 +71,7 @@ export class IosDriver implements Driver {
   async boot({ id, name }: Listing, call: Call): Promise<Device> {
     // Unlike `boot`, this waits until the system is usable, and does not mind a simulator that is up already.
     await simctlFor(this.helpers, id).run(['bootstatus', '-b'], call);
-    await this.#findSimulators(call);
+    await Promise.all([this.#findSimulators(call), this.#showWindow(id, call)]);
     const device = this.devices.get(id);
     if (device) return device;
     throw new ToolError('device_error', `${name} is not booted, though simctl reported no error.`, {
@@ -86,6 +88,14 @@ export class IosDriver implements Driver {
     return this.config.devices.includes('ios');
   }
 
+  /** simctl boots with no window. Xcode 27 has Device Hub in place of Simulator, and over ssh neither opens. */
+  async #showWindow(udid: string, call: Call): Promise<void> {
+    if (this.config.env.APPGLASS_HEADLESS === '1') return;
+    const open = async (...args: string[]) => (await this.helpers.run('xcrun', ['open', ...args], call)).ok;
+    if (!(await open('-a', 'Simulator', '--args', '-CurrentDeviceUDID', udid)))
+      await open('-b', 'com.apple.dt.Devices');
+  }
+
   /** Undefined without xcrun. */
   async #findSimulators(call: Call): Promise<Listing[] | undefined> {
     using _turn = await this.#turns.enter('simulator', call);
@@ -96,20 +106,22 @@ export class IosDriver implements Driver {
     });
     this.#isWatching = true;
     const booted = listings.filter(({ state }) => state === 'ready');
-    const found = booted.length ? await this.#inputHelpers(call) : { axe: false, idb: false, pinch: false };
+    const found = booted.length ? await this.#inputHelpers(call) : { pinch: false, multiTap: false };
     this.#update(
       'simulator',
       booted.map(({ id, name }) => ({ id, name, found })),
       ({ id, name }) => new Simulator(id, name, this.helpers, found, (later) => this.#findSimulators(later)),
     );
-    const advice = found.axe || found.idb ? undefined : `No touch or typing. ${HELPERS.axe.fix}`;
+    const advice = found.noInput && `No touch or typing: ${found.noInput.reason}. ${found.noInput.hint}`;
     return listings.map((listing) => (booted.includes(listing) ? { ...listing, advice } : listing));
   }
 
   async #inputHelpers(call: Call): Promise<InputHelpers> {
     const [axe, idb] = await Promise.all([this.helpers.find('axe'), this.helpers.find('idb')]);
-    if (idb) this.#canPinch ??= /\bpinch\b/.test((await this.helpers.run('idb', ['ui', '--help'], call)).stdout);
-    return { axe: Boolean(axe), idb: Boolean(idb), pinch: Boolean(idb && this.#canPinch) };
+    const installed = [...(axe ? (['axe'] as const) : []), ...(idb ? (['idb'] as const) : [])];
+    if (this.#chosen?.installed !== installed.join())
+      this.#chosen = { installed: installed.join(), helpers: await chooseInputHelpers(this.helpers, installed, call) };
+    return this.#chosen.helpers;
   }
 
   async #findPhones(call: Call, notes: string[]): Promise<Listing[]> {

@@ -102,6 +102,10 @@ export class IosPhone implements Device {
     return this.#known && !fresh ? this.#known : (await this.#capture(call)).display;
   }
 
+  untilIdle(call: Call): Promise<void> {
+    return this.#gestures.untilIdle(call);
+  }
+
   async screenshot(call: Call): Promise<Capture> {
     return { data: (await this.#capture(call)).png };
   }

@@ -8,7 +8,8 @@ import { openCapture, type Capture } from '../../imaging/picture.ts';
 import type { Display } from '../device.ts';
 import { HELPERS } from '../helpers.ts';
 import { pngSize } from '../png.ts';
-import { screenOf, snapshotOf } from './ax-tree.ts';
+import { poll } from '../poll.ts';
+import { hasScreen, screenOf, snapshotOf, type IosNode } from './ax-tree.ts';
 import type { SimulatorInput } from './simulator-input.ts';
 import { throughFile, type Command } from './xcode.ts';
 
@@ -16,6 +17,8 @@ const isWide = ({ width, height }: Size) => width > height;
 const longSide = ({ width, height }: Size) => Math.max(width, height);
 /** By UIInterfaceOrientation: 3 has the home edge on the right. */
 const UPRIGHTING_DEGREES: Partial<Record<string, number>> = { 3: 270, 4: 90 };
+/** The first question wakes the accessibility service, which takes about 8 s on iOS 26. */
+const WAKE_TIMEOUT_MS = 12_000;
 const MIN_3X_WIDTH_PX = 1080;
 const MAX_TABLET_ASPECT = 1.7;
 
@@ -29,6 +32,8 @@ export function usualScale(sizePx: Size): number {
 export class SimulatorScreen {
   #sizePx?: Size;
   #sizePoints?: Size;
+  /** The tree stayed empty for as long as waking takes, so it is not waited for again. */
+  #isStuck = false;
 
   constructor(
     private readonly simctl: Command,
@@ -65,7 +70,7 @@ export class SimulatorScreen {
 
   async read(input: SimulatorInput, call: Call): Promise<ScreenSnapshot> {
     try {
-      const snapshot = snapshotOf(await input.describe(call));
+      const snapshot = snapshotOf(await this.#describe(input, call));
       this.#sizePoints = snapshot.size;
       return snapshot;
     } catch (error) {
@@ -74,10 +79,15 @@ export class SimulatorScreen {
     }
   }
 
-  /** A helper that does not follow rotation would touch another place. The last read says how the screen is turned. */
+  /** The last read says how the screen is turned. */
+  async isLandscape(input: SimulatorInput, call: Call): Promise<boolean> {
+    return isWide(this.#sizePoints ?? screenOf(await this.#describe(input, call)));
+  }
+
+  /** A helper that does not follow rotation would touch another place. */
   async checkTouchable(input: SimulatorInput, call: Call): Promise<void> {
     if (await input.followsRotation(call)) return;
-    if (isWide(this.#sizePoints ?? screenOf(await input.describe(call))))
+    if (await this.isLandscape(input, call))
       throw new ToolError(
         'unknown_orientation',
         'The simulator is in landscape, where only AXe 1.7 or later touches the right place. No touch was sent.',
@@ -85,6 +95,16 @@ export class SimulatorScreen {
           hint: `Turn it upright. ${HELPERS.axe.fix}`,
         },
       );
+  }
+
+  async #describe(input: SimulatorInput, call: Call): Promise<IosNode[]> {
+    const ask = async () => {
+      const roots = await input.describe(call);
+      return hasScreen(roots) && roots;
+    };
+    const roots = await poll(ask, call, this.#isStuck ? 0 : WAKE_TIMEOUT_MS);
+    this.#isStuck = !roots;
+    return roots ?? [];
   }
 
   /** The two landscapes look alike from outside; the system's own state tells them apart. */

@@ -2,23 +2,25 @@ import type { Point } from '../../../shared/geometry.ts';
 import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import type { Capture } from '../../imaging/picture.ts';
-import { isPlainAscii, type Appearance, type Device, type Display, type Place, type Stroke } from '../device.ts';
-import { Gestures } from '../gesture.ts';
+import {
+  isCharacterKey,
+  isPlainAscii,
+  type Appearance,
+  type Device,
+  type Display,
+  type Place,
+  type Stroke,
+} from '../device.ts';
+import { Gestures, MAX_KEY_MS } from '../gesture.ts';
 import { HELPERS, type Helpers } from '../helpers.ts';
 import { lookUp } from '../refusal.ts';
+import { NO_HELPER, type InputHelpers } from './input-helpers.ts';
 import { SimulatorApps } from './simulator-apps.ts';
 import { axeInput, idbInput, type SimulatorInput } from './simulator-input.ts';
 import { SimulatorScreen } from './simulator-screen.ts';
 import { simctlFor, withUdid, type Command } from './xcode.ts';
 
-export interface InputHelpers {
-  axe: boolean;
-  idb: boolean;
-  /** Only recent versions of idb have a pinch. */
-  pinch: boolean;
-}
-
-const HID = { backspace: 42, down: 81, command: 227 };
+const HID = { a: 4, backspace: 42, down: 81, command: 227 };
 /** Hardware buttons by name, and keyboard keys by their USB HID code. */
 const KEYS = {
   HOME: 'HOME',
@@ -41,10 +43,21 @@ const KEYS = {
   UP: 82,
 };
 const MAX_KEY_SEQUENCE = 100;
-const NO_INPUT = {
-  reason: 'simctl cannot do it, and neither AXe nor idb was found',
-  hint: `${HELPERS.axe.fix} Then call list_devices.`,
+const LACKS = {
+  accessibility: NO_HELPER,
+  multiTouch: {
+    reason: 'only idb 1.5 or later can pinch a simulator',
+    hint: `${HELPERS.idb.fix} Then call list_devices {refresh: true}.`,
+  },
+  orientation: { reason: 'simctl cannot turn a simulator', hint: 'Press Cmd+Left or Cmd+Right in its window.' },
+  ports: { reason: "it shares this computer's network", hint: 'Use localhost as it is.' },
 };
+
+/** The code of a letter's or digit's key. They run from A to Z, and then from 1 to 0. */
+function characterCode(key: string): number | undefined {
+  const at = key.length === 1 ? 'abcdefghijklmnopqrstuvwxyz1234567890'.indexOf(key.toLowerCase()) : -1;
+  return at < 0 ? undefined : HID.a + at;
+}
 
 /** idb takes a centre, a starting radius and a ratio, and moves its fingers horizontally. */
 function pinchArguments([first, second, ...more]: Stroke[], durationMs: number): (string | number)[] {
@@ -75,18 +88,7 @@ export class Simulator implements Device {
   keyboard: Device['keyboard'];
   accessibility: Device['accessibility'];
   multiTouch: Device['multiTouch'];
-  readonly lacks = {
-    touch: NO_INPUT,
-    keys: NO_INPUT,
-    keyboard: NO_INPUT,
-    accessibility: NO_INPUT,
-    multiTouch: {
-      reason: 'only idb 1.5 or later can pinch a simulator',
-      hint: `${HELPERS.idb.fix} Then call list_devices {refresh: true}.`,
-    },
-    orientation: { reason: 'simctl cannot turn a simulator', hint: 'Press Cmd+Left or Cmd+Right in its window.' },
-    ports: { reason: "it shares this computer's network", hint: 'Use localhost as it is.' },
-  };
+  readonly lacks: Device['lacks'];
   readonly #simctl: Command;
   readonly #screen: SimulatorScreen;
   readonly #gestures = new Gestures();
@@ -98,12 +100,18 @@ export class Simulator implements Device {
     found: InputHelpers,
     private readonly onShutDown: (call: Call) => Promise<unknown>,
   ) {
-    const input = found.axe ? axeInput(helpers, id) : found.idb ? idbInput(helpers, id) : undefined;
+    const { main, noInput } = found;
+    const input = main && (main === 'axe' ? axeInput : idbInput)(helpers, id);
     this.metroName = name;
     this.#simctl = simctlFor(helpers, id);
     this.#screen = new SimulatorScreen(this.#simctl, input);
     this.packages = new SimulatorApps(this.#simctl, name);
-    if (input) this.#useInput(input);
+    this.lacks = { ...LACKS, touch: noInput, keys: noInput, keyboard: noInput };
+    this.accessibility = input && { read: (call) => this.#screen.read(input, call) };
+    if (input && !noInput) {
+      this.#useTouch(input, found.multiTap ? idbInput(helpers, id) : undefined);
+      this.#useKeys(input);
+    }
     if (found.pinch)
       this.multiTouch = {
         perform: async (strokes, durationMs, call) => {
@@ -120,6 +128,10 @@ export class Simulator implements Device {
 
   screenshot(call: Call, wasRead?: boolean | Promise<boolean>): Promise<Capture> {
     return this.#screen.capture(call, wasRead);
+  }
+
+  untilIdle(call: Call): Promise<void> {
+    return this.#gestures.untilIdle(call);
   }
 
   async hasLogged(text: string, call: Call): Promise<boolean> {
@@ -164,7 +176,8 @@ export class Simulator implements Device {
     await this.#simctl.run(args, call);
   }
 
-  #useInput(input: SimulatorInput): void {
+  /** `recentIdb` is an idb that has `multi-tap`. */
+  #useTouch(input: SimulatorInput, recentIdb?: SimulatorInput): void {
     const gesture = async (durationMs: number, call: Call, send: (whole: Call) => Promise<unknown>) => {
       await this.#screen.checkTouchable(input, call);
       await this.#gestures.perform(durationMs, call, send);
@@ -172,14 +185,29 @@ export class Simulator implements Device {
     const isSame = (a: Point, b: Point) => a.x === b.x && a.y === b.y;
     this.touch = {
       tap: (at, call) => gesture(0, call, (whole) => input.tap(at, whole)),
+      multiTap: async (at, count, call) => {
+        // AXe reads the whole tree between two taps, so idb's are closer together. But idb does not follow rotation.
+        if (recentIdb && !(await this.#screen.isLandscape(input, call)))
+          return gesture(0, call, (whole) => recentIdb.multiTap(at, count, whole));
+        return gesture(0, call, (whole) => input.multiTap(at, count, whole));
+      },
       drag: (from, to, durationMs, call, { stepPoints } = {}) =>
         gesture(durationMs, call, (whole) =>
           isSame(from, to) ? input.hold(from, durationMs, whole) : input.swipe(from, to, durationMs, stepPoints, whole),
         ),
     };
+  }
+
+  #useKeys(input: SimulatorInput): void {
+    const send = (keys: number, call: Call, work: (whole: Call) => Promise<unknown>) =>
+      this.#gestures.perform(keys * MAX_KEY_MS, call, work);
+    const type = async (text: string, call: Call) => {
+      if (text) await send(text.length, call, (whole) => input.type(text, whole));
+    };
     this.keys = {
       press: async (key, call, { durationMs } = {}) => {
-        const code = lookUp(KEYS, key, 'key');
+        if (isCharacterKey(key) && !characterCode(key)) return type(key, call);
+        const code = characterCode(key) ?? lookUp(KEYS, key, 'key');
         await this.#gestures.perform(durationMs ?? 0, call, (whole) =>
           typeof code === 'string' ? input.button(code, durationMs, whole) : input.key(code, durationMs, whole),
         );
@@ -187,13 +215,18 @@ export class Simulator implements Device {
     };
     this.keyboard = {
       canType: isPlainAscii,
-      type: async (text, call) => void (text && (await input.type(text, call))),
+      type,
       erase: async (count, call) => {
-        await (input.combo ? input.combo([HID.command], HID.down, call) : input.key(HID.down, undefined, call));
-        for (let left = count; left > 0; left -= MAX_KEY_SEQUENCE)
-          await input.keys(Array<number>(Math.min(left, MAX_KEY_SEQUENCE)).fill(HID.backspace), call);
+        await send(
+          1,
+          call,
+          (whole) => input.combo?.([HID.command], HID.down, whole) ?? input.key(HID.down, undefined, whole),
+        );
+        for (let left = count; left > 0; left -= MAX_KEY_SEQUENCE) {
+          const codes = Array<number>(Math.min(left, MAX_KEY_SEQUENCE)).fill(HID.backspace);
+          await send(codes.length, call, (whole) => input.keys(codes, whole));
+        }
       },
     };
-    this.accessibility = { read: (call) => this.#screen.read(input, call) };
   }
 }

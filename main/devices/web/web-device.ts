@@ -4,7 +4,16 @@ import type { Point } from '../../../shared/geometry.ts';
 import type { Call } from '../../base/call.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
 import type { Capture } from '../../imaging/picture.ts';
-import type { Appearance, Device, Display, Orientation, Place, Stroke } from '../device.ts';
+import {
+  isCharacterKey,
+  type Appearance,
+  type Device,
+  type Display,
+  type Orientation,
+  type Place,
+  type Stroke,
+} from '../device.ts';
+import { Gestures, MAX_KEY_MS } from '../gesture.ts';
 import { poll } from '../poll.ts';
 import { lookUp } from '../refusal.ts';
 import { playStrokes } from '../strokes.ts';
@@ -38,6 +47,7 @@ export class WebDevice implements Device {
     ports: { reason: 'it runs on this computer', hint: 'Use localhost as it is.' },
   };
   readonly #granted = new Set<string>();
+  readonly #gestures = new Gestures();
 
   constructor(
     readonly id: string,
@@ -65,6 +75,10 @@ export class WebDevice implements Device {
     return { data: await this.#do(this.page.screenshot({ caret: 'initial', timeout: call.remainingMs }), call) };
   }
 
+  untilIdle(call: Call): Promise<void> {
+    return this.#gestures.untilIdle(call);
+  }
+
   readonly touch = {
     tap: (at: Point, call: Call) => this.#do(this.page.touchscreen.tap(at.x, at.y), call),
     drag: (from: Point, to: Point, durationMs: number, call: Call) =>
@@ -78,17 +92,18 @@ export class WebDevice implements Device {
           type,
           touchPoints: fingers.map((finger, id) => ({ ...finger, id })),
         });
-      const playing = playStrokes(strokes, durationMs, call, {
-        move: (fingers, isFirst) => call.race(send(isFirst ? 'touchStart' : 'touchMove', fingers)),
-        lift: () => send('touchEnd', []),
-      });
-      return this.#do(playing, call);
+      const play = () =>
+        playStrokes(strokes, durationMs, call, {
+          move: (fingers, isFirst) => call.race(send(isFirst ? 'touchStart' : 'touchMove', fingers)),
+          lift: () => send('touchEnd', []),
+        });
+      return this.#do(this.#gestures.perform(durationMs, call, play), call);
     },
   };
 
   readonly keys = {
     press: async (key: string, call: Call, { durationMs = 0 } = {}) => {
-      const name = /^[!-~]$/.test(key)
+      const name = isCharacterKey(key)
         ? key
         : lookUp(WEB_KEYS, key.replace(/^(KEYCODE_)?(DPAD_|ARROW_?)?/i, ''), 'key');
       if (name === 'Back' || name === 'Forward') return this.#travel(name === 'Back' ? -1 : 1, call);
@@ -102,9 +117,11 @@ export class WebDevice implements Device {
     // A line break that is typed would submit a form, and a long text is better pasted.
     type: (text: string, call: Call) =>
       this.#do(
-        text.length > MAX_KEYED_CHARS || /[\n\r\t]/.test(text)
-          ? this.page.keyboard.insertText(text)
-          : this.page.keyboard.type(text),
+        this.#gestures.perform(MAX_KEYED_CHARS * MAX_KEY_MS, call, () =>
+          text.length > MAX_KEYED_CHARS || /[\n\r\t]/.test(text)
+            ? this.page.keyboard.insertText(text)
+            : this.page.keyboard.type(text),
+        ),
         call,
       ),
     erase: async (count: number, call: Call) => {

@@ -2,12 +2,15 @@ import type { HealthCheck } from '../../../shared/health.ts';
 import { Call } from '../../base/call.ts';
 import type { Config } from '../../base/config.ts';
 import { electronBinary } from '../../base/electron-binary.ts';
+import { isToolError } from '../../base/expected-errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import { faultsFile, readFaults, type Fault } from '../../base/fault-log.ts';
 import { isListening } from '../../base/ports.ts';
 import type { Programs } from '../../base/programs.ts';
 import { findEngine } from '../../base/running-engine.ts';
 import { plural } from '../../base/text.ts';
 import { Helpers, type HelperStatus } from '../../devices/helpers.ts';
+import { findMismatches, type Mismatch } from '../../devices/ios/compatibility.ts';
 import { findMetro } from '../../runtimes/react-native/metro-pages.ts';
 import {
   HERMES_CRASH_VERSIONS,
@@ -20,6 +23,7 @@ import {
 const OLDEST_NODE = '20.19.4';
 const MAX_SHOWN_FAULTS = 10;
 const SCAN_TIMEOUT_MS = 3000;
+const VERSIONS_TIMEOUT_MS = 15_000;
 
 const found = (name: string, detail: string | undefined, absent: Omit<HealthCheck, 'name' | 'status'>): HealthCheck =>
   detail ? { name, status: 'ok', detail } : { name, status: 'missing', ...absent };
@@ -37,10 +41,33 @@ function checkNode(): HealthCheck {
   };
 }
 
-function checkHelper({ name, platform, path, enables, fix }: HelperStatus): HealthCheck {
+function checkHelper({ name, platform, path, enables, fix }: HelperStatus, mismatch?: Mismatch): HealthCheck {
+  if (mismatch)
+    return {
+      name,
+      status: 'warning',
+      detail: mismatch.reason,
+      disables: mismatch.dropsInput ? `touch and typing through ${name}` : undefined,
+      fix: mismatch.hint,
+    };
   if (!path && platform === 'ios' && process.platform !== 'darwin' && name !== 'pymobiledevice3')
     return { name, status: 'skipped', detail: 'needs macOS', disables: enables };
   return found(name, path, { detail: 'not found', disables: enables, fix });
+}
+
+async function checkHelpers(helpers: Helpers): Promise<HealthCheck[]> {
+  using call = new Call(VERSIONS_TIMEOUT_MS);
+  // A program that hangs gives no version, and the other checks are still worth having.
+  const [statuses, mismatches] = await Promise.all([
+    helpers.report(),
+    findMismatches(helpers, call).catch(ignoring(isToolError)),
+  ]);
+  return statuses.map((status) =>
+    checkHelper(
+      status,
+      mismatches?.find(({ helper }) => helper === status.name),
+    ),
+  );
 }
 
 const checkHermes = (versions: string[]): HealthCheck => ({
@@ -110,7 +137,7 @@ export async function checkHealth(
   metroPorts = config.metroPorts,
 ): Promise<HealthCheck[]> {
   const [helpers, flutter, metro, port] = await Promise.all([
-    new Helpers(programs, config.env).report(),
+    checkHelpers(new Helpers(programs, config.env)),
     programs.find('flutter'),
     checkMetro(metroPorts),
     checkPort(config),
@@ -122,7 +149,7 @@ export async function checkHealth(
       disables: 'the desktop window; the dashboard works in a browser',
       fix: 'Run `appglass` once, with a display and a connection.',
     }),
-    ...helpers.map(checkHelper),
+    ...helpers,
     found('flutter', flutter, {
       detail: 'not found',
       disables: 'starting Flutter apps; a running one still attaches by URL',

@@ -137,7 +137,12 @@ export class Gesture implements Disposable {
   }
 
   async #sendInputs(device: Device): Promise<void> {
-    for (const [at, input] of this.plan.inputs.entries()) {
+    const { inputs } = this.plan;
+    const [first] = inputs;
+    // Several taps in one plan are those of a double tap.
+    if (first?.kind === 'tap' && inputs.length > 1 && device.touch?.multiTap)
+      return device.touch.multiTap(first.at, inputs.length, this.action.call);
+    for (const [at, input] of inputs.entries()) {
       if (at > 0) await this.action.needSameRun();
       await send(device, input, this.action.call);
     }

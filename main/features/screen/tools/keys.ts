@@ -9,6 +9,7 @@ import { readScreen, type Screen } from '../../../apps/screen/screen.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { defineAlias } from '../../../calls/tool.ts';
 import { defineTool } from '../services.ts';
+import { keyOfCode } from '../../../devices/android/keys.ts';
 import { need } from '../../../devices/device.ts';
 import { device } from '../../../calls/common-arguments.ts';
 import { beginAction, Gesture, presentGesture, type Evidence, type Input, type Plan } from '../gesture.ts';
@@ -21,7 +22,7 @@ const showsEffect = ({ changed, activity, repainted, reactions }: Evidence) =>
 export const pressKey = defineTool({
   name: 'press_key',
   group: 'act',
-  description: 'Press a key, such as BACK, HOME, ENTER, DEL, TAB or ESCAPE, and report what followed.',
+  description: 'Press a key, such as BACK, HOME, ENTER, DEL, TAB or a character, and report what followed.',
   effect: 'act',
   listed: true,
   input: z.strictObject({
@@ -37,6 +38,10 @@ export const pressKey = defineTool({
   },
   async run({ key, durationMs, screenshot }, context) {
     const { app, call, aim, images } = context;
+    if (/^\d{2,}$/.test(key))
+      throw new ToolError('unknown_key', `"${key}" could be several digits or an Android key code. No key was sent.`, {
+        hint: `Type digits with input_text, or give the key code as "code:${key}".`,
+      });
     need(await app().needDevice(call), 'keys');
     const action = await beginAction(context, { lenient: true });
     aim({ label: key });
@@ -57,7 +62,10 @@ export const androidKeyEvent = defineAlias(pressKey, {
   name: 'android_key_event',
   description: 'Press an Android key, by name or key code.',
   input: z.strictObject({ key: z.string(), deviceId: z.string().optional() }),
-  map: ({ key, deviceId }) => ({ key, device: deviceId ?? 'android' }),
+  map: ({ key, deviceId }) => ({
+    key: /^\s*\d+\s*$/.test(key) ? keyOfCode(Number(key)) : key,
+    device: deviceId ?? 'android',
+  }),
 });
 
 export const iosButton = defineAlias(pressKey, {

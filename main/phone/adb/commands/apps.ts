@@ -54,6 +54,38 @@ export function appCommands(system: System): Record<string, Command> & { pm: (ar
     ]);
   }
 
+  const pm = subcommands({
+    list(_kind, ...args) {
+      const all = [...(args.includes('-3') ? [] : SYSTEM_PACKAGES), ...(system.isInstalled ? [packageName] : [])];
+      return lines(all.filter((name) => name.includes(operands(args)[0] ?? '')).map((name) => `package:${name}`));
+    },
+    path: (name) => (isApp(name) ? `package:/data/app/${packageName}/base.apk\n` : 1),
+    clear(name) {
+      if (!isApp(name)) fail('Failed');
+      system.clearData();
+      return 'Success\n';
+    },
+    uninstall(...args) {
+      if (!args.some(isApp)) fail('Failure [DELETE_FAILED_INTERNAL_ERROR]');
+      system.isInstalled = false;
+      system.clearData();
+      return 'Success\n';
+    },
+    'install-existing'(name) {
+      if (name !== packageName) fail(`Package ${name} doesn't exist`);
+      system.isInstalled = true;
+      system.configure({});
+      return `Package ${name} installed for user: 0\n`;
+    },
+    install: () => fail('Failure [INSTALL_FAILED_NO_MATCHING_ABIS: the virtual phone runs no native code]'),
+    grant: (name, permission) => void (needApp(name) && system.setPermission(permission, true)),
+    revoke: (name, permission) => void (needApp(name) && system.setPermission(permission, false)),
+    'resolve-activity': (...args) =>
+      args.some(isApp)
+        ? lines(['priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false', activity])
+        : 'No activity found\n',
+  });
+
   return {
     pidof: (args) => (app.pid && args.includes(packageName) ? `${app.pid}\n` : 1),
     monkey(args) {
@@ -65,42 +97,14 @@ export function appCommands(system: System): Record<string, Command> & { pm: (ar
     am: subcommands({
       start,
       'start-activity': start,
+      'get-current-user': () => '0\n',
       'force-stop': (name) => void (isApp(name) && app.stop()),
       crash: (name) =>
         void (
           isApp(name) && system.crash('android.app.RemoteServiceException$CrashedByAdbException: shell-induced crash')
         ),
     }),
-    pm: subcommands({
-      list(_kind, ...args) {
-        const all = [...(args.includes('-3') ? [] : SYSTEM_PACKAGES), ...(system.isInstalled ? [packageName] : [])];
-        return lines(all.filter((name) => name.includes(operands(args)[0] ?? '')).map((name) => `package:${name}`));
-      },
-      path: (name) => (isApp(name) ? `package:/data/app/${packageName}/base.apk\n` : 1),
-      clear(name) {
-        if (!isApp(name)) fail('Failed');
-        system.clearData();
-        return 'Success\n';
-      },
-      uninstall(...args) {
-        if (!args.some(isApp)) fail('Failure [DELETE_FAILED_INTERNAL_ERROR]');
-        system.isInstalled = false;
-        system.clearData();
-        return 'Success\n';
-      },
-      'install-existing'(name) {
-        if (name !== packageName) fail(`Package ${name} doesn't exist`);
-        system.isInstalled = true;
-        system.configure({});
-        return `Package ${name} installed for user: 0\n`;
-      },
-      install: () => fail('Failure [INSTALL_FAILED_NO_MATCHING_ABIS: the virtual phone runs no native code]'),
-      grant: (name, permission) => void (needApp(name) && system.setPermission(permission, true)),
-      revoke: (name, permission) => void (needApp(name) && system.setPermission(permission, false)),
-      'resolve-activity': (...args) =>
-        args.some(isApp)
-          ? lines(['priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=false', activity])
-          : 'No activity found\n',
-    }),
+    // The phone has one user.
+    pm: (args) => pm(args.filter((arg, at) => arg !== '--user' && args[at - 1] !== '--user')),
   };
 }
