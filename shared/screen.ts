@@ -42,7 +42,10 @@ export interface ScreenElement {
   checked?: boolean;
   disabled?: boolean;
   focused?: boolean;
+  /** A field for a secret, such as a password or a card's number. */
   secure?: boolean;
+  /** A `secure` field that shows its text. */
+  revealed?: boolean;
   selected?: boolean;
   /** The share of the frame that is on screen, when it is less than all. */
   shown?: number;

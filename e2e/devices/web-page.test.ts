@@ -58,6 +58,15 @@ test('a page without React is read and filled in', async ({ mcp }) => {
   expect(await mcp.call('tap', { text: 'Far away' })).toContain('onPress ran');
 });
 
+test('secrets on a page are painted over, wherever it draws them', async ({ site, mcp }) => {
+  site.engine.services.vault.add('INVITE', 'marmalade-sky');
+  await mcp.call('connect_app', { url: `${site.origin}/secrets.html` });
+  await mcp.call('wait_for', { text: 'Welcome' });
+  expect(await mcp.call('get_screen_state')).not.toContain('7391');
+  const [, read] = (await mcp.call('screenshot', { ocr: true })).split('OCR:');
+  expect(read.match(/"[^"]*"/g)).toEqual(['"Welcome"', '"Goodbye"']);
+});
+
 test('a link loads another document, and Back stops at the first', async ({ mcp }) => {
   expect(await mcp.call('tap', { text: 'terms' })).toContain('The terms');
   await mcp.call('press_key', { key: 'BACK' });

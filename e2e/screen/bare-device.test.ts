@@ -3,6 +3,7 @@ import { expect, test as base } from 'vitest';
 import { startAdbServer, stubDevice } from '../stand-ins/adb-server.ts';
 import { startEngine } from '../support/engine.ts';
 import { refOf, textOf } from '../support/mcp.ts';
+import { coveredShare, pictureOf } from './covers.ts';
 import { failure } from './scenes.ts';
 
 const plainPng = (width, height, background = 'white') =>
@@ -26,7 +27,7 @@ const test = base.extend({
       const device = stubDevice({ answers: { screencap: await plainPng(1200, 3000), ...answers } });
       adb.set('stub-1', device);
       await expect.poll(() => engine.services.devices.list()).toHaveLength(1);
-      return { mcp: engine.mcp, device, adb };
+      return { mcp: engine.mcp, vault: engine.services.vault, device, adb };
     });
   },
 });
@@ -61,6 +62,20 @@ test('with no tree either, a point is scaled to the device, and only pixels are 
   device.answers['input tap'] = () => void (device.answers.screencap = black);
   expect(await mcp.call('tap', { x: 1, y: 1 })).toMatch(/pixels changed[^]*pixels 100.0% changed: 800x2000/);
   await expect(mcp.call('swipe')).rejects.toMatchObject(failure('no_effect', 'the reason is unknown'));
+});
+
+test('the tree is read for a picture only once a secret is known, and not again while the pixels stay', async ({
+  plug,
+}) => {
+  const { mcp, vault, device } = await plug({
+    cat: () => hierarchy({ text: 'Code marmalade-sky', bounds: '[0,300][1200,600]' }),
+  });
+  const share = async () => coveredShare(pictureOf(await mcp.raw('screenshot')));
+  expect([await share(), device.calls('uiautomator').length]).toEqual([0, 0]);
+  vault.add('INVITE', 'marmalade-sky');
+  expect(await share()).toBeCloseTo(0.1, 1.8);
+  expect(await share()).toBeCloseTo(0.1, 1.8);
+  expect(device.calls('uiautomator')).toHaveLength(1);
 });
 
 test('a swipe that leaves another app in front says so', async ({ plug }) => {

@@ -5,6 +5,7 @@ import { describe, expect } from 'vitest';
 import { Call } from '../../main/base/call.ts';
 import { Ocr } from '../../main/imaging/ocr.ts';
 import { refOf, textOf } from '../support/mcp.ts';
+import { coveredShare, pictureOf } from './covers.ts';
 import { failure, pointOf, sceneTest } from './scenes.ts';
 
 // Window coordinates start below the status bar here; the tap tests run edge to edge.
@@ -169,6 +170,46 @@ describe('swipe and pinch', () => {
     await expect(mcp.call('pinch', { x: 20 })).rejects.toMatchObject(failure('bad_arguments', 'no room'));
     await show('Corner');
     await expect(mcp.call('pinch', { direction: 'in', durationMs: 100 })).rejects.toMatchObject(failure('no_effect'));
+  });
+});
+
+describe('secrets in pictures', () => {
+  test('a text that holds a secret is painted over in every kind of picture', async ({ app, mcp, show }) => {
+    const { vault, apps } = app.engine.services;
+    await show('Shown', { text: 'marmalade-sky' });
+    expect(await coveredShare(pictureOf(await mcp.raw('screenshot')))).toBe(0);
+    vault.add('INVITE', 'marmalade-sky');
+    const file = (name) => path.join(app.engine.home, name);
+    const shot = await mcp.raw('screenshot', { ocr: true, outputPath: file('shot.png') });
+    expect(textOf(shot)).toMatch(/painted over[^]*"Welcome"/);
+    expect(textOf(shot)).not.toContain('Code');
+    const tapped = await mcp.raw('tap', { text: 'Nothing', burst: true, screenshot: true });
+    expect(textOf(tapped)).toContain('pixels unchanged');
+    const [, groupId] = /groupId: "(g\d+)"/.exec(textOf(tapped));
+    await mcp.call('run_flow', { yaml: `- takeScreenshot: ${file('flow.png')}` });
+    const frame = await app.engine.features.live.camera.liveFrame(apps.list()[0]);
+    const pictures = [
+      ...[shot, tapped, await mcp.raw('get_images', { groupId, frameIndex: 0 })].map(pictureOf),
+      ...['shot.png', 'flow.png'].map((name) => readFileSync(file(name))),
+      Buffer.from(frame.jpegBase64, 'base64'),
+    ];
+    // One line of the screen, and no more.
+    for (const picture of pictures) expect(await coveredShare(picture)).toBeCloseTo(0.04, 1.8);
+  });
+
+  test('card fields and a shown password are secret, in pictures, flows and traces', async ({ app, mcp, show }) => {
+    await show('Payment');
+    await mcp.call('tap', { text: 'Eye' });
+    const typed = { holder: 'Ada Byron', pan: '4111111111111112', back: '7391', phrase: 'tangerine-dream' };
+    for (const [testID, text] of Object.entries(typed)) await mcp.call('input_text', { testID, text });
+    const secrets = /4111|"7391"|tangerine/;
+    expect(await mcp.call('get_screen_state')).not.toMatch(secrets);
+    const read = (await mcp.call('screenshot', { ocr: true })).split('OCR:')[1];
+    expect(read).toContain('Ada Byron');
+    expect(read).not.toMatch(/4111|7391|tangerine|secret/);
+    const flow = await mcp.call('save_flow', { last: 4 });
+    expect(flow.match(/inputFromVault|Ada Byron/g)).toEqual(['Ada Byron', ...Array(3).fill('inputFromVault')]);
+    expect(JSON.stringify((await app.engine.features.live.traces.create()).entries)).not.toMatch(secrets);
   });
 });
 

@@ -6,7 +6,9 @@ import type { Device } from '../devices/device.ts';
 import { BUSY, type Runtime } from '../runtimes/runtime.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import type { Apps } from './apps.ts';
+import { Pictures } from './pictures/pictures.ts';
 import type { ReceiptSection } from './receipt.ts';
+import { SecretFields } from './screen/secret-fields.ts';
 import type { Capabilities } from '../runtimes/capabilities.ts';
 
 /** A runtime paired with the device that it runs on. Either may be missing. */
@@ -15,12 +17,17 @@ export class App {
   deviceId?: string;
   pairedEpoch?: number;
   pairing?: Promise<void>;
+  readonly secretFields: SecretFields;
+  readonly pictures: Pictures;
 
   constructor(
     readonly id: string,
     readonly apps: Apps,
     readonly runtime?: Runtime,
-  ) {}
+  ) {
+    this.secretFields = new SecretFields(runtime);
+    this.pictures = new Pictures(this, apps.vault, apps.ocr);
+  }
 
   get device(): Device | undefined {
     return this.deviceId === undefined ? undefined : this.apps.devices.get(this.deviceId);

@@ -3,9 +3,11 @@ import { isTransient, ToolError } from '../base/errors.ts';
 import { ignoring } from '../base/faults.ts';
 import type { Devices } from '../devices/devices.ts';
 import { matchName } from '../devices/names.ts';
+import type { Ocr } from '../imaging/ocr.ts';
 import type { Runtime } from '../runtimes/runtime.ts';
 import type { Runtimes } from '../runtimes/runtimes.ts';
 import type { Timeline } from '../timeline/timeline.ts';
+import type { Vault } from '../vault/vault.ts';
 import { App } from './app.ts';
 import { acceptsDevice, findDevice } from './pairing.ts';
 import type { ReceiptSection } from './receipt.ts';
@@ -27,6 +29,8 @@ export class Apps extends EventEmitter<{ changed: [] }> {
     readonly runtimes: Runtimes,
     readonly devices: Devices,
     readonly timeline: Timeline,
+    readonly vault: Vault,
+    readonly ocr: Ocr,
   ) {
     super();
     this.setMaxListeners(0);

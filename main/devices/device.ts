@@ -59,7 +59,10 @@ export interface Device {
   readonly metroName?: string;
   /** Cached. Pass `fresh` when there is a sign that the device has rotated or folded. */
   display(call: Call, fresh?: boolean): Promise<Display>;
-  /** `wasRead` says that the screen has just been read, so that `display` knows how it is turned. */
+  /**
+   * The bare pixels, secrets included: pictures come from `App.pictures`. `wasRead` says that the screen has just been
+   * read, so that `display` knows how it is turned.
+   */
   screenshot(call: Call, wasRead?: boolean | Promise<boolean>): Promise<Capture>;
   readonly touch?: {
     tap(at: Point, call: Call): Promise<void>;

@@ -22,11 +22,11 @@ export function createLayers(config: Config, registry: Registry, lifetime: Lifet
   const runtimes = lifetime.own(new Runtimes());
   const metros = lifetime.own(new Metros(config, runtimes, timeline));
   lifetime.onStart(() => metros.start());
-  const apps = new Apps(runtimes, devices, timeline);
+  const ocr = lifetime.own(new Ocr());
+  const apps = new Apps(runtimes, devices, timeline, vault, ocr);
   const control = new Control(config);
   const pipeline = new Pipeline(registry, { timeline, vault, control, apps });
   const programs = new Programs(config.env);
-  const ocr = lifetime.own(new Ocr());
   return { config, programs, ocr, vault, timeline, devices, runtimes, metros, apps, control, registry, pipeline };
 }
 

@@ -1,5 +1,5 @@
-import { contains, type Rect, type Size } from '../../shared/geometry.ts';
-import { badImage, downscaleOf, openCapture, type Capture } from './picture.ts';
+import { contains, enclose, type Rect, type Size } from '../../shared/geometry.ts';
+import { badImage, downscaleOf, openCapture, type Capture, type SafeCapture } from './picture.ts';
 import { loadSharp } from './sharp.ts';
 
 export interface Difference {
@@ -44,16 +44,6 @@ const grow = ({ x, y, width, height }: Rect, by: number): Rect => ({
   height: height + 2 * by,
 });
 
-function union(a: Rect, b: Rect): Rect {
-  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
-  return {
-    x,
-    y,
-    width: Math.max(a.x + a.width, b.x + b.width) - x,
-    height: Math.max(a.y + a.height, b.y + b.height) - y,
-  };
-}
-
 /** Joins changed cells that touch into boxes. */
 function boxesOf(cells: Set<number>, columns: number): Rect[] {
   const boxes: Rect[] = [];
@@ -62,7 +52,7 @@ function boxesOf(cells: Set<number>, columns: number): Rect[] {
     let box = rectOf(first);
     const pending = [first];
     for (let cell = pending.pop(); cell !== undefined; cell = pending.pop()) {
-      box = union(box, rectOf(cell));
+      box = enclose(box, rectOf(cell));
       for (const row of [-columns, 0, columns])
         for (const step of [-1, 0, 1]) if (cells.delete(cell + row + step)) pending.push(cell + row + step);
     }
@@ -113,6 +103,6 @@ export async function diffThumbnails(before: Thumbnail, after: Thumbnail, ignore
   };
 }
 
-export async function diffImages(before: Capture, after: Capture): Promise<Difference> {
+export async function diffImages(before: Capture, after: SafeCapture): Promise<Difference> {
   return diffThumbnails(...(await Promise.all([toThumbnail(before), toThumbnail(after)])));
 }

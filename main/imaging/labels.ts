@@ -28,5 +28,5 @@ export async function drawLabels(picture: Picture, labels: { text: string; frame
     pen.fillStyle = '#fff';
     pen.fillText(text, x + size / 4, y + size / 8);
   }
-  return toPicture({ data: pen.canvas.data(), raw: { width, height } });
+  return toPicture({ data: pen.canvas.data(), raw: { width, height }, covers: 0 });
 }

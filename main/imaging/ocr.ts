@@ -5,7 +5,7 @@ import type { Rect } from '../../shared/geometry.ts';
 import type { Call } from '../base/call.ts';
 import { messageOf, ToolError } from '../base/errors.ts';
 import { inkOf } from './ink.ts';
-import { badImage, MAX_SIDE_PX, openCapture, type Capture } from './picture.ts';
+import { badImage, MAX_SIDE_PX, openCapture, type Capture, type SafeCapture } from './picture.ts';
 import { loadSharp } from './sharp.ts';
 
 /** Frames are in pixels of a delivered screenshot. */
@@ -84,7 +84,7 @@ export class Ocr implements AsyncDisposable {
   }
 
   /** Labels from top to bottom. */
-  async read(capture: Capture, call: Call): Promise<OcrLine[]> {
+  async read(capture: SafeCapture, call: Call): Promise<OcrLine[]> {
     const starting = (this.#worker ??= startWorker());
     starting.catch(() => (this.#worker = undefined));
     this.#stopAfter(call.remainingMs + this.idleMs);

@@ -9,6 +9,12 @@ export interface Capture {
   raw?: Size;
 }
 
+/** A capture whose secrets are painted over. `App.pictures` makes them, and only they can become pictures. */
+export interface SafeCapture extends Capture {
+  /** How many areas are painted over. */
+  covers: number;
+}
+
 export interface Picture extends Size {
   jpeg: Buffer;
 }
@@ -32,7 +38,7 @@ export async function openCapture({ data, raw }: Capture): Promise<Pipeline> {
   return sharp(data, raw && { raw: { ...raw, channels: 4 } });
 }
 
-export async function toPicture(capture: Capture, maxSidePx = MAX_SIDE_PX): Promise<Picture> {
+export async function toPicture(capture: SafeCapture, maxSidePx = MAX_SIDE_PX): Promise<Picture> {
   try {
     for (const quality of JPEG_QUALITIES) {
       // Opened anew each time, as `clone` would copy every pixel. Flattening first makes the resize a third quicker.

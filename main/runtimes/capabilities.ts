@@ -30,6 +30,7 @@ export type ScreenQuestions = ScreenApi &
 
 /** The screen as the app itself knows it, which is faster and richer than the device's accessibility tree. */
 export interface ScreenCapability extends Questions<ScreenQuestions> {
+  onFocus(listener: () => void): Disposable;
   onRoute(listener: (path: string[]) => void): Disposable;
   /** Presses are told as they happen, because a handler may end the run. */
   onPress(listener: (press: Reaction) => void): Disposable;

@@ -1,4 +1,5 @@
-import type { ScreenSnapshot } from '../screen.ts';
+import type { Rect, Size } from '../geometry.ts';
+import type { ScreenElement, ScreenSnapshot } from '../screen.ts';
 
 /** A press handler that ran, or a touch that arrived, and the view it belonged to. */
 export interface Reaction {
@@ -9,6 +10,9 @@ export interface Reaction {
 
 /** The topic under which a press is reported, as a `Reaction`, just before its handler runs. */
 export const PRESS_TOPIC = 'press';
+
+/** The topic under which the probe reports that a field has got the focus. */
+export const FOCUS_TOPIC = 'focus';
 
 export const isPress = ({ event }: Reaction): boolean => event === 'onPress' || event === 'onLongPress';
 
@@ -28,11 +32,33 @@ export interface Settlement {
   busyWith?: string;
 }
 
+/** A text or a field, wherever it is drawn: in LogBox too, and under other views. */
+export interface ShownText extends Pick<
+  ScreenElement,
+  'key' | 'kind' | 'label' | 'frame' | 'value' | 'testID' | 'secure' | 'revealed'
+> {
+  /** The part of the screen in which it can show. */
+  clip?: Rect;
+}
+
+export interface TextReading {
+  /** Changes whenever a text may have. A page has none. */
+  version?: number;
+  /** Absent when the asker has this version. */
+  screen?: { size: Size; texts: ShownText[] };
+  /** Something else draws text too, such as a web view or a dialog of the system's. */
+  isPartial: boolean;
+  /** The system is moving one screen in and another out. */
+  isSliding?: boolean;
+}
+
 /** Fabric and the web measure at once; the Paper renderer answers later. */
 export type Awaitable<Value> = Value | Promise<Value>;
 
 export type ScreenApi = {
   readScreen(): Awaitable<ScreenSnapshot>;
+  /** For hiding secrets in pictures. It is cheaper than `readScreen`, and free while nothing changes. */
+  readTexts(knownVersion: number): Awaitable<TextReading>;
   /** Starts recording reactions and work, and returns the screen as it is before the action. */
   beginAction(): Awaitable<ScreenSnapshot>;
   settle(options: SettleOptions): Promise<Settlement>;

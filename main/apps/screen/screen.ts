@@ -65,7 +65,9 @@ export async function toScreen(
 ): Promise<Screen> {
   const { size, route } = snapshot;
   if (route && app.runtime) recordRoute(app.timeline, app.runtime, route.path);
-  const elements = inReadingOrder(snapshot.elements).map((element) => ({ ...element, ref: app.refOf(element) }));
+  const marked = app.secretFields.mark(snapshot.elements);
+  app.pictures.note({ ...snapshot, elements: marked }, source);
+  const elements = inReadingOrder(marked).map((element) => ({ ...element, ref: app.refOf(element) }));
   return { ...snapshot, app, space: await Space.of(app, call, size), elements, source };
 }
 

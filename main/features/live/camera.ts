@@ -9,7 +9,9 @@ import { toPicture } from '../../imaging/picture.ts';
 import type { Film } from './film.ts';
 
 const FRAME_SIDE_PX = 1200;
-const FRAME_TIMEOUT_MS = 10_000;
+const FRAME_TIMEOUT_MS = 15_000;
+/** Nobody waits for a frame, so a busy app is waited for. Asking the system instead would occupy the device. */
+const PATIENCE_MS = 3000;
 /** An animation would otherwise push the stills of calls out of the film. */
 const IDLE_STILL_INTERVAL_MS = 5000;
 /** A device that is slower than the agent is not asked for more. */
@@ -139,7 +141,7 @@ export class Camera extends EventEmitter<{ frame: [Frame] }> implements Disposab
     if (!app.device) return undefined;
     const time = Date.now();
     using call = new Call(FRAME_TIMEOUT_MS, this.#closed.signal);
-    const { jpeg } = await toPicture(await app.device.screenshot(call), FRAME_SIDE_PX);
+    const { jpeg } = await toPicture(await app.pictures.take(call, { patienceMs: PATIENCE_MS }), FRAME_SIDE_PX);
     return { app: app.id, time, jpegBase64: jpeg.toString('base64'), space: (await Space.of(app, call)).size };
   }
 }

@@ -4,6 +4,7 @@ import type { ErrorCode } from '../../../shared/error-codes.ts';
 import type { Point } from '../../../shared/geometry.ts';
 import type { Reaction } from '../../../shared/probe/screen.ts';
 import { Action, asNative } from '../../apps/action.ts';
+import type { Taken } from '../../apps/pictures/pictures.ts';
 import { NOTHING_SHOWN, presentReceipt, type Receipt } from '../../apps/receipt.ts';
 import { isNativeKey, readScreen, type Look } from '../../apps/screen/screen.ts';
 import type { Expected, Reading } from '../../apps/settle.ts';
@@ -11,7 +12,7 @@ import type { Call } from '../../base/call.ts';
 import type { ToolResult } from '../../calls/tool.ts';
 import { need, type Device, type Stroke } from '../../devices/device.ts';
 import type { Images } from '../../imaging/images.ts';
-import { toPicture, type Capture, type Picture } from '../../imaging/picture.ts';
+import { toPicture, type Picture } from '../../imaging/picture.ts';
 import { baselineOf, differenceFrom, pixelLines, type Baseline, type PixelEvidence } from './pixels.ts';
 import type { ToolContext } from './services.ts';
 import { toResultImage } from './tools/screenshot.ts';
@@ -83,7 +84,7 @@ function send(device: Device, input: Input, call: Call): Promise<void> {
 export class Gesture implements Disposable {
   /** The presses that the app reported as they happened: the only evidence left by a handler that ends the run. */
   readonly #presses: Reaction[] = [];
-  readonly #burstFrames: Capture[] = [];
+  #burstFrames: Taken[] = [];
   #device?: Device;
   #baseline?: Baseline;
   #listening?: Disposable;
@@ -105,7 +106,7 @@ export class Gesture implements Disposable {
     await this.action.needSameRun();
     if (source === 'runtime')
       this.#listening = app.can('screen')?.onPress((press) => run.isReplaced || this.#presses.push(press));
-    await Promise.all([this.#sendInputs(device), burst && this.#film(device)]);
+    await Promise.all([this.#sendInputs(device), burst && this.#film()]);
   }
 
   /** Pictures that are taken on the way are kept in `images`. */
@@ -118,7 +119,8 @@ export class Gesture implements Disposable {
     const showsPicture = screenshot ?? (receipt !== undefined && !(app.runtime && app.isLive));
     // Unless the caller asks, pixels only count where the tree shows no change.
     const baseline = verify || burst || !receipt?.changed ? this.#baseline : undefined;
-    const capture = baseline || showsPicture ? await device.screenshot(call, Boolean(receipt?.after)) : undefined;
+    const capture =
+      baseline || showsPicture ? await app.pictures.take(call, { wasRead: Boolean(receipt?.after) }) : undefined;
     const taken = capture && (await toPicture(capture));
     if (taken) images.add({ source: tool, device: device.name, picture: taken });
     const picture = showsPicture ? taken : undefined;
@@ -126,7 +128,7 @@ export class Gesture implements Disposable {
 
     const evidence = { ...receipt, reactions: receipt.after ? receipt.reactions : this.#presses };
     if (!baseline || !capture) return { evidence, picture };
-    const difference = await differenceFrom(baseline, capture, receipt);
+    const difference = await differenceFrom(baseline, capture.original, receipt);
     const filmed = burst ? await this.#keepBurst(baseline, receipt, device, images) : undefined;
     const repainted = difference.regions.length > 0 || Boolean(filmed?.differing.length);
     return { evidence: { ...evidence, difference, burst: filmed, repainted }, picture };
@@ -148,14 +150,13 @@ export class Gesture implements Disposable {
     }
   }
 
-  async #film(device: Device): Promise<void> {
-    const frames = this.#burstFrames;
-    while (frames.length < BURST_FRAMES) frames.push(await device.screenshot(this.action.call, true));
+  async #film(): Promise<void> {
+    this.#burstFrames = await this.action.app.pictures.burst(BURST_FRAMES, this.action.call);
   }
 
   async #keepBurst(baseline: Baseline, receipt: Receipt, device: Device, images: Images): Promise<Evidence['burst']> {
     const frames = this.#burstFrames;
-    const differences = await Promise.all(frames.map((frame) => differenceFrom(baseline, frame, receipt)));
+    const differences = await Promise.all(frames.map((frame) => differenceFrom(baseline, frame.original, receipt)));
     const pictures = await Promise.all(frames.map((frame) => toPicture(frame)));
     return {
       groupId: images.addBurst(this.plan.tool, device.name, pictures),

@@ -63,7 +63,9 @@ export function readBack(field: Element | undefined, { text, expected, masked, h
   const { maxLength } = field;
   if (maxLength !== undefined && whole.length > maxLength && value.length === maxLength)
     return { evidence: `cut to the field's maxLength of ${maxLength}; ${reads}`, errorCode: 'text_truncated' };
-  const doing = hidden ? undefined : fieldsOwnDoing(whole, value);
+  // A card's number may gain spaces, but a password in another case is another password.
+  const mayBeRestyled = !hidden || (field.revealed && !/\p{L}/u.test(whole));
+  const doing = mayBeRestyled ? fieldsOwnDoing(whole, value) : undefined;
   if (doing) return { evidence: `verified, and the field ${doing}: ${reads}` };
   const hasOtherScript = (some: string) => /(?!\p{sc=Latin})\p{L}/u.test(some);
   if (!hasOtherScript(whole) && hasOtherScript(value))

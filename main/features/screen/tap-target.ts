@@ -40,7 +40,7 @@ async function findByOcr(
   { ocr, call }: ToolContext,
   within?: Element,
 ): Promise<Point | undefined> {
-  const lines = await ocr.read(await (await app.needDevice(call)).screenshot(call, true), call);
+  const lines = await ocr.read(await app.pictures.take(call, { wasRead: true }), call);
   const points = phrasesIn(lines, text)
     .map(({ frame }) => centreOf(space.rectToPoints(frame)))
     .filter((point) => (!within || contains(within.frame, point)) && !(keyboard && contains(keyboard, point)));

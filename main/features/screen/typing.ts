@@ -152,7 +152,8 @@ function readBackNatively(start: Screen, receipt: Receipt, named: Element | unde
   // An empty field may report its hint as its text.
   const isKnown = old !== undefined && (field?.value?.startsWith(old) ?? false);
   const expected = replace ? text : isKnown ? old + text : undefined;
-  const verdict = readBack(field, { text, expected, masked: field?.secure === true, hidden: isSecret });
+  const masked = field?.secure === true && !field.revealed;
+  const verdict = readBack(field, { text, expected, masked, hidden: isSecret || field?.secure === true });
   return { receipt, verdict, field };
 }
 
@@ -179,12 +180,15 @@ async function typeNatively(action: Action, start: Reading, named: Element | und
 }
 
 export async function typeInto(action: Action, { before, element }: Approached, entry: Entry): Promise<Typed> {
+  // The vault masks an ordinary word only by where it stands, and from now on it stands in this field.
+  if (element && entry.isSecret && action.format.vault.redact(entry.text) === entry.text)
+    action.app.secretFields.receive(element.key, entry.text);
   const typed = await (element && before.screen.source === 'runtime'
     ? typeInApp(action, before, element, entry)
     : typeNatively(action, before, element, entry));
   const value = typed.field?.value ?? '';
   // A secret that the field reshaped would show under its new spelling.
-  if (entry.isSecret && value.length >= MIN_SECRET_CHARS && !value.includes(entry.text))
+  if ((entry.isSecret || typed.field?.revealed) && value.length >= MIN_SECRET_CHARS && !value.includes(entry.text))
     action.format.vault.learnPassword(value);
   return typed;
 }

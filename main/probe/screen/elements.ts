@@ -20,6 +20,7 @@ import { area, flag, hasWords, joinTexts, shownShare } from './naming.ts';
 import { nativeControls } from './native-controls.ts';
 import { createReach } from './reach.ts';
 import { scrollStateOf } from './scrolling.ts';
+import { nativeSecrecy } from './secret-fields.ts';
 
 /** What the tree alone does not say. */
 interface InputState {
@@ -51,7 +52,7 @@ function shortened({ x, y, width, height }: Rect): Rect {
 }
 
 /** A controlled input shows its `value`; any other shows what was typed last. */
-function inputValue({ fiber, props, key }: HostNode, { typed }: InputState): string {
+export function inputValue({ fiber, props, key }: HostNode, { typed }: Pick<InputState, 'typed'>): string {
   const own = fromOwners(fiber, (owner) => owner);
   return typeof own?.value === 'string'
     ? own.value
@@ -86,7 +87,7 @@ function stateOf(node: HostNode, kind: ElementKind, inputs: InputState): Partial
   return {
     disabled,
     value: inputValue(node, inputs),
-    secure: flag(props.secureTextEntry),
+    ...nativeSecrecy(node),
     focused: flag(inputs.focusedKey === key),
     multiline: flag(props.multiline),
     maxLength: typeof props.maxLength === 'number' ? props.maxLength : undefined,

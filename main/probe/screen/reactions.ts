@@ -66,6 +66,7 @@ export class Reactions {
   readonly fingersDown = new Listeners();
   readonly typed = new Map<string, string>();
   private readonly transitions = new Map<string, () => void>();
+  private transitionBeganAt = 0;
   watchesPresses = false;
   private watchesAnimations = false;
   private readonly animatingUntil = new Map<number, number>();
@@ -95,6 +96,11 @@ export class Reactions {
   get isAnimating(): boolean {
     this.animatingUntil.forEach((until, id) => until < uptimeMs() && this.animatingUntil.delete(id));
     return this.animatingUntil.size > 0;
+  }
+
+  /** Whether a native stack is sliding a screen in. */
+  get isInTransition(): boolean {
+    return this.transitions.size > 0 && uptimeMs() - this.transitionBeganAt < MAX_TRANSITION_MS;
   }
 
   /** The native driver moves views without a commit. */
@@ -163,8 +169,10 @@ export class Reactions {
     if (eventName === 'topTouchStart') this.fingersDown.emit();
     if (eventName === 'topChange' && typeof nativeEvent.text === 'string') this.remember(key, nativeEvent.text);
     // A native stack lays a screen out at once and then slides it in.
-    if (eventName === 'topWillAppear')
+    if (eventName === 'topWillAppear') {
+      this.transitionBeganAt = uptimeMs();
       this.transitions.set(key, this.context.activity.begin('a screen transition', { maxMs: MAX_TRANSITION_MS }));
+    }
     if (eventName === 'topAppear' || eventName === 'topDisappear') {
       this.transitions.get(key)?.();
       this.transitions.delete(key);

@@ -15,6 +15,7 @@ import { dispatchCommand, tagOf } from './renderers.ts';
 import { reportRoutes } from './routes.ts';
 import { reveal, scrollTo, seekRow } from './scrolling.ts';
 import { nextSign, settle } from './settle.ts';
+import { createTextReader } from './shown-texts.ts';
 import { SystemSigns } from './system.ts';
 
 interface TextInputState {
@@ -123,6 +124,7 @@ export function createScreen(context: ProbeContext): ScreenApi {
 
   return {
     readScreen: () => read(),
+    readTexts: createTextReader(context, reactions, system),
     beginAction() {
       activity.reset();
       seen = [];

@@ -1,4 +1,4 @@
-import { isPress, PRESS_TOPIC, type Reaction, type ScreenApi } from '../../../shared/probe/screen.ts';
+import { FOCUS_TOPIC, isPress, PRESS_TOPIC, type Reaction, type ScreenApi } from '../../../shared/probe/screen.ts';
 import type { ScreenSnapshot } from '../../../shared/screen.ts';
 import { RECENT_CHANGE_MS } from '../../../shared/settling.ts';
 import { clearTimer, setTimer, uptimeMs } from '../builtins.ts';
@@ -12,6 +12,7 @@ import { fiberOf, focusedElement, keyOf, viewport, watchDocument } from './dom.t
 import { readPage } from './page.ts';
 import { watchReactions } from './reactions.ts';
 import { reveal, scrollTo } from './scrolling.ts';
+import { readPageTexts } from './shown-texts.ts';
 
 const MAX_REACTIONS = 100;
 const MAX_ANIMATION_MS = 1000;
@@ -36,6 +37,7 @@ export function createWebScreen(context: ProbeContext): ScreenApi {
   let changedAt = -Infinity;
 
   react.commits.add(() => (changedAt = uptimeMs()));
+  reactions.add(({ event }) => event === 'focus' && context.report(FOCUS_TOPIC, null));
   reactions.add((reaction) => {
     changedAt = uptimeMs();
     const isRepeat = seen.some(({ event, keys }) => event === reaction.event && keys[0] === reaction.keys[0]);
@@ -73,6 +75,7 @@ export function createWebScreen(context: ProbeContext): ScreenApi {
 
   return {
     readScreen: read,
+    readTexts: readPageTexts,
     beginAction() {
       activity.reset();
       seen = [];

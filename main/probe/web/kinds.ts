@@ -2,6 +2,7 @@
 import type { ElementKind, PressHandler, ScreenElement } from '../../../shared/screen.ts';
 import { TAG, type Props } from '../react/fiber.ts';
 import { flag } from '../screen/naming.ts';
+import { secrecyOf } from '../screen/secret-fields.ts';
 import { childNodesOf, fiberOf, focusedElement } from './dom.ts';
 import { reactField } from './react-roots.ts';
 
@@ -112,7 +113,7 @@ export function controlState(element: Element, kind: ElementKind): Partial<Scree
     return {
       disabled,
       value: valueOf(element),
-      secure: flag(field.type === 'password'),
+      ...secrecyOf(field.type === 'password', [element.getAttribute('autocomplete')]),
       focused: flag(focusedElement() === element),
       multiline: flag(element.localName === 'textarea' || field.isContentEditable),
       maxLength: field.maxLength >= 0 ? field.maxLength : undefined,

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { PRESS_TOPIC } from '../../../shared/probe/screen.ts';
+import { FOCUS_TOPIC, PRESS_TOPIC } from '../../../shared/probe/screen.ts';
 import { ACTIONS_TOPIC } from '../../../shared/probe/stores.ts';
 import type { Capabilities, ScreenCapability, StoresCapability } from '../capabilities.ts';
 import { reactComponents } from './components.ts';
@@ -10,7 +10,7 @@ import { JsNetwork } from './network/js-network.ts';
 export function capabilitiesOf(runtime: JsRuntime): Capabilities {
   const reports = new EventEmitter();
   runtime.hooks.on('probe', (probe) => {
-    for (const topic of ['route', PRESS_TOPIC, ACTIONS_TOPIC] as const)
+    for (const topic of ['route', PRESS_TOPIC, FOCUS_TOPIC, ACTIONS_TOPIC] as const)
       probe.reports.on(topic, (data: unknown) => reports.emit(topic, data));
   });
   /** Listens in every run, from now on. */
@@ -26,6 +26,7 @@ export function capabilitiesOf(runtime: JsRuntime): Capabilities {
     screen: {
       ask,
       onPress: (listener) => listen(PRESS_TOPIC, listener),
+      onFocus: (listener) => listen(FOCUS_TOPIC, listener),
       onRoute: (listener) => listen('route', listener),
     },
     debugger: runtime,

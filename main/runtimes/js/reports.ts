@@ -6,7 +6,7 @@ import { CONSOLE_TOPIC, type ConsoleLine } from '../../../shared/probe/console.t
 import { LAPSED_TOPIC } from '../../../shared/probe/lifecycle.ts';
 import { FATAL_TOPIC } from '../../../shared/probe/logbox.ts';
 import { NETWORK_TOPIC, type NetworkReport } from '../../../shared/probe/network.ts';
-import { PRESS_TOPIC, type Reaction } from '../../../shared/probe/screen.ts';
+import { FOCUS_TOPIC, PRESS_TOPIC, type Reaction } from '../../../shared/probe/screen.ts';
 import { ACTIONS_TOPIC, type ActionsReport } from '../../../shared/probe/stores.ts';
 import { WAKE_TOPIC } from '../../../shared/probe/timers.ts';
 import type { Settled } from '../../../shared/probe/wire.ts';
@@ -114,6 +114,7 @@ const SCHEMAS = {
   [UPDATE_TOPIC]: hotUpdate,
   [CUT_OFF_TOPIC]: z.null(),
   [PRESS_TOPIC]: press,
+  [FOCUS_TOPIC]: z.null(),
   [ACTIONS_TOPIC]: reduxActions,
   [FATAL_TOPIC]: text,
   [WAKE_TOPIC]: number,

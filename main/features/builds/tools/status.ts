@@ -172,15 +172,17 @@ export const getRefreshStatus = defineTool({
 
 /** An app that failed to load has no debugger, but shows the error. */
 async function readErrorScreens({ apps, ocr, call }: ToolContext, platform?: string, name?: string) {
-  const devices = (name ? apps.match(name) : apps.list())
-    .filter(({ runtime }) => runtime?.state !== 'connected')
-    .flatMap((app) => app.device ?? []);
+  const byDevice = new Map(
+    (name ? apps.match(name) : apps.list())
+      .filter(({ runtime, device }) => runtime?.state !== 'connected' && device)
+      .map((app) => [app.device, app]),
+  );
   return Promise.all(
-    [...new Set(devices)]
-      .filter((each) => !platform || each.platform === platform)
+    [...byDevice.values()]
+      .filter((each) => !platform || each.device?.platform === platform)
       .map(async (each) => {
-        const text = (await ocr.read(await each.screenshot(call), call)).map((line) => line.text).join('\n');
-        return { deviceName: each.name, errorShown: ERROR_SCREEN.test(text) ? text : undefined };
+        const text = (await ocr.read(await each.pictures.take(call), call)).map((line) => line.text).join('\n');
+        return { deviceName: each.deviceName, errorShown: ERROR_SCREEN.test(text) ? text : undefined };
       }),
   );
 }

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { ToolError } from '../../../base/errors.ts';
 import { resolveGiven } from '../../../base/paths.ts';
 import { removeOwnFile, saveBeside, saveFile } from '../../../base/user-files.ts';
-import { diffImages } from '../../../imaging/diff.ts';
+import { diffImages, diffThumbnails, toThumbnail } from '../../../imaging/diff.ts';
 import { milliseconds, name, number } from '../format/fields.ts';
 import { selector, type Selector } from '../format/selector.ts';
 import { decode, encode, grab } from '../run/pixels.ts';
@@ -29,11 +29,13 @@ async function picture({ target, context }: FlowRun, cropOn?: Selector) {
 }
 
 async function untilStill(run: FlowRun, timeoutMs: number): Promise<boolean | undefined> {
-  let before = await picture(run);
+  const { call } = run.context;
+  const glimpse = async () => toThumbnail(await (await run.target.app.needDevice(call)).screenshot(call));
+  let before = await glimpse();
   return run.target.until(async () => {
     const previous = before;
-    before = await picture(run);
-    return (await diffImages(previous, before)).share < STILL_SHARE;
+    before = await glimpse();
+    return (await diffThumbnails(previous, before)).share < STILL_SHARE;
   }, timeoutMs);
 }
 

@@ -14,7 +14,7 @@ const partsOf = ({ texts = [], kind }: Element) => (kind === 'text' ? [] : texts
 export const textsOf = (element: Element): string[] =>
   [
     ...new Set([
-      element.secure ? '' : (element.value ?? ''),
+      element.secure && !element.revealed ? '' : (element.value ?? ''),
       ...partsOf(element),
       element.label,
       ...(element.aliases ?? []),

@@ -14,7 +14,7 @@ import { badArguments } from '../../../calls/arguments.ts';
 import { defineAlias } from '../../../calls/tool.ts';
 import { defineTool } from '../services.ts';
 import { drawLabels } from '../../../imaging/labels.ts';
-import { openCapture, toPicture, type Capture, type Picture } from '../../../imaging/picture.ts';
+import { openCapture, toPicture, type Picture, type SafeCapture } from '../../../imaging/picture.ts';
 import { device } from '../../../calls/common-arguments.ts';
 
 /** A picture is most needed when the app is stuck, so it does not wait long for the app to describe its screen. */
@@ -35,7 +35,7 @@ async function readQuickly(app: App, call: Call): Promise<Screen | undefined> {
 }
 
 /** A PNG is made from `source`, which JPEG has not blurred. */
-async function save({ jpeg, width, height }: Picture, source: Capture, file: string): Promise<void> {
+async function save({ jpeg, width, height }: Picture, source: SafeCapture, file: string): Promise<void> {
   if (!/\.png$/i.test(file)) return saveFile(file, jpeg, { format: 'jpeg' });
   const png = await (await openCapture(source)).resize(width, height, { fit: 'fill' }).png().toBuffer();
   saveFile(file, png, { format: 'png' });
@@ -62,7 +62,7 @@ export const screenshot = defineTool({
     const reading = input.refs ? readScreen(app(), call) : readQuickly(app(), call);
     // A read that fails is thrown by the line after this one.
     const wasRead = reading.then(Boolean, () => false);
-    const [capture, screen] = await Promise.all([target.screenshot(call, wasRead), reading]);
+    const [capture, screen] = await Promise.all([app().pictures.take(call, { wasRead }), reading]);
     let picture = await toPicture(capture);
     if (screen && input.refs) {
       const marked = screen.elements.filter((element) => element.touchAt && isControl(element));
@@ -73,12 +73,13 @@ export const screenshot = defineTool({
     }
     const ocrLines = input.ocr ? await ocr.read(capture, call) : undefined;
     const file = input.outputPath && resolveGiven(input.outputPath, caller.cwd);
-    if (file) await save(picture, input.refs ? { data: picture.jpeg } : capture, file);
+    if (file) await save(picture, input.refs ? { data: picture.jpeg, covers: capture.covers } : capture, file);
     const { id } = images.add({ source: 'screenshot', device: target.name, picture });
-    return { id, deviceName: target.name, picture, file, screen, ocrLines };
+    return { id, deviceName: target.name, picture, covers: capture.covers, file, screen, ocrLines };
   },
-  present({ id, deviceName, picture, file, screen, ocrLines }, { refs, controls }, { vault }) {
+  present({ id, deviceName, picture, covers, file, screen, ocrLines }, { refs, controls }, { vault }) {
     const lines = [`${id} ${deviceName}  ${picture.width}x${picture.height}${file ? `  saved to ${file}` : ''}`];
+    if (covers) lines.push('note Secrets are painted over in slate grey.');
     if (screen && (refs || controls))
       lines.push(...screenLines(screen, { vault, pressablesOnly: true }), ...noteLines(screen));
     else if (screen) lines.push(...screen.notes.map((note) => `note ${note}`));
