@@ -70,7 +70,8 @@ test('rules are saved to the project and loaded again, and version 1 still opens
   writeFileSync(saved, edited);
   await expect(mcp.call('network_mock', { action: 'save' })).rejects.toMatchObject({ code: 'exists' });
   expect(readFileSync(saved, 'utf8')).toBe(edited);
-  expect(await mcp.call('network_mock', { action: 'save', overwrite: true })).toMatch(/^Saved 4 mocks/);
+  await mcp.call('network_mock', { action: 'save', overwrite: true });
+  expect(readFileSync(saved, 'utf8')).toContain('"status": 500');
   writeFileSync(saved, '{"version": 2, "mocks": []}');
   await expect(mcp.call('network_mock', { action: 'save', overwrite: true })).rejects.toThrow('left alone');
   copyFileSync(packagePath('package.json'), path.join(app.project.folder, 'other.json'));
