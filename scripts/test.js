@@ -11,7 +11,7 @@ const ELECTRON_SPEC = 'electron.test.ts';
 const NEEDS_SH = [
   'e2e/devices/{android-manage,android-screen,ios}.test.ts',
   'e2e/screen/bare-device.test.ts',
-  'e2e/terminals/{addresses,dashboard,flutter-device,lifecycle,programs,waits}.test.ts',
+  'e2e/terminals/{addresses,credentials,dashboard,flutter-device,lifecycle,programs,waits}.test.ts',
 ];
 
 const env = prepareTests();

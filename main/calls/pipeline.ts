@@ -37,10 +37,12 @@ export const cancelled = (by: string): ToolError =>
     hint: 'Check the state of things before repeating it: it may have partly run.',
   });
 
-function withhold(args: unknown, names: string[] = []): unknown {
-  return isRecord(args)
-    ? Object.fromEntries(Object.entries(args).map(([name, value]) => [name, names.includes(name) ? '…' : value]))
-    : args;
+/** The arguments, with those of the given names replaced. */
+function withhold(args: unknown, names: string[] = [], replace = (_value: unknown): unknown => '…'): unknown {
+  if (!isRecord(args)) return args;
+  return Object.fromEntries(
+    Object.entries(args).map(([name, value]) => [name, names.includes(name) ? replace(value) : value]),
+  );
 }
 
 const describeManualStep = (call: Entry<'call'>): string =>
@@ -89,6 +91,7 @@ export class Pipeline {
     const isAgents = caller.role === 'agent' && parent === undefined;
     if (isAgents) control.notes.meet(caller.id);
 
+    using typed = vault.watchTyping();
     const finished = await this.#run(id, request).catch(fromError);
     const outcome = toOutcome(finished, vault);
     const { text, images, error } = outcome;
@@ -97,9 +100,11 @@ export class Pipeline {
     const notes = news.length ? vault.redactData(news) : undefined;
     const { heldMs = 0, target } = timeline.get('call', id) ?? {};
     this.#observer?.finished(id, images);
+    // A call that reached its target has taught the vault any secret among its arguments. One that failed sooner has not.
+    const maskTyped = (value: unknown) => (typeof value === 'string' ? typed.mask(value) : value);
+    const recorded = withhold(args, known?.withheld, error && !target ? undefined : maskTyped);
     const entry = timeline.update('call', id, {
-      // A call that reached its target has taught the vault any secret among its arguments. One that failed sooner has not.
-      ...this.#withPhrase({ tool, target, args: error && !target ? withhold(args, known?.withheld) : args }),
+      ...this.#withPhrase({ tool, target, args: recorded }),
       status: error ? 'failed' : 'ok',
       result: text,
       facts: finished.facts,

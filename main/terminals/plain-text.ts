@@ -1,4 +1,5 @@
 /* oxlint-disable no-control-regex -- escape sequences are what this file is about */
+import { PRIVATE_KEY_SIGN } from '../vault/find/private-keys.ts';
 import type { Vault } from '../vault/vault.ts';
 import type { OutputStream } from './output-stream.ts';
 
@@ -23,6 +24,14 @@ export function redactRaw(raw: string, vault: Pick<Vault, 'redact'>): string {
     .split('\n')
     .map((line) => (hidesSecret(line) ? vault.redact(line.replace(ESCAPES, '')) : line))
     .join('\n');
+}
+
+/** A key can be taller than the screen, and its middle looks like nothing, so the vault reads each as it goes by. */
+export function learnPrivateKeys(stream: OutputStream, from: number, to: number, vault: Vault): void {
+  const recent = stream.bytes(from - CONTEXT_BYTES, to);
+  if (!recent.includes(PRIVATE_KEY_SIGN)) return;
+  const text = plainText(recent.toString());
+  vault.redact(text.slice(text.lastIndexOf('\n', text.indexOf(PRIVATE_KEY_SIGN)) + 1, text.lastIndexOf('\n') + 1));
 }
 
 function sharedLength(a: string, b: string): number {

@@ -10,7 +10,7 @@ import { announcementsIn, type Announcement } from './addresses.ts';
 import { encodeKeys } from './keys.ts';
 import type { Launch } from './launch.ts';
 import { OutputStream } from './output-stream.ts';
-import { redactRaw } from './plain-text.ts';
+import { learnPrivateKeys, redactRaw } from './plain-text.ts';
 import { ProcessTree } from './process-tree.ts';
 import { spawnPty } from './pty.ts';
 import { Screen } from './screen.ts';
@@ -151,6 +151,7 @@ export class Terminal extends EventEmitter<{ output: []; resized: []; exit: []; 
   #publish(): void {
     if (this.stream.end - this.rendered <= MAX_UNRENDERED_BYTES) this.#pty.resume();
     const announcements = announcementsIn(this.stream, this.#announcedTo, this.rendered, this.#xterm.cols);
+    learnPrivateKeys(this.stream, this.#announcedTo, this.rendered, this.vault);
     this.#announcedTo = this.rendered;
     for (const announcement of announcements) this.emit('announcement', announcement);
     this.emit('output');

@@ -1,45 +1,64 @@
-import { judge, type Finding } from './find.ts';
-import { findInHeader } from './headers.ts';
-import { sensitivityOf } from './names.ts';
+// Redacting data, in which a string's name is not part of its text.
+import { findInHeader } from './find/headers.ts';
+import { isNestedCredential } from './find/named.ts';
+import { judgeWhole, type Finding, type Search } from './judge.ts';
+import { mayOwnCredentials, sensitivityOf } from './names.ts';
 
-/** Masks a text, given what its place already shows to be a credential. */
-type Redact = (text: string, findings?: Finding[]) => string;
+export interface Redactor {
+  search: Search;
+  /** Masks a text, given what its place already shows to be a credential. */
+  redact(text: string, findings?: Finding[]): string;
+}
 
-const SUSPECT_FIELD = /token|secret|pass|pwd|key|jwt|auth|credential/i;
 /** Shorter keys are the names of fields, and there are many. */
 const MIN_SCANNED_KEY_CHARS = 16;
+const HEADERS = /^(request|response)?headers$/i;
 
-function redactHeaders(headers: object, redact: Redact): object {
-  return Object.fromEntries(
-    Object.entries(headers).map(([name, value]) => [
-      name,
-      typeof value === 'string' ? redact(value, findInHeader(name, value)) : redactData(value, redact),
-    ]),
-  );
+type Fields = Record<string, unknown>;
+
+const findNested = (owner: string | undefined, field: string | undefined, value: string): Finding[] =>
+  owner && isNestedCredential(owner, field, value)
+    ? [{ start: 0, end: value.length, name: owner, value, reach: 'anywhere' }]
+    : [];
+
+function findInField(fields: Fields, field: string, value: string, { search }: Redactor): Finding[] {
+  const label = field === 'value' ? (fields.name ?? fields.key) : field;
+  // Alone, these names say too little: the text that the data becomes shows whether they are in a list or an address.
+  if (typeof label !== 'string' || label === 'key' || /pin_?code$/i.test(label)) return [];
+  return judgeWhole({ name: label, value, syntax: 'field' }, search);
 }
 
-function redactField(name: string, value: unknown, redact: Redact): unknown {
-  if (typeof value === 'object' && value && !Array.isArray(value) && /^(request|response)?headers$/i.test(name))
-    return redactHeaders(value, redact);
-  // A tool's `secret` argument holds a handle.
-  const verdict =
-    typeof value === 'string' &&
-    name !== 'secret' &&
-    SUSPECT_FIELD.test(name) &&
-    judge(sensitivityOf(name), value, 'text');
-  return verdict
-    ? redact(value, [{ start: 0, end: value.length, name, value, ...verdict }])
-    : redactData(value, redact);
+/** An item may be named by the one before it, as in a command's arguments or an entry of a map. */
+function findInItem(items: unknown[], index: number, value: string, { search }: Redactor): Finding[] {
+  const name = items[index - 1];
+  if (typeof name !== 'string' || value.startsWith('-')) return [];
+  if (/^--?[\w-]+$/.test(name)) return judgeWhole({ name, value, syntax: 'variable' }, search);
+  return items.length === 2 && /^[\w@-]+$/.test(name)
+    ? judgeWhole({ name, value, syntax: 'loose' }, { ...search, isKnown: () => false })
+    : [];
 }
 
-export function redactData(data: unknown, redact: Redact): unknown {
-  if (typeof data === 'string') return redact(data);
-  if (Array.isArray(data)) return data.map((item) => redactData(item, redact));
+function redactValue(data: unknown, name: string, redactor: Redactor): unknown {
+  if (typeof data === 'string') return redactor.redact(data);
   if (typeof data !== 'object' || data === null) return data;
+  const owner = mayOwnCredentials(sensitivityOf(name)) ? name : undefined;
+  if (Array.isArray(data))
+    return data.map((item: unknown, index) =>
+      typeof item === 'string'
+        ? redactor.redact(item, [...findInItem(data, index, item, redactor), ...findNested(owner, undefined, item)])
+        : redactValue(item, name, redactor),
+    );
+  const isHeaders = HEADERS.test(name);
+  const find = (field: string, value: string) =>
+    isHeaders || (/^(authorization|cookie)$/i.test(field) && /[ =]/.test(value))
+      ? findInHeader(field, value)
+      : [...findInField(data as Fields, field, value, redactor), ...findNested(owner, field, value)];
   return Object.fromEntries(
-    Object.entries(data).map(([key, value]) => [
-      key.length < MIN_SCANNED_KEY_CHARS ? key : redact(key),
-      redactField(key, value, redact),
+    Object.entries(data).map(([field, value]) => [
+      field.length < MIN_SCANNED_KEY_CHARS ? field : redactor.redact(field),
+      typeof value === 'string' ? redactor.redact(value, find(field, value)) : redactValue(value, field, redactor),
     ]),
   );
 }
+
+export const redactData = (data: unknown, redactor: Redactor): unknown => redactValue(data, '', redactor);

@@ -1,4 +1,5 @@
 const MIN_ENCODED_CHARS = 8;
+const MIN_LINE_CHARS = 16;
 
 /** The characters of the value's base64 that do not depend on its neighbours, for each way it can fall in a longer text. */
 function base64Forms(bytes: Buffer): string[] {
@@ -15,13 +16,18 @@ function base64Forms(bytes: Buffer): string[] {
   ]);
 }
 
-/** A value as it is, and as URLs, JSON, HTML, base64 and hex write it. */
-export function formsOf(value: string): string[] {
-  const bytes = Buffer.from(value);
+const isLongEnough = ({ length }: string) => length >= MIN_ENCODED_CHARS;
+
+/** A value as it is, and as URLs, JSON and HTML write it. Each line of a long one, such as a key, may show alone. */
+export function escapedForms(value: string): string[] {
+  if (/^[\w.-]*$/.test(value)) return [value];
   const inJson = (text: string) => JSON.stringify(text).slice(1, -1);
   const json = inJson(value);
-  const percent = encodeURIComponent(bytes.toString());
-  const escaped = [
+  const wellFormed = Buffer.from(value).toString();
+  const percent = encodeURIComponent(wellFormed);
+  const lines = value.split(/\r?\n/).filter((line) => line.length >= MIN_LINE_CHARS && !line.includes(' '));
+  const forms = [
+    value,
     json,
     inJson(json),
     json.replaceAll('/', '\\/'),
@@ -29,10 +35,20 @@ export function formsOf(value: string): string[] {
     percent,
     percent.replace(/%../g, (escape) => escape.toLowerCase()),
     encodeURIComponent(percent),
-    encodeURI(bytes.toString()),
+    encodeURI(wellFormed),
     new URLSearchParams({ v: value }).toString().slice(2),
     value.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('"', '&quot;'),
+    ...lines,
+    ...lines.map((line) => line.replaceAll('/', '\\/')),
   ];
-  const encoded = [...base64Forms(bytes), bytes.toString('hex'), bytes.toString('hex').toUpperCase()];
-  return [...new Set([value, ...escaped, ...encoded.filter(({ length }) => length >= MIN_ENCODED_CHARS)])];
+  return [...new Set(forms)];
+}
+
+/** A value in base64 and in hex. */
+export function encodedForms(value: string): string[] {
+  const bytes = Buffer.from(value);
+  const hex = bytes.toString('hex');
+  // The hex of digits is itself a plausible number.
+  const hexForms = /^\d{1,11}$/.test(value) ? [] : [hex, hex.toUpperCase()];
+  return [...new Set([...base64Forms(bytes), ...hexForms])].filter(isLongEnough);
 }

@@ -1,15 +1,25 @@
 import type { SecretSource, SecretSummary } from '../../shared/network/secret.ts';
 import { ToolError } from '../base/errors.ts';
 import { nearest } from '../base/text.ts';
-import type { Finding } from './find.ts';
-import { formsOf } from './forms.ts';
+import { encodedForms, escapedForms } from './forms.ts';
+import type { Finding, Setting } from './judge.ts';
 import { handleIn } from './markers.ts';
-import { Matcher, type Span } from './matcher.ts';
+import { Matcher, type Needle, type Span } from './matcher.ts';
 import { handleStem } from './names.ts';
+import { reachOf, type Reach } from './values.ts';
+
+/**
+ * What we found and the app never sent may be forgotten. Each kind of find has a pool of its own, so that a list of
+ * signed URLs or a flood of logs pushes out nothing else.
+ */
+export type Pool = Exclude<Setting, 'request'> | 'list';
 
 interface Secret extends SecretSummary {
   value: string;
-  everywhere: boolean;
+  reach: Reach;
+  needles: Needle[];
+  /** Absent for one that is kept for good. */
+  pool?: Pool;
   /** Masked, but never listed or used: the engine's own tokens, and what the developer has told us to forget. */
   sealed?: 'own' | 'forgotten';
 }
@@ -20,9 +30,11 @@ export interface Whereabouts {
   origin?: string;
 }
 
-const MAX_FOUND = 2000;
+const MAX_POOLED = 2000;
+/** An app that signs each request has no end of secrets. Past this many, new ones are not looked for in base64 and hex. */
+const MAX_ENCODED = 10_000;
 const MAX_PLACES = 8;
-const MIN_UNFINISHED_CHARS = 4;
+const REACHES: Reach[] = ['named', 'word', 'anywhere'];
 
 function expiryOf(value: string): number | undefined {
   const payload = /^eyJ[\w-]+\.([\w-]+)\./.exec(value)?.[1] ?? '';
@@ -42,11 +54,12 @@ const summarise = ({ handle, source, origins, places, firstSeen, lastSeen, expir
 
 /** The secrets that are known, by handle and by value, and the search for them in a text. */
 export class SecretStore {
-  /** Least recently seen first. */
   readonly #byValue = new Map<string, Secret>();
   readonly #byHandle = new Map<string, Secret>();
+  /** Least recently seen first. */
+  readonly #pools: Record<Pool, Set<Secret>> = { response: new Set(), text: new Set(), list: new Set() };
   readonly #counts = new Map<string, number>();
-  #matcher = new Matcher();
+  readonly #matcher = new Matcher();
 
   constructor(private readonly onChange: () => void) {}
 
@@ -73,15 +86,7 @@ export class SecretStore {
 
   /** How many characters at the end of a text may be the start of a secret that is still being printed. */
   unfinishedIn(text: string): number {
-    let longest = 0;
-    for (const { value, everywhere } of this.#byValue.values()) {
-      if (!everywhere) continue;
-      const head = value.slice(0, MIN_UNFINISHED_CHARS);
-      let at = text.indexOf(head, text.length - value.length + 1);
-      while (at >= 0 && !value.startsWith(text.slice(at))) at = text.indexOf(head, at + 1);
-      if (at >= 0) longest = Math.max(longest, text.length - at);
-    }
-    return longest;
+    return text.length - (this.#matcher.findUnfinished(text, 0, text.length)?.start ?? text.length);
   }
 
   usable(given: string): Secret {
@@ -109,24 +114,26 @@ export class SecretStore {
     const replaced = this.#byHandle.get(handle);
     if (replaced) replaced.sealed = 'forgotten';
     // Two names may share a value; a handle that we made up gives way.
-    if (earlier && earlier.source !== 'developer' && earlier.source !== 'environment')
-      this.#byHandle.delete(earlier.handle);
-    const secret = this.#create(handle, value, source, true);
+    if (earlier?.source === 'developer' || earlier?.source === 'environment') this.#unindex(earlier);
+    else if (earlier) this.#remove(earlier);
+    const secret = this.#create(handle, value, source);
     secret.origins = earlier?.origins ?? [];
-    if (earlier) this.#rebuild();
+    this.widen(secret, earlier?.reach === 'anywhere' ? 'anywhere' : reachOf(value));
     return secret;
   }
 
+  /** With no pool, the secret is kept for good. */
   learn(
-    { name, value, everywhere }: Pick<Finding, 'name' | 'value' | 'everywhere'>,
+    { name, value, reach }: Pick<Finding, 'name' | 'value' | 'reach'>,
     sighting: Whereabouts,
     source: SecretSource,
+    pool?: Pool,
   ): Secret {
-    if (!this.#byValue.has(value)) this.#makeRoom();
-    const secret =
-      this.#byValue.get(value) ?? this.#create(this.#newHandle(handleStem(name)), value, source, everywhere);
-    if (source === 'typed' && secret.source === 'found' && secret.handle.startsWith('password')) secret.source = source;
-    if (everywhere) this.maskEverywhere(secret);
+    const secret = this.#byValue.get(value) ?? this.#create(this.#newHandle(handleStem(name)), value, source, pool);
+    // Whoever typed a value knows it, and may have it typed again.
+    if (source === 'typed' && secret.source === 'found') secret.source = source;
+    this.#keep(secret, pool);
+    this.widen(secret, reach);
     this.see(secret, sighting);
     return secret;
   }
@@ -137,22 +144,38 @@ export class SecretStore {
     if (origin && !secret.origins.includes(origin)) secret.origins.push(origin);
     if (place && !secret.places.includes(place) && secret.places.length < MAX_PLACES) secret.places.push(place);
     secret.lastSeen = Date.now();
-    this.#byValue.delete(secret.value);
-    this.#byValue.set(secret.value, secret);
     this.onChange();
   }
 
-  maskEverywhere(secret: Secret): void {
-    if (!secret.everywhere) this.#index(Object.assign(secret, { everywhere: true }));
+  /** Masks a secret in more places, and never in fewer. */
+  widen(secret: Secret, reach: Reach): void {
+    if (REACHES.indexOf(reach) <= REACHES.indexOf(secret.reach)) return;
+    secret.reach = reach;
+    this.#index(secret);
   }
 
-  #create(handle: string, value: string, source: SecretSource, everywhere: boolean): Secret {
+  /** Notes that a secret was seen again: last in its pool, or out of any. */
+  #keep(secret: Secret, pool?: Pool): void {
+    const was = secret.pool;
+    if (!was) return;
+    this.#pools[was].delete(secret);
+    secret.pool = pool && (was === 'list' || pool === 'response' ? pool : was);
+    if (was === 'list' && secret.pool !== was) this.#index(secret);
+    if (!secret.pool) return;
+    const members = this.#pools[secret.pool].add(secret);
+    const [oldest] = members.size > MAX_POOLED ? members : [];
+    if (oldest) this.#remove(oldest);
+  }
+
+  #create(handle: string, value: string, source: SecretSource, pool?: Pool): Secret {
     const now = Date.now();
     const secret: Secret = {
       handle,
       value,
       source,
-      everywhere,
+      pool,
+      reach: 'named',
+      needles: [],
       origins: [],
       places: [],
       firstSeen: now,
@@ -161,9 +184,15 @@ export class SecretStore {
     };
     this.#byValue.set(value, secret);
     this.#byHandle.set(handle, secret);
-    this.#index(secret);
     this.onChange();
     return secret;
+  }
+
+  #remove(secret: Secret): void {
+    this.#unindex(secret);
+    this.#byValue.delete(secret.value);
+    this.#byHandle.delete(secret.handle);
+    if (secret.pool) this.#pools[secret.pool].delete(secret);
   }
 
   #newHandle(stem: string): string {
@@ -172,27 +201,19 @@ export class SecretStore {
     return this.#byHandle.has(`${stem}-${count}`) ? this.#newHandle(stem) : `${stem}-${count}`;
   }
 
-  #index({ value, handle, everywhere }: Secret): void {
-    if (everywhere) for (const form of formsOf(value)) this.#matcher.add(form, handle);
+  #index(secret: Secret): void {
+    const { value, handle, reach, pool, source } = secret;
+    this.#unindex(secret);
+    if (reach === 'named') return;
+    const isEncodedToo = pool !== 'list' && (source !== 'found' || this.#byValue.size <= MAX_ENCODED);
+    secret.needles = [
+      ...escapedForms(value).map((text) => ({ text, handle, isWord: reach === 'word' })),
+      ...(isEncodedToo ? encodedForms(value) : []).map((text) => ({ text, handle, isWord: false })),
+    ];
+    for (const needle of secret.needles) this.#matcher.add(needle);
   }
 
-  #rebuild(): void {
-    this.#matcher = new Matcher();
-    for (const secret of this.#byValue.values()) this.#index(secret);
-  }
-
-  /** Drops the older half of what we found ourselves at once, because the matcher must then be built again. */
-  #makeRoom(): void {
-    if (this.#byValue.size < MAX_FOUND) return;
-    const found = [...this.#byValue.values()].filter(({ source }) => source === 'found');
-    if (found.length < MAX_FOUND) return;
-    // A flood of look-alikes in logs must not push out the credentials that an app really sends.
-    for (const { value, handle } of found
-      .sort((a, b) => Math.sign(a.origins.length) - Math.sign(b.origins.length))
-      .slice(0, MAX_FOUND / 2)) {
-      this.#byValue.delete(value);
-      this.#byHandle.delete(handle);
-    }
-    this.#rebuild();
+  #unindex(secret: Secret): void {
+    for (const needle of secret.needles.splice(0)) this.#matcher.remove(needle);
   }
 }

@@ -1,31 +1,12 @@
 import type { Body, FormPart, RequestEvent, SocketFrame } from '../../shared/timeline/request.ts';
-import { isDistinctive, judge, type Finding } from './find.ts';
-import { findInHeader } from './headers.ts';
-import { sensitivityOf } from './names.ts';
+import { findInHeader } from './find/headers.ts';
 import type { Sighting, Vault } from './vault.ts';
-
-/** A credential in a JSON object or list under a sensitive name, such as `"token": {"value": "…"}`. */
-const WRAPPED =
-  /"([\w-]{0,40}(?:token|secret|key|password|credential))s?"\s*:\s*(?:\[((?:\s*"[^"\\]{8,4000}",?){1,100})|\{[^{}]{0,200}?"(?:value|raw|plain|key)"\s*:(\s*"[^"\\]{8,4000}"))/dgi;
 
 /** The origin that a credential is bound to. A WebSocket shares its server's. */
 export const bindingOrigin = (url: string): string | undefined => {
   const origin = URL.canParse(url) ? new URL(url).origin.replace(/^ws/, 'http') : undefined;
   return origin === 'null' ? undefined : origin;
 };
-
-function findWrapped(text: string): Finding[] {
-  return Array.from(text.matchAll(WRAPPED)).flatMap(({ 1: name = '', 2: list, 3: single, indices }) => {
-    const offset = (indices?.[2] ?? indices?.[3])?.[0] ?? 0;
-    const sensitivity = sensitivityOf(name);
-    if (!sensitivity || sensitivity === 'weak') return [];
-    return Array.from((list ?? single ?? '').matchAll(/"([^"]+)"/g)).flatMap(({ 1: value = '', index }) =>
-      isDistinctive(value) && !value.includes('[secret:')
-        ? { start: offset + index + 1, end: offset + index + 1 + value.length, name, value, everywhere: true }
-        : [],
-    );
-  });
-}
 
 /** A cut may have split a credential, which no search would then find, so the word at the cut goes too. */
 function withoutLastWord(text: string): string {
@@ -35,18 +16,14 @@ function withoutLastWord(text: string): string {
 }
 
 function admitText(vault: Vault, text: string, sighting: Sighting, isCut?: boolean): string {
-  const masked = vault.admit(text, sighting, findWrapped(text));
+  const masked = vault.admit(text, sighting);
   return isCut && vault.enabled ? withoutLastWord(masked) : masked;
 }
 
 function admitPart(vault: Vault, part: FormPart, sighting: Sighting): FormPart {
   const { name, value } = part;
   if (value === undefined) return part;
-  const verdict = judge(sensitivityOf(name), value, 'request');
-  return {
-    ...part,
-    value: vault.admit(value, sighting, verdict ? [{ start: 0, end: value.length, name, value, ...verdict }] : []),
-  };
+  return { ...part, value: vault.admitField(name, value, sighting) };
 }
 
 function admitBody(vault: Vault, body: Body, sighting: Sighting, isOpen = false): Body {

@@ -2,10 +2,13 @@ import { EventEmitter } from 'node:events';
 import { markerOf, type SecretSummary } from '../../shared/network/secret.ts';
 import { ToolError } from '../base/errors.ts';
 import { redactData } from './data.ts';
-import { findCredentials, judge, MAX_SECRET_CHARS, type Finding, type Setting } from './find.ts';
+import { findCredentials } from './find/index.ts';
+import { judgeWhole, type Finding, type Search, type Setting } from './judge.ts';
 import { handlesIn, mask } from './markers.ts';
-import { sensitivityOf } from './names.ts';
+import type { Span } from './matcher.ts';
 import { SecretStore, type Whereabouts } from './store.ts';
+import { TypedWords } from './typed-words.ts';
+import { MAX_SECRET_CHARS, reachOf } from './values.ts';
 
 /** Where a text was seen. A `*` in its place stands for the name of each credential. */
 export interface Sighting extends Whereabouts {
@@ -13,10 +16,13 @@ export interface Sighting extends Whereabouts {
 }
 
 const MIN_SCANNED_CHARS = 3;
+/** A text with more credentials than this is a list of things, such as signed URLs. */
+const MAX_OWN_FINDINGS = 20;
+const HANDLE = /^[a-z][a-z-]*-\d{1,5}$/;
 const ENVIRONMENT_PREFIX = 'APPGLASS_SECRET_';
 
 /** Knows the credentials of this session, in memory only, and replaces each with its handle wherever text enters or leaves the engine. */
-export class Vault extends EventEmitter<{ changed: [] }> {
+export class Vault extends EventEmitter<{ changed: []; typed: [value: string, handle: string] }> {
   readonly #store = new SecretStore(() => this.emit('changed'));
 
   constructor(readonly enabled: boolean) {
@@ -32,8 +38,21 @@ export class Vault extends EventEmitter<{ changed: [] }> {
   /** Takes in what is typed into a password field or prompt, and returns what to show or record in its place. */
   learnPassword(value: string, place = 'password field'): string {
     if (!value) return value;
-    const { handle } = this.#store.learn({ name: 'password', value, everywhere: true }, { place }, 'typed');
-    return this.enabled ? markerOf(handle) : value;
+    const { handle } = this.#store.learn({ name: 'password', value, reach: reachOf(value) }, { place }, 'typed');
+    if (!this.enabled) return value;
+    this.emit('typed', value, handle);
+    return markerOf(handle);
+  }
+
+  /** Takes in what is typed into a plain field. If that is a credential, such as a card number, a flow can type it again. */
+  learnTyped(text: string): void {
+    const whole = findCredentials(text, this.#search('text')).find(({ value }) => value === text);
+    if (whole) this.#store.learn(whole, { place: 'text field' }, 'typed');
+  }
+
+  /** Collects the passwords that are typed from now until it is disposed. */
+  watchTyping(): TypedWords {
+    return new TypedWords(this);
   }
 
   /**
@@ -52,7 +71,7 @@ export class Vault extends EventEmitter<{ changed: [] }> {
         .map(({ handle }) => this.#store.withHandle(handle))
         .every((held) => isUnbound(held) || held?.origins.includes(origin ?? ''));
     const secret = this.#store.learn(
-      { name, value, everywhere: true },
+      { name, value, reach: reachOf(value) },
       { place: 'app state', origin: isFree ? origin : undefined },
       'captured',
     );
@@ -104,8 +123,8 @@ export class Vault extends EventEmitter<{ changed: [] }> {
   valueToSend(handle: string, origin: string): string {
     const secret = this.#store.usable(handle);
     const { value, origins } = secret;
-    // However ordinary it looks, the answer may echo it.
-    this.#store.maskEverywhere(secret);
+    // The answer may echo it.
+    this.#store.widen(secret, reachOf(value));
     if (origins.includes(origin)) return value;
     throw new ToolError(
       'wrong_origin',
@@ -141,35 +160,59 @@ export class Vault extends EventEmitter<{ changed: [] }> {
 
   /** Learns the values whose names say that they are credentials, as in a program's environment. */
   learnNamed(values: Record<string, string>): void {
-    for (const [name, value] of Object.entries(values)) {
-      const verdict = judge(sensitivityOf(name), value, 'request');
-      if (verdict) this.#store.learn({ name, value, ...verdict }, { place: `variable ${name}` }, 'found');
-    }
+    for (const [name, value] of Object.entries(values))
+      for (const finding of judgeWhole({ name, value, syntax: 'variable' }, this.#search('request')))
+        this.#store.learn(finding, { place: `variable ${name}` }, 'found');
   }
 
   /** Learns the credentials in a text, those in `extra` too, and masks them and all that are known. */
   admit(text: string, sighting: Sighting, extra: Finding[] = []): string {
-    // `secret: "password-1"` names a secret, and is none.
-    const findings = findCredentials(text, sighting.setting).filter(
-      ({ name, value }) => name !== 'secret' || !this.#store.withHandle(value),
+    const { setting } = sighting;
+    const findings = [...extra, ...findCredentials(text, this.#search(setting))].filter(
+      (finding) => !this.#namesASecret(finding),
     );
-    const found = [...extra, ...findings].map((finding) => ({
-      ...finding,
-      handle: this.#store.learn(finding, { ...sighting, place: sighting.place?.replace('*', finding.name) }, 'found')
-        .handle,
-    }));
+    const pool = setting === 'request' ? undefined : findings.length > MAX_OWN_FINDINGS ? 'list' : setting;
+    const found = findings.map((finding) => {
+      const whereabouts = { ...sighting, place: sighting.place?.replace('*', finding.name) };
+      return { ...finding, handle: this.#store.learn(finding, whereabouts, 'found', pool).handle };
+    });
     const known = this.#store.find(text);
-    if (sighting.setting === 'request')
-      for (const { handle } of known) {
-        const secret = this.#store.withHandle(handle);
-        if (secret && !found.some((finding) => finding.handle === handle))
-          this.#store.see(secret, { ...sighting, place: sighting.place?.replace(' *', '') });
-      }
+    if (setting === 'request') this.#noteSent(known, found, sighting);
     return this.enabled ? mask(text, [...found, ...known]) : text;
+  }
+
+  /** The same for the value of a field, whose name may show it to be a credential. */
+  admitField(name: string, value: string, sighting: Sighting): string {
+    return this.admit(value, sighting, judgeWhole({ name, value, syntax: 'field' }, this.#search(sighting.setting)));
   }
 
   /** A copy of JSON data with every string redacted, and fields and headers masked by their names. */
   redactData<T>(data: T): T {
-    return redactData(data, (text, findings) => this.redact(text, findings)) as T;
+    const redact = (text: string, findings?: Finding[]) => this.redact(text, findings);
+    return redactData(data, { search: this.#search('text'), redact }) as T;
+  }
+
+  #search(setting: Setting): Search {
+    const isKnown = (value: string) => {
+      const secret = this.#store.withValue(value);
+      return secret !== undefined && !secret.pool;
+    };
+    return { setting, isKnown };
+  }
+
+  /** A tool's argument `secret: "password-1"` names a secret, and is none. */
+  #namesASecret({ name, value }: Finding): boolean {
+    return name === 'secret' && (HANDLE.test(value) || this.#store.withHandle(value) !== undefined);
+  }
+
+  /** A known secret that a request carries under no telling name was sent all the same. */
+  #noteSent(known: Span[], found: Span[], sighting: Sighting): void {
+    const noted = new Set(found.map(({ handle }) => handle));
+    const whereabouts = { ...sighting, place: sighting.place?.replace(' *', '') };
+    for (const { handle } of known) {
+      const secret = noted.has(handle) ? undefined : this.#store.withHandle(handle);
+      if (secret) this.#store.learn({ ...secret, name: handle }, whereabouts, 'found');
+      noted.add(handle);
+    }
   }
 }

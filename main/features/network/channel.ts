@@ -12,7 +12,7 @@ const TIMEOUT_MS = 15_000;
 
 /** Requests, mocks and the vault. No method here gives a secret's value. */
 export const channel: Channel<Services> = (viewer, { apps, timeline, network, mocks, vault }) => {
-  function announce(topic: 'mocks.changed' | 'vault.changed', source: EventEmitter<{ changed: [] }>): void {
+  function announce(topic: 'mocks.changed' | 'vault.changed', source: Pick<EventEmitter, 'on' | 'off'>): void {
     let timer: NodeJS.Timeout | undefined;
     const onChange = () => {
       timer ??= setTimeout(() => {

@@ -1,5 +1,5 @@
 import type { Entry } from '../../../../shared/timeline/entry.ts';
-import { isTransient } from '../../../base/errors.ts';
+import { hasCode, isTransient } from '../../../base/errors.ts';
 import { ignoring } from '../../../base/faults.ts';
 import { quote } from '../../../base/text.ts';
 import { isVisible } from './match.ts';
@@ -26,9 +26,14 @@ export const requestsOf = ({ context, report, target }: FlowRun): Entry<'request
 export const isIdle = (run: FlowRun): boolean =>
   requestsOf(run).every((request) => hasEnded(request) || request.epoch !== run.target.app.runtime?.epoch);
 
-/** Lets the app act on an answer that has only just arrived. */
+/** Lets the app act on an answer that has only just arrived. That answer may be a new page, which then has to settle. */
 export async function settled({ target, context }: FlowRun): Promise<void> {
-  await target.app.can('screen')?.ask('settle', [{ quietMs: QUIET_MS, timeoutMs: SETTLE_MS }], context.call);
+  const settle = async () =>
+    target.app.can('screen')?.ask('settle', [{ quietMs: QUIET_MS, timeoutMs: SETTLE_MS }], context.call);
+  await settle().catch(async (error: unknown) => {
+    if (!hasCode(error, 'app_reloaded')) throw error;
+    await settle();
+  });
 }
 
 /** With their source lines. */

@@ -57,7 +57,8 @@ async function locate(action: Action, selector: Selector, text: string, context:
   const { element } = target;
   const { screen } = target.before;
   // The password is learnt first, so that it stays off the timeline even if the field cannot be reached.
-  if (element?.secure && text) context.vault.learnPassword(text);
+  if (element?.secure) context.vault.learnPassword(text);
+  else context.vault.learnTyped(text);
   const knowsFocus =
     screen.source === 'runtime' || (screen.source === 'accessibility' && app.device?.platform === 'android');
   if (!element && (knowsFocus || isTargeted(selector) || selector.index !== undefined))
