@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { admitRequest } from '../../main/vault/traffic.ts';
 import { Vault } from '../../main/vault/vault.ts';
 import { inApp, startServer } from '../network/server.ts';
 import { startApp } from '../support/app.ts';
@@ -34,6 +35,32 @@ test('redaction with 500 secrets', async () => {
     target: '50 MB/s or more',
     met: ours >= 50,
   });
+});
+
+test('redaction of signed URLs', async () => {
+  const part = (bytes) => randomBytes(bytes).toString('base64url');
+  const timeOf = (count) => {
+    const rows = Array.from({ length: count }, (_, id) => ({
+      url: `https://cdn.example.com/${id}.png?token=eyJhbGciOiJIUzI1NiJ9.eyJ1cmwiOiJi${part(60)}.${part(32)}`,
+    }));
+    const responseBody = { text: JSON.stringify(rows) };
+    return median(5, () => {
+      const vault = new Vault(true);
+      const masked = vault.redactData(admitRequest(vault, 'https://api.example.com', { responseBody }));
+      expect(masked.responseBody.text).not.toContain('eyJ');
+    });
+  };
+  for (const count of [2000, 20_000]) {
+    const [floor, ours] = [await timeOf(count / 10), await timeOf(count)];
+    const [many, few] = [count, count / 10].map((each) => each.toLocaleString('en'));
+    record({
+      work: `mask signed URLs: ${many} (floor: ${few})`,
+      ours,
+      floor,
+      target: 'within 15x',
+      met: ours <= 15 * floor,
+    });
+  }
 });
 
 /** The time that the app's thread spends on one XHR, from `open` to `loadend`, with the native side played at once. */

@@ -49,6 +49,25 @@ test('a batch gives what its reads found and the screen it ended on', async ({ m
   expect(text).toContain('cart.giftWrap is false');
 });
 
+test('the password "password" is hidden where it is the password, and spoils no label, handle or flow', async ({
+  mcp,
+  app,
+}) => {
+  await mcp.call('input_text', { testID: 'email', text: 'shopper@example.com' });
+  await mcp.call('input_text', { testID: 'password', text: 'password' });
+  const { args } = app.engine.services.timeline.list('call').at(-1);
+  const [, handle] = /^\[secret:(password-\d+)\]$/.exec(args.text);
+  expect(args.testID).toBe('password');
+  expect(await mcp.call('get_screen_state')).toContain('input "Password" #password = 8 hidden characters');
+  expect(await mcp.call('list_secrets')).toContain(`${handle} `);
+  const [requestId] = /\br\d+/.exec(await mcp.call('tap', { testID: 'sign-in' }));
+  expect(await mcp.call('get_request_details', { requestId })).toContain(`"password":"[secret:${handle}]"`);
+
+  const yaml = await mcp.call('save_flow');
+  expect(yaml).toContain(`id: password\n- inputFromVault: ${handle}\n`);
+  expect(await mcp.call('run_flow', { yaml })).toMatch(/^passed/);
+});
+
 test('a recording holds selectors and never refs or points, and a plain one only what Maestro runs', async ({
   mcp,
 }) => {

@@ -1,6 +1,20 @@
-import { SECRET } from './world.ts';
+import { FOUND_SECRET, SECRET } from './world.ts';
 
 const device = 'a1';
+
+/** A credential as programs print it. Nobody tells the engine of these, and each has a value of its own. */
+const PRINTED = [
+  (value) => `> Cookie: theme=dark; session=${value}`,
+  (value) => `https://cdn.example.com/a.png?X-Amz-Signature=${value}`,
+  (value) => `GET /login?next=%2Fcb%3Ftoken%3D${value}`,
+  (value) => `SECRET_KEY_BASE=${value}`,
+  (value) => `deploy --token ${value}`,
+  (value) => `<Password>${value}</Password>`,
+  (value) => `{token: {access: "${value}"}}`,
+];
+const printed = (n) => PRINTED[n % PRINTED.length](`${FOUND_SECRET}x${n}`);
+/** In base64, so that only the program's output holds it, and not the call that starts the program. */
+const disguised = (text) => Buffer.from(text).toString('base64');
 
 /**
  * The mix of calls, as [weight, job]. `n` is unique to each job. `call` gives a result's text, or undefined when the
@@ -29,7 +43,7 @@ export const JOBS = [
       if (
         (await call('execute_in_app', {
           device,
-          expression: `console.log('soak-${n}', { token: '${SECRET}' }); ${n}`,
+          expression: `console.log('soak-${n}', { token: '${SECRET}' }, atob('${disguised(printed(n))}')); ${n}`,
         })) === String(n)
       )
         claim('log', n);
@@ -86,7 +100,10 @@ export const JOBS = [
     3,
     async ({ call, expectText, n }) => {
       const { session_id } = JSON.parse(
-        await call('rc_start', { command: 'sh', args: ['-c', `echo ${SECRET} out-$((${n} + 3)); cat`] }),
+        await call('rc_start', {
+          command: 'sh',
+          args: ['-c', `echo ${disguised(printed(n))} | base64 -d; echo; echo ${SECRET} out-$((${n} + 3)); cat`],
+        }),
       );
       expectText(await call('rc_wait_for', { session_id, pattern: `out-${n + 3}` }), /"matched":true/);
       await call('rc_stop', { session_id, remove: true });

@@ -16,6 +16,7 @@ import { programPath } from '../support/programs.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 export const SECRET = 'canary-soak-31415926';
+export const FOUND_SECRET = 'Zq7Kd93mXw1Lp0Rt';
 export const DART = programPath('dart');
 const DART_PROGRAM = "import 'dart:async';\n\nvoid main() => Timer.periodic(const Duration(seconds: 1), (_) {});\n";
 const RECOVERY = { timeout: 120_000, interval: 250 };
@@ -121,7 +122,7 @@ export class World {
   }
 
   inspect(place, text) {
-    if (text.includes(SECRET)) this.leaks.push(place);
+    if (text.includes(SECRET) || text.includes(FOUND_SECRET)) this.leaks.push(place);
   }
 
   async [Symbol.asyncDispose]() {

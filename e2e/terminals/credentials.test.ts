@@ -11,7 +11,7 @@ async function outputOf(mcp, line, options = {}) {
   const started = await mcp.call('rc_start', { command: 'sh', args: ['-c', `${line}; echo fin$((1+1))`], ...options });
   const { session_id } = JSON.parse(started);
   const waited = await mcp.call('rc_wait_for', { session_id, pattern: 'fin2' });
-  const reads = [mcp.call('rc_read_screen', { session_id }), mcp.call('rc_read_output', { session_id })];
+  const reads = [mcp.call('rc_read_screen', { session_id }), mcp.call('rc_read_stream', { session_id })];
   return [started, waited, ...(await Promise.all(reads))].join('\n');
 }
 
@@ -43,5 +43,5 @@ test('printing the environment masks its credentials and leaves the folder reada
   const output = await outputOf(mcp, line, { cwd: folder.path });
   expect(output).toContain('DB_PASS=[secret:');
   expect(output).not.toMatch(/lantern|PWD=\W{0,2}\[secret/);
-  expect(await mcp.call('rc_list')).toContain(path.basename(folder.path));
+  expect(await mcp.call('rc_status')).toContain(path.basename(folder.path));
 });

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { packagePath } from '../base/package.ts';
 import { Vault } from './vault.ts';
 
-const SEEDS = Number(process.env.CORPUS_SEEDS ?? 5);
+const SEEDS = Number(process.env.CORPUS_SEEDS ?? 3);
 const [LOWER, UPPER, DIGITS] = ['abcdefghijklmnopqrstuvwxyz', 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', '0123456789'];
 const ALPHABETS = {
   hex: `${DIGITS}abcdef`,

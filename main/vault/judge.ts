@@ -76,7 +76,9 @@ function isWeakCredential({ name, value, syntax }: Named, setting: Setting): boo
   if (words === 'code') return false;
   // Lists and navigators have keys too, which are ids or begin with a name.
   if (words === 'key') return syntax !== 'loose' && /^[A-Za-z\d_+/=]{24,}$/.test(value) && looksGenerated(value);
-  return syntax === 'variable' || name === name.toUpperCase() ? isMixed(value) || looksGenerated(value) : looksGenerated(value) && !isUuid(value);
+  return syntax === 'variable' || name === name.toUpperCase()
+    ? isMixed(value) || looksGenerated(value)
+    : looksGenerated(value) && !isUuid(value);
 }
 
 /** How far a named value should be masked, or undefined when it is no credential. */

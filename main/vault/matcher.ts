@@ -97,6 +97,12 @@ export class Matcher {
     const take = ({ text: { length }, handle, isWord }: Needle, start: number) => {
       if (!isWord || standsAlone(text, start, start + length)) spans.push({ start, end: start + length, handle });
     };
+    const isAt = (needle: Needle, start: number) => {
+      // A long needle that repeats itself would otherwise be compared again at each repeat.
+      const last = spans.at(-1);
+      const isRepeat = last && last.start < start && last.end - start > MAX_RESCANNED_CHARS;
+      return !isRepeat && text.startsWith(needle.text, start);
+    };
     for (const needle of this.#short)
       for (let at = text.indexOf(needle.text); at >= 0; at = text.indexOf(needle.text, at + 1)) take(needle, at);
     const filter = this.#filter;
@@ -106,11 +112,8 @@ export class Matcher {
         const sharers = bits & 1 && this.#byWindow.get(windowAt(text, from));
         if (sharers)
           for (const [needle, window] of sharers)
-            if (from >= window && text.startsWith(needle.text, from - window)) take(needle, from - window);
+            if (from >= window && isAt(needle, from - window)) take(needle, from - window);
       }
-      // A long needle that repeats itself would otherwise be compared again at each repeat.
-      const last = spans.at(-1);
-      if (last && last.start < at && last.end - at > MAX_RESCANNED_CHARS) at = last.end - WINDOW - STRIDE;
     }
     // A preview made inside the app may have cut a secret short before we saw it.
     for (let from = 0, cut = text.indexOf('…'); cut >= 0; from = cut + 1, cut = text.indexOf('…', from)) {

@@ -20,7 +20,7 @@ const HEADER_NAME = /^((proxy-)?authorization|(set-)?cookie)$/i;
 const HEADER_LINE = /(?:="[^\r\n"]{0,4000}"(?=[,;\r\n]|$)|[^\r\n"'`\\]){1,16384}/y;
 const COOKIES = /[\w.-]{1,100}=/y;
 const CREDENTIALS =
-  /(?:Digest|OAuth|AWS4-[\w-]{1,30}|Signature|Hawk) \w{1,40}=|[A-Za-z][\w-]{1,20} (?![a-z]{1,20}\b(?![=\d]))([^\s,;)}"'`\\]{6,16384})/y;
+  /(?:Digest|OAuth|AWS4-[\w-]{1,30}|Signature|Hawk) \w{1,40}=|[A-Za-z][\w-]{1,20} (?![a-z]{1,20}(?![\w+/=]))([^\s,;)}"'`\\]{6,16384})/y;
 const CONTAINER = /\{([^{}]*)|\[([^[\]{}]*)/y;
 const MEMBER = /(?:([\w-]{1,60})\\?["']?\s?:\s?)?\\?["']([^"'\\\s]{8,8000})\\?["'](?!\s?:)/dg;
 
@@ -60,8 +60,11 @@ function findInPrintedHeader({ text, name, end }: NameAt, read: Value | undefine
   const opening = matchAt(/cookie$/i.test(name) ? COOKIES : CREDENTIALS, text, start);
   if (!opening) return undefined;
   // After a plain scheme comes one word, and maybe other text. Cookies and parameters fill the line.
-  const header = opening[0].endsWith('=') && !opening[1]
-      ? isQuoted ? text.slice(start, read.end) : (matchAt(HEADER_LINE, text, start)?.[0] ?? '')
+  const header =
+    opening[0].endsWith('=') && !opening[1]
+      ? isQuoted
+        ? text.slice(start, read.end)
+        : (matchAt(HEADER_LINE, text, start)?.[0] ?? '')
       : opening[0];
   return { found: findInHeader(name, header).map((found) => moved(found, start)), readUpTo: start + header.length };
 }
@@ -127,7 +130,6 @@ export function findNamed(text: string, search: Search): Finding[] {
   const sensitivities = new Map<string, Sensitivity | undefined>();
   for (let stem = matchAt(STEM, text, 0), next = 0; stem; stem = matchAt(STEM, text, next)) {
     const at = nameAround(text, stem.index, stem.index + stem[0].length);
-    const { name } = at;
     next = at.end;
     const phrase = phraseAround(at);
     if (!sensitivities.has(phrase)) sensitivities.set(phrase, sensitivityOf(phrase));

@@ -29,7 +29,8 @@ export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecAr
 const QUOTED = /"((?:[^"\\\n]|\\.){1,16384})"|\\"((?:[^"\\\n]|\\[^"]){1,16384})\\"|'([^'\n]{1,16384})'/y;
 const UNQUOTED = /[^\s"'`&;,<>#\\(){}[\]]{1,16384}/y;
 const SHELL_WORD = /(?:[^\s"'`\\]|\\(?!["nr\n])){1,16384}/y;
-export const SIGN = /(?:\]|%5D)?(?:\\{0,3}["'])?\]?[ \t]{0,40}(=>|(?::{1,3}|\?)=|:(?![:/])|=(?!=))[ \t]{0,40}(?:\n +(?=["']))?/iy;
+export const SIGN =
+  /(?:\]|%5D)?(?:\\{0,3}["'])?\]?[ \t]{0,40}(=>|(?::{1,3}|\?)=|:(?![:/])|=(?!=))[ \t]{0,40}(?:\n +(?=["']))?/iy;
 
 function readQuoted(text: string, at: number, syntax: Syntax = 'field'): Value | undefined {
   const [whole, double, nested, single] = matchAt(QUOTED, text, at) ?? [];

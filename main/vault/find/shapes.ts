@@ -14,8 +14,7 @@ const KEY_PREFIXES = [
 ].join('|');
 const PREFIXED_KEY = new RegExp(`^(?:${KEY_PREFIXES})(?=[\\w.+/=~-]{16})`);
 const WHOLE_KEY = /^(?:(?:AKIA|ASIA)[A-Z\d]{16}|SK[\da-f]{32}|pat\w{14}\.[\da-f]{64}|[\w~.]{3}\dQ~[\w~.-]{31,34})$/;
-const JWT =
-  /eyJ(?<!eyJ[\w-]{0,64}eyJ)[\w-]{8,4000}\.(?:[\w-]{0,12000}(?:\.[\w-]{0,12000}){1,3}|eyJ[\w-]{8,12000})/g;
+const JWT = /eyJ(?<!eyJ[\w-]{0,64}eyJ)[\w-]{8,4000}\.(?:[\w-]{0,12000}(?:\.[\w-]{0,12000}){1,3}|eyJ[\w-]{8,12000})/g;
 
 const MIN_KEY_CHARS = 20;
 const isKeyCharacter = (code: number) =>
@@ -95,7 +94,12 @@ const PLACES: Place[] = [
     holds: isGiven,
   },
   // Some services take a key as the user, with no password.
-  { sign: 'curl', pattern: / (?:-u ?|--user[ =])["']?([^\s:"']{8,200}):["']?(?:\s|$)/dg, name: 'key', holds: isDistinctive },
+  {
+    sign: 'curl',
+    pattern: / (?:-u ?|--user[ =])["']?([^\s:"']{8,200}):["']?(?:\s|$)/dg,
+    name: 'key',
+    holds: isDistinctive,
+  },
   {
     sign: ' -p',
     pattern:
