@@ -11,7 +11,20 @@ export type Reach = 'anywhere' | 'word' | 'named';
 
 export const MAX_SECRET_CHARS = 16_384;
 
-const DEVELOPERS_WORDS = ['admin', 'login', 'logout', 'signin', 'signup', 'username', 'staging', 'localhost', 'tester', 'passcode', 'passwort', 'senha',];
+const DEVELOPERS_WORDS = [
+  'admin',
+  'login',
+  'logout',
+  'signin',
+  'signup',
+  'username',
+  'staging',
+  'localhost',
+  'tester',
+  'passcode',
+  'passwort',
+  'senha',
+];
 /** About 11,000 English words from SCOWL, by Kevin Atkinson. */
 const ORDINARY_WORDS: ReadonlySet<string> = new Set([...commonest, ...common, ...DEVELOPERS_WORDS]);
 
