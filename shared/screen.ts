@@ -82,7 +82,29 @@ export interface Route {
   paramNames?: string[];
 }
 
+/** What the frames of the window in front rest on, where they are worked out and may be wrong. */
+export interface Frames {
+  /** The kind of window, such as the root or a modal, with the screen's size. */
+  window: string;
+  /** The correction from the device that the frames include. */
+  offset: Point;
+  /** Even the window's own place is a guess, as for a sheet in the middle of an iPad. */
+  isEstimated?: boolean;
+  /** A pager in it may have turned before the probe listened. */
+  hasUnseenPage?: boolean;
+}
+
+/** Where a touch landed, if the frames that it was aimed by are right. */
+export interface Landing {
+  /** The view that got it. */
+  frame: Rect;
+  /** Worked out from its place in that view, and from its place in the window. */
+  byView: Point;
+  byWindow: Point;
+}
+
 export interface ScreenSnapshot {
+  frames?: Frames;
   size: Size;
   route?: Route;
   elements: ScreenElement[];

@@ -57,6 +57,8 @@ test('a plugged-in device is listed with its app, and can reach Metro', async ({
 
 test('with the app attached, the device is asked only for input and pictures', async ({ rig: { wiretap }, mcp }) => {
   await mcp.call('wait_for', { testID: 'email', timeoutMs: 60_000 });
+  // The first touch in a window has its frames checked, which e2e/screen/geometry.test.ts counts.
+  await mcp.call('tap', { x: 5, y: 300 });
   const steps = [
     ['get_screen_state', {}, []],
     ['screenshot', {}, ['screencap']],
@@ -71,6 +73,7 @@ test('with the app attached, the device is asked only for input and pictures', a
     ['navigate', { to: 'Cart' }, []],
     ['press_key', { key: 'BACK' }, ['input keyevent']],
     ['reload_app', {}, []],
+    ['tap', { testID: 'email' }, ['input tap']],
   ] as const;
   for (const [tool, args, expected] of steps) {
     wiretap.commands.length = 0;

@@ -8,10 +8,11 @@ import type { Answer, Arguments } from '../runtimes/js/probe.ts';
 import { AppRun } from './app-run.ts';
 import type { App } from './app.ts';
 import { describeRestart, logLines, newScreenLines, type NewScreen, type Receipt } from './receipt.ts';
+import { Aim } from './screen/aim.ts';
 import { compare, hasChanged } from './screen/changes.ts';
 import type { ScreenFormat } from './screen/format.ts';
-import { askSystem, frontScreen, otherApp, readScreen, type Look, type Screen } from './screen/screen.ts';
-import { awaitChange, untilSettled, type Expected, type Reading } from './settle.ts';
+import { askSystem, frontScreen, otherApp, readScreen, type Element, type Look, type Screen } from './screen/screen.ts';
+import { awaitChange, untilSettled, type Expected, type Reading, type Settled } from './settle.ts';
 import { isAppAway } from './wait-until.ts';
 
 /** Where the timeline and the clock stood when an action began. */
@@ -40,6 +41,7 @@ export class Action {
     readonly format: ScreenFormat,
     readonly call: Call,
     private readonly mark: Mark,
+    readonly aim = new Aim(),
   ) {}
 
   static async begin(app: App, format: ScreenFormat, call: Call, wanted: Look = {}): Promise<Action> {
@@ -60,7 +62,7 @@ export class Action {
   }
 
   startingFrom(start: Reading): Action {
-    return new Action(start, this.format, this.call, this.mark);
+    return new Action(start, this.format, this.call, this.mark, this.aim);
   }
 
   /** A question that comes before the action's last input. */
@@ -104,12 +106,24 @@ export class Action {
     return this.#readAgain(earlier);
   }
 
+  /**
+   * Called before a touch is aimed by this reading. Checks its frames against the device, and gives the screen after
+   * that; undefined, at no cost, when its window has been checked already.
+   */
+  async checkGeometry(reading: Reading, target?: Element): Promise<Reading | undefined> {
+    const { app, call } = this;
+    if (!app.device?.touch || !app.geometry.needsCheck(reading.screen, target)) return undefined;
+    const readAgain = () => readScreen(app, call, reading.look, 'beginAction');
+    await this.#unlessRestarted(this.aim.check(reading.screen, { readAgain, call }));
+    return this.#readAgain(reading);
+  }
+
   /** Waits for the app to come to rest after the input, and says what followed. `before` is the last read before the input. */
   async settle(expected?: Expected, before = this.start): Promise<Receipt> {
     const { app, call, run } = this;
     const began = performance.now();
     // An app that reloads, dies or freezes is an outcome of the action, and belongs in its receipt.
-    const settled = await untilSettled(before, call, expected).catch((error: unknown) => {
+    const settled = await this.#untilSettled(before, expected).catch((error: unknown) => {
       if (isAppAway(error)) return error;
       throw error;
     });
@@ -117,7 +131,14 @@ export class Action {
     const hasRestarted = run.isReplaced || (await run.restartExplains(settled, call));
     const newScreen = hasRestarted ? await this.#newScreen() : undefined;
     const activity = await this.#activity();
-    const unread = { before, elapsedMs, activity, reactions: [], changed: true };
+    const unread = {
+      before,
+      elapsedMs,
+      activity,
+      notes: this.aim.notesOn(before.screen),
+      reactions: [],
+      changed: true,
+    };
     if (newScreen) return { ...unread, ended: 'restarted', newScreen };
     if (settled instanceof ToolError)
       return {
@@ -136,6 +157,12 @@ export class Action {
       changed: hasChanged(before.screen, after, before.looping),
       newForeground: newForeground(before.screen, after),
     };
+  }
+
+  async #untilSettled(before: Reading, expected?: Expected): Promise<Settled> {
+    const settled = await untilSettled(before, this.call, expected);
+    if (!this.aim.learnFrom(settled, before.looping)) return settled;
+    return { ...settled, screen: await readScreen(this.app, this.call, before.look) };
   }
 
   async #activity(): Promise<string[]> {

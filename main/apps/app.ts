@@ -9,6 +9,7 @@ import type { Apps } from './apps.ts';
 import { Pictures } from './pictures/pictures.ts';
 import type { ReceiptSection } from './receipt.ts';
 import { SecretFields } from './screen/secret-fields.ts';
+import { Geometry } from './screen/geometry.ts';
 import type { Capabilities } from '../runtimes/capabilities.ts';
 
 /** A runtime paired with the device that it runs on. Either may be missing. */
@@ -19,6 +20,7 @@ export class App {
   pairing?: Promise<void>;
   readonly secretFields: SecretFields;
   readonly pictures: Pictures;
+  readonly geometry = new Geometry();
 
   constructor(
     readonly id: string,

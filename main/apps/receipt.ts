@@ -35,6 +35,8 @@ export interface Receipt {
   changed: boolean;
   /** What the app did off the screen: a line for each request, log and the like. */
   activity: string[];
+  /** What the caller has to know of the positions that the action went by. */
+  notes?: string[];
   /** The app that is in front now, if it is another than before. */
   newForeground?: string;
   /** How long the app was waited for, and what it was still busy with if it did not settle. */
@@ -87,13 +89,16 @@ function describeSettling({ before, after, ended, failure, busyWith, elapsedMs }
 export const firstLine = (headline: string, receipt: Receipt): string =>
   `${headline}. ${describeSettling(receipt)}`.trim();
 
-function receiptLines({ before, after, newScreen, activity }: Receipt, format: ScreenFormat): Line[] {
+function receiptLines(
+  { before, after, newScreen, activity, notes: aimNotes = [] }: Receipt,
+  format: ScreenFormat,
+): Line[] {
   const { known, looping } = before;
   const notes = after ? noteLines(after, after.source === 'runtime' ? known.notes : []) : [];
   return [
     ...(newScreen ? newScreenLines(newScreen, format) : []),
     ...(after ? changeLines(known, after, looping, format) : []),
-    ...[...activity, ...notes].map((text) => ({ text })),
+    ...[...activity, ...aimNotes, ...notes].map((text) => ({ text })),
   ];
 }
 

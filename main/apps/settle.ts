@@ -1,6 +1,7 @@
 // Waiting until an app has come to rest after an input.
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Reaction } from '../../shared/probe/screen.ts';
+import type { Landing } from '../../shared/screen.ts';
 import {
   EFFECT_PATIENCE_MS,
   NATIVE_IDLE_MS,
@@ -38,6 +39,7 @@ export type Expected = Reaction['event'] | 'effect' | 'visibleEffect';
 export interface Settled {
   screen: Screen;
   reactions: Reaction[];
+  landing?: Landing;
   /** What was still going on at the deadline. */
   busyWith?: string;
 }

@@ -1,4 +1,4 @@
-import type { Insets, Rect, Size } from '../../shared/geometry.ts';
+import { intersect, type Insets, type Rect, type Size } from '../../shared/geometry.ts';
 
 export const BUILD = { model: 'Appglass Virtual Phone', brand: 'generic', release: '15', sdk: 35 } as const;
 
@@ -12,6 +12,8 @@ export interface Configuration {
   night: boolean;
   fontScale: number;
   edgeToEdge: boolean;
+  /** Where the app's task is, if it does not fill the screen, as in a freeform window or a split screen. */
+  taskPx?: Rect;
   online: boolean;
   /** False while the launcher is in front. */
   foreground: boolean;
@@ -50,9 +52,12 @@ export class Handset {
     return { x: 0, y: height - tall, width, height: tall };
   }
 
-  /** Where `measureInWindow` starts: below the status bar unless the app draws edge to edge. */
-  get windowTop(): number {
-    return this.config.edgeToEdge ? 0 : this.insets.top;
+  /** The part of the screen that the app in front has. */
+  get window(): Rect {
+    const { scale, screen, config } = this;
+    if (!config.taskPx || !config.foreground) return screen;
+    const { x, y, width, height } = config.taskPx;
+    return intersect(screen, { x: x / scale, y: y / scale, width: width / scale, height: height / scale }) ?? screen;
   }
 
   toPx(dp: number): number {

@@ -7,6 +7,7 @@ import { Listeners } from './listeners.ts';
 import { Modules } from './modules.ts';
 import { quietly } from './quietly.ts';
 import { ReactTree } from './react/react-tree.ts';
+import { NativeState } from './screen/native-state.ts';
 
 export const appGlobal = globalThis as unknown as Record<string, unknown>;
 
@@ -16,6 +17,7 @@ export interface ProbeContext {
   react: ReactTree;
   activity: Activity;
   hooks: Hooks;
+  native: NativeState;
   /** Emits before the engine is told anything, so that what was batched reaches it first. */
   beforeAnswer: Listeners;
   /** Sends the engine a message; `Probe.reports` emits it under `topic`. */
@@ -39,6 +41,7 @@ export function createContext(): ProbeContext {
     react,
     activity: new Activity(),
     hooks,
+    native: new NativeState(),
     beforeAnswer,
     ...boot,
     report(topic, data) {

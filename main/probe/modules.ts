@@ -89,11 +89,13 @@ export class Modules {
     return best.exports;
   }
 
+  native<Module>(name: string): Module | undefined {
+    const turbo = this.global.__turboModuleProxy as ((name: string) => Module | null) | undefined;
+    const bridged = this.global.nativeModuleProxy as Record<string, Module | null> | undefined;
+    return turbo?.(name) ?? bridged?.[name] ?? undefined;
+  }
+
   nativeConstants<Constants>(moduleName: string): Partial<Constants> {
-    type NativeModule = { getConstants?(): Constants } | null | undefined;
-    const turbo = this.global.__turboModuleProxy as ((name: string) => NativeModule) | undefined;
-    const module =
-      turbo?.(moduleName) ?? (this.global.nativeModuleProxy as Record<string, NativeModule> | undefined)?.[moduleName];
-    return module?.getConstants?.() ?? {};
+    return this.native<{ getConstants?(): Constants }>(moduleName)?.getConstants?.() ?? {};
   }
 }

@@ -1,5 +1,5 @@
-import type { Rect, Size } from '../geometry.ts';
-import type { ScreenElement, ScreenSnapshot } from '../screen.ts';
+import type { Point, Rect, Size } from '../geometry.ts';
+import type { Landing, ScreenElement, ScreenSnapshot } from '../screen.ts';
 
 /** A press handler that ran, or a touch that arrived, and the view it belonged to. */
 export interface Reaction {
@@ -28,6 +28,8 @@ export interface SettleOptions {
 export interface Settlement {
   screen: ScreenSnapshot;
   reactions: Reaction[];
+  /** Absent unless exactly one touch began, on a view that the action had read. */
+  landing?: Landing;
   /** What was still going on at the deadline; absent when the app settled. */
   busyWith?: string;
 }
@@ -77,6 +79,10 @@ export type ScreenApi = {
   seekRow(wanted: string): Awaitable<{ key: string; offset: number } | undefined>;
   /** For each instance of a component, or for the view with this key: the controls inside it, or else the nearest one at most `maxDepth` views above. */
   findControls(component: string, maxDepth: number): Awaitable<string[]>;
+  /** Moves every frame of each kind of window by its offset from now on, and reads the screen. */
+  correctFrames(offsets: Record<string, Point>): Awaitable<ScreenSnapshot>;
+  /** Tells pagers' pages by the labels and testIDs that the device shows, and reads the screen. */
+  choosePages(shownNames: string[]): Awaitable<ScreenSnapshot>;
   /** The system's own tree showed the app in front, so the sign behind `obscured` is spent. */
   confirmInFront(): void;
 };

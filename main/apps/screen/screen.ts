@@ -4,7 +4,7 @@ import type { Call } from '../../base/call.ts';
 import { hasCode, isTransient, messageOf, ToolError } from '../../base/errors.ts';
 import { ignoring, recordFault } from '../../base/faults.ts';
 import { need, type Device, type SystemUi } from '../../devices/device.ts';
-import type { AppRun } from '../app-run.ts';
+import { AppRun } from '../app-run.ts';
 import type { App } from '../app.ts';
 import { recordRoute } from './routes.ts';
 import { Space } from './space.ts';
@@ -40,6 +40,8 @@ export interface Look {
 
 const ROW_POINTS = 10;
 const LINE_POINTS = 48;
+/** iOS 26 takes about 8 s to wake its accessibility service. */
+const CHECK_TIMEOUT_MS = 12_000;
 
 export const isNativeKey = (key: string): boolean => key.startsWith('ax:');
 
@@ -107,6 +109,34 @@ async function readSystemTree(app: App, device: Device, call: Call, look: Look):
   }
 }
 
+/** The system's elements, to check the app's own against, or why there are none. */
+export async function readTreeToCheck(app: App, call: Call): Promise<ScreenElement[] | ToolError> {
+  using step = call.step(Math.min(CHECK_TIMEOUT_MS, call.remainingMs / 2));
+  try {
+    return (await need(await app.needDevice(step), 'accessibility').read(step)).elements;
+  } catch (error) {
+    if (call.signal.aborted || !(error instanceof ToolError)) throw error;
+    return error;
+  }
+}
+
+/** The app's snapshot with all that the device has shown about its frames. A new run has to be told that again. */
+export async function withGeometry(app: App, read: ScreenSnapshot, call: Call, run?: AppRun): Promise<ScreenSnapshot> {
+  const { geometry, runtime } = app;
+  const questions = run ?? new AppRun(app);
+  let snapshot = read;
+  if (snapshot.frames?.hasUnseenPage) {
+    const shown = await readTreeToCheck(app, call);
+    const names =
+      shown instanceof Error ? [] : shown.flatMap(({ label, testID }) => (testID ? [label, testID] : label));
+    snapshot = await questions.ask('choosePages', [names], call);
+  }
+  if (geometry.isAheadOf(snapshot)) snapshot = await questions.ask('correctFrames', [geometry.offsets], call);
+  return snapshot.frames
+    ? { ...snapshot, elements: geometry.refine(snapshot.elements, runtime?.epoch ?? 0) }
+    : snapshot;
+}
+
 /** Whether two descriptions are of the same window. A dialog may repeat a label or two of the app. */
 function showTheSame(a: ScreenElement[], b: ScreenElement[]): boolean {
   const labelsOf = (elements: ScreenElement[]) =>
@@ -125,7 +155,8 @@ export const otherApp = ({ runtime }: App, system?: SystemUi): string | undefine
   system?.foreground === runtime?.identity.appName ? undefined : system?.foreground;
 
 /** The app's snapshot, or the system's if the app's signs of a window in front turn out to be right. */
-export async function frontScreen(app: App, snapshot: ScreenSnapshot, call: Call, run?: AppRun): Promise<Screen> {
+export async function frontScreen(app: App, read: ScreenSnapshot, call: Call, run?: AppRun): Promise<Screen> {
+  const snapshot = await withGeometry(app, read, call, run);
   const { obscured } = snapshot;
   if (!obscured) return toScreen(app, snapshot, call);
   const native = app.device && (await readSystemTree(app, app.device, call, { lenient: true, system: true }));

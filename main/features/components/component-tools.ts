@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { staleRef } from '../../apps/screen/refs.ts';
+import { withGeometry } from '../../apps/screen/screen.ts';
 import { Space } from '../../apps/screen/space.ts';
 import { milliseconds } from '../../calls/common-arguments.ts';
 import type { InspectionScope } from '../../runtimes/components.ts';
@@ -25,7 +26,8 @@ export async function beginInspection(
     staleRef,
     // Frames go through the same reading of the screen as every other tool's.
     async readScreen() {
-      const { size, keyboard } = await app.need('screen').ask('readScreen', [], call, answerTimeoutMs);
+      const snapshot = await app.need('screen').ask('readScreen', [], call, answerTimeoutMs);
+      const { size, keyboard } = await withGeometry(app, snapshot, call);
       return new ComponentLines({ app, space: await Space.of(app, call, size), keyboard }, vault);
     },
   };

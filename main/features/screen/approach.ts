@@ -114,7 +114,10 @@ class Approach {
 
   async #stepTowards(element: Element, reading: Reading): Promise<Reading | undefined> {
     if (this.goal.kind === 'field' && element.focused && !isUnderOverlay(element, reading.screen)) return undefined;
-    const cleared = (await this.#closeKeyboard(element, reading)) ?? (await this.#reveal(element, reading));
+    const cleared =
+      (await this.#checkGeometry(element, reading)) ??
+      (await this.#closeKeyboard(element, reading)) ??
+      (await this.#reveal(element, reading));
     if (cleared) return cleared;
     if (element.touchAt && !element.disabled) return this.#awaitStillness(element, reading);
     return this.#waitedMs > ELEMENT_PATIENCE_MS ? undefined : this.#wait(reading, ELEMENT_POLL_MS, element);
@@ -143,6 +146,14 @@ class Approach {
 
   #noteScroll({ screen }: Reading): void {
     this.#noteCleared({ scrolled: scrollDirection(this.action.start.screen, screen) });
+  }
+
+  async #checkGeometry(element: Element, reading: Reading): Promise<Reading | undefined> {
+    const later = isUnderOverlay(element, reading.screen)
+      ? undefined
+      : await this.action.checkGeometry(reading, element);
+    if (later) this.#waitBegan = performance.now();
+    return later;
   }
 
   async #closeKeyboard(element: Element, reading: Reading): Promise<Reading | undefined> {

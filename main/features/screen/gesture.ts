@@ -54,6 +54,8 @@ export interface Performed {
   evidence?: Evidence;
   /** The screen afterwards, where the caller is to see it. */
   picture?: Picture;
+  /** What a receipt would have said of the positions that it went by. */
+  notes?: string[];
 }
 
 /** A verdict in words. */
@@ -124,7 +126,7 @@ export class Gesture implements Disposable {
     const taken = capture && (await toPicture(capture));
     if (taken) images.add({ source: tool, device: device.name, picture: taken });
     const picture = showsPicture ? taken : undefined;
-    if (!receipt) return { picture };
+    if (!receipt) return { picture, notes: this.action.aim.notesOn(before.screen) };
 
     const evidence = { ...receipt, reactions: receipt.after ? receipt.reactions : this.#presses };
     if (!baseline || !capture) return { evidence, picture };
@@ -146,6 +148,8 @@ export class Gesture implements Disposable {
       return device.touch.multiTap(first.at, inputs.length, this.action.call);
     for (const [at, input] of inputs.entries()) {
       if (at > 0) await this.action.needSameRun();
+      if (input.kind === 'tap' || input.kind === 'drag')
+        this.action.aim.noteTouch(input.kind === 'tap' ? input.at : input.from, this.plan.before.screen);
       await send(device, input, this.action.call);
     }
   }
@@ -168,13 +172,14 @@ export class Gesture implements Disposable {
 
 /** `sent` says what was sent, for a gesture that was not verified and so has no verdict. */
 export function presentGesture(
-  { evidence, picture }: Performed,
+  { evidence, picture, notes = [] }: Performed,
   sent: string,
   verdict: Worded | undefined,
   { vault }: ToolContext,
 ): ToolResult {
   const images = picture ? [toResultImage(picture)] : [];
-  if (!evidence || !verdict) return { text: `sent ${sent}, not verified.`, images, facts: NOTHING_SHOWN };
+  if (!evidence || !verdict)
+    return { text: [`sent ${sent}, not verified.`, ...notes].join('\n'), images, facts: NOTHING_SHOWN };
   const { headline, ...failure } = verdict;
   return { ...presentReceipt(headline, evidence, { vault }, { more: pixelLines(evidence) }), ...failure, images };
 }

@@ -1,8 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { centreOf, contains, type Point } from '../../../shared/geometry.ts';
 import { asNative, type Action } from '../../apps/action.ts';
 import { identify } from '../../apps/screen/format.ts';
 import { readScreen, type Element, type Screen } from '../../apps/screen/screen.ts';
-import type { Reading } from '../../apps/settle.ts';
 import { ToolError } from '../../base/errors.ts';
 import { quote } from '../../base/text.ts';
 import { approach, type Approached } from './approach.ts';
@@ -122,8 +122,20 @@ export async function findTarget(
   return { before, at, name: `${quote(text)} at (${x},${y})`, foundBy: 'OCR' };
 }
 
-export function pointTarget(before: Reading, pixel: Point, mayHitKeyboard: boolean): TapTarget {
+/** A point that was copied from an element's line goes with the element when the check of the frames moves that. */
+function movedWithElement(pixel: Point, listed: Screen, checked: Screen): Point {
+  const pointOf = ({ touchAt }: Element) => touchAt && listed.space.toPixels(touchAt);
+  const source = listed.elements.findLast((element) => isDeepStrictEqual(pointOf(element), pixel));
+  const now = checked.elements.find(({ key }) => key === source?.key);
+  const isCorrected = !isDeepStrictEqual(listed.frames?.offset, checked.frames?.offset) || source?.native;
+  return (isCorrected && now && pointOf(now)) || pixel;
+}
+
+export async function pointTarget(action: Action, given: Point, mayHitKeyboard: boolean): Promise<TapTarget> {
+  const { start } = action;
+  const before = (await action.checkGeometry(start)) ?? start;
   const { space, keyboard } = before.screen;
+  const pixel = movedWithElement(given, start.screen, before.screen);
   const at = space.toPoints(pixel);
   const name = `(${pixel.x},${pixel.y})`;
   if (keyboard && !mayHitKeyboard && contains(keyboard, at))

@@ -84,7 +84,9 @@ async function typeInApp(action: Action, start: Reading, field: Element, entry: 
   const { touch, keyboard } = action.app.device ?? {};
   await action.needSameRun();
   if (!field.focused && touch) {
-    await touch.tap(touchPoint(field, action.format), action.call);
+    const at = touchPoint(field, action.format);
+    action.aim.noteTouch(at, start.screen);
+    await touch.tap(at, action.call);
     if (!(await action.ask('awaitFocus', field.key, FOCUS_PATIENCE_MS))) throw notFocused(field, action);
   }
 

@@ -7,6 +7,7 @@ import { asyncStorage } from './async-storage.ts';
 import { gestureHandler } from './gestures/module.ts';
 import type { Library } from './library.ts';
 import { netInfo } from './net-info.ts';
+import { pager } from './pager.ts';
 import { safeArea } from './safe-area.ts';
 import { screens } from './screens.ts';
 import { svg } from './svg.ts';
@@ -16,6 +17,7 @@ export const LIBRARIES: readonly Library[] = [
   safeArea,
   screens,
   tabs,
+  pager,
   asyncStorage,
   netInfo,
   svg,

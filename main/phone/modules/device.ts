@@ -3,6 +3,8 @@ import type { Run } from '../run/run.ts';
 import { showToast } from '../ui/dialog.ts';
 import { constants, noop, noops, type NativeModules } from './host.ts';
 
+const FIRST_TO_REPORT_EDGE_TO_EDGE = 81;
+
 /** The TurboModules through which an app sees the device, and the events that tell it of a change. */
 export function deviceModules(run: Run): NativeModules {
   const { js, ui, plan, system } = run;
@@ -16,7 +18,8 @@ export function deviceModules(run: Run): NativeModules {
   const dimensions = () => {
     const { fontScale, densityDpi } = handset.config;
     const metrics = { ...handset.screenPx, scale: handset.scale, fontScale, densityDpi };
-    return { windowPhysicalPixels: metrics, screenPhysicalPixels: metrics };
+    const window = { width: handset.toPx(handset.window.width), height: handset.toPx(handset.window.height) };
+    return { windowPhysicalPixels: { ...metrics, ...window }, screenPhysicalPixels: metrics };
   };
   const colorScheme = () => forcedScheme ?? (handset.config.night ? 'dark' : 'light');
   const appState = () => (handset.config.foreground ? 'active' : 'background');
@@ -53,7 +56,13 @@ export function deviceModules(run: Run): NativeModules {
   const imageSize = (uri: string) => promise(async () => copy(await ui.images.size(uri)));
 
   return {
-    DeviceInfo: { getConstants: () => copy({ Dimensions: dimensions(), isEdgeToEdge: handset.config.edgeToEdge }) },
+    DeviceInfo: {
+      getConstants: () =>
+        copy({
+          Dimensions: dimensions(),
+          ...(ui.reactNativeMinor >= FIRST_TO_REPORT_EDGE_TO_EDGE && { isEdgeToEdge: handset.config.edgeToEdge }),
+        }),
+    },
     AppState: {
       getConstants: () => copy({ initialAppState: appState() }),
       getCurrentAppState: answer(() => ({ app_state: appState() })),

@@ -52,6 +52,7 @@ export class Run extends EventEmitter<{ url: [url: string] }> {
     const bundle = await downloadBundle(this.plan.bundleUrl);
     if ('message' in bundle) return bundle;
     this.bundle = bundle;
+    this.ui.reactNativeMinor = (this.plan.debuggerVersion ?? bundle.version)?.minor ?? Infinity;
     installNativeSide(this, standIns);
     return undefined;
   }

@@ -3,6 +3,7 @@ import { hitTest, screenRect, scrollOf } from './geometry.ts';
 import { textOf } from './text.ts';
 import { PRIORITY, type EventHandler, type Ui } from './ui.ts';
 import { ancestry, descendants, type Props, type ShadowNode, type View } from './view.ts';
+import { measuringOrigin, pageOrigin } from './windows.ts';
 
 /** A node, or the root tag of a surface. */
 type Reference = ShadowNode | number;
@@ -40,11 +41,13 @@ export function createFabric(ui: Ui): { uiManager: NativeModule; dom: NativeModu
     };
   const windowRect = query([0, 0, 0, 0], (view, transformed) => {
     const { x, y, width, height } = screenRect(view, transformed);
-    return [x, y - ui.handset.windowTop, width, height];
+    const origin = measuringOrigin(view, ui);
+    return [x - origin.x, y - origin.y, width, height];
   });
   const pageRect = query([0, 0, 0, 0, 0, 0], (view) => {
     const { x, y, width, height } = screenRect(view);
-    return [view.frame.x, view.frame.y, width, height, x, y];
+    const origin = pageOrigin(view);
+    return [view.frame.x, view.frame.y, width, height, x - origin.x, y - origin.y];
   });
 
   const shared = {

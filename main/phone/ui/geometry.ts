@@ -1,4 +1,5 @@
 import { contains, type Point, type Rect } from '../../../shared/geometry.ts';
+import { isFlattened } from './flattening.ts';
 import { apply, multiply, translation, unapply, withTransform, type Matrix } from './matrix.ts';
 import type { View } from './view.ts';
 
@@ -15,9 +16,9 @@ export const shownChildren = (view: View): View[] =>
     .filter((child) => child.laidOut && child.style.display !== 'none' && !child.widget.isWindow)
     .sort((a, b) => (a.props.zIndex ?? 0) - (b.props.zIndex ?? 0));
 
-/** Maps the view's own coordinates to its parent's. */
+/** Maps the view's own coordinates to its parent's, or a window's to the screen's. */
 export function placement(view: View, transformed = true): Matrix {
-  if (!view.parent || view.widget.isWindow) return translation(0, 0);
+  if (!view.parent || view.widget.isWindow) return translation(view.origin?.x ?? 0, view.origin?.y ?? 0);
   const scroll = scrollOf(view.parent);
   const placed = translation(view.frame.x - scroll.x, view.frame.y - scroll.y);
   return transformed ? withTransform(placed, view.props, view.frame) : placed;
@@ -26,7 +27,7 @@ export function placement(view: View, transformed = true): Matrix {
 const toScreen = (view: View, transformed = true): Matrix =>
   view.parent && !view.widget.isWindow
     ? multiply(toScreen(view.parent, transformed), placement(view, transformed))
-    : translation(0, 0);
+    : placement(view);
 
 /** A point of the screen in the view's own coordinates. */
 export const localPoint = (view: View, point: Point): Point => unapply(toScreen(view), point);
@@ -67,7 +68,7 @@ function hitWithin(view: View, point: Point): View | undefined {
       if (hit) return hit;
     }
   }
-  if (pointerEvents === 'box-none' || !contains(withSlop(view), point)) return undefined;
+  if (pointerEvents === 'box-none' || !contains(withSlop(view), point) || isFlattened(view)) return undefined;
   const line = view.text?.lines.find(({ y, height }) => point.y - view.inset.top < y + height);
   const x = point.x - view.inset.left - (line ? indentOf(view, line.width) : 0);
   return line?.words.find((word) => x < word.x + word.width)?.view ?? view;

@@ -5,6 +5,7 @@ import { tapKeyboard } from './keyboard.ts';
 import type { Ui } from './ui.ts';
 import { ancestry, type View } from './view.ts';
 import { ScrollDrag } from './widgets/scroll.ts';
+import { pageOrigin } from './windows.ts';
 
 export const TOUCH_SLOP = 8;
 const EVENTS = { down: 'topTouchStart', move: 'topTouchMove', up: 'topTouchEnd', cancel: 'topTouchCancel' };
@@ -87,13 +88,14 @@ export class Touches {
 
   #send({ target }: Gesture, phase: TouchPhase, changed: number[]): void {
     const box = ancestry(target).find((view) => view.laidOut) ?? target;
+    const origin = pageOrigin(box);
     const all = [...this.#fingers].map(([identifier, at]) => {
       const local = localPoint(box, at);
       return {
         identifier,
         target: target.family.tag,
-        pageX: at.x,
-        pageY: at.y,
+        pageX: at.x - origin.x,
+        pageY: at.y - origin.y,
         locationX: local.x,
         locationY: local.y,
         timestamp: performance.now(),

@@ -12,6 +12,7 @@ import { Touches } from './touch.ts';
 import { descendants, type Family, type Props, type ShadowNode, type View, type Widget } from './view.ts';
 import { placeholder } from './widgets/placeholder.ts';
 import { scrollTo } from './widgets/scroll.ts';
+import { modalBounds } from './windows.ts';
 
 export const PRIORITY = { default: 0, discrete: 1, continuous: 2, idle: 3 } as const;
 const NOT_DISCRETE: Record<string, number> = {
@@ -49,6 +50,8 @@ export class Ui extends EventEmitter<UiEvents> {
   priority: number = PRIORITY.default;
   handler?: EventHandler;
   toast?: string;
+  /** The React Native whose way of measuring is imitated; the newest until a bundle says. */
+  reactNativeMinor = Infinity;
   /** Kept from one screenshot to the next. */
   canvas?: Canvas;
   readonly #byTag = new Map<number, Family>();
@@ -65,8 +68,9 @@ export class Ui extends EventEmitter<UiEvents> {
 
   /** An app that does not draw edge to edge is resized to make room for the keyboard. */
   get windowSize(): Size {
-    const { screen, keyboard, config } = this.handset;
-    return this.focus.keyboardShown && !config.edgeToEdge ? { width: screen.width, height: keyboard.y } : screen;
+    const { window, keyboard, config } = this.handset;
+    const room = this.focus.keyboardShown && !config.edgeToEdge ? keyboard.y - window.y : Infinity;
+    return { width: window.width, height: Math.min(window.height, room) };
   }
 
   surface(rootTag: number): ShadowNode {
@@ -108,6 +112,8 @@ export class Ui extends EventEmitter<UiEvents> {
     layOut(root, this);
     // Only a finished tree replaces the old one, since a screenshot can interrupt any of the above.
     const views = descendants(root);
+    root.origin = this.handset.window;
+    for (const view of views) if (view.widget.isWindow) view.origin = modalBounds(view, this);
     for (const view of views) view.family.view = view;
     for (const [family, view] of previous) if (family.view === view) this.#unmount(view);
     for (const view of views) {

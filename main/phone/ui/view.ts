@@ -58,6 +58,7 @@ export interface NativeState {
   firstScreen?: Family;
   topScreen?: Family;
   goesBack?: boolean;
+  page?: number;
   tabs?: { selected: unknown; provenance: number; request?: object };
 }
 
@@ -93,6 +94,8 @@ export interface View {
   /** False inside a text, whose children have no box of their own. */
   laidOut: boolean;
   frame: Rect;
+  /** Where on the screen a surface's root or a modal begins. */
+  origin?: Point;
   border: Insets;
   /** Border plus padding. */
   inset: Insets;

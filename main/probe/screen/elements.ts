@@ -178,7 +178,7 @@ export function describeElements(tree: HostTree, inputs: InputState, unsized: Ho
     const kind = kinds.get(node);
     let scope = scopes.get(node.parent) ?? {};
     if (isTransparent(node)) scope = { ...scope, invisible: true };
-    if (node.name.startsWith('RNS')) elements.push(...nativeControls(node, reach, tree.screen));
+    if (node.name.startsWith('RNS')) elements.push(...nativeControls(node, reach, tree));
     const element = kind && describe(node, kind, scope);
     if (element) {
       elements.push(element);

@@ -1,4 +1,5 @@
 import { contains, intersect, type Insets, type Point, type Rect } from '../../../shared/geometry.ts';
+import { nativePointerEvents } from './flattening.ts';
 import type { HostNode, HostTree, HostWindow } from './host-tree.ts';
 
 /** For each square of the screen, the views that take touches in it, bottom first. */
@@ -33,7 +34,7 @@ function mapTouches(tree: HostTree): TouchMap {
     const mode =
       node.name === 'RNSScreenStackHeaderConfig' && !node.props.hidden
         ? 'auto'
-        : (node.props.pointerEvents ?? node.style.pointerEvents);
+        : ((node.visible && nativePointerEvents(node, tree)) ?? node.props.pointerEvents ?? node.style.pointerEvents);
     if (mode === 'none') return;
     const box = mode === 'box-none' ? undefined : touchBox(node);
     if (box) {

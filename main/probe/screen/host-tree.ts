@@ -1,8 +1,11 @@
-import { intersect, type Rect } from '../../../shared/geometry.ts';
+import { intersect, type Rect, type Size } from '../../../shared/geometry.ts';
+import type { Frames } from '../../../shared/screen.ts';
 import { nameOf, TAG, type Fiber, type Props } from '../react/fiber.ts';
 import { flatStyle } from '../react/style.ts';
 import type { TouchMap } from './hit-test.ts';
-import { isHiddenScreen, isPresented } from './navigators.ts';
+import { isHiddenScreen, isPresented, TAB_HOST } from './navigators.ts';
+import { tabBarNodes } from './tab-bar.ts';
+import { KEYBOARD_BAR, MODAL } from './windows.ts';
 
 /** A native view as React sees it, measured. */
 export interface HostNode {
@@ -40,25 +43,41 @@ export interface HostTree {
   /** Every node, in document order. */
   all: HostNode[];
   screen: Rect;
+  system: HostSystem;
   complete: boolean;
   /** Screens of navigators that are mounted but not shown. */
   hiddenScreens: number;
   touchMap?: TouchMap;
 }
 
+/** What the system that draws the views does its own way. */
+export interface HostSystem {
+  /** Absent on any other system. */
+  iosMajor?: number;
+  /** Views that only lay out get no native view. */
+  flattensViews?: boolean;
+}
+
 export interface HostPlatform {
   screen: Rect;
+  /** The app's share of the screen. */
+  windowSize?: Size;
+  system?: HostSystem;
   keyOf(fiber: Fiber): string;
   measure(fiber: Fiber): Rect | undefined;
   /** Whether the view may really be somewhere else. */
   isUncertain?(fiber: Fiber): boolean;
+  /** Whether native code keeps a view out of sight, as a pager does its other pages. */
+  hides?(fiber: Fiber, parent?: Fiber): boolean;
+  /** What the frames of the view's window rest on. */
+  framesOf?(fiber: Fiber): Frames;
   /** The corrections made so far, in words. */
   notes?: string[];
 }
 
 export const ROOT_WINDOW = 'another screen';
+export const KEYBOARD_BAR_WINDOW = 'a keyboard bar';
 const MAX_FIBERS = 100_000;
-const MODAL = /^(RCT)?ModalHostView$/;
 const LOG_BOX = /^_?LogBox(Notification|Inspector)Container$/;
 export const UNMEASURED: Rect = { x: 0, y: 0, width: 0, height: 0 };
 
@@ -83,8 +102,9 @@ function numberInPaintOrder(nodes: HostNode[], first: number): number {
 
 /** Walks the fibers that are shown. It borrows the app's thread, so it has a budget and admits running out. */
 export function readHostTree(roots: Fiber[], platform: HostPlatform): HostTree {
-  const { screen } = platform;
-  const tree: HostTree = { windows: [], all: [], screen, complete: true, hiddenScreens: 0 };
+  const { screen, system = {} } = platform;
+  const tree: HostTree = { windows: [], all: [], screen, system, complete: true, hiddenScreens: 0 };
+  const tabHosts: HostNode[] = [];
 
   function openWindow(name: string, inLogBox: boolean, passesTouches?: boolean): Place {
     const window = { name, nodes: [], passesTouches };
@@ -102,7 +122,8 @@ export function readHostTree(roots: Fiber[], platform: HostPlatform): HostTree {
       if (isPresented(fiber)) place = openWindow('a modal screen', place.inLogBox);
       if (name === 'RNSFullWindowOverlay') return openWindow('an overlay', place.inLogBox, true);
     }
-    if (style.display === 'none') return undefined;
+    if (style.display === 'none' || platform.hides?.(fiber, place.parent?.fiber)) return undefined;
+    if (name === KEYBOARD_BAR) return openWindow(KEYBOARD_BAR_WINDOW, place.inLogBox, true);
     if (MODAL.test(name)) return props.visible === false ? undefined : openWindow('a modal', place.inLogBox);
     const { parent, clip, window, inLogBox } = place;
     const frame = platform.measure(fiber) ?? UNMEASURED;
@@ -129,6 +150,7 @@ export function readHostTree(roots: Fiber[], platform: HostPlatform): HostTree {
     while (at > 0 && (Number(siblings[at - 1]?.style.zIndex) || 0) > zIndex) at--;
     siblings.splice(at, 0, node);
     tree.all.push(node);
+    if (name.startsWith('RNS') && TAB_HOST.test(name)) tabHosts.push(node);
     if (name === 'RCTText') return undefined;
     const clips = style.overflow === 'hidden' || style.overflow === 'scroll' || isScroller(name);
     return { window, inLogBox, parent: node, clip: clips ? visible : clip };
@@ -159,6 +181,7 @@ export function readHostTree(roots: Fiber[], platform: HostPlatform): HostTree {
       }
     }
   }
+  for (const host of tabHosts) host.children.push(...tabBarNodes(host, tree));
   // A root that renders nothing, as a closed LogBox does, still has React Native's own two wrappers.
   const isEmpty = (nodes: HostNode[]): boolean =>
     nodes.every((node) => node.props.pointerEvents === 'box-none' && isEmpty(node.children));

@@ -1,23 +1,30 @@
 // Controls that navigators have the system draw. React has no view for them, so their frames are worked out.
 import { centreOf, contains, type Rect } from '../../../shared/geometry.ts';
 import type { ScreenElement } from '../../../shared/screen.ts';
-import type { HostNode } from './host-tree.ts';
+import type { HostNode, HostTree } from './host-tree.ts';
 import { text } from './kinds.ts';
 import { hostChildren, isSelectedTab, TAB_HOST, tabsOf } from './navigators.ts';
 import type { Reach } from './reach.ts';
+import { tabBarOf } from './tab-bar.ts';
 
+const HEADER = 'RNSScreenStackHeaderConfig';
 const BAR_POINTS = 44;
 const BACK_POINTS = 56;
-const TAB_BAR_POINTS = 80;
 
 type NativeControl = Omit<ScreenElement, 'native'>;
 
-function headerControls({ key, props, frame, parent: screen, children }: HostNode): NativeControl[] {
+function headerControls(
+  { key, props, frame, parent: screen, children }: HostNode,
+  { system }: HostTree,
+): NativeControl[] {
   if (props.hidden || !screen) return [];
   // Older versions of react-native-screens give the header no size.
-  const approximate = frame.height < BAR_POINTS / 2 || undefined;
-  const height = Math.min(approximate ? BAR_POINTS : frame.height, BACK_POINTS);
-  const y = approximate ? Math.max(screen.frame.y - height, BAR_POINTS) : frame.y + frame.height - height;
+  const isUnsized = frame.height < BAR_POINTS / 2;
+  const isIos = system.iosMajor !== undefined;
+  const height = isUnsized ? BAR_POINTS : Math.min(frame.height, isIos ? BAR_POINTS : BACK_POINTS);
+  // Android's header has the status bar above its buttons, and iOS's has a large title and a search field below them.
+  const rowTop = isIos ? frame.y : frame.y + frame.height - height;
+  const y = isUnsized ? Math.max(screen.frame.y - height, BAR_POINTS) : rowTop;
   const bar = { x: screen.frame.x, y, width: screen.frame.width, height };
   const controls: NativeControl[] = [];
   const hasOwnLeft = children.some((child) => child.props.type === 'left') && !props.backButtonInCustomView;
@@ -27,9 +34,9 @@ function headerControls({ key, props, frame, parent: screen, children }: HostNod
       key: `${key}:back`,
       kind: 'button',
       label: 'Back',
-      aliases: ['Navigate up', text(props.backTitle) ?? 'Go back'],
+      aliases: ['Navigate up', text(props.backTitle) ?? (isIos ? earlierTitle(screen) : undefined) ?? 'Go back'],
       frame: { ...bar, width: BACK_POINTS },
-      approximate,
+      approximate: isUnsized || isIos || undefined,
     });
   const title = text(props.title);
   if (title && !children.some((child) => child.props.type === 'center'))
@@ -45,10 +52,19 @@ function headerControls({ key, props, frame, parent: screen, children }: HostNod
 const hasEarlierScreen = (screen: HostNode) =>
   screen.parent !== undefined && hostChildren(screen.parent.fiber)[0] !== screen.fiber;
 
-function tabControls({ key, props, frame, fiber }: HostNode): NativeControl[] {
+/** iOS names the back button after the screen that it leads to. */
+function earlierTitle({ parent, fiber }: HostNode): string | undefined {
+  const screens = parent ? hostChildren(parent.fiber) : [];
+  const earlier = screens[screens.indexOf(fiber) - 1];
+  return text(earlier && hostChildren(earlier).find(({ type }) => type === HEADER)?.memoizedProps?.title);
+}
+
+function tabControls(host: HostNode, tree: HostTree): NativeControl[] {
+  const { key, props, fiber } = host;
   if (props.tabBarHidden) return [];
   const tabs = tabsOf(fiber);
-  const width = frame.width / tabs.length;
+  const { row } = tabBarOf(host, tree);
+  const width = row.width / tabs.length;
   return tabs.map((tab, index) => ({
     key: `${key}:tab${index}`,
     kind: 'button',
@@ -56,7 +72,7 @@ function tabControls({ key, props, frame, fiber }: HostNode): NativeControl[] {
     label: text(tab.title) ?? text(tab.tabBarItemAccessibilityLabel) ?? text(tab.screenKey) ?? text(tab.tabKey) ?? '',
     testID: text(tab.tabBarItemTestID),
     selected: isSelectedTab(tab, props) || undefined,
-    frame: { x: frame.x + width * index, y: frame.y + frame.height - TAB_BAR_POINTS, width, height: BACK_POINTS },
+    frame: { ...row, x: row.x + width * index, width },
     approximate: true,
   }));
 }
@@ -64,15 +80,15 @@ function tabControls({ key, props, frame, fiber }: HostNode): NativeControl[] {
 export function nativeControls(
   node: HostNode,
   reach: (node: HostNode, visible?: Rect) => Reach,
-  screen: Rect,
+  tree: HostTree,
 ): ScreenElement[] {
-  const isHeader = node.name === 'RNSScreenStackHeaderConfig';
-  const controls = isHeader ? headerControls(node) : TAB_HOST.test(node.name) ? tabControls(node) : [];
+  const isHeader = node.name === HEADER;
+  const controls = isHeader ? headerControls(node, tree) : TAB_HOST.test(node.name) ? tabControls(node, tree) : [];
   // The system draws them over everything else in their screen.
   const owner = (isHeader && node.parent) || node;
   return controls.map((control) => ({
     ...control,
-    ...(contains(screen, centreOf(control.frame)) && reach(owner, control.frame)),
+    ...(contains(tree.screen, centreOf(control.frame)) && reach(owner, control.frame)),
     native: true,
   }));
 }

@@ -5,6 +5,7 @@ import { componentOf } from '../react/fiber.ts';
 import { hitTest, isWithin, touchableWindows } from './hit-test.ts';
 import type { HostNode, HostTree } from './host-tree.ts';
 import { text } from './kinds.ts';
+import { TAB_BAR } from './tab-bar.ts';
 
 export type Reach = Pick<ScreenElement, 'touchAt' | 'blockedBy'>;
 
@@ -36,6 +37,7 @@ export function createReach(
 
   function nameBlocker(hit: HostNode | undefined, node: HostNode): string {
     if (hit?.inLogBox) return 'LogBox';
+    if (hit?.name === TAB_BAR && open.includes(node.window)) return 'the tab bar';
     if (!open.includes(node.window)) return open[0]?.name ?? 'another window';
     if (!hit || isWithin(node, hit)) return 'pointerEvents, which turns its touches off';
     const control = controlAround(hit);

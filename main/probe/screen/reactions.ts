@@ -1,13 +1,9 @@
 import type { Reaction } from '../../../shared/probe/screen.ts';
 import { uptimeMs } from '../builtins.ts';
-import { appGlobal, type ProbeContext } from '../context.ts';
+import type { ProbeContext } from '../context.ts';
 import { Listeners } from '../listeners.ts';
+import { RawEvents, type RawEvent } from './raw-events.ts';
 import { tagOf } from './renderers.ts';
-
-interface RawEvent {
-  eventName: string;
-  nativeEvent: { target?: number; text?: string; state?: number };
-}
 
 type PressHandler = (event: RawEvent) => void;
 type PressConfig = Partial<Record<'onPress' | 'onLongPress', PressHandler | null>>;
@@ -41,28 +37,10 @@ const MAX_TRANSITION_MS = 1000;
 const MAX_ANIMATION_MS = 700;
 const MAX_REMEMBERED_INPUTS = 200;
 
-interface RawEventEmitter {
-  addListener(type: string, listener: (event: RawEvent) => void): { remove(): void };
-}
-
-interface MetroRequire {
-  (id: number): { default?: RawEventEmitter };
-  getModules(): Map<number, { verboseName?: string }>;
-}
-
-/** It would only load with the app's first native event. It is a bare emitter, so loading it early changes nothing. */
-function loadRawEventEmitter(): RawEventEmitter | undefined {
-  const metro = appGlobal.__r as MetroRequire;
-  let emitter: RawEventEmitter | undefined;
-  metro.getModules().forEach(({ verboseName }, id) => {
-    if (/Core[\\/]RawEventEmitter\.js$/.test(verboseName ?? '')) emitter = metro(id).default;
-  });
-  return emitter;
-}
-
 /** Watches what React Native delivers to the app, and which press handlers it runs. */
 export class Reactions {
   readonly events = new Listeners<{ event: Reaction['event']; key: string }>();
+  readonly raw: RawEvents;
   readonly fingersDown = new Listeners();
   readonly typed = new Map<string, string>();
   private readonly transitions = new Map<string, () => void>();
@@ -72,23 +50,15 @@ export class Reactions {
   private readonly animatingUntil = new Map<number, number>();
 
   constructor(private readonly context: ProbeContext) {
-    context.whenBooted(() => {
-      const guarded = new Listeners<RawEvent>();
-      guarded.add((event) => this.onRawEvent(event));
-      const emitter = loadRawEventEmitter();
-      context.hooks.add(() => {
-        const subscription = emitter?.addListener('*', (event) => guarded.emit(event));
-        return () => {
-          subscription?.remove();
-          // The user may type on, unseen.
-          this.typed.clear();
-        };
-      });
-    });
+    this.raw = new RawEvents(context);
+    this.raw.add((event) => this.onRawEvent(event));
+    // The user may type on, unseen.
+    context.hooks.whenTakenOut(() => this.typed.clear());
   }
 
   /** These modules load when the app first needs them, so this is tried before each read. */
   watch(): void {
+    this.raw.watchPaper();
     this.watchPresses();
     this.watchAnimations();
   }

@@ -4,6 +4,7 @@ import { appGlobal, type ProbeContext } from '../context.ts';
 import type { Modules } from '../modules.ts';
 import { TAG, type Fiber } from '../react/fiber.ts';
 import type { HostPlatform } from './host-tree.ts';
+import type { StatusBar } from './windows.ts';
 
 type Measured = (x: number, y: number, width: number, height: number) => void;
 
@@ -44,33 +45,35 @@ export function dispatchCommand(modules: Modules, fiber: Fiber, name: string, ar
 export const isAndroid = (modules: Modules): boolean =>
   Boolean(modules.nativeConstants<{ Release: string }>('PlatformConstants').Release);
 
-/** On Android, window coordinates start below the status bar unless the app draws edge to edge. */
-function windowTop(modules: Modules): number {
-  if (!isAndroid(modules) || modules.nativeConstants<{ isEdgeToEdge: boolean }>('DeviceInfo').isEdgeToEdge) return 0;
-  return modules.nativeConstants<{ HEIGHT: number }>('StatusBarManager').HEIGHT ?? 0;
-}
+export const statusBarOf = (modules: Modules): StatusBar => ({
+  height: modules.nativeConstants<{ HEIGHT: number }>('StatusBarManager').HEIGHT ?? 0,
+  isEdgeToEdge: Boolean(modules.nativeConstants<{ isEdgeToEdge: boolean }>('DeviceInfo').isEdgeToEdge),
+  isPaper: !fabric(),
+});
 
 /** With inline requires, `Dimensions` has not run in an app that never asks for it. */
-function screenSize(modules: Modules): Size | undefined {
+function sizeOf(part: 'screen' | 'window', modules: Modules): Size | undefined {
   const dimensions = modules.defaultOf<{ get(name: string): Size }>('Libraries/Utilities/Dimensions.js');
-  if (dimensions) return dimensions.get('screen');
-  type Metrics = { screen?: Size; screenPhysicalPixels?: Size & { scale: number } };
-  const { screen, screenPhysicalPixels: pixels } =
-    modules.nativeConstants<{ Dimensions: Metrics }>('DeviceInfo').Dimensions ?? {};
-  return pixels ? { width: pixels.width / pixels.scale, height: pixels.height / pixels.scale } : screen;
+  if (dimensions) return dimensions.get(part);
+  type Metrics = Partial<Record<string, Size & { scale: number }>>;
+  const metrics = modules.nativeConstants<{ Dimensions: Metrics }>('DeviceInfo').Dimensions ?? {};
+  const pixels = metrics[`${part}PhysicalPixels`];
+  return pixels ? { width: pixels.width / pixels.scale, height: pixels.height / pixels.scale } : metrics[part];
 }
 
 function platformOf(modules: Modules, measure: (fiber: Fiber, callback: Measured) => void): HostPlatform | undefined {
-  const size = screenSize(modules);
+  const size = sizeOf('screen', modules);
   if (!size) return undefined;
   const { width, height } = size;
-  const top = windowTop(modules);
+  const { osVersion } = modules.nativeConstants<{ osVersion: string }>('PlatformConstants');
   return {
     screen: { x: 0, y: 0, width, height },
+    windowSize: sizeOf('window', modules),
+    system: { iosMajor: osVersion ? parseInt(osVersion, 10) : undefined, flattensViews: Boolean(fabric()) },
     keyOf: (fiber) => tagOf(fiber.stateNode) ?? '',
     measure(fiber) {
       let frame: Rect | undefined;
-      measure(fiber, (x, y, w, h) => (frame = w === undefined ? undefined : { x, y: y + top, width: w, height: h }));
+      measure(fiber, (x, y, w, h) => (frame = w === undefined ? undefined : { x, y, width: w, height: h }));
       return frame;
     },
   };

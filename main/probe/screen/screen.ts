@@ -1,14 +1,18 @@
+import { intersect, type Rect } from '../../../shared/geometry.ts';
 import { isPress, PRESS_TOPIC, type Reaction, type ScreenApi } from '../../../shared/probe/screen.ts';
-import type { ScreenSnapshot } from '../../../shared/screen.ts';
+import type { Landing, ScreenSnapshot } from '../../../shared/screen.ts';
 import { RECENT_CHANGE_MS } from '../../../shared/settling.ts';
 import { clearTimer, setTimer, uptimeMs } from '../builtins.ts';
 import { appGlobal, type ProbeContext } from '../context.ts';
+import { TAG, type Fiber } from '../react/fiber.ts';
 import { currentRoute } from '../react/route.ts';
 import { findControls } from './controls.ts';
 import { describeElements } from './elements.ts';
 import { touchableWindows } from './hit-test.ts';
-import { ROOT_WINDOW, type HostNode, type HostPlatform, type HostTree } from './host-tree.ts';
+import { KEYBOARD_BAR_WINDOW, ROOT_WINDOW, type HostNode, type HostPlatform, type HostTree } from './host-tree.ts';
 import { runsUnder } from './kinds.ts';
+import { landingOf } from './landing.ts';
+import { choosePages, unseenPagers, watchPagers } from './pagers.ts';
 import { withHostTree } from './platform.ts';
 import { Reactions } from './reactions.ts';
 import { dispatchCommand, tagOf } from './renderers.ts';
@@ -40,6 +44,12 @@ function notesOn(tree: HostTree, platform: HostPlatform, unsized: HostNode[]): s
   return notes;
 }
 
+/** The keys alone: the app's own bar on top of them takes touches. */
+function belowBar(keyboard: Rect | undefined, { windows }: HostTree): Rect | undefined {
+  const bar = windows.find(({ name }) => name === KEYBOARD_BAR_WINDOW)?.nodes[0]?.frame;
+  return keyboard && bar ? intersect(keyboard, { ...keyboard, y: bar.y + bar.height }) : keyboard;
+}
+
 export function createScreen(context: ProbeContext): ScreenApi {
   const { modules, react, activity } = context;
   const reactions = new Reactions(context);
@@ -48,6 +58,8 @@ export function createScreen(context: ProbeContext): ScreenApi {
   const reacted = { add: (listener: () => void) => reactions.events.add(() => listener()) };
   let lastTree: HostTree | undefined;
   let seen: Reaction[] = [];
+  /** The tree that the action's touch is aimed by, and where the touches since then have landed in it. */
+  let aim: { tree?: HostTree; landings: (Landing | undefined)[] } = { landings: [] };
   let changedAt = -Infinity;
   let commitsInARow = 0;
 
@@ -72,6 +84,20 @@ export function createScreen(context: ProbeContext): ScreenApi {
     return keys[0] === key ? keys : [key, ...keys];
   }
 
+  watchPagers(context, reactions.raw);
+  context.native.keyboard = (screen) => system.keyboard(screen);
+  context.native.focusedBarId = () => {
+    const key = focusedKey();
+    const isFocused = ({ tag, stateNode }: Fiber) => tag === TAG.hostComponent && tagOf(stateNode) === key;
+    const field = react
+      .roots()
+      .map((root) => react.find(root, isFocused))
+      .find(Boolean);
+    return field?.memoizedProps?.inputAccessoryViewID;
+  };
+  reactions.raw.add((event) => {
+    if (event.eventName === 'topTouchStart' && aim.landings.length < 2) aim.landings.push(landingOf(event, aim.tree));
+  });
   react.commits.add(() => {
     commitsInARow = uptimeMs() - changedAt < LOOP_GAP_MS ? commitsInARow + 1 : 0;
     changedAt = uptimeMs();
@@ -95,9 +121,10 @@ export function createScreen(context: ProbeContext): ScreenApi {
   const read = (justChanged = hasJustChanged()) =>
     withHostTree(context, (tree, platform): ScreenSnapshot => {
       lastTree = tree;
+      aim.tree ??= tree;
       reactions.watch();
       const { width, height } = tree.screen;
-      const keyboard = system.keyboard(tree.screen);
+      const keyboard = belowBar(system.keyboard(tree.screen), tree);
       const unsized: HostNode[] = [];
       const { typed, watchesPresses } = reactions;
       const isUncertain = platform.isUncertain?.bind(platform);
@@ -106,7 +133,9 @@ export function createScreen(context: ProbeContext): ScreenApi {
         { focusedKey: focusedKey(), typed, keyboard, watchesPresses, isUncertain },
         unsized,
       );
-      const top = touchableWindows(tree)[0]?.name;
+      const [front] = touchableWindows(tree);
+      const top = front?.name;
+      const frames = front?.nodes[0] && platform.framesOf?.(front.nodes[0].fiber);
       const route = currentRoute(react);
       if (route) watchRoutes();
       return {
@@ -119,6 +148,10 @@ export function createScreen(context: ProbeContext): ScreenApi {
         hiddenScreens: tree.hiddenScreens || undefined,
         obscured: system.obscured(tree.windows.length > 1),
         justChanged,
+        frames: frames && {
+          ...frames,
+          hasUnseenPage: unseenPagers(tree, front, context.native).length > 0 || undefined,
+        },
       };
     });
 
@@ -128,6 +161,7 @@ export function createScreen(context: ProbeContext): ScreenApi {
     beginAction() {
       activity.reset();
       seen = [];
+      aim = { landings: [] };
       return read();
     },
     settle(options) {
@@ -140,7 +174,8 @@ export function createScreen(context: ProbeContext): ScreenApi {
       ).then((settled) => {
         activity.endAction();
         if (!settled.busyWith && !options.ignore?.length) commitsInARow = 0;
-        return { ...settled, reactions: seen };
+        // Of several touches, one may be the user's own.
+        return { ...settled, reactions: seen, landing: aim.landings.length === 1 ? aim.landings[0] : undefined };
       });
     },
     awaitChange: (timeoutMs) => nextSign([react.commits, reacted, system.changes], timeoutMs),
@@ -180,6 +215,17 @@ export function createScreen(context: ProbeContext): ScreenApi {
     scrollTo: (key, offset) => withNode(key, (node) => scrollTo(modules, node, offset)),
     seekRow: (wanted) => withHostTree(context, (tree) => seekRow(tree, wanted)),
     findControls: (component, maxDepth) => withHostTree(context, (tree) => findControls(tree, component, maxDepth)),
+    correctFrames(offsets) {
+      context.native.offsets = offsets;
+      aim = { landings: [] };
+      return read();
+    },
+    choosePages(shownNames) {
+      const pagers = lastTree ? unseenPagers(lastTree, touchableWindows(lastTree)[0], context.native) : [];
+      choosePages(pagers, shownNames, context.native);
+      aim = { landings: [] };
+      return read();
+    },
     confirmInFront: () => system.confirmInFront(),
   };
 }

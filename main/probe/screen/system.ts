@@ -1,6 +1,7 @@
 import type { Rect } from '../../../shared/geometry.ts';
 import type { ProbeContext } from '../context.ts';
 import { Listeners } from '../listeners.ts';
+import { isAndroid } from './renderers.ts';
 
 interface KeyboardFrame {
   screenY: number;
@@ -17,6 +18,18 @@ const DIALOGS: Record<string, string[]> = {
   'Libraries/ActionSheetIOS/ActionSheetIOS.js': ['showActionSheetWithOptions', 'showShareActionSheetWithOptions'],
   'Libraries/Share/Share.js': ['share'],
 };
+
+/** iOS sends no keyboard event until it has a listener, and React Native only adds one when `Keyboard` loads. */
+function observeKeyboard({ modules, hooks }: ProbeContext): void {
+  if (isAndroid(modules)) return;
+  const observer = modules.native<{ addListener(type: string): void; removeListeners(count: number): void }>(
+    'KeyboardObserver',
+  );
+  hooks.add(() => {
+    observer?.addListener('keyboardDidShow');
+    return () => observer?.removeListeners(1);
+  });
+}
 
 /** What the system tells the app about the keyboard and the windows over it, which saves asking the device. */
 export class SystemSigns {
@@ -57,6 +70,7 @@ export class SystemSigns {
         this.keyboardFrame = undefined;
         return () => (this.wasAway = true);
       });
+      observeKeyboard(context);
       this.watchDialogs();
     });
   }

@@ -120,6 +120,9 @@ export function createWebScreen(context: ProbeContext): ScreenApi {
       return seekIn(lists, wanted);
     },
     findControls: (component, maxDepth) => findControls(react, component, maxDepth),
+    // A browser's frames are exact, and a page has no native pager.
+    correctFrames: read,
+    choosePages: read,
     confirmInFront() {},
   };
 }

@@ -3,7 +3,7 @@ import { centreOf } from '../../../../shared/geometry.ts';
 import type { ResultImage } from '../../../../shared/tools.ts';
 import type { App } from '../../../apps/app.ts';
 import { isControl, noteLines, screenLines } from '../../../apps/screen/format.ts';
-import { readScreen, toScreen, type Screen } from '../../../apps/screen/screen.ts';
+import { readScreen, toScreen, withGeometry, type Screen } from '../../../apps/screen/screen.ts';
 import type { Call } from '../../../base/call.ts';
 import { isTransient } from '../../../base/errors.ts';
 import { ignoring } from '../../../base/faults.ts';
@@ -31,7 +31,7 @@ export const toResultImage = ({ jpeg }: Picture): ResultImage => ({
 async function readQuickly(app: App, call: Call): Promise<Screen | undefined> {
   using step = call.step(QUICK_READ_MS);
   const snapshot = await app.can('screen')?.ask('readScreen', [], step).catch(ignoring(isTransient));
-  return snapshot && !snapshot.obscured ? toScreen(app, snapshot, call) : undefined;
+  return snapshot && !snapshot.obscured ? toScreen(app, await withGeometry(app, snapshot, call), call) : undefined;
 }
 
 /** A PNG is made from `source`, which JPEG has not blurred. */

@@ -54,7 +54,8 @@ async function beginSwipe(input: SwipeInput, context: ToolContext): Promise<Acti
     system: !(end && isUnverified(input)),
     blind: !input.ref && isUnverified(input),
   };
-  return beginAction(context, look, input.ref);
+  const action = await beginAction(context, look, input.ref);
+  return action.startingFrom((await action.checkGeometry(action.start)) ?? action.start);
 }
 
 function aimOf({ start: { screen }, format }: Action, { named, direction, path }: Swipe): CallTarget {
@@ -105,8 +106,8 @@ export const swipe = defineTool({
     context.aim(aimOf(action, stroke));
     using gesture = new Gesture(action, planOf(action, stroke, input), input);
     await gesture.perform();
-    const { evidence, picture } = await gesture.settle(context.images);
-    return { stroke, evidence, picture, verdict: evidence && judgeSwipe(evidence, stroke) };
+    const { evidence, ...performed } = await gesture.settle(context.images);
+    return { stroke, evidence, ...performed, verdict: evidence && judgeSwipe(evidence, stroke) };
   },
   present({ stroke, verdict, ...performed }, _input, context) {
     const sent = `${stroke.direction} ${stroke.path.map(({ x, y }) => `(${x},${y})`).join(' -> ')}`;

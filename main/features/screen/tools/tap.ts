@@ -86,7 +86,7 @@ async function beginTap(input: TapInput, context: ToolContext): Promise<Action> 
 
 async function locate(action: Action, input: TapInput, context: ToolContext): Promise<TapTarget> {
   const pixel = pixelOf(input);
-  if (pixel) return pointTarget(action.start, pixel, input.native === true || context.caller.role === 'developer');
+  if (pixel) return pointTarget(action, pixel, input.native === true || context.caller.role === 'developer');
   const { strategy = 'auto', maxTraversalDepth: maxDepth } = input;
   const target = await findTarget(action, input, { strategy, maxDepth }, context);
   if (!input.duration && target.element?.handlers?.join() === 'onLongPress')
@@ -166,8 +166,8 @@ export const tap = defineTool({
     context.aim(aimOf(target, input, action.format));
     using gesture = new Gesture(action, planOf(target, input), input);
     await gesture.perform();
-    const { evidence, picture } = await gesture.settle(context.images);
-    return { target, evidence, picture, verdict: evidence && judgeTap(evidence, tapOf(target, input)) };
+    const { evidence, ...performed } = await gesture.settle(context.images);
+    return { target, evidence, ...performed, verdict: evidence && judgeTap(evidence, tapOf(target, input)) };
   },
   present({ target, verdict, ...performed }, input, context) {
     const worded = verdict && word(verdict, target, tapOf(target, input), context);

@@ -86,6 +86,12 @@ export function appCommands(system: System): Record<string, Command> & { pm: (ar
         : 'No activity found\n',
   });
 
+  function resizeTask(_id: string, ...edges: string[]) {
+    const [x = NaN, y = NaN, right = NaN, bottom = NaN] = edges.map(Number);
+    if (!(x >= 0 && y >= 0 && right > x && bottom > y)) fail('Error: invalid input bounds');
+    system.configure({ taskPx: { x, y, width: right - x, height: bottom - y } });
+  }
+
   return {
     pidof: (args) => (app.pid && args.includes(packageName) ? `${app.pid}\n` : 1),
     monkey(args) {
@@ -98,6 +104,7 @@ export function appCommands(system: System): Record<string, Command> & { pm: (ar
       start,
       'start-activity': start,
       'get-current-user': () => '0\n',
+      task: (...args) => subcommands({ resize: resizeTask })(args),
       'force-stop': (name) => void (isApp(name) && app.stop()),
       crash: (name) =>
         void (

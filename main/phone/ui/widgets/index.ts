@@ -1,5 +1,6 @@
 import { runsOf } from '../text.ts';
 import { ancestry, type Widget } from '../view.ts';
+import { modalBounds } from '../windows.ts';
 import { refreshLayout, spinner, toggle } from './controls.ts';
 import { image } from './image.ts';
 import { scroller } from './scroll.ts';
@@ -17,7 +18,10 @@ const text: Widget = {
 
 const modal: Widget = {
   isWindow: true,
-  style: (_view, { handset: { screen } }) => ({ position: 'absolute', width: screen.width, height: screen.height }),
+  style(view, ui) {
+    const { width, height } = modalBounds(view, ui);
+    return { position: 'absolute', width, height };
+  },
   mounted(ui, view) {
     if (!ancestry(ui.focus.view).includes(view)) ui.focus.showKeyboard(false);
     ui.send(view, 'topShow');

@@ -1,0 +1,75 @@
+// Checking a runtime's frames against the device, before a touch is aimed by them.
+import type { Point } from '../../../shared/geometry.ts';
+import type { ScreenElement } from '../../../shared/screen.ts';
+import type { Call } from '../../base/call.ts';
+import { compareFrames, isNear, NO_OFFSET, type Comparison } from './anchors.ts';
+import { hasMoved } from './changes.ts';
+import { readTreeToCheck, type Screen } from './screen.ts';
+
+/** How the check asks the app, within the action that needs it. */
+export interface Asking {
+  readAgain(): Promise<Screen>;
+  call: Call;
+}
+
+/** How far off the frames are, or why that is not known. Neither is set when another window came in front meanwhile. */
+interface Finding {
+  error?: Point;
+  obstacle?: string;
+}
+
+/** A window that is sliding in is somewhere else at each look. */
+const MAX_LOOKS = 4;
+
+/** Compares the elements that stood still from `before` to `after`, between which the system's tree was read. */
+function compareStill(before: Screen, after: Screen, system: ScreenElement[]): Comparison | undefined {
+  const { overlay, frames } = after;
+  const earlier = new Map(before.elements.map((element) => [element.key, element]));
+  const inFront = after.elements.filter(({ native, blockedBy }) => !native && (!overlay || blockedBy !== overlay));
+  const still = new Set<ScreenElement>(
+    inFront.filter((element) => {
+      const was = earlier.get(element.key);
+      return was && !hasMoved(was, element) && element.touchAt && (!element.approximate || frames?.isEstimated);
+    }),
+  );
+  return compareFrames(inFront, system, (element) => still.has(element));
+}
+
+/** An error is believed once two looks in a row show it. */
+async function checkByTree(start: Screen, asking: Asking): Promise<Finding> {
+  const { app } = start;
+  const { geometry } = app;
+  let lastError: Point | undefined;
+  for (let look = 0, before = start; look < MAX_LOOKS; look++) {
+    const system = await readTreeToCheck(app, asking.call);
+    if (system instanceof Error) return { obstacle: system.message };
+    const after = await asking.readAgain();
+    if (after.frames?.window !== before.frames?.window) return {};
+    const comparison = compareStill(before, after, system);
+    if (!comparison) {
+      geometry.learnNativeControls(after, system);
+      return { obstacle: 'The accessibility tree has no element in common with the app.' };
+    }
+    const { error, strays } = comparison;
+    if (error === NO_OFFSET || (lastError && isNear(error, lastError))) {
+      geometry.correct(after, error);
+      geometry.markStrays(strays, app.runtime?.epoch ?? 0);
+      // A correction moves the estimates of native controls too.
+      geometry.learnNativeControls(error === NO_OFFSET ? after : await asking.readAgain(), system);
+      return { error };
+    }
+    [before, lastError] = [after, error];
+  }
+  return { obstacle: 'The window keeps moving.' };
+}
+
+/** Records in the app's geometry where the device has the window in front, or why that could not be found. */
+export async function checkWindow(screen: Screen, asking: Asking): Promise<Point | undefined> {
+  const { error, obstacle } = await checkByTree(screen, asking);
+  if (obstacle === undefined) return error;
+  const { geometry } = screen.app;
+  // A window that has been checked stays so when the tree was only wanted for a native control.
+  if (geometry.needsCheck(screen)) geometry.giveUp(screen, obstacle);
+  else geometry.learnNativeControls(screen, []);
+  return undefined;
+}

@@ -1,0 +1,107 @@
+import { centreOf, contains, type Point, type Rect } from '../../../shared/geometry.ts';
+import type { Landing, ScreenElement, ScreenSnapshot } from '../../../shared/screen.ts';
+import { errorOfLanding, frameOfNative, isNear, NO_OFFSET, plus } from './anchors.ts';
+
+/** A screen, as far as its geometry goes. */
+type View = Pick<ScreenSnapshot, 'frames' | 'keyboard' | 'elements'>;
+
+interface WindowRecord {
+  offset: Point;
+  /** `due` is to be checked before the next touch. `unchecked` could not be, and waits for a touch to land. */
+  status: 'checked' | 'due' | 'unchecked';
+  /** Why it could not be checked. */
+  obstacle?: string;
+  /** Android may pan a window for the keyboard, so an offset that was found with it up does not outlast it. */
+  needsKeyboard?: boolean;
+}
+
+const MAX_NATIVE_FRAMES = 200;
+
+const isNativeControl = ({ native, kind }: ScreenElement) => native === true && kind === 'button';
+/** Its estimate is part of the name, so that a bar which has moved or gained a tab is looked up again. */
+const nameOfNative = ({ label, aliases, frame }: ScreenElement) => JSON.stringify([label, aliases, frame]);
+
+/** What the device has shown about an app's frames. It outlasts reloads, since it is about the native side. */
+export class Geometry {
+  readonly #windows = new Map<string, WindowRecord>();
+  /** Undefined for a control that was looked for in vain. */
+  readonly #nativeFrames = new Map<string, Rect | undefined>();
+  #strays = { epoch: 0, keys: new Set<string>() };
+
+  get offsets(): Record<string, Point> {
+    return Object.fromEntries([...this.#windows].map(([window, { offset }]) => [window, offset]));
+  }
+
+  /** Whether the runtime has yet to be told the offset of this screen's window. */
+  isAheadOf({ frames }: View): boolean {
+    const offset = frames && this.#windows.get(frames.window)?.offset;
+    return offset !== undefined && (offset.x !== frames?.offset.x || offset.y !== frames.offset.y);
+  }
+
+  /** Whether the device is to be asked before a touch on this screen, or on this element of it. */
+  needsCheck({ frames, keyboard }: View, target?: ScreenElement): boolean {
+    if (!frames) return false;
+    const record = this.#windows.get(frames.window);
+    if (!record || record.status === 'due' || (record.needsKeyboard && !keyboard)) return true;
+    const isEstimate = target?.approximate === true && isNativeControl(target);
+    return isEstimate && record.status === 'checked' && !this.#nativeFrames.has(nameOfNative(target));
+  }
+
+  /** Why a touch on this screen is aimed by frames that nothing has confirmed, if it is. */
+  obstacleOn({ frames }: View): string | undefined {
+    return frames && this.#windows.get(frames.window)?.obstacle;
+  }
+
+  /** Gives native controls the frames that the system gave them, and marks what was found away from its frame. */
+  refine(elements: ScreenElement[], epoch: number): ScreenElement[] {
+    const strays = this.#strays.epoch === epoch ? this.#strays.keys : undefined;
+    return elements.map((element) => {
+      const frame = isNativeControl(element) && this.#nativeFrames.get(nameOfNative(element));
+      if (frame) return { ...element, frame, touchAt: element.touchAt && centreOf(frame), approximate: undefined };
+      return strays?.has(element.key) ? { ...element, approximate: true } : element;
+    });
+  }
+
+  /** Records that the frames of `view` are off by `error`, which may be nothing. */
+  correct(view: View, error: Point, status: WindowRecord['status'] = 'checked'): void {
+    const { frames, keyboard } = view;
+    if (!frames) return;
+    const hasMoved = !isNear(error, NO_OFFSET);
+    const wasPanned = this.#windows.get(frames.window)?.needsKeyboard;
+    const sum = plus(frames.offset, error);
+    const offset = !hasMoved ? frames.offset : isNear(sum, NO_OFFSET) ? NO_OFFSET : sum;
+    this.#windows.set(frames.window, { offset, status, needsKeyboard: Boolean(keyboard && (hasMoved || wasPanned)) });
+  }
+
+  giveUp({ frames }: View, obstacle: string): void {
+    if (frames) this.#windows.set(frames.window, { offset: frames.offset, status: 'unchecked', obstacle });
+  }
+
+  markStrays(keys: string[], epoch: number): void {
+    if (this.#strays.epoch !== epoch) this.#strays = { epoch, keys: new Set() };
+    for (const key of keys) this.#strays.keys.add(key);
+  }
+
+  /** Looks up the native controls of `view` whose frames are still estimates. */
+  learnNativeControls(view: View, system: ScreenElement[]): void {
+    if (this.#nativeFrames.size > MAX_NATIVE_FRAMES) this.#nativeFrames.clear();
+    for (const control of view.elements)
+      if (control.approximate && isNativeControl(control))
+        this.#nativeFrames.set(nameOfNative(control), frameOfNative(control, system));
+  }
+
+  /** One touch is thin evidence, since the user's own finger lands too. So the tree confirms it, where it can be read. */
+  learnFromLanding(view: View, sent: Point, landing: Landing): void {
+    const error = errorOfLanding(sent, landing);
+    if (error && this.obstacleOn(view) !== undefined) this.correct(view, error);
+    else if (error ? error !== NO_OFFSET : !contains(landing.frame, sent))
+      this.correct(view, error ?? NO_OFFSET, 'due');
+  }
+
+  /** A touch at `sent` that nothing answered may have missed the window, or a native control that has moved. */
+  doubt(view: View, sent: Point): void {
+    const controls = [...this.#nativeFrames].filter(([, frame]) => frame && contains(frame, sent));
+    for (const [name] of controls) this.#nativeFrames.delete(name);
+    if (!controls.length) this.correct(view, NO_OFFSET, 'due');
+  }
+}
