@@ -2,7 +2,7 @@
 import { findInHeader } from './find/headers.ts';
 import { isNestedCredential } from './find/named.ts';
 import { judgeWhole, type Finding, type Search } from './judge.ts';
-import { mayOwnCredentials, sensitivityOf } from './names.ts';
+import { ADDRESS_PART, POSTAL_PIN, mayOwnCredentials, sensitivityOf } from './names.ts';
 
 export interface Redactor {
   search: Search;
@@ -21,10 +21,13 @@ const findNested = (owner: string | undefined, field: string | undefined, value:
     ? [{ start: 0, end: value.length, name: owner, value, reach: 'anywhere' }]
     : [];
 
-function findInField(fields: Fields, field: string, value: string, { search }: Redactor): Finding[] {
+/** Names that mean something else by their neighbours: the key of a row in a list, and India's postal PIN code. */
+const isExplained = (label: string, fields: Fields, isRow: boolean) =>
+  label === 'key' ? isRow : POSTAL_PIN.test(label) && Object.keys(fields).some((field) => ADDRESS_PART.test(field));
+
+function findInField(fields: Fields, field: string, value: string, isRow: boolean, { search }: Redactor): Finding[] {
   const label = field === 'value' ? (fields.name ?? fields.key) : field;
-  // Alone, these names say too little: the text that the data becomes shows whether they are in a list or an address.
-  if (typeof label !== 'string' || label === 'key' || /pin_?code$/i.test(label)) return [];
+  if (typeof label !== 'string' || isExplained(label, fields, isRow)) return [];
   return judgeWhole({ name: label, value, syntax: 'field' }, search);
 }
 
@@ -38,7 +41,7 @@ function findInItem(items: unknown[], index: number, value: string, { search }: 
     : [];
 }
 
-function redactValue(data: unknown, name: string, redactor: Redactor): unknown {
+function redactValue(data: unknown, name: string, redactor: Redactor, isRow = false): unknown {
   if (typeof data === 'string') return redactor.redact(data);
   if (typeof data !== 'object' || data === null) return data;
   const owner = mayOwnCredentials(sensitivityOf(name)) ? name : undefined;
@@ -46,13 +49,13 @@ function redactValue(data: unknown, name: string, redactor: Redactor): unknown {
     return data.map((item: unknown, index) =>
       typeof item === 'string'
         ? redactor.redact(item, [...findInItem(data, index, item, redactor), ...findNested(owner, undefined, item)])
-        : redactValue(item, name, redactor),
+        : redactValue(item, name, redactor, true),
     );
   const isHeaders = HEADERS.test(name);
   const find = (field: string, value: string) =>
     isHeaders || (/^(authorization|cookie)$/i.test(field) && /[ =]/.test(value))
       ? findInHeader(field, value)
-      : [...findInField(data as Fields, field, value, redactor), ...findNested(owner, field, value)];
+      : [...findInField(data as Fields, field, value, isRow, redactor), ...findNested(owner, field, value)];
   return Object.fromEntries(
     Object.entries(data).map(([field, value]) => [
       field.length < MIN_SCANNED_KEY_CHARS ? field : redactor.redact(field),

@@ -26,6 +26,10 @@ const HARMLESS =
 const HARMLESS_HEADER =
   /^(www-authenticate|proxy-authenticate|access-control-.*|sec-.*|.*(request|correlation|trace|idempotency|cache|surrogate|partition|public)-?(id|key|token)|.*rate-?limit.*|.*-(count|type|expires?|expiry|ttl|version|method|scopes?|provider|status))$/;
 
+/** In India a PIN code is a part of an address. */
+export const POSTAL_PIN = /pin_?code$/i;
+export const ADDRESS_PART = /address|city|district|street|state/i;
+
 export const wordsOf = (name: string): string =>
   name
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')

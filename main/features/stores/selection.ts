@@ -36,9 +36,13 @@ export function needSelected(selection: Selection, root: string, path: PathStep[
       },
     );
   }
-  // A lone string is redacted under its key, which may be all that marks it as a credential.
-  const key = path.findLast((step) => step !== null) ?? '';
-  const { [key]: value } = vault.redactData({ [key]: selection.data });
+  // A part is redacted under its key and its owner's, which may be all that marks it as a credential.
+  const steps = path.slice(-2);
+  const wrapped = steps.reduceRight<unknown>(
+    (inner, step) => (typeof step === 'string' && !/^\d+$/.test(step) ? { [step]: inner } : [inner]),
+    selection.data,
+  );
+  const value = steps.reduce((outer) => Object.values(outer as object)[0], vault.redactData(wrapped));
   return { value, isCut: selection.isCut };
 }
 

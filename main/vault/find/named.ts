@@ -1,6 +1,14 @@
 // Credentials that stand under a name, in any syntax, whether or not the text is well-formed.
 import { judge, type Finding, type Search } from '../judge.ts';
-import { mayHoldCredential, mayOwnCredentials, NAME_STEM, sensitivityOf, type Sensitivity } from '../names.ts';
+import {
+  ADDRESS_PART,
+  POSTAL_PIN,
+  mayHoldCredential,
+  mayOwnCredentials,
+  NAME_STEM,
+  sensitivityOf,
+  type Sensitivity,
+} from '../names.ts';
 import { looksGenerated } from '../values.ts';
 import { findInHeader } from './headers.ts';
 import { matchAt, readAssignment, readEncoded, readMarkup, readNextWord, readPair, SIGN } from './readers.ts';
@@ -98,8 +106,7 @@ function isExplainedByContext({ text, name, start }: NameAt, { syntax }: Value):
   if (name === 'key' && syntax === 'field')
     return /[[,]\s*\{[^{}]*$/.test(text.slice(Math.max(0, start - CONTEXT_CHARS), start));
   return (
-    /pin_?code$/i.test(name) &&
-    /address|city|district|street|state/i.test(text.slice(Math.max(0, start - CONTEXT_CHARS), start + CONTEXT_CHARS))
+    POSTAL_PIN.test(name) && ADDRESS_PART.test(text.slice(Math.max(0, start - CONTEXT_CHARS), start + CONTEXT_CHARS))
   );
 }
 
