@@ -48,7 +48,7 @@ function createFeatures(layers: Layers, lifetime: Lifetime) {
   const { builds } = add(buildsFeature, { vault, timeline, metros, apps, ocr });
   add(storesFeature, { vault, apps });
   const { crashes } = add(logsFeature, { vault, timeline, runtimes, apps, builds });
-  const { mocks } = add(networkFeature, { config, vault, timeline, apps });
+  const { mocks, network } = add(networkFeature, { config, vault, timeline, apps });
   add(componentsFeature, { config, vault, apps, builds });
   const connect = add(connectFeature, {
     config,
@@ -83,6 +83,7 @@ function createFeatures(layers: Layers, lifetime: Lifetime) {
     registry,
     crashes,
     mocks,
+    network,
     traces: live.traces,
   });
   const features = { help, connect, terminals, live, flows };

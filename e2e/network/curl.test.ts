@@ -12,13 +12,17 @@ test.skipIf(!programPath('curl') || process.platform === 'win32')(
     const text = `@it's $(echo MARK) \`echo MARK\` "$HOME"\n\\`;
     const command = toCurl({
       method: 'POST',
-      url: `${server.origin}/echo?q=l'eau&n[]={1,2}`,
+      url: `${server.origin}/echo?q=l'eau&n[]={1,2}&red vase=è%20`,
       requestHeaders: { 'x-note': `'; echo MARK; '` },
       requestBody: { text },
     });
     await promisify(execFile)('sh', ['-c', command], { env: { PATH: process.env.PATH } });
     expect(server.received).toMatchObject([
-      { url: "/echo?q=l'eau&n[]={1,2}", headers: { 'x-note': `'; echo MARK; '` }, body: Buffer.from(text) },
+      {
+        url: "/echo?q=l'eau&n[]={1,2}&red%20vase=%C3%A8%20",
+        headers: { 'x-note': `'; echo MARK; '` },
+        body: Buffer.from(text),
+      },
     ]);
   },
 );

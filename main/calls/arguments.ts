@@ -1,7 +1,8 @@
 import type { z } from 'zod';
+import { isExact, markNumbers, rounded } from '../../shared/exact-json.ts';
 import type { JsonSchema } from '../../shared/tools.ts';
 import { ToolError } from '../base/errors.ts';
-import { jsonOrText } from '../base/parse-json.ts';
+import { parseJson } from '../base/parse-json.ts';
 import { nearest } from '../base/text.ts';
 import type { Tool } from './tool.ts';
 
@@ -29,7 +30,9 @@ function coerce(value: unknown, schema: JsonSchema): unknown {
   const choices = schema.anyOf ?? [schema];
   const takesAnyText = choices.some(({ type, enum: words }) => type === 'string' && !words);
   const isWord = choices.some(({ enum: words }) => words?.includes(value));
-  const typed = typeof value === 'string' && !takesAnyText && !isWord ? jsonOrText(value) : value;
+  const parsed = typeof value === 'string' && !takesAnyText && !isWord ? parseJson(markNumbers(value)) : undefined;
+  const typed = parsed === undefined ? value : parsed;
+  if (isExact(typed)) return schema.type === 'string' ? typed.$exactNumber : typed;
   if (typeof typed === 'number' && schema.type === 'string') return String(typed);
   const { properties, items } = schema;
   if (Array.isArray(typed) && items) return typed.map((item: unknown) => coerce(item, items));
@@ -58,7 +61,7 @@ export function parseArguments(tool: Tool, schema: JsonSchema, args: unknown): R
     const [meant] = nearest(unknown, known);
     throw badArguments(`Unknown argument ${JSON.stringify(unknown)}.${meant ? ` Did you mean ${meant}?` : ''}`, usage);
   }
-  const { data, error } = tool.input.safeParse(coerced, { error: sayMissing });
+  const { data, error } = tool.input.safeParse(rounded(coerced, tool.keepsDigits), { error: sayMissing });
   if (!error) return data;
   throw badArguments(
     error.issues.map(({ path, message }) => `${path.join('.') || 'arguments'}: ${message}`).join('; '),

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { rounded } from '../../shared/exact-json.ts';
 import { phraseOf, summarizeCall } from '../../shared/phrases.ts';
 import type { Caller, CallEvent } from '../../shared/timeline/call.ts';
 import type { Entry } from '../../shared/timeline/entry.ts';
@@ -79,7 +80,7 @@ export class Pipeline {
     const args =
       isTooDeep(request.args) || JSON.stringify(request.args ?? {}).length > MAX_RECORDED_ARGUMENT_CHARS
         ? '[too large to keep]'
-        : withhold(request.args ?? {}, known?.neverRecorded);
+        : withhold(rounded(request.args ?? {}, known?.keepsDigits), known?.neverRecorded);
     const { id } = timeline.add('call', {
       tool,
       ...this.#withPhrase({ tool, args: withhold(args, known?.withheld) }),

@@ -60,6 +60,8 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject, Data = unknown, 
   withheld?: string[];
   /** Arguments that stay off the timeline for good. */
   neverRecorded?: string[];
+  /** Fields, at any depth, in which a number that JavaScript would change arrives as an `ExactNumber`. */
+  keepsDigits?: string[];
   /** The deadline, when the usual 30 s does not fit. */
   timeoutMs?(input: z.output<Schema>): number;
   /** The call's line in the feed. It also gets arguments that were refused, so they can be of any type. */

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { markNumbers } from '../../shared/exact-json.ts';
 
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
 const MAX_DROPPED_BYTES = 16 * MAX_BODY_BYTES;
@@ -9,6 +10,16 @@ export function refuse(response: ServerResponse, status: number, message: string
   response
     .writeHead(status, { 'content-type': 'application/json' })
     .end(JSON.stringify({ jsonrpc: '2.0', id: null, error: { code, message } }));
+}
+
+/** The numbers in a tool's arguments keep their digits, for the tools that pass them on to an app or a server. */
+function parseMessage(text: string): unknown {
+  type Message = { method?: unknown; params?: { arguments?: unknown } } | null;
+  const message = JSON.parse(text) as Message;
+  const marked = message?.method === 'tools/call' ? markNumbers(text) : text;
+  if (marked !== text && message?.params?.arguments)
+    message.params.arguments = (JSON.parse(marked) as Message)?.params?.arguments;
+  return message;
 }
 
 /** The parsed body, or undefined when it has been refused. */
@@ -28,7 +39,7 @@ export async function readJsonBody(request: IncomingMessage, response: ServerRes
       `The request is over the limit of ${MAX_BODY_BYTES / 1024 / 1024} MB. Send less, or pass a file path.`,
     );
   try {
-    return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+    return parseMessage(new TextDecoder().decode(Buffer.concat(chunks)));
   } catch (error) {
     return refuse(
       response,

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Command } from 'commander';
+import { parseExact } from '../../../shared/exact-json.ts';
 import { homeOf } from '../../base/config.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
 import { writePrivate } from '../../base/home.ts';
@@ -10,7 +11,7 @@ const SESSION_ID = `cli.${Buffer.from('appglass call').toString('base64url')}`;
 
 function parseArgs(json: string): unknown {
   try {
-    const args: unknown = JSON.parse(json);
+    const args = parseExact(json);
     if (json.trimStart().startsWith('{')) return args;
     throw new Error(`${json} is not an object`);
   } catch (cause) {

@@ -3,11 +3,13 @@ import type { Layers } from '../layers.ts';
 import type { Traces } from '../live/traces.ts';
 import type { Crashes } from '../logs/crashes.ts';
 import type { Mocks } from '../network/mocks.ts';
+import type { Network } from '../network/network.ts';
 import { FlowReports } from './reports.ts';
 
 type Needs = Pick<Layers, 'config' | 'vault' | 'timeline' | 'apps' | 'registry'> & {
   crashes: Crashes;
   mocks: Mocks;
+  network: Network;
   traces: Traces;
 };
 

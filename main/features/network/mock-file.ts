@@ -1,17 +1,20 @@
 import { existsSync, statSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
+import type { Node } from 'jsonc-parser';
 import { z } from 'zod';
-import type { MockRule } from '../../../shared/network/mock.ts';
+import { parseExact, printExact, rounded } from '../../../shared/exact-json.ts';
 import { isContainer } from '../../../shared/network/path.ts';
 import { hasCode, messageOf, ToolError } from '../../base/errors.ts';
 import { cut, quote } from '../../base/text.ts';
 import { saveFile } from '../../base/user-files.ts';
-import type { Vault } from '../../vault/vault.ts';
-import { checkMock, numberOrNumeral, writtenMockFields, type MockInput } from './mock-spec.ts';
+import { checkMock, JSON_FIELDS, numberOrNumeral, writtenMockFields, type MockInput } from './mock-spec.ts';
 
 const VERSION = 1;
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
 const MAX_NAMED_PROBLEMS = 3;
+const MAX_DEPTH = 200;
+/** Below the file, its list and a mock. */
+const FIELD_DEPTH = 3;
 
 /** As in a tool's arguments, null leaves a field out. */
 const mockSchema = z.preprocess(
@@ -42,18 +45,36 @@ async function readText(file: string): Promise<string> {
   }
 }
 
+/** Strict JSON with each value spelled as in `text`. A mock's body becomes a string, so that nothing can respell or reorder it. */
+function toStrictJson(node: Node, text: string, depth = 0): string {
+  const { type, offset, length, children = [] } = node;
+  const inner = children.map((child) => toStrictJson(child, text, type === 'property' ? depth : depth + 1));
+  if (type === 'object') return `{${inner.join(',')}}`;
+  if (type === 'array') return `[${inner.join(',')}]`;
+  if (type !== 'property') return text.slice(offset, offset + length);
+  const [name, value] = children;
+  const isBody = depth === FIELD_DEPTH && name?.value === 'body' && value?.type !== 'string' && value?.type !== 'null';
+  return `${inner[0]}:${isBody ? JSON.stringify(inner[1]) : inner[1]}`;
+}
+
 /** Comments and trailing commas are allowed, since people edit these files. */
 async function readJson(file: string): Promise<unknown> {
-  const { parse, printParseErrorCode, visit } = await import('jsonc-parser');
+  const { parseTree, printParseErrorCode, visit } = await import('jsonc-parser');
   const text = await readText(file);
   if (!text.trim()) throw badFile(file, 'it is empty.');
   const objects: Set<string>[] = [];
   const options = { allowTrailingComma: true };
+  const enter = () => {
+    if (objects.push(new Set()) > MAX_DEPTH) throw badFile(file, `values are nested more than ${MAX_DEPTH} deep.`);
+  };
+  const leave = () => void objects.pop();
   visit(
     text,
     {
-      onObjectBegin: () => void objects.push(new Set()),
-      onObjectEnd: () => void objects.pop(),
+      onObjectBegin: enter,
+      onArrayBegin: enter,
+      onObjectEnd: leave,
+      onArrayEnd: leave,
       onObjectProperty(name, _offset, _length, line) {
         if (objects.at(-1)?.has(name)) throw badFile(file, `${quote(name)} is given twice, on line ${line + 1}.`);
         objects.at(-1)?.add(name);
@@ -65,7 +86,7 @@ async function readJson(file: string): Promise<unknown> {
     },
     options,
   );
-  return parse(text, [], options);
+  return rounded(parseExact(toStrictJson(parseTree(text, [], options) as Node, text)), JSON_FIELDS);
 }
 
 function problemText({ path: [field = 'top level', at, ...rest], message }: z.core.$ZodIssue): string {
@@ -84,11 +105,10 @@ export async function loadMocks(file: string): Promise<(MockInput & { enabled?: 
   });
 }
 
-/** Even `overwrite` replaces only a set of mocks that this version can read. Credentials are written as their handles. */
+/** Even `overwrite` replaces only a set of mocks that this version can read. */
 export async function saveMocks(
   file: string,
-  rules: readonly MockRule[],
-  vault: Vault,
+  mocks: (MockInput & { enabled?: boolean })[],
   { home, overwrite = false }: { home: string; overwrite?: boolean },
 ): Promise<void> {
   if (existsSync(file) && statSync(file).size)
@@ -96,8 +116,7 @@ export async function saveMocks(
       if (!hasCode(error, 'bad_file')) throw error;
       throw badFile(file, 'it exists and is not a set of mocks, so it was left alone.', 'Choose another path.');
     });
-  const mocks = rules.map(({ spec, enabled }) => ({ ...spec, ...(!enabled && { enabled }) }));
-  saveFile(file, `${JSON.stringify({ version: VERSION, mocks: vault.redactData(mocks) }, null, 2)}\n`, {
+  saveFile(file, `${printExact({ version: VERSION, mocks }, 2)}\n`, {
     home,
     mayReplace: () => overwrite,
     hint: 'Choose another path, or give overwrite: true to replace its rules and comments.',

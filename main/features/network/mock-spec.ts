@@ -1,10 +1,12 @@
+import { METHODS } from 'node:http';
 import { z } from 'zod';
+import { printExact } from '../../../shared/exact-json.ts';
 import type { MockSpec } from '../../../shared/network/mock.ts';
 import { MAX_BODY_BYTES } from '../../../shared/network/content.ts';
 import { ToolError } from '../../base/errors.ts';
-import { quote } from '../../base/text.ts';
+import { cut, nearest, quote } from '../../base/text.ts';
 import { parsePath } from '../../base/value-path.ts';
-import { checkHeaders, checkToken } from './http-syntax.ts';
+import { checkHeaders } from './http-syntax.ts';
 import { patternProblem } from './pattern.ts';
 
 const MAX_PATTERN_CHARS = 500;
@@ -31,6 +33,9 @@ export const mockFields = {
   bodyReplace: z.string().optional(),
 };
 
+/** The fields that hold the app's own JSON, whose numbers keep their digits. */
+export const JSON_FIELDS = ['body', 'set'];
+
 const NUMERAL = /^[-+]?\d[\d_]*(\.\d+)?$/;
 export const numberOrNumeral = z.preprocess(
   (value) => (typeof value === 'string' && NUMERAL.test(value.trim()) ? Number(value.replaceAll('_', '')) : value),
@@ -54,6 +59,16 @@ const badMock = (message: string, hint: string) => new ToolError('bad_mock', mes
 function checkRange(name: string, value: number | undefined, min: number, max: number): void {
   if (value !== undefined && !(Number.isInteger(value) && value >= min && value <= max))
     throw badMock(`${name} is ${value}.`, `Give a whole number from ${min} to ${max}.`);
+}
+
+/** A rule with any other word would match nothing, and say nothing of it. Node knows QUERY only from version 22. */
+function checkMethod(method: string): void {
+  if (METHODS.includes(method) || method === 'QUERY') return;
+  const [meant] = nearest(method, ['GET', 'POST', 'PUT', 'PATCH', 'DELETE']);
+  throw badMock(
+    `${quote(cut(method, 80))} is not an HTTP method.`,
+    `Give one, such as ${meant ?? 'POST'}, or leave \`method\` out to match all.`,
+  );
 }
 
 export const pathsOf = ({ set = {}, remove = [] }: MockInput): string[] => [...Object.keys(set), ...remove];
@@ -80,12 +95,17 @@ export function checkMock(input: MockInput): MockSpec {
     throw new ToolError('bad_pattern', `The url pattern is refused: ${problem}.`, {
       hint: 'Use a substring, a glob such as /orders/*/items, or a simpler expression.',
     });
-  if (method) checkToken('method', method);
+  if (method) checkMethod(method);
+  if (operation && !/^\w+$/.test(operation))
+    throw badMock(
+      `${quote(cut(operation, 80))} is not the name of a GraphQL operation.`,
+      'Give one name, such as LoadBasket.',
+    );
   checkRange('times', times, 1, 1_000_000);
   checkRange('delayMs', delayMs, 0, MAX_DELAY_MS);
   checkRange('status', status, 200, 599);
   pathsOf(input).forEach(checkPath);
-  const body = input.body === undefined || typeof input.body === 'string' ? input.body : JSON.stringify(input.body);
+  const body = input.body === undefined || typeof input.body === 'string' ? input.body : printExact(input.body);
   const tampers = set !== undefined || remove !== undefined || bodyReplace !== undefined;
   const onlyDelays =
     delayMs !== undefined && [status, body, input.headers, networkError].every((value) => value === undefined);

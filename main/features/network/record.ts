@@ -11,8 +11,11 @@ import type { Vault } from '../../vault/vault.ts';
 import { decodeBody, decodeBytes } from './bodies.ts';
 import type { Redirect } from './redirects.ts';
 
-/** A request as it left the app, credentials and all. Only a tool that sends requests reads it. */
+/** A request as it left the app, credentials and all. It is read to send or to match, and is never shown. */
 export type Original = Pick<RequestEvent, 'url' | 'requestHeaders' | 'requestBody'> & {
+  /** By the engine's `performance.now()`. The record's own time is the device's. */
+  seenAt: number;
+
   id: string;
   redirect?: Redirect;
 };
@@ -54,7 +57,7 @@ export class RequestRecord {
     runStamp: RunStamp,
     first: RequestNews,
   ) {
-    this.#sent = { url: '', requestHeaders: {} };
+    this.#sent = { url: '', requestHeaders: {}, seenAt: performance.now() };
     const event = { method: 'GET', url: '', state: 'pending' as const, requestHeaders: {}, ...this.#toPatch(first) };
     this.id = stores.timeline.add('request', {
       ...event,

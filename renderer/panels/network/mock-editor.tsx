@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { parseExact, printExact } from '../../../shared/exact-json.ts';
 import type { MockSpec } from '../../../shared/network/mock.ts';
 import { Dialog } from '../../components/dialog.tsx';
 import { Segmented } from '../../components/segmented.tsx';
@@ -27,7 +28,7 @@ function toSpec(form: FormData, effect: Effect): Record<string, unknown> {
   };
   function values(): unknown {
     try {
-      return JSON.parse(text('set') ?? '');
+      return parseExact(text('set') ?? '');
     } catch {
       throw new Error('Values to set must be a JSON object, such as {"user.name": "Ada"}.');
     }
@@ -155,7 +156,7 @@ export function MockEditor({
               name="set"
               rows={3}
               hint='{"items[0].price": 0}'
-              value={JSON.stringify(spec.set, null, 2)}
+              value={spec.set && printExact(spec.set, 2)}
             />
             <Area
               label="Paths to remove"

@@ -1,16 +1,21 @@
 // Assertions on what is not on the screen.
 import { z } from 'zod';
+import { isExact, markNumbers, printExact } from '../../../../shared/exact-json.ts';
 import { matches as matchesRule } from '../../../../shared/network/match.ts';
+import { percentDecoded } from '../../../../shared/network/url.ts';
+import type { Entry } from '../../../../shared/timeline/entry.ts';
+import type { Body } from '../../../../shared/timeline/request.ts';
 import { checkMock } from '../../network/mock-spec.ts';
 import { logText } from '../../../timeline/log-lines.ts';
 import { hasCode, messageOf, ToolError } from '../../../base/errors.ts';
-import { jsonOrText } from '../../../base/parse-json.ts';
+import { parseJson } from '../../../base/parse-json.ts';
 import { cut, plural, quote } from '../../../base/text.ts';
 import { isRecord } from '../../../calls/arguments.ts';
 import { reduxGetState } from '../../stores/tools/stores.ts';
 import { integer, milliseconds, name, oneOrMany, pattern, word } from '../format/fields.ts';
-import { errorsSince, hasEnded, isIdle, requestsOf, settled, spinnersOn } from '../run/evidence.ts';
+import { errorsSince, hasEnded, nameRequest, requestsOf, settled, spinnersOn } from '../run/evidence.ts';
 import { matcherOf } from '../format/pattern.ts';
+import { isLongPoll } from '../run/polls.ts';
 import type { FlowRun } from '../run/run.ts';
 import { defineCommand, options } from './command.ts';
 
@@ -33,6 +38,10 @@ function needWholeRecord({ context, report, target }: FlowRun, kind: 'log' | 're
 
 /** `expected` holds scalars as they were typed. With `isPart`, a map may have further keys. */
 function isSame(actual: unknown, expected: unknown, isPart: boolean): boolean {
+  if (isExact(actual)) {
+    const digits = actual.$exactNumber;
+    return digits === expected || (Math.abs(Number(digits)) < 2 ** 53 && isSame(Number(digits), expected, isPart));
+  }
   if (Array.isArray(expected))
     return (
       Array.isArray(actual) &&
@@ -49,6 +58,26 @@ function isSame(actual: unknown, expected: unknown, isPart: boolean): boolean {
   return (typeof actual === 'string' ? actual : JSON.stringify(actual)) === expected;
 }
 
+/** A text is looked for however the body escapes it. A map is compared with JSON, or with the fields of a form. */
+function bodyHolds({ text = '', parts }: Body, expected: unknown): boolean {
+  const json = parseJson(markNumbers(text));
+  const isForm = json === undefined && /^[^\s=]+=/.test(text);
+  const fields =
+    parts?.map(({ name: field, value }) => [field, value] as const) ?? (isForm ? [...new URLSearchParams(text)] : []);
+  if (typeof expected !== 'string') return isSame(json ?? Object.fromEntries(fields), expected, true);
+  const spellings = [
+    text,
+    percentDecoded(text),
+    json === undefined ? '' : printExact(json),
+    fields.map((pair) => pair.join('=')).join('&'),
+  ];
+  return spellings.some((spelling) => holds(spelling, expected));
+}
+
+/** A WebSocket is recorded under the method WS. */
+const checkRequest = ({ url, method }: { url: string; method?: string }) =>
+  void checkMock({ url, method: method?.toUpperCase() === 'WS' ? undefined : method });
+
 const assertRequest = defineCommand({
   short: 'url',
   input: options({
@@ -59,20 +88,23 @@ const assertRequest = defineCommand({
     count: integer(0, 10_000).optional(),
     timeout,
   }),
+  check: checkRequest,
   async run({ url, method, status, body, count, timeout: timeoutMs }, run) {
-    const { target } = run;
-    checkMock({ url });
+    const { target, context } = run;
+    checkRequest({ url, method });
     if (count !== undefined) needWholeRecord(run, 'request');
-    const sentTo = () => requestsOf(run).filter((request) => matchesRule({ url }, request));
+    // The record is masked, and "the password was not sent" must not pass because of that.
+    const unmasked = (request: Entry<'request'>) => ({
+      ...request,
+      ...context.network.stores.originals.get(request.id),
+    });
+    const sentTo = () => requestsOf(run).filter((request) => matchesRule({ url }, unmasked(request)));
     const matching = () =>
       sentTo().filter(
         (request) =>
           (!method || request.method === method.toUpperCase()) &&
           (!status || request.status === status) &&
-          (body === undefined ||
-            (typeof body === 'string'
-              ? holds(request.requestBody?.text, body)
-              : isSame(jsonOrText(request.requestBody?.text ?? ''), body, true))),
+          (body === undefined || bodyHolds(unmasked(request).requestBody ?? {}, body)),
       );
     await target.until(() => matching().length >= (count ?? 1) && (!status || sentTo().every(hasEnded)), timeoutMs);
     const found = matching().length;
@@ -175,8 +207,16 @@ const assertNoErrors = defineCommand({
   input: options({ ignore: oneOrMany(name).default([]) }),
   async run({ ignore }, run) {
     const { target, context, report } = run;
-    // A request that is still on its way may yet end in an error.
-    await target.until(() => isIdle(run));
+    // A request that is still on its way may yet end in an error, but a long poll need never end.
+    const open = () =>
+      requestsOf(run).filter((request) => !hasEnded(request) && request.epoch === target.app.runtime?.epoch);
+    const actions = context.timeline.list('call', { after: report.afterSeq }).filter(({ effect }) => effect === 'act');
+    const openMs = ({ id }: Entry<'request'>) =>
+      performance.now() - (context.network.stores.originals.get(id)?.seenAt ?? 0);
+    await target.until(() => {
+      const history = { requests: requestsOf(run), actionSeqs: actions.map(({ seq }) => seq) };
+      return open().every((request) => isLongPoll(request, openMs(request), history));
+    });
     await settled(run);
     needWholeRecord(run, 'log');
     const errors = (await errorsSince(run, report.afterSeq)).filter(
@@ -187,6 +227,8 @@ const assertNoErrors = defineCommand({
         `The app logged ${plural(errors.length, 'error')}. The first: ${logText(errors[0], context.vault, MAX_SHOWN_CHARS)}`,
         'Fix it, or name a part of its text under ignore.',
       );
+    const left = [...new Set(open().map(nameRequest))];
+    return left.length ? `still open: ${cut(left.join(', '), MAX_SHOWN_CHARS)}` : undefined;
   },
 });
 

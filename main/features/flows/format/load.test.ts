@@ -9,6 +9,7 @@ import { literal } from '../../../calls/flow-steps.ts';
 import { Registry } from '../../../calls/registry.ts';
 import { Vault } from '../../../vault/vault.ts';
 import { TOOLS } from '../../index.ts';
+import { checkMock } from '../../network/mock-spec.ts';
 import { COMMANDS, UNSUPPORTED } from '../commands/index.ts';
 import { escapePlaceholders, interpolate } from './expressions.ts';
 import { LIMITS } from './flow.ts';
@@ -31,6 +32,26 @@ function loadFile(content) {
 test("every command of Maestro's that is left out is refused by name", () => {
   for (const name of UNSUPPORTED.keys())
     expect(() => load(`- ${name}: x`)).toThrow(`Maestro's ${name} is not supported`);
+});
+
+test("a mock's body keeps each value as it was typed, also when the flow is written again", () => {
+  const typed =
+    'zip: 01234, tel: +4915, id: 1234567890123456789, price: 1.50, n: 7, hex: 0x1F, far: .inf, on: true, no: , t: "1"';
+  const flow = load(`- mock: {url: /a, body: {${typed}}}`);
+  for (const { steps } of [flow, load(writeFlow({ appId: 'a', steps: flow.steps }, new Vault(true)))])
+    expect(checkMock(steps[0].input).body).toBe(
+      '{"zip":"01234","tel":"+4915","id":1234567890123456789,"price":1.50,"n":7,"hex":"0x1F","far":".inf","on":true,"no":null,"t":"1"}',
+    );
+});
+
+test('a flow is refused at the line where it passes a limit, and the rest is not read', () => {
+  const broken = '\n]: "';
+  expect(() => load('- back\n'.repeat(140_000) + broken)).toThrow(/:200\d: The flow has more than 2000 steps/);
+  expect(() => load(`- repeat:\n    commands:\n${'    - back\n'.repeat(90_000)}${broken}`)).toThrow('2000 steps');
+  expect(load(`- mock:\n    url: /a\n    body:\n      commands:\n${'      - 1\n'.repeat(2100)}`).steps).toHaveLength(1);
+  expect(() => load('['.repeat(200_000) + broken)).toThrow('nested more than 40 deep');
+  expect(() => load('- '.repeat(200_000) + broken)).toThrow('nested more than 40 deep');
+  expect(() => load('- assertRequest: {url: /a, method: POST., count: 0}')).toThrow('not an HTTP method');
 });
 
 test('what is past a limit is refused', () => {

@@ -13,7 +13,7 @@ import { checkExpressions, expressionsIn, mapStrings } from './expressions.ts';
 import { integer, oneOrMany, text, variables } from './fields.ts';
 import { badFlow, FORMAT_VERSION, LIMITS, type Body, type Data, type Flow, type Place, type Step } from './flow.ts';
 import { findProblem } from './validate.ts';
-import { YamlSource } from './yaml-source.ts';
+import { tooManySteps, YamlSource } from './yaml-source.ts';
 
 const HOOKS = ['onFlowStart', 'onFlowComplete'];
 const STEP_HINT = 'Write each step as "- command: value", with its options indented below it.';
@@ -158,12 +158,7 @@ export class FlowLoader {
 
   #step(source: YamlSource, node: unknown, folder: string, depth: number): Step {
     const place = source.placeOf(node);
-    if (++this.#steps > LIMITS.steps)
-      throw badFlow(
-        place,
-        `The flow has more than ${LIMITS.steps} steps, subflows included.`,
-        'Split it into several flows.',
-      );
+    if (++this.#steps > LIMITS.steps) throw tooManySteps(place);
     const bare = source.resolve(node);
     const [first, extra] = isScalar(bare)
       ? [[bare.source ?? '', { value: undefined }] as const]

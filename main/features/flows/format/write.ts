@@ -1,4 +1,5 @@
-import { stringify } from 'yaml';
+import { stringify, type ScalarTag } from 'yaml';
+import { isExact, type ExactNumber } from '../../../../shared/exact-json.ts';
 import type { Vault } from '../../../vault/vault.ts';
 import { COMMANDS, MAESTRO_COMMANDS } from '../commands/index.ts';
 import { secretIn } from '../../../calls/flow-steps.ts';
@@ -15,6 +16,14 @@ export interface FlowDraft extends Partial<Pick<Body, 'appId' | 'env'>> {
   steps: Draft[];
   onComplete?: Draft[];
 }
+
+const EXACT_NUMBER: ScalarTag = {
+  tag: 'tag:yaml.org,2002:float',
+  default: true,
+  identify: isExact,
+  resolve: Number,
+  stringify: ({ value }) => (value as ExactNumber).$exactNumber,
+};
 
 /** A flow as YAML, with secrets by name only. `isPlain` leaves out what Maestro itself cannot run. */
 export function writeFlow(flow: FlowDraft, vault: Vault, isPlain = false): string {
@@ -41,6 +50,6 @@ export function writeFlow(flow: FlowDraft, vault: Vault, isPlain = false): strin
     onFlowComplete: unlessEmpty(flow.onComplete?.flatMap(writeStep)),
   };
   // Maestro reads YAML 1.1, where a bare `no` or `1:30` is not text.
-  const style = { lineWidth: 0, aliasDuplicateObjects: false, compat: 'yaml-1.1' } as const;
+  const style = { lineWidth: 0, aliasDuplicateObjects: false, compat: 'yaml-1.1', customTags: [EXACT_NUMBER] };
   return `${stringify(header, style)}---\n${stringify(flow.steps.flatMap(writeStep), style)}`;
 }

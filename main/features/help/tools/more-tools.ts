@@ -77,6 +77,7 @@ export const moreTools = defineTool({
   effectOf: () => 'read',
   // A call goes on as the tool that it names, and so meets every check that the tool would.
   isEnvelope: true,
+  keepsDigits: ['args'],
   forward: ({ name, args }) => (name && name !== 'more_tools' && args ? { tool: name, args } : undefined),
   run({ query, name, args }, { registry }) {
     if (args) throw badArguments('`args` needs the `name` of another tool.', 'Say which tool to call.');

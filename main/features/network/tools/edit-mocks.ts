@@ -5,7 +5,7 @@ import type { App } from '../../../apps/app.ts';
 import { badArguments, isRecord } from '../../../calls/arguments.ts';
 import { device } from '../../../calls/common-arguments.ts';
 import { ruleLine } from '../format.ts';
-import { mockFields } from '../mock-spec.ts';
+import { JSON_FIELDS, mockFields } from '../mock-spec.ts';
 import type { Mocks } from '../mocks.ts';
 import { defineTool } from '../services.ts';
 
@@ -31,6 +31,7 @@ export const editMocks = defineTool({
   description:
     "Switch mocks on or off, replace one's rule in its place, add a rule ahead of all others, or remove several mocks.",
   effect: 'change',
+  keepsDigits: JSON_FIELDS,
   input: z.strictObject({
     action,
     ids: z.array(z.string()).default([]).describe('The mocks, such as m1. "remove" passes over those that are gone'),

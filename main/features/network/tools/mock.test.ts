@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { parseExact, printExact } from '../../../../shared/exact-json.ts';
 import { Registry } from '../../../calls/registry.ts';
 import { checkMock, writtenMockFields } from '../mock-spec.ts';
 import { editMocks } from './edit-mocks.ts';
@@ -10,6 +11,14 @@ test('a value can be set to null through either tool', () => {
   const rule = { url: '/me', set: { avatar: null } };
   expect(registry.resolve({ tool: 'network_mock', args: { action: 'add', ...rule } }).input).toMatchObject(rule);
   expect(registry.resolve({ tool: 'edit_mocks', args: { action: 'prepend', rule } }).input).toMatchObject({ rule });
+});
+
+test("numbers keep their digits in a mock's JSON, and are ordinary in other arguments", () => {
+  const args = parseExact('{"action":"add","url":"/a","status":201.0,"body":{"id":1234567890123456789,"price":1.50}}');
+  const resolve = (given) => new Registry([networkMock]).resolve({ tool: 'network_mock', args: given }).input;
+  expect(checkMock(resolve(args))).toMatchObject({ status: 201, body: '{"id":1234567890123456789,"price":1.50}' });
+  const asText = resolve({ action: 'add', times: '2.0', set: '{"id":1234567890123456789}' });
+  expect([asText.times, printExact(asText.set)]).toEqual([2, '{"id":1234567890123456789}']);
 });
 
 test('a rule that is written as text means what its typed form does', () => {

@@ -12,8 +12,9 @@ import { matches } from '../../../../shared/network/match.ts';
 import { hasMarker } from '../../../../shared/network/secret.ts';
 import type { App } from '../../../apps/app.ts';
 import { ruleLine, waitingNote } from '../format.ts';
+import { withoutRealSecrets } from '../made-up.ts';
 import { loadMocks, saveMocks } from '../mock-file.ts';
-import { checkMock, mockFields, type MockInput } from '../mock-spec.ts';
+import { checkMock, JSON_FIELDS, mockFields, type MockInput } from '../mock-spec.ts';
 import { expandHome } from '../../../base/paths.ts';
 import { plural } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
@@ -32,7 +33,7 @@ type Done =
   | { action: 'clear'; count: number; condition?: NetworkCondition }
   | { action: 'save' | 'load'; file: string; rules: MockRule[] };
 
-/** A file holds no credential, so a rule that had one comes back with its handle as plain text. */
+/** A file holds no real credential, so a rule that had one comes back with its handle as plain text. */
 function handleNotes(rules: MockRule[]): string[] {
   const ids = rules.filter(({ spec }) => hasMarker(JSON.stringify(spec))).map(({ id }) => id);
   return ids.length
@@ -84,12 +85,14 @@ async function clear(apps: App[], { mocks, call }: ToolContext): Promise<Done> {
 async function save(
   file: string,
   overwrite: boolean | undefined,
-  { app, mocks, vault, config }: ToolContext,
+  { app, mocks, network, config }: ToolContext,
 ): Promise<Done> {
   const { rules } = mocks.of(app());
   if (!rules.length) throw badArguments(`${app().label} has no mocks to save.`, 'Add some first.');
-  await saveMocks(file, rules, vault, { home: config.home, overwrite });
-  return { action: 'save', file, rules: vault.redactData(rules) };
+  const saved = rules.map((rule) => ({ ...rule, spec: withoutRealSecrets(rule.spec, network.stores) }));
+  const written = saved.map(({ spec, enabled }) => ({ ...spec, ...(!enabled && { enabled }) }));
+  await saveMocks(file, written, { home: config.home, overwrite });
+  return { action: 'save', file, rules: saved };
 }
 
 /** A rule that the device already has gives way to the file's, so that loading twice adds nothing. */
@@ -151,6 +154,7 @@ export const networkMock = defineTool({
   effect: 'change',
   effectOf: ({ action }) => (action === 'list' ? 'read' : 'change'),
   listed: true,
+  keepsDigits: JSON_FIELDS,
   input: z.strictObject({
     action: z.enum(['add', 'list', 'remove', 'clear', 'save', 'load']),
     id: z.string().optional(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { printExact } from '../../../../shared/exact-json.ts';
 import { MAX_BODY_BYTES } from '../../../../shared/network/content.ts';
 import { hasMarker } from '../../../../shared/network/secret.ts';
 import type { OutgoingRequest } from '../../../../shared/probe/network.ts';
@@ -49,7 +50,7 @@ function compose(base: OutgoingRequest, given: Given): OutgoingRequest {
       'A [secret:…] handle is not filled in inside a URL, header or body.',
       'Use `auth`, or network_replay to send a captured request as it was.',
     );
-  const text = given.body === undefined || typeof given.body === 'string' ? given.body : JSON.stringify(given.body);
+  const text = given.body === undefined || typeof given.body === 'string' ? given.body : printExact(given.body);
   const isBodiless = /^(GET|HEAD)$/.test(base.method);
   if (text && isBodiless)
     throw badArguments(`A ${base.method} request cannot have a body.`, 'Use POST, or leave `body` out.');
@@ -116,6 +117,7 @@ export const appRequest = defineTool({
   effect: 'change',
   destructive: true,
   listed: true,
+  keepsDigits: ['body'],
   input: z.strictObject({
     method: z.enum(APP_METHODS),
     url: z.string(),
@@ -181,6 +183,7 @@ export const httpRequest = defineTool({
   effect: 'change',
   destructive: true,
   listed: true,
+  keepsDigits: ['body'],
   input: z.strictObject({
     method: z.enum([...APP_METHODS, 'HEAD', 'OPTIONS']),
     url: z.string(),
