@@ -1,5 +1,6 @@
 import { MCP_PATH } from '../shared/endpoint.ts';
 import type { EngineFile } from '../shared/engine-file.ts';
+import { installedBuild } from './base/build.ts';
 import type { Config } from './base/config.ts';
 import { loadTokens, removeEngineFile, writeEngineFile, type Tokens } from './base/home.ts';
 import { Lifetime } from './base/lifetime.ts';
@@ -115,6 +116,7 @@ async function startEngine(config: Config, tokens: Tokens, lifetime: Lifetime): 
     dashboardUrl: `${server.origin}/#${tokens.viewer}`,
     pid: process.pid,
     version: VERSION,
+    build: installedBuild(),
   };
   writeEngineFile(config.home, info);
   lifetime.start();

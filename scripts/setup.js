@@ -24,7 +24,15 @@ if (process.versions.node.localeCompare(oldestNode, 'en', { numeric: true }) < 0
 export function run(command, args, options = {}) {
   // On Windows npm is a .cmd file, which only a shell can start.
   const shell = command === 'npm' && process.platform === 'win32';
-  const { status } = spawnSync(command, args, { cwd: ROOT, stdio: 'inherit', shell, ...options });
+  // `npm start` may have been given named secrets, which are not for packages' install scripts.
+  const env = Object.entries(options.env ?? process.env).filter(([name]) => !/^APPGLASS_SECRET_/i.test(name));
+  const { status } = spawnSync(command, args, {
+    cwd: ROOT,
+    stdio: 'inherit',
+    shell,
+    ...options,
+    env: Object.fromEntries(env),
+  });
   if (status !== 0) process.exit(status ?? 1);
 }
 

@@ -5,4 +5,6 @@ export interface EngineFile {
   dashboardUrl: string;
   pid: number;
   version: string;
+  /** Differs between any two builds, also of one version. */
+  build: string;
 }

@@ -41,6 +41,8 @@ export type ErrorCode =
   | 'device_unreachable'
   | 'disabled'
   | 'engine_failed'
+  | 'engine_outdated'
+  | 'engine_unresponsive'
   | 'exists'
   | 'flow_failed'
   | 'foreground_lost'

@@ -1,5 +1,15 @@
 import { once } from 'node:events';
-import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import http from 'node:http';
 import net from 'node:net';
 import path from 'node:path';
@@ -9,8 +19,9 @@ import { test as base, expect } from 'vitest';
 import { Child } from '../../main/base/child.ts';
 import { readEngineFile } from '../../main/base/home.ts';
 import { packagePath } from '../../main/base/package.ts';
-import { isListening } from '../../main/base/ports.ts';
-import { CLI, runCli, serve } from '../support/cli.ts';
+import { freePort, isListening } from '../../main/base/ports.ts';
+import { isAlive } from '../../main/base/running-engine.ts';
+import { CLI, runCli, runProgram, serve } from '../support/cli.ts';
 import { isolatedEnv, startEngine } from '../support/engine.ts';
 import { textOf } from '../support/mcp.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -22,9 +33,11 @@ async function stopEngine(home, signal = 'SIGTERM') {
   await expect.poll(() => isListening(Number(new URL(engine.url).port))).toBe(false);
 }
 
-async function connectBridge(env, args = []) {
+async function connectBridge(env, args = [], cli = CLI) {
   const client = new Client({ name: 'stdio agent', version: '1.0.0' });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp', ...args], env }));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [cli, 'mcp', ...args], env, stderr: 'ignore' }),
+  );
   return Object.assign(client, { [Symbol.asyncDispose]: () => client.close() });
 }
 
@@ -161,6 +174,82 @@ test('stop ends an engine that a call started', async ({ env, home }) => {
   expect(await isListening(Number(new URL(url).port))).toBe(false);
   expect(await runCli(['stop'], env)).toMatchObject({ code: 0, stdout: expect.stringContaining('No engine runs') });
 });
+
+const onPosix = test.skipIf(process.platform === 'win32');
+
+onPosix('stop ends an engine that is suspended', async ({ env }) => {
+  await using engine = await serve(env);
+  engine.process.kill('SIGSTOP');
+  expect((await runCli(['stop'], env)).stdout).toBe(`Stopped the engine (process ${engine.process.pid}).\n`);
+});
+
+onPosix('an engine that cannot remove engine.json still ends its programs', async ({ env, home }) => {
+  await using engine = await serve(env);
+  const program = { command: 'sh', args: ['-c', `trap '' HUP; echo $$ > ${String(home)}/pid; exec sleep 600`] };
+  await runCli(['call', 'rc_start', JSON.stringify(program)], env);
+  await expect.poll(() => readFileSync(path.join(home, 'pid'), 'utf8')).toMatch(/\d\n/);
+  // Permissions do not bind root, and a folder in the file's place does.
+  rmSync(path.join(home, 'engine.json'));
+  mkdirSync(path.join(home, 'engine.json'));
+  engine.process.kill('SIGTERM');
+  const exit = await once(engine.process, 'exit');
+  rmSync(path.join(home, 'engine.json'), { recursive: true });
+  expect(exit).toEqual([0, null]);
+  await expect.poll(() => isAlive(Number(readFileSync(path.join(home, 'pid'), 'utf8')))).toBe(false);
+});
+
+onPosix('a home with no room is named at once, and nothing is left in the way', async ({ env, home }) => {
+  for (const command of [['call', 'get_apps'], ['serve']])
+    expect(
+      await runProgram('sh', ['-c', 'ulimit -f 0; exec "$@"', 'sh', process.execPath, CLI, ...command], { env }),
+    ).toMatchObject({ code: 1, stderr: expect.stringContaining(`Cannot write to ${String(home)}: EFBIG`) });
+  expect(readdirSync(home)).toEqual(['start.log']);
+});
+
+test('a bridge goes on when the tokens are changed', async ({ env, home }) => {
+  await using client = await connectBridge({ ...env, APPGLASS_PORT: String(await freePort()) });
+  await client.callTool({ name: 'get_apps' });
+  const { url, token } = readEngineFile(home);
+  await stopEngine(home);
+  rmSync(path.join(home, 'tokens.json'));
+  await using _engine = await serve({ ...env, APPGLASS_PORT: new URL(url).port });
+  expect(readEngineFile(home).token).not.toBe(token);
+  expect(textOf(await client.callTool({ name: 'get_apps' }))).toContain('No Metro');
+});
+
+test('after an upgrade, callers are told to replace the running engine', async ({ env, home }) => {
+  const cli = installedCopy(home);
+  const call = (...args) => runProgram(process.execPath, [cli, 'call', ...args], { env });
+  expect(await call('get_apps')).toMatchObject({ code: 0, stderr: '' });
+  const chunks = path.join(path.dirname(cli), 'chunks');
+  for (const name of readdirSync(chunks)) if (name.startsWith('play-')) rmSync(path.join(chunks, name));
+  appendFileSync(cli, '// The next release.\n');
+  expect(await call('run_flow', '{"yaml": "- back"}')).toMatchObject({
+    stdout: expect.stringMatching(/^engine_outdated: .*appglass stop/s),
+    stderr: expect.stringContaining('another build'),
+  });
+  await using bridge = await connectBridge(env, [], cli);
+  const answer = async () => JSON.stringify(await bridge.callTool({ name: 'get_apps' }));
+  expect(await answer()).toMatch(/No Metro.*another build/);
+  expect(await answer()).not.toContain('another build');
+});
+
+// The login shell is started by a library, which takes no environment from us.
+onPosix(
+  'the engine that a call starts knows the named secrets, and no program that it starts does',
+  async ({ env, home }) => {
+    const shell = path.join(home, 'shell');
+    writeFileSync(shell, `#!/bin/sh\nenv > ${String(home)}/shell-env\n`, { mode: 0o700 });
+    const withSecret = { ...env, SHELL: shell, APPGLASS_SECRET_INVITE: 'made-up-invite-71' };
+    expect((await runCli(['call', 'list_secrets'], withSecret)).stdout).toContain('INVITE');
+    const program = { command: 'sh', args: ['-c', `env > ${String(home)}/program-env`] };
+    await runCli(['call', 'rc_start', JSON.stringify(program)], withSecret);
+    for (const name of ['shell-env', 'program-env']) {
+      await expect.poll(() => readFileSync(path.join(home, name), 'utf8')).toContain('APPGLASS_HOME');
+      expect(readFileSync(path.join(home, name), 'utf8')).not.toContain('made-up-invite-71');
+    }
+  },
+);
 
 test('a mistyped command names the nearest one', async ({ env }) => {
   expect(await runCli(['docter'], env)).toMatchObject({

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { XMLParser } from 'fast-xml-parser';
 import { expect } from 'vitest';
 import { Child } from '../../main/base/child.ts';
@@ -118,6 +118,30 @@ test(
     for (let round = 0; round < 20; round++) expect(await mcp.call('run_flow', { path })).toMatch(/^passed demo/);
   },
 );
+
+test("a shell's named secret is masked by an engine that was running already, and a flow is not taken for the report", async ({
+  app,
+}) => {
+  const invite = `made-up "invite" ${'0123456789'.repeat(9)}`;
+  const flow =
+    '- launchApp\n- tapOn: {id: email}\n- inputText: ${INVITE}\n- extendedWaitUntil: {visible: "No ${INVITE}", timeout: 100}';
+  using folder = folderWith({ 'a.yaml': flow, 'b.yaml': flow });
+  const run = (...args) =>
+    flowCommand(['run', '--junit', ...args], {
+      cwd: folder.path,
+      env: isolatedEnv(app.engine.home, { APPGLASS_SECRET_INVITE: invite }),
+    });
+  expect(await run('a.yaml', 'b.yaml')).toMatchObject({ code: 2, stderr: expect.stringContaining('left as it is') });
+  expect(readFileSync(folder.at('a.yaml'), 'utf8')).toBe(flow);
+
+  const { code, stdout, stderr } = await run('junit.xml', 'a.yaml');
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/#email = "\[secret:INVITE]"/)]);
+  const trace = folder.at('appglass-results/1-a.appglass');
+  const { images: _, ...traced } = await readTraceFile(trace);
+  const written = stdout + stderr + readFileSync(folder.at('junit.xml'), 'utf8') + JSON.stringify(traced);
+  expect(written.match(/.{0,80}(made-up|0123456789).{0,20}/g)).toBeNull();
+  if (process.platform !== 'win32') expect(statSync(trace).mode & 0o777).toBe(0o600);
+});
 
 test(
   'the command line uses a running engine or needs none, and writes JUnit and a trace',

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { copyFileSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
@@ -98,6 +98,17 @@ test('statistics from a newer Appglass are set aside, not overwritten', async ()
   await engine.mcp.call('get_apps');
   expect(engine.features.help.usage.report().tools).toMatchObject([{ tool: 'get_apps', calls: 1 }]);
   expect(readFileSync(path.join(home.path, 'usage.json.unreadable'), 'utf8')).toBe('{"version":99}');
+});
+
+test('statistics that cannot be read stay as they are, and calls go on', async () => {
+  using home = scratchFolder();
+  mkdirSync(path.join(home.path, 'usage.json'));
+  {
+    await using engine = await startEngine({ APPGLASS_HOME: home.path });
+    expect(await engine.mcp.call('get_apps')).toContain('No Metro');
+    expect(engine.features.help.usage.report().tools).toMatchObject([{ tool: 'get_apps', calls: 1 }]);
+  }
+  expect(readdirSync(path.join(home.path, 'usage.json'))).toEqual([]);
 });
 
 test('statistics go in batches to the OTLP endpoint that the user set', async () => {

@@ -2,6 +2,7 @@ import path from 'node:path';
 import envPaths from 'env-paths';
 import type { Platform } from '../../shared/apps.ts';
 import { ToolError } from './errors.ts';
+import { isSecretVariable, secretsIn, withoutSecrets, type NamedSecrets } from './named-secrets.ts';
 
 export interface Config {
   home: string;
@@ -14,8 +15,9 @@ export interface Config {
   redact: boolean;
   /** Where usage statistics go; by default nowhere. */
   otlpEndpoint?: URL;
-  /** The environment that programs are looked up in and started with. */
+  /** The environment that programs are looked up in and started with. It holds no named secret. */
   env: NodeJS.ProcessEnv;
+  secrets: NamedSecrets;
 }
 
 const DEFAULT_PORT = 7457;
@@ -84,6 +86,17 @@ export function readConfig(env: NodeJS.ProcessEnv): Config {
     netBuffer: read('APPGLASS_NET_BUFFER', '2000', entries),
     redact: env.APPGLASS_REDACT !== 'off',
     otlpEndpoint: read('APPGLASS_OTLP_ENDPOINT', '', parseUrl),
-    env,
+    env: withoutSecrets(env),
+    secrets: secretsIn(env),
   };
+}
+
+/**
+ * This process's settings. Its named secrets leave `process.env`, so that no program inherits them, not even one that a
+ * library starts. Only a process that is to host the engine is handed them.
+ */
+export function takeConfig(): Config {
+  const config = readConfig(process.env);
+  for (const name of Object.keys(process.env).filter(isSecretVariable)) delete process.env[name];
+  return config;
 }

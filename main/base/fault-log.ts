@@ -2,7 +2,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { messageOf } from './errors.ts';
 import { onFault } from './faults.ts';
-import { readOwnJson, writePrivate } from './home.ts';
+import { isNewerThan, readOwnJson, setAside, writePrivate } from './home.ts';
 import { VERSION } from './package.ts';
 
 const FORMAT_VERSION = 1;
@@ -44,6 +44,7 @@ export class FaultLog implements Disposable {
     this.#timer = undefined;
     if (!this.#unsaved.length) return;
     try {
+      if (isNewerThan(FORMAT_VERSION, readOwnJson(faultsFile(this.home)))) setAside(faultsFile(this.home));
       const faults = this.#unsaved.reduce(withFault, readFaults(this.home));
       writePrivate(faultsFile(this.home), JSON.stringify({ version: FORMAT_VERSION, faults }));
       this.#unsaved = [];

@@ -3,10 +3,10 @@ import { createHash } from 'node:crypto';
 import { accessSync, appendFileSync, constants, existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { addChecksum, matchesChecksum, withPlainLineEnds, type FileFormat } from './checksum.ts';
-import { hasCode, messageOf, ToolError } from './errors.ts';
+import { hasCode, ToolError } from './errors.ts';
 import { recordFault } from './faults.ts';
 import { writePrivate } from './home.ts';
-import { firstFreeName, writeWhole, type Content } from './whole-file.ts';
+import { firstFreeName, writeFailure, writeWhole, type Content } from './whole-file.ts';
 
 /** What may be replaced, besides an empty file. With nothing set, nothing is. */
 export interface SaveRule {
@@ -37,7 +37,7 @@ function explained<T>(file: string, work: () => T): T {
     return work();
   } catch (cause) {
     if (cause instanceof ToolError) throw cause;
-    throw cannotWrite(file, hasCode(cause, 'ENOSPC') ? 'the disk is full' : messageOf(cause), cause);
+    throw cannotWrite(file, writeFailure(cause), cause);
   }
 }
 

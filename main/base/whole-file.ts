@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import stubbornFs from 'stubborn-fs';
-import { hasCode } from './errors.ts';
+import { hasCode, messageOf } from './errors.ts';
 
 export type Content = string | Uint8Array;
 
@@ -18,7 +18,7 @@ const PRIVATE_MODE = 0o600;
 const LOCKED_RETRY = { timeout: 1000 };
 
 /** The file that a write to `file` reaches, through links too that lead to nothing yet. */
-export function linkTarget(file: string): string {
+function linkTarget(file: string): string {
   if (fs.statSync(file, { throwIfNoEntry: false })) return fs.realpathSync(file);
   if (!fs.lstatSync(file, { throwIfNoEntry: false })) return file;
   return linkTarget(path.resolve(fs.realpathSync(path.dirname(file)), fs.readlinkSync(file)));
@@ -66,6 +66,10 @@ export function writeWhole(file: string, content: Content, { isPrivate = false, 
     fs.rmSync(draft, { force: true });
   }
 }
+
+/** Why a write failed, to end a sentence with. */
+export const writeFailure = (error: unknown): string =>
+  hasCode(error, 'ENOSPC') ? 'the disk is full' : messageOf(error);
 
 /** `file`, then `name-2.ext`, `name-3.ext` and so on: the first that `isFree` takes. */
 export function firstFreeName(file: string, isFree: (candidate: string) => boolean): string {

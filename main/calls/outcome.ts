@@ -1,7 +1,7 @@
 // The edge at which a tool's data, or its failure, becomes the text that a caller reads.
 import type { CallFacts } from '../../shared/timeline/call.ts';
 import type { Failure, ResultImage } from '../../shared/tools.ts';
-import { messageOf, ToolError } from '../base/errors.ts';
+import { hasCode, messageOf, ToolError } from '../base/errors.ts';
 import { recordFault } from '../base/faults.ts';
 import { cut } from '../base/text.ts';
 import type { Vault } from '../vault/vault.ts';
@@ -26,12 +26,23 @@ export function fromResult(result: string | ToolResult, data: unknown): Finished
   return { ...rest, data, text: hint ? `${text}\nNext: ${hint}` : text, error: code && { code, message: text, hint } };
 }
 
+function asToolError(thrown: unknown): ToolError {
+  if (thrown instanceof ToolError) return thrown;
+  // Code is loaded on first use, and an upgrade removes the files that a running engine would load.
+  if (hasCode(thrown, 'ERR_MODULE_NOT_FOUND'))
+    return new ToolError(
+      'engine_outdated',
+      `Appglass was upgraded or removed while this engine ran. ${messageOf(thrown)}`,
+      {
+        hint: 'Run `appglass stop`, then call again. If that does not help, install Appglass again.',
+      },
+    );
+  recordFault(thrown);
+  return new ToolError('internal', messageOf(thrown), { hint: 'Try again; if it repeats, it is a fault in Appglass.' });
+}
+
 export function fromError(thrown: unknown): Finished {
-  if (!(thrown instanceof ToolError)) recordFault(thrown);
-  const { code, message, hint } =
-    thrown instanceof ToolError
-      ? thrown
-      : new ToolError('internal', messageOf(thrown), { hint: 'Try again; if it repeats, it is a fault in Appglass.' });
+  const { code, message, hint } = asToolError(thrown);
   return { text: `${code}: ${message}\nNext: ${hint}`, error: { code, message, hint } };
 }
 

@@ -4,6 +4,7 @@ import { readEngineFile, readOwnJson } from '../base/home.ts';
 import { parseJson } from '../base/parse-json.ts';
 import { isAlive } from '../base/running-engine.ts';
 import { EngineClient } from './engine-client.ts';
+import { outdatedWarning } from './outdated.ts';
 
 const INTERNAL_ERROR = -32_603;
 
@@ -28,13 +29,15 @@ export class Bridge {
   readonly #handshake?: Handshake;
   /** The engine's answer to `initialize` names the session, so later messages wait for it. */
   #initialized?: Promise<unknown>;
+  /** The process of the engine whose build has been compared with the installed one. */
+  #checkedPid?: number;
 
   constructor(
     home: string,
     private readonly toolGroups: string | undefined,
     private readonly write: (line: string) => void,
   ) {
-    this.#engine = new EngineClient(home, undefined, toolGroups);
+    this.#engine = new EngineClient(home, { toolGroups });
     if (!isAlive(readEngineFile(home)?.pid ?? 0))
       this.#handshake = readOwnJson(HANDSHAKE_FILE) as Handshake | undefined;
   }
@@ -73,11 +76,24 @@ export class Bridge {
       const { status, body } = await this.#engine.post(line);
       if (!body || message.id === undefined) return;
       // A refusal has no id of its own, and the client would wait for ever.
-      if (status === 200) this.write(body);
+      if (status === 200) this.write(message.method === 'tools/call' ? await this.#withWarning(body) : body);
       else this.#answer(message, JSON.parse(body) as object);
     } catch (error) {
       this.#answer(message, failure(`The Appglass engine did not answer: ${describeError(error)}`));
     }
+  }
+
+  /** No agent reads a server's stderr, so one result carries the warning. */
+  async #withWarning(body: string): Promise<string> {
+    const engine = await this.#engine.find();
+    if (engine.pid === this.#checkedPid) return body;
+    this.#checkedPid = engine.pid;
+    const text = outdatedWarning(engine);
+    if (!text) return body;
+    console.error(text);
+    const answer = JSON.parse(body) as { result?: { content?: object[] } };
+    answer.result?.content?.push({ type: 'text', text });
+    return JSON.stringify(answer);
   }
 
   #answer({ id }: Message, content: object): void {

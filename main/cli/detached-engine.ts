@@ -1,22 +1,39 @@
 import { spawn } from 'node:child_process';
-import { closeSync, mkdirSync, openSync, readFileSync, realpathSync, watch } from 'node:fs';
+import { closeSync, mkdirSync, openSync, readFileSync, realpathSync, watch, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { EngineFile } from '../../shared/engine-file.ts';
 import { Call } from '../base/call.ts';
 import { ToolError } from '../base/errors.ts';
-import { readEngineFile } from '../base/home.ts';
+import { readEngineFile, unwritableHome } from '../base/home.ts';
+import type { NamedSecrets } from '../base/named-secrets.ts';
 import { packagePath } from '../base/package.ts';
 import { findEngine, isEngineStarting } from '../base/running-engine.ts';
 
 const START_TIMEOUT_MS = 60_000;
+const LOG_HEADING = 'Starting the engine.\n';
+
+/** An engine could not log that the disk is full, so writing the heading finds that out first. */
+function openLog(file: string): number {
+  try {
+    mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    writeFileSync(file, LOG_HEADING, { mode: 0o600 });
+    return openSync(file, 'a');
+  } catch (cause) {
+    throw unwritableHome(path.dirname(file), cause);
+  }
+}
 
 /** Starts an engine that outlives this process. When several clients do so at once, all get the one that wins. */
-export async function startDetachedEngine(home: string): Promise<EngineFile> {
-  mkdirSync(home, { recursive: true, mode: 0o700 });
+export async function startDetachedEngine(home: string, secrets: NamedSecrets = {}): Promise<EngineFile> {
   const stalePid = readEngineFile(home)?.pid;
   const logFile = path.join(home, 'start.log');
-  const log = openSync(logFile, 'w', 0o600);
-  const env = { ...process.env, APPGLASS_HOME: home, ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }) };
+  const log = openLog(logFile);
+  const env = {
+    ...process.env,
+    ...secrets,
+    APPGLASS_HOME: home,
+    ...(process.versions.electron && { ELECTRON_RUN_AS_NODE: '1' }),
+  };
   const child = spawn(process.execPath, [packagePath('dist', 'cli.js'), 'serve'], {
     cwd: home,
     env,
@@ -34,7 +51,7 @@ export async function startDetachedEngine(home: string): Promise<EngineFile> {
   const failure = () =>
     new ToolError(
       'engine_failed',
-      `The engine did not start: ${readFileSync(logFile, 'utf8').trim() || 'it gave no reason.'}`,
+      `The engine did not start: ${readFileSync(logFile, 'utf8').replace(LOG_HEADING, '').trim() || 'it gave no reason.'}`,
       {
         hint: 'Run `appglass serve` to see more.',
       },

@@ -1,14 +1,9 @@
-import { statSync } from 'node:fs';
-import path from 'node:path';
 import type { EngineFile } from '../../shared/engine-file.ts';
 import type { Config } from '../base/config.ts';
 import { recordFault } from '../base/faults.ts';
 import { collectSooner } from '../base/heap.ts';
-import { HANDSHAKE_FILE } from '../base/handshake.ts';
-import { ENGINE_FILE } from '../base/home.ts';
-import { VERSION } from '../base/package.ts';
 import { findEngine } from '../base/running-engine.ts';
-import { commandLine } from './connection-help.ts';
+import { warnIfOutdated } from './outdated.ts';
 
 interface HostedEngine extends AsyncDisposable {
   info: EngineFile;
@@ -25,15 +20,10 @@ export async function hostEngine(config: Config): Promise<HostedEngine> {
   return { ...engine, isOurs: true };
 }
 
-const changedAt = (file: string) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-
 /** The engine that serves this home, or else one in this process. */
 export async function findOrHostEngine(config: Config): Promise<HostedEngine> {
   const info = await findEngine(config.home);
   if (!info) return hostEngine(config);
-  if (info.version !== VERSION || changedAt(path.join(config.home, ENGINE_FILE)) < changedAt(HANDSHAKE_FILE))
-    console.log(
-      `The running engine is of another build. To replace it, run \`${commandLine('stop')}\` and start again.`,
-    );
+  warnIfOutdated(info);
   return { info, isOurs: false, async [Symbol.asyncDispose]() {} };
 }

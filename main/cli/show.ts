@@ -1,5 +1,5 @@
 import type { EngineFile } from '../../shared/engine-file.ts';
-import { readConfig } from '../base/config.ts';
+import { takeConfig } from '../base/config.ts';
 import { findOrHostEngine } from './host.ts';
 import { interruptSignal, untilAborted } from './interrupt.ts';
 import { openBrowser, showWindow } from './window.ts';
@@ -10,7 +10,7 @@ export async function showDashboard(
   announce: (info: EngineFile, home: string) => string,
 ): Promise<void> {
   const interrupted = interruptSignal();
-  const config = readConfig(process.env);
+  const config = takeConfig();
   const args = Object.entries(parameters).map(([name, value]) => `--${name}=${value}`);
   if (await showWindow(config, interrupted, args)) return;
 

@@ -9,6 +9,7 @@ import { electronBinary, electronFolder } from '../base/electron-binary.ts';
 import { messageOf } from '../base/errors.ts';
 import { ignoring } from '../base/faults.ts';
 import { packagePath } from '../base/package.ts';
+import { findEngine } from '../base/running-engine.ts';
 import { runNpm, runStep } from './steps.ts';
 
 const DOWNLOAD_TIMEOUT_MS = 180_000;
@@ -49,10 +50,16 @@ async function findWindowProgram(config: Config, interrupted: AbortSignal): Prom
   }
 }
 
-async function runWindow(electron: string, signal: AbortSignal, args: string[]): Promise<boolean> {
+async function runWindow(
+  electron: string,
+  { home, env, secrets }: Config,
+  signal: AbortSignal,
+  args: string[],
+): Promise<boolean> {
+  const willHostEngine = !(await findEngine(home));
   const child = spawn(electron, [packagePath(), ...args], {
     stdio: 'inherit',
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
+    env: { ...env, ...(willHostEngine && secrets), ELECTRON_RUN_AS_NODE: undefined },
   });
   signal.addEventListener('abort', () => child.kill());
   const [code] = (await once(child, 'exit').catch(() => [1])) as [number | null];
@@ -64,7 +71,7 @@ async function runWindow(electron: string, signal: AbortSignal, args: string[]):
 /** Runs the desktop app until it quits. False when there can be no window, and a browser must do. */
 export async function showWindow(config: Config, interrupted: AbortSignal, args: string[] = []): Promise<boolean> {
   const electron = await findWindowProgram(config, interrupted);
-  return interrupted.aborted || (electron !== undefined && runWindow(electron, interrupted, args));
+  return interrupted.aborted || (electron !== undefined && runWindow(electron, config, interrupted, args));
 }
 
 export async function openBrowser(url: string, config: Config): Promise<void> {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { app, dialog } from 'electron';
 import { TRACE_EXTENSION, TRACE_PARAMETER } from '../../shared/trace.ts';
-import { readConfig } from '../base/config.ts';
+import { takeConfig } from '../base/config.ts';
 import { describeError } from '../base/errors.ts';
 import { findEngine } from '../base/running-engine.ts';
 import { createEngine, type Engine } from '../engine.ts';
@@ -35,7 +35,7 @@ function host(engine: Engine): void {
 }
 
 async function start(): Promise<void> {
-  const config = readConfig(process.env);
+  const config = takeConfig();
   // The single-instance lock lives in this folder, so each home gets one app.
   app.setPath('userData', path.join(config.home, 'desktop'));
   if (!app.requestSingleInstanceLock()) return app.quit();

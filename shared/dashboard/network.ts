@@ -16,6 +16,8 @@ export type NetworkMethods = {
   'mocks.list'(params: undefined): MocksOfDevice[];
   'vault.list'(params: undefined): { secrets: SecretSummary[]; isRedacting: boolean };
   'vault.add'(params: { name: string; value: string; origin?: string }): void;
+  /** Takes the `APPGLASS_SECRET_*` variables of another process. */
+  'vault.addFromEnvironment'(params: Record<string, string>): void;
   'vault.forget'(params: { handle: string }): void;
 };
 

@@ -5,6 +5,7 @@ import { homeOf } from '../../base/config.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
 import { writePrivate } from '../../base/home.ts';
 import { EngineClient } from '../engine-client.ts';
+import { warnIfOutdated } from '../outdated.ts';
 
 /** Every `appglass call` is the same caller, so that `clear_logs` holds for the next one. */
 const SESSION_ID = `cli.${Buffer.from('appglass call').toString('base64url')}`;
@@ -31,7 +32,9 @@ export function addCallCommand(program: Command): void {
     .option('--json', 'print the whole MCP result')
     .action(async (name: string, json: string, options: { json?: boolean }) => {
       const home = homeOf(process.env);
-      const result = await new EngineClient(home, SESSION_ID).callTool(name, parseArgs(json));
+      const engine = new EngineClient(home, { sessionId: SESSION_ID });
+      const result = await engine.callTool(name, parseArgs(json));
+      warnIfOutdated(await engine.find());
       process.exitCode = result.isError ? 1 : 0;
       if (options.json) return console.log(JSON.stringify(result));
       result.content.forEach((part, index) => {

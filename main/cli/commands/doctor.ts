@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { HealthCheck } from '../../../shared/health.ts';
-import { readConfig } from '../../base/config.ts';
+import { takeConfig } from '../../base/config.ts';
 import { Programs } from '../../base/programs.ts';
 import { EngineClient } from '../engine-client.ts';
 
@@ -25,9 +25,11 @@ export function addDoctorCommand(program: Command): void {
     )
     .option('--json', 'print the checks as JSON')
     .action(async ({ device, json }: { device?: string; json?: boolean }) => {
-      const config = readConfig(process.env);
+      const config = takeConfig();
       const checks = device
-        ? await (await import('../device-check.ts')).checkDevice(new EngineClient(config.home), device)
+        ? await (
+            await import('../device-check.ts')
+          ).checkDevice(new EngineClient(config.home, { secrets: config.secrets }), device)
         : await (await import('../../features/help/doctor.ts')).checkHealth(config, new Programs(config.env));
       console.log(json ? JSON.stringify(checks) : checks.map(describe).join('\n'));
       process.exitCode = checks.some(({ status }) => status === 'failed') ? 1 : 0;

@@ -10,7 +10,7 @@ import {
   SCREENS,
 } from '../../../shared/phone.ts';
 import { Call } from '../../base/call.ts';
-import { homeOf, parseInteger, readConfig } from '../../base/config.ts';
+import { parseInteger, takeConfig, type Config } from '../../base/config.ts';
 import { hasCode, messageOf, ToolError } from '../../base/errors.ts';
 import { packagePath } from '../../base/package.ts';
 import { isListening } from '../../base/ports.ts';
@@ -65,7 +65,7 @@ function hardwareOf({ screen, fontScale, dark, edgeToEdge }: Options) {
 }
 
 /** The dev server that was named, or else the project's own, which is started if need be and stops with this process. */
-async function appSource({ metro, project: folder, package: packageName }: Options) {
+async function appSource({ metro, project: folder, package: packageName }: Options, { env, metroPorts }: Config) {
   if (metro !== undefined) {
     if (!/^http:\/\/./.test(metro) || !URL.canParse(metro))
       refuse(`--metro ${metro} is not an http URL.`, 'Give it as http://127.0.0.1:8081.');
@@ -80,8 +80,8 @@ async function appSource({ metro, project: folder, package: packageName }: Optio
     import('../../devices/virtual/dev-server.ts'),
   ]);
   using call = new Call(SERVER_TIMEOUT_MS);
-  const project = await findProject(folder ?? '.', process.cwd(), process.env, call);
-  const { port, child } = await findOrStartDevServer(project, readConfig(process.env).metroPorts, process.env, call);
+  const project = await findProject(folder ?? '.', process.cwd(), env, call);
+  const { port, child } = await findOrStartDevServer(project, metroPorts, env, call);
   console.log(
     `${child ? 'Started' : 'Found'} the dev server of ${project.folder} on port ${port}. A first bundle can take a minute.`,
   );
@@ -93,10 +93,9 @@ async function appSource({ metro, project: folder, package: packageName }: Optio
 }
 
 /** Hands the phone to the engine. With a named dev server, an engine is never started for it. */
-async function attach(address: string, metro: URL, mayStartEngine: boolean): Promise<void> {
-  const home = homeOf(process.env);
+async function attach({ home, secrets }: Config, address: string, metro: URL, mayStartEngine: boolean): Promise<void> {
   if (!mayStartEngine && !(await findEngine(home))) return;
-  const { isError, content } = await new EngineClient(home).callTool('connect_app', {
+  const { isError, content } = await new EngineClient(home, { secrets }).callTool('connect_app', {
     adb: address,
     port: Number(metro.port) || undefined,
   });
@@ -106,9 +105,10 @@ async function attach(address: string, metro: URL, mayStartEngine: boolean): Pro
 }
 
 async function runPhone(options: Options): Promise<void> {
+  const config = takeConfig();
   const hardware = hardwareOf(options);
   interruptSignal().addEventListener('abort', () => process.exit());
-  const source = await appSource(options);
+  const source = await appSource(options, config);
   const adbPort = options.adbPort ?? ((await isListening(ADB_PORT)) ? 0 : ADB_PORT);
   removeStaleAnnouncements(discoveryFolder());
   const { startPhone } = await import('../../phone/phone.ts');
@@ -132,7 +132,7 @@ async function runPhone(options: Options): Promise<void> {
     `${trouble ? `The app is not running. ${trouble.title}: ${trouble.message}\n` : ''}${READY_LINE} ${address}`,
   );
   if (options.attach)
-    await attach(address, source.metro, options.metro === undefined).catch((error: unknown) =>
+    await attach(config, address, source.metro, options.metro === undefined).catch((error: unknown) =>
       console.error(`Not attached to Appglass: ${messageOf(error)}`),
     );
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { parseInteger, readConfig } from '../../base/config.ts';
+import { parseInteger, takeConfig } from '../../base/config.ts';
 import { connectionHelp } from '../connection-help.ts';
 import { hostEngine } from '../host.ts';
 import { interruptSignal, untilAborted } from '../interrupt.ts';
@@ -11,7 +11,7 @@ export function addServeCommand(program: Command): void {
     .option('--port <number>', 'the port to listen on; 0 picks a free one', (text) => parseInteger('--port', text))
     .action(async ({ port }: { port?: number }) => {
       const interrupted = interruptSignal();
-      const config = readConfig(process.env);
+      const config = takeConfig();
       const engine = await hostEngine({ ...config, port: port ?? config.port });
       console.log(connectionHelp(engine.info, config.home));
       await untilAborted(interrupted);

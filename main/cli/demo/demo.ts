@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import type { DemoState } from '../../../shared/dashboard/live.ts';
-import { readConfig } from '../../base/config.ts';
+import { takeConfig } from '../../base/config.ts';
 import { freePort } from '../../base/ports.ts';
 import { connectionHelp } from '../connection-help.ts';
 import { findOrHostEngine } from '../host.ts';
@@ -20,7 +20,7 @@ function announce(step: number, detail: string): void {
 }
 
 async function showDemo(once: boolean, signal: AbortSignal): Promise<void> {
-  const config = readConfig(process.env);
+  const config = takeConfig();
   const folder = path.join(config.home, 'sample-app');
   const scratch = path.join(config.home, 'metro-cache');
 

@@ -6,7 +6,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { FlowReport, StepReport } from '../../../shared/dashboard/flows.ts';
 import { TRACE_EXTENSION } from '../../../shared/trace.ts';
 import { Call } from '../../base/call.ts';
-import { readConfig } from '../../base/config.ts';
+import { takeConfig, type Config } from '../../base/config.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { findEngine } from '../../base/running-engine.ts';
@@ -17,6 +17,7 @@ import type { Flow } from '../../features/flows/format/flow.ts';
 import { DashboardClient } from '../../server/dashboard/client.ts';
 import { EngineClient, textOf } from '../engine-client.ts';
 import { interruptSignal } from '../interrupt.ts';
+import { warnIfOutdated } from '../outdated.ts';
 import { JUNIT_FILE, toJUnit, type FlowResult } from './junit.ts';
 import { loadSuite, variablesOf, type FlowOptions } from './suite.ts';
 
@@ -27,8 +28,7 @@ const stepLine = ({ status, depth, summary, durationMs, note }: StepReport) =>
   `  ${MARKS[status]} ${'  '.repeat(depth)}${summary}${status === 'running' ? '' : `  ${durationMs} ms`}${note && status !== 'failed' ? `  (${note})` : ''}`;
 
 /** The running engine, because an app takes only one debugger, or else one that lives as long as this command. */
-async function openEngine() {
-  const config = readConfig(process.env);
+async function openEngine(config: Config) {
   const running = await findEngine(config.home);
   if (running) return { home: config.home, info: running, async [Symbol.asyncDispose]() {} };
   const home = mkdtempSync(path.join(tmpdir(), 'appglass-flow-'));
@@ -52,9 +52,10 @@ class Session {
     home: string,
     private readonly watch: DashboardClient,
     private readonly options: FlowOptions,
+    private readonly variables: Record<string, string>,
     interrupted: AbortSignal,
   ) {
-    this.#client = new EngineClient(home, this.#id);
+    this.#client = new EngineClient(home, { sessionId: this.#id });
     interrupted.addEventListener(
       'abort',
       () =>
@@ -106,7 +107,7 @@ class Session {
     this.watch.on('flowReport', print);
     const { text, errorCode } = await this.#call('run_flow', {
       path: flow.path,
-      env: variablesOf(this.options),
+      env: this.variables,
       device,
       waitMs: wait,
       updateBaselines,
@@ -164,13 +165,17 @@ class Session {
 /** True when every flow passed. */
 export async function runFlows(paths: string[], options: FlowOptions): Promise<boolean> {
   if (options.junit) checkSavable(options.junit, JUNIT_FILE);
-  const flows = loadSuite(paths, options);
+  const config = takeConfig();
+  const flows = loadSuite(paths, options, config.secrets);
   const interrupted = interruptSignal();
-  await using engine = await openEngine();
+  await using engine = await openEngine(config);
+  warnIfOutdated(engine.info);
   // An MCP call tells nothing until it ends, so progress comes as it does to a dashboard.
   using watch = new DashboardClient(engine.info.dashboardUrl);
+  // An engine that was running already does not know this shell's secrets, and so would not mask them.
+  if (Object.keys(config.secrets).length) await watch.request('vault.addFromEnvironment', config.secrets);
   await watch.request('frames.record', { on: true, everyScreen: true });
-  const session = new Session(engine.home, watch, options, interrupted);
+  const session = new Session(engine.home, watch, options, variablesOf(options, config.secrets), interrupted);
   await session.connect(flows);
   const results: FlowResult[] = [];
   for (const flow of flows) if (!interrupted.aborted) results.push(await session.run(flow, results.length + 1));

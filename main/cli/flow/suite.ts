@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { ToolError } from '../../base/errors.ts';
+import { SECRET_PREFIX, secretsIn, type NamedSecrets } from '../../base/named-secrets.ts';
 import { plural } from '../../base/text.ts';
 import { Registry } from '../../calls/registry.ts';
 import { allSteps, type Flow } from '../../features/flows/format/flow.ts';
@@ -34,21 +35,18 @@ const filesIn = (given: string) =>
         .map((name) => path.join(given, name))
     : [given];
 
-const SECRET_PREFIX = 'APPGLASS_SECRET_';
-
-/** Maestro passes on the shell's variables that start with MAESTRO_. An engine that was running already lacks this shell's secrets. */
-export function variablesOf({ env }: FlowOptions): Record<string, string> {
-  const passed = Object.entries(process.env).filter(
-    ([name]) => name.startsWith('MAESTRO_') || name.startsWith(SECRET_PREFIX),
-  );
+/** Maestro passes on the shell's variables that start with MAESTRO_. A named secret is a variable too. */
+export function variablesOf({ env }: FlowOptions, secrets: NamedSecrets): Record<string, string> {
+  const maestro = Object.entries(process.env).filter(([name]) => name.startsWith('MAESTRO_'));
   return {
-    ...Object.fromEntries(passed.map(([name, value = '']) => [name.replace(SECRET_PREFIX, ''), value])),
+    ...Object.fromEntries(maestro.map(([name, value = '']) => [name, value])),
+    ...Object.fromEntries(Object.entries(secrets).map(([name, value]) => [name.slice(SECRET_PREFIX.length), value])),
     ...env,
   };
 }
 
 /** The chosen flows, every one checked whole. All that are wrong are named at once. */
-export function loadSuite(paths: string[], options: FlowOptions): Flow[] {
+export function loadSuite(paths: string[], options: FlowOptions, secrets: NamedSecrets): Flow[] {
   const registry = new Registry(TOOLS);
   const problems: ToolError[] = [];
   const flows = paths.flatMap(filesIn).flatMap((file) => {
@@ -56,7 +54,7 @@ export function loadSuite(paths: string[], options: FlowOptions): Flow[] {
       const flow = new FlowLoader(registry, process.cwd()).fromFile(file);
       const hasAny = (tags?: string[]) => tags?.some((tag) => flow.tags.includes(tag));
       if (hasAny(options.excludeTags) || hasAny(options.includeTags) === false) return [];
-      checkVariables(flow, variablesOf(options));
+      checkVariables(flow, variablesOf(options, secrets));
       return flow;
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
@@ -71,7 +69,7 @@ export function loadSuite(paths: string[], options: FlowOptions): Flow[] {
 }
 
 export function checkFlows(paths: string[], options: FlowOptions): boolean {
-  for (const flow of loadSuite(paths, options))
+  for (const flow of loadSuite(paths, options, secretsIn(process.env)))
     console.log(
       options.print
         ? writeFlow({ ...flow, name: undefined }, new Vault(false))

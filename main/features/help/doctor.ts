@@ -4,6 +4,7 @@ import type { Config } from '../../base/config.ts';
 import { electronBinary } from '../../base/electron-binary.ts';
 import { isToolError } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
+import { ToolError } from '../../base/errors.ts';
 import { faultsFile, readFaults, type Fault } from '../../base/fault-log.ts';
 import { isListening } from '../../base/ports.ts';
 import type { Programs } from '../../base/programs.ts';
@@ -99,7 +100,11 @@ async function checkMetro(ports: number[]): Promise<HealthCheck[]> {
 }
 
 async function checkPort({ home, port }: Config): Promise<HealthCheck> {
-  const engine = await findEngine(home);
+  const engine = await findEngine(home).catch((error: unknown) =>
+    error instanceof ToolError ? error : Promise.reject(error as Error),
+  );
+  if (engine instanceof ToolError)
+    return { name: 'Port', status: 'failed', detail: engine.message, disables: 'the engine', fix: engine.hint };
   if (engine) return { name: 'Port', status: 'ok', detail: `the engine answers at ${engine.url}` };
   if (!port || !(await isListening(port)))
     return { name: 'Port', status: 'ok', detail: port ? `${port} is free` : 'a free one is picked at start' };

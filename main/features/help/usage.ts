@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import type { Entry } from '../../../shared/timeline/entry.ts';
 import { estimateTokens, type UsageCounts, type UsageReport } from '../../../shared/usage.ts';
 import type { Config } from '../../base/config.ts';
 import { recordFault } from '../../base/faults.ts';
-import { readOwnJson, writePrivate } from '../../base/home.ts';
+import { readOwnJson, setAside, writePrivate } from '../../base/home.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { OtlpExporter } from './otlp.ts';
 
@@ -14,6 +14,8 @@ const FORMAT_VERSION = 1;
 const SAVE_DELAY_MS = 5000;
 const KEPT_DURATIONS = 200;
 const KEPT_DAYS = 90;
+/** The statistics, and those that were set aside. */
+const OWN_FILES = /^usage\.json((-\d+)?\.unreadable)?$/;
 
 const counts = z.object({ calls: z.number(), failures: z.number(), totalMs: z.number(), tokens: z.number() });
 const stored = z.object({
@@ -35,6 +37,7 @@ export class Usage implements AsyncDisposable {
   /** A call's entry can change again after it has ended. */
   readonly #running = new Set<string>();
   #loaded?: Stored;
+  #maySave = false;
   #saveTimer?: NodeJS.Timeout;
 
   constructor(config: Config, timeline: Timeline) {
@@ -69,7 +72,9 @@ export class Usage implements AsyncDisposable {
     this.#saveTimer = this.#loaded = undefined;
     this.#running.clear();
     this.#exporter?.discard();
-    for (const file of [this.#file, `${this.#file}.unreadable`]) rmSync(file, { force: true });
+    const home = path.dirname(this.#file);
+    for (const entry of readdirSync(home, { withFileTypes: true }))
+      if (entry.isFile() && OWN_FILES.test(entry.name)) rmSync(path.join(home, entry.name));
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -78,11 +83,25 @@ export class Usage implements AsyncDisposable {
   }
 
   #data(): Stored {
-    if (this.#loaded) return this.#loaded;
-    const { data } = stored.safeParse(readOwnJson(this.#file));
-    // A damaged file, or one from a newer Appglass, is set aside and not overwritten.
-    if (!data && existsSync(this.#file)) renameSync(this.#file, `${this.#file}.unreadable`);
-    return (this.#loaded = data ?? { version: FORMAT_VERSION, installationId: randomUUID(), tools: {}, days: {} });
+    return (this.#loaded ??= this.#read() ?? {
+      version: FORMAT_VERSION,
+      installationId: randomUUID(),
+      tools: {},
+      days: {},
+    });
+  }
+
+  /** A damaged file, or one from a newer Appglass, is set aside. One that cannot even be read stays, and nothing is saved. */
+  #read(): Stored | undefined {
+    try {
+      const { data } = stored.safeParse(readOwnJson(this.#file));
+      if (!data) setAside(this.#file);
+      this.#maySave = true;
+      return data;
+    } catch (error) {
+      this.#maySave = false;
+      return recordFault(error);
+    }
   }
 
   #count({ tool, time, durationMs = 0, errorCode, result = '' }: Entry<'call'>): void {
@@ -106,7 +125,7 @@ export class Usage implements AsyncDisposable {
     clearTimeout(this.#saveTimer);
     this.#saveTimer = undefined;
     try {
-      writePrivate(this.#file, JSON.stringify(this.#data()));
+      if (this.#maySave) writePrivate(this.#file, JSON.stringify(this.#data()));
     } catch (error) {
       recordFault(error);
       // A full disk must not stop the engine; the counts stay in memory and the next save tries again.

@@ -55,5 +55,6 @@ export const channel: Channel<Services> = (viewer, { apps, timeline, network, mo
     z.object({ name: z.string(), value: z.string(), origin: z.string().optional() }),
     ({ name, value, origin }) => vault.add(name.trim(), value, origin?.trim() ? checkUrl(origin).origin : undefined),
   );
+  viewer.handle('vault.addFromEnvironment', z.record(z.string(), z.string()), (env) => vault.addFromEnvironment(env));
   viewer.handle('vault.forget', z.object({ handle: z.string() }), ({ handle }) => vault.forget(handle));
 };

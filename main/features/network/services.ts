@@ -6,7 +6,7 @@ type Needs = Pick<Layers, 'config' | 'vault' | 'timeline' | 'apps'>;
 
 /** Requests, mocks, and credentials that can be used without being read. */
 export function createServices(needs: Needs) {
-  needs.vault.addFromEnvironment(needs.config.env);
+  needs.vault.addFromEnvironment(needs.config.secrets);
   const network = new Network(needs.apps, needs.vault);
   return { ...needs, network, mocks: network.mocks };
 }
