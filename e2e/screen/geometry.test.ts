@@ -3,17 +3,10 @@ import { drive } from '../phone/phone.ts';
 import { connected } from '../support/app.ts';
 import { refOf } from '../support/mcp.ts';
 import { startAdbRelay } from './adb-relay.ts';
-import { failure, pointOf, sceneTest } from './scenes.ts';
+import { expectListedWhereDrawn, failure, pointOf, sceneTest } from './scenes.ts';
 
 // Expo SDK 54 to 56 on Android: edge to edge, and measured from below the status bar all the same.
 const test = sceneTest({ phoneArgs: ['--debugger-version', '0.81'], adbRelay: startAdbRelay });
-
-/** Holds the point that a screen lists for a label against the phone's own tree. */
-async function expectListedWhereDrawn({ phone }, screen, label) {
-  const drawn = (await drive(phone.address).nodes()).find((node) => node['content-desc'] === label);
-  const pixelsPerListed = 2400 / Number(/ \d+x(\d+)/.exec(screen)[1]);
-  expect(Math.abs(pointOf(screen, label).y * pixelsPerListed - drawn.y)).toBeLessThan(3);
-}
 
 /** Puts the app's task on the screen, in pixels, which moves it with no sign. Each size is a window that is new to the engine. */
 const place = ({ phone }, left, top, width, height) =>
@@ -95,6 +88,19 @@ describe('in a window that lies where nothing says', () => {
     expect(await pressed()).toEqual(['in Rung 5', 'Rung 5']);
   });
 
+  test('a part of a window that is out of place is found, and so is what comes there later', async ({ app, mcp, show, pressed }) => {
+    await place(app, 0, 0, 850, 2000);
+    for (const rung of ['Rung 5', 'Rung 8']) {
+      await show('SunkenLadder');
+      await mcp.call('tap', { text: rung });
+      expect(await pressed()).toEqual([`in ${rung}`, rung]);
+    }
+    await expectListedWhereDrawn(app, await mcp.call('get_screen_state'), 'Rung 2');
+    await expectListedWhereDrawn(app, await show('Ladder'), 'Rung 2');
+    await mcp.call('tap', { text: 'Rung 2' });
+    expect((await trips(app, 'tap', { text: 'Rung 3' })).programs).toBe('input');
+  });
+
   test('where no tree can be read the result says so, and the touch makes the check', async ({ app, mcp, show }) => {
     await place(app, 0, 84, 840, 2000);
     await show('Ladder');
@@ -142,6 +148,18 @@ describe('on the whole screen', () => {
   test('React Native 0.81 edge to edge is listed where it is drawn, in a modal too', async ({ app, show }) => {
     await expectListedWhereDrawn(app, await show('Ladder'), 'Rung 5');
     await expectListedWhereDrawn(app, await show('LadderModal', { modal: true }), 'Step 5');
+  });
+
+  test('a turned screen is checked once too', async ({ app, mcp, show, pressed }) => {
+    await mcp.call('manage_device', { action: 'rotate', orientation: 'landscape' });
+    try {
+      await show('Ladder');
+      expect((await trips(app, 'tap', { text: 'Rung 1' })).programs).toMatch(/uiautomator input$/);
+      expect((await trips(app, 'tap', { text: 'Rung 2' })).programs).toBe('input');
+      expect(await pressed()).toEqual(['in Rung 1', 'Rung 1', 'in Rung 2', 'Rung 2']);
+    } finally {
+      await mcp.call('manage_device', { action: 'rotate', orientation: 'portrait' });
+    }
   });
 
   test('a view that only lays out blocks nothing, and one with a native view does', async ({ mcp, show, pressed }) => {

@@ -6,10 +6,15 @@ import { Call } from '../../main/base/call.ts';
 import { Ocr } from '../../main/imaging/ocr.ts';
 import { refOf, textOf } from '../support/mcp.ts';
 import { coveredShare, pictureOf } from './covers.ts';
-import { failure, pointOf, sceneTest } from './scenes.ts';
+import { expectListedWhereDrawn, failure, pointOf, sceneTest } from './scenes.ts';
 
 // Window coordinates start below the status bar here; the tap tests run edge to edge.
 const test = sceneTest({ phoneArgs: ['--no-edge-to-edge'] });
+
+test('a modal is listed where it is drawn, below the status bar or under it', async ({ app, show }) => {
+  for (const statusBarTranslucent of [false, true])
+    await expectListedWhereDrawn(app, await show('LadderModal', { modal: true, statusBarTranslucent }), 'Step 5');
+});
 
 describe('input_text', () => {
   test('any text arrives exactly, appended or in place', async ({ mcp, show }) => {

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { drive } from '../phone/phone.ts';
 import { startApp } from '../support/app.ts';
 import { test as base } from '../support/test.ts';
 
@@ -35,4 +36,11 @@ export const failure = (code, text = '') => ({ code, text: expect.stringMatching
 export function pointOf(screen, text) {
   const [, x, y] = /\((\d+),(\d+)\)/.exec(screen.split('\n').find((line) => line.includes(text)));
   return { x: Number(x), y: Number(y) };
+}
+
+/** Holds the point that a screen lists for a label against the phone's own tree. */
+export async function expectListedWhereDrawn({ phone }, screen, label) {
+  const drawn = (await drive(phone.address).nodes()).find((node) => node['content-desc'] === label);
+  const pixelsPerListed = 2400 / Number(/ \d+x(\d+)/.exec(screen)[1]);
+  expect(Math.abs(pointOf(screen, label).y * pixelsPerListed - drawn.y)).toBeLessThan(3);
 }

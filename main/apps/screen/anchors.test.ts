@@ -14,14 +14,14 @@ const compare = (own, system) => compareFrames(own, system, () => true);
 test('a window is off by what its elements agree on, whichever way the system words them', () => {
   const own = [at('Pay now 3 items', 100), at('', 200, { testID: 'close' }), at('Sticky', 0)];
   const system = [at('PAY NOW, 3 items', 152), at('Close', 252, { testID: 'close' }), at('Sticky', 300)];
-  expect(compare(own, system)).toEqual({ error: { x: 0, y: 52 }, strays: ['Sticky@0'] });
+  expect(compare(own, system)).toEqual({ error: { x: 0, y: 52 }, strays: [{ key: 'Sticky@0', error: { x: 0, y: 248 } }] });
 });
 
 test('one element in its place clears the window, and rounding is no error', () => {
   const own = [at('Title', 10), at('A', 100), at('B', 200)];
   expect(compare(own, [at('Title', 10.4), at('A', 156), at('B', 256)])).toEqual({
     error: { x: 0, y: 0 },
-    strays: ['A@100', 'B@200'],
+    strays: ['A@100', 'B@200'].map((key) => ({ key, error: { x: 0, y: 56 } })),
   });
 });
 

@@ -3,7 +3,7 @@ import { centreOf, type Point, type Rect } from '../../../shared/geometry.ts';
 import { isControlKind, type Landing, type ScreenElement } from '../../../shared/screen.ts';
 
 /** An element that both trees show, and how far the system has it from where the runtime does. */
-interface Anchor {
+export interface Anchor {
   key: string;
   error: Point;
 }
@@ -11,8 +11,8 @@ interface Anchor {
 export interface Comparison {
   /** What to add to every frame of the window. */
   error: Point;
-  /** The keys of elements that are somewhere else even so. */
-  strays: string[];
+  /** The elements that are somewhere else even so, with what remains of their error. */
+  strays: Anchor[];
 }
 
 /** Each side rounds to pixels by itself. */
@@ -79,7 +79,8 @@ export function compareFrames(
   const error = votesFor(NO_OFFSET)
     ? NO_OFFSET
     : anchors.map((anchor) => anchor.error).reduce((best, next) => (votesFor(next) > votesFor(best) ? next : best));
-  return { error, strays: anchors.filter((anchor) => !isNear(anchor.error, error)).map(({ key }) => key) };
+  const strays = anchors.filter((anchor) => !isNear(anchor.error, error));
+  return { error, strays: strays.map((stray) => ({ key: stray.key, error: minus(stray.error, error) })) };
 }
 
 /** The frame that the system gives a control that it draws itself, such as a native tab. */

@@ -20,6 +20,7 @@ interface Finding {
 
 /** A window that is sliding in is somewhere else at each look. */
 const MAX_LOOKS = 4;
+const NOTHING_IN_COMMON = 'The accessibility tree has no element in common with the app.';
 
 /** Compares the elements that stood still from `before` to `after`, between which the system's tree was read. */
 function compareStill(before: Screen, after: Screen, system: ScreenElement[]): Comparison | undefined {
@@ -48,12 +49,14 @@ async function checkByTree(start: Screen, asking: Asking): Promise<Finding> {
     const comparison = compareStill(before, after, system);
     if (!comparison) {
       geometry.learnNativeControls(after, system);
-      return { obstacle: 'The accessibility tree has no element in common with the app.' };
+      geometry.markStrays(after, []);
+      // A window that has been checked stays so when the tree was wanted for one element.
+      return geometry.needsCheck(after) ? { obstacle: NOTHING_IN_COMMON } : {};
     }
     const { error, strays } = comparison;
     if (error === NO_OFFSET || (lastError && isNear(error, lastError))) {
       geometry.correct(after, error);
-      geometry.markStrays(strays, app.runtime?.epoch ?? 0);
+      geometry.markStrays(after, strays);
       // A correction moves the estimates of native controls too.
       geometry.learnNativeControls(error === NO_OFFSET ? after : await asking.readAgain(), system);
       return { error };
@@ -65,11 +68,12 @@ async function checkByTree(start: Screen, asking: Asking): Promise<Finding> {
 
 /** Records in the app's geometry where the device has the window in front, or why that could not be found. */
 export async function checkWindow(screen: Screen, asking: Asking): Promise<Point | undefined> {
-  const { error, obstacle } = await checkByTree(screen, asking);
-  if (obstacle === undefined) return error;
   const { geometry } = screen.app;
-  // A window that has been checked stays so when the tree was only wanted for a native control.
-  if (geometry.needsCheck(screen)) geometry.giveUp(screen, obstacle);
-  else geometry.learnNativeControls(screen, []);
+  // What moved them may have moved them back.
+  const start = geometry.forgetStrays() ? await asking.readAgain() : screen;
+  const { error, obstacle } = await checkByTree(start, asking);
+  if (obstacle === undefined) return error;
+  geometry.giveUp(screen, obstacle);
+  geometry.learnNativeControls(screen, []);
   return undefined;
 }

@@ -1,6 +1,6 @@
 import { centreOf, contains, type Point, type Rect } from '../../../shared/geometry.ts';
 import type { Landing, ScreenElement, ScreenSnapshot } from '../../../shared/screen.ts';
-import { errorOfLanding, frameOfNative, isNear, NO_OFFSET, plus } from './anchors.ts';
+import { errorOfLanding, frameOfNative, isNear, NO_OFFSET, plus, type Anchor } from './anchors.ts';
 
 /** A screen, as far as its geometry goes. */
 type View = Pick<ScreenSnapshot, 'frames' | 'keyboard' | 'elements'>;
@@ -26,7 +26,11 @@ export class Geometry {
   readonly #windows = new Map<string, WindowRecord>();
   /** Undefined for a control that was looked for in vain. */
   readonly #nativeFrames = new Map<string, Rect | undefined>();
-  #strays = { epoch: 0, keys: new Set<string>() };
+  /** By key, the errors of elements that native code has moved within their window. */
+  readonly #strays = new Map<string, Point>();
+  /** For each window that had strays at its last check, the keys of all that was in view then. */
+  readonly #comparedIn = new Map<string, Set<string>>();
+  #epoch = 0;
 
   get offsets(): Record<string, Point> {
     return Object.fromEntries([...this.#windows].map(([window, { offset }]) => [window, offset]));
@@ -43,8 +47,9 @@ export class Geometry {
     if (!frames) return false;
     const record = this.#windows.get(frames.window);
     if (!record || record.status === 'due' || (record.needsKeyboard && !keyboard)) return true;
-    const isEstimate = target?.approximate === true && isNativeControl(target);
-    return isEstimate && record.status === 'checked' && !this.#nativeFrames.has(nameOfNative(target));
+    if (record.status !== 'checked' || !target?.touchAt) return false;
+    if (this.#comparedIn.get(frames.window)?.has(target.key) === false) return true;
+    return target.approximate === true && isNativeControl(target) && !this.#nativeFrames.has(nameOfNative(target));
   }
 
   /** Why a touch on this screen is aimed by frames that nothing has confirmed, if it is. */
@@ -52,13 +57,18 @@ export class Geometry {
     return frames && this.#windows.get(frames.window)?.obstacle;
   }
 
-  /** Gives native controls the frames that the system gave them, and marks what was found away from its frame. */
+  /** Gives native controls the frames that the system gave them, and moves what was found away from its frame. */
   refine(elements: ScreenElement[], epoch: number): ScreenElement[] {
-    const strays = this.#strays.epoch === epoch ? this.#strays.keys : undefined;
+    // Keys start again in each run.
+    if (epoch !== this.#epoch) this.forgetStrays();
+    this.#epoch = epoch;
     return elements.map((element) => {
       const frame = isNativeControl(element) && this.#nativeFrames.get(nameOfNative(element));
       if (frame) return { ...element, frame, touchAt: element.touchAt && centreOf(frame), approximate: undefined };
-      return strays?.has(element.key) ? { ...element, approximate: true } : element;
+      const error = this.#strays.get(element.key);
+      if (!error) return element;
+      const touchAt = element.touchAt && plus(element.touchAt, error);
+      return { ...element, frame: { ...element.frame, ...plus(element.frame, error) }, touchAt, approximate: true };
     });
   }
 
@@ -77,9 +87,20 @@ export class Geometry {
     if (frames) this.#windows.set(frames.window, { offset: frames.offset, status: 'unchecked', obstacle });
   }
 
-  markStrays(keys: string[], epoch: number): void {
-    if (this.#strays.epoch !== epoch) this.#strays = { epoch, keys: new Set() };
-    for (const key of keys) this.#strays.keys.add(key);
+  /** False when there were none. */
+  forgetStrays(): boolean {
+    const hadAny = this.#strays.size > 0;
+    for (const keys of [this.#strays, ...this.#comparedIn.values()]) keys.clear();
+    return hadAny;
+  }
+
+  /** Records what a check of `view` found away from its frame. What comes into view later may be so too. */
+  markStrays({ frames, elements }: View, strays: Anchor[]): void {
+    for (const { key, error } of strays) this.#strays.set(key, error);
+    if (!frames) return;
+    const compared = elements.filter(({ touchAt }) => touchAt).map(({ key }) => key);
+    if (strays.length) this.#comparedIn.set(frames.window, new Set(compared));
+    else this.#comparedIn.delete(frames.window);
   }
 
   /** Looks up the native controls of `view` whose frames are still estimates. */
