@@ -17,6 +17,8 @@ export interface ScrollState {
   max: number;
   /** The offset grows towards the top or the left, as in a chat. */
   inverted?: boolean;
+  /** Part of the range lies under the system's bars, and only a finger scrolls through it. */
+  runsUnderBars?: boolean;
   /** Rows of a virtualised list that are not mounted. */
   unmounted?: number;
 }

@@ -4,6 +4,7 @@ import { corrected } from '../../main/probe/screen/corrections.ts';
 import { describeElements } from '../../main/probe/screen/elements.ts';
 import { readHostTree } from '../../main/probe/screen/host-tree.ts';
 import { NativeState } from '../../main/probe/screen/native-state.ts';
+import { commandFor } from '../../main/probe/screen/scroll-insets.ts';
 
 const SCREEN = { x: 0, y: 0, width: 402, height: 874 };
 const PRESSABLE = { onResponderRelease() {}, onStartShouldSetResponder() {} };
@@ -129,6 +130,26 @@ test('the tabs of iOS 26 lie in a pill in the middle, and older ones share the w
 test('a row under the tab bar takes no touch there', () => {
   expect(read(tabs(['A', 'B'], button('row', 800))).row.blockedBy).toBe('the tab bar');
   expect(read(tabs(['A', 'B'], button('row', 800)), { iosMajor: 26 }).row.touchAt.x).toBeLessThan(107);
+});
+
+test("a tab's list can scroll by the height of the bar, which no scroll command reaches", () => {
+  const list = host('RCTScrollView', SCREEN, { testID: 'list' }, host('RCTScrollContentView', SCREEN, {}));
+  expect(read(tabs(['A', 'B'], list)).list.scroll).toMatchObject({ offset: 0, max: 83, runsUnderBars: true });
+  const insets = { start: 116, end: 83, own: { start: 0, end: 0 } };
+  const commands = [
+    [900, 0],
+    [900, 417],
+    [0, 116],
+    [0, 300],
+  ].map(([wanted, offset]) => commandFor(wanted, offset, 500, insets));
+  expect(commands).toEqual([301, undefined, undefined, 0]);
+});
+
+test('a list under a large title is at its top while its content begins below the title', () => {
+  const content = host('RCTScrollContentView', { ...SCREEN, y: 158, height: 1000 }, {});
+  const list = host('RCTScrollView', SCREEN, { testID: 'list', contentInsetAdjustmentBehavior: 'automatic' }, content);
+  const header = host('RNSScreenStackHeaderConfig', { ...SCREEN, y: 62, height: 96 }, {});
+  expect(read(host('RNSScreen', SCREEN, {}, list, header)).list.scroll).toMatchObject({ offset: 0, max: 284 });
 });
 
 test('Back is in the row above a large title, and answers to the title of the screen before', () => {

@@ -88,7 +88,12 @@ describe('in a window that lies where nothing says', () => {
     expect(await pressed()).toEqual(['in Rung 5', 'Rung 5']);
   });
 
-  test('a part of a window that is out of place is found, and so is what comes there later', async ({ app, mcp, show, pressed }) => {
+  test('a part of a window that is out of place is found, and so is what comes there later', async ({
+    app,
+    mcp,
+    show,
+    pressed,
+  }) => {
     await place(app, 0, 0, 850, 2000);
     for (const rung of ['Rung 5', 'Rung 8']) {
       await show('SunkenLadder');
@@ -151,14 +156,14 @@ describe('on the whole screen', () => {
   });
 
   test('a turned screen is checked once too', async ({ app, mcp, show, pressed }) => {
-    await mcp.call('manage_device', { action: 'rotate', orientation: 'landscape' });
+    await mcp.call('manage_device', { action: 'rotate', value: 'landscape' });
     try {
       await show('Ladder');
       expect((await trips(app, 'tap', { text: 'Rung 1' })).programs).toMatch(/uiautomator input$/);
       expect((await trips(app, 'tap', { text: 'Rung 2' })).programs).toBe('input');
       expect(await pressed()).toEqual(['in Rung 1', 'Rung 1', 'in Rung 2', 'Rung 2']);
     } finally {
-      await mcp.call('manage_device', { action: 'rotate', orientation: 'portrait' });
+      await mcp.call('manage_device', { action: 'rotate', value: 'portrait' });
     }
   });
 

@@ -14,7 +14,10 @@ const compare = (own, system) => compareFrames(own, system, () => true);
 test('a window is off by what its elements agree on, whichever way the system words them', () => {
   const own = [at('Pay now 3 items', 100), at('', 200, { testID: 'close' }), at('Sticky', 0)];
   const system = [at('PAY NOW, 3 items', 152), at('Close', 252, { testID: 'close' }), at('Sticky', 300)];
-  expect(compare(own, system)).toEqual({ error: { x: 0, y: 52 }, strays: [{ key: 'Sticky@0', error: { x: 0, y: 248 } }] });
+  expect(compare(own, system)).toEqual({
+    error: { x: 0, y: 52 },
+    strays: [{ key: 'Sticky@0', error: { x: 0, y: 248 } }],
+  });
 });
 
 test('one element in its place clears the window, and rounding is no error', () => {

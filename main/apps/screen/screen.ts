@@ -125,7 +125,7 @@ export async function withGeometry(app: App, read: ScreenSnapshot, call: Call, r
   const { geometry, runtime } = app;
   const questions = run ?? new AppRun(app);
   let snapshot = read;
-  if (snapshot.frames?.hasUnseenPage) {
+  if (snapshot.frames?.hasUnseenPage && !snapshot.obscured) {
     const shown = await readTreeToCheck(app, call);
     const names =
       shown instanceof Error ? [] : shown.flatMap(({ label, testID }) => (testID ? [label, testID] : label));

@@ -12,6 +12,7 @@ import { ToolError } from '../../base/errors.ts';
 import { need } from '../../devices/device.ts';
 import { pickField } from './input-field.ts';
 import { pickControl, type Selector } from './locate.ts';
+import { nudge } from './nudge.ts';
 
 interface Goal {
   /** A control is to be touched. A field is to be typed into, and needs no touch once it has the focus. */
@@ -174,7 +175,9 @@ class Approach {
   async #reveal(element: Element, reading: Reading): Promise<Reading | undefined> {
     const { screen } = reading;
     if (element.touchAt || screen.source !== 'runtime' || isUnderOverlay(element, screen)) return undefined;
-    if (this.#tried.reveals++ >= MAX_REVEALS || !(await this.action.ask('reveal', element.key))) return undefined;
+    if (this.#tried.reveals++ >= MAX_REVEALS) return undefined;
+    if (!(await this.action.ask('reveal', element.key)) && !(await nudge(this.action, element, screen)))
+      return undefined;
     const later = await this.action.afterStep(reading, 'scroll');
     this.#noteScroll(later);
     return later;

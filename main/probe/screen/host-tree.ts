@@ -4,6 +4,7 @@ import { nameOf, TAG, type Fiber, type Props } from '../react/fiber.ts';
 import { flatStyle } from '../react/style.ts';
 import type { TouchMap } from './hit-test.ts';
 import { isHiddenScreen, isPresented, TAB_HOST } from './navigators.ts';
+import { scrollInsetsOf, type ScrollInsets } from './scroll-insets.ts';
 import { tabBarNodes } from './tab-bar.ts';
 import { KEYBOARD_BAR, MODAL } from './windows.ts';
 
@@ -19,6 +20,8 @@ export interface HostNode {
   clip?: Rect;
   /** The part of the frame within `clip`. */
   visible?: Rect;
+  /** Set for a scroll view on iOS. */
+  insets?: ScrollInsets;
   parent?: HostNode;
   /** Bottom first. */
   children: HostNode[];
@@ -182,6 +185,8 @@ export function readHostTree(roots: Fiber[], platform: HostPlatform): HostTree {
     }
   }
   for (const host of tabHosts) host.children.push(...tabBarNodes(host, tree));
+  if (system.iosMajor !== undefined)
+    for (const node of tree.all) if (isScroller(node.name)) node.insets = scrollInsetsOf(node);
   // A root that renders nothing, as a closed LogBox does, still has React Native's own two wrappers.
   const isEmpty = (nodes: HostNode[]): boolean =>
     nodes.every((node) => node.props.pointerEvents === 'box-none' && isEmpty(node.children));

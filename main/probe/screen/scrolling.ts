@@ -4,6 +4,7 @@ import type { Fiber, Props } from '../react/fiber.ts';
 import { isScroller, type HostNode, type HostTree } from './host-tree.ts';
 import { fromOwners } from './kinds.ts';
 import { dispatchCommand } from './renderers.ts';
+import { commandFor, NO_INSETS } from './scroll-insets.ts';
 
 type CellMetrics = (index: number, props: unknown) => { offset: number; length: number };
 
@@ -67,18 +68,20 @@ export function scrollStateOf(node: HostNode): ScrollState {
   const axis = name.includes('Horizontal') || props.horizontal ? 'x' : 'y';
   const length = axis === 'x' ? 'width' : 'height';
   const content = children.filter((child) => !child.name.includes('Refresh')).pop()?.frame ?? frame;
-  const max = Math.max(0, Math.round(content[length] - frame[length]));
+  const { start, end, own } = node.insets ?? NO_INSETS;
+  const max = Math.max(0, Math.round(content[length] - frame[length] + start + end));
   const inverted = isFlipped(node) || (node.parent?.name.includes('Refresh') && isFlipped(node.parent)) || undefined;
   const fromStart = Math.round(frame[axis] - content[axis]);
-  const offset = inverted ? Math.round(content[length] - frame[length]) - fromStart : fromStart;
-  return { axis, offset, max, inverted, unmounted: rowsOf(node)?.unmounted || undefined };
+  const offset = Math.round(start) + (inverted ? Math.round(content[length] - frame[length]) - fromStart : fromStart);
+  const runsUnderBars = start + end > own.start + own.end || undefined;
+  return { axis, offset, max, inverted, runsUnderBars, unmounted: rowsOf(node)?.unmounted || undefined };
 }
 
 /** False when it is there already, or when the user could not scroll it either. */
 export function scrollTo(modules: Modules, scroller: HostNode, wanted: number): boolean {
   const { axis, offset, max } = scrollStateOf(scroller);
-  const to = Math.max(0, Math.min(max, wanted));
-  if (scroller.props.scrollEnabled === false || Math.abs(to - offset) < 1) return false;
+  const to = commandFor(wanted, offset, max, scroller.insets);
+  if (scroller.props.scrollEnabled === false || to === undefined) return false;
   dispatchCommand(modules, scroller.fiber, 'scrollTo', axis === 'x' ? [to, 0, false] : [0, to, false]);
   return true;
 }
