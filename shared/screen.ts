@@ -5,8 +5,12 @@ export type ElementKind = 'button' | 'text' | 'input' | 'switch' | 'image' | 'sc
 export const isControlKind = (kind?: ElementKind): boolean =>
   kind === 'button' || kind === 'input' || kind === 'switch';
 
-/** What `blockedBy` says of an element under the soft keyboard. */
+/** What `hiddenBy` and `blockedBy` say of an element under the soft keyboard. */
 export const KEYBOARD = 'the keyboard';
+/** What `hiddenBy` says of an element whose opacity, or that of a view around it, is 0. */
+export const TRANSPARENT = 'its opacity';
+/** What `blockedBy` says of an element that lets touches pass. */
+export const POINTER_EVENTS = 'pointerEvents, which turns its touches off';
 
 export type PressHandler = 'onPress' | 'onLongPress' | 'onPressIn' | 'onPressOut';
 
@@ -27,16 +31,24 @@ export interface ScrollState {
 export interface ScreenElement {
   /** Identifies the view for as long as it stays mounted. */
   key: string;
-  /** What else identifies it, where a key can pass to another view, as in the system's tree. A ref holds to both. */
+  /** What else identifies it, where a key can pass to another view, as in the system's tree, or a view to another item of a list. A ref holds to both. */
   identity?: string;
   kind: ElementKind;
   label: string;
   /** The separate texts that the label joins, when there are several. */
   texts?: string[];
+  /** The label and the texts in the case in which they are drawn, where `textTransform` changes it. */
+  drawn?: { label: string; texts?: string[] };
   frame: Rect;
-  /** Where a touch would reach it; absent when it is off screen or covered. */
+  /** Some of it is drawn on the screen. That says nothing about touches. */
+  seen?: boolean;
+  /** Why it is not seen, unless it is off screen. */
+  hiddenBy?: string;
+  /** It is seen only through a backdrop, which also takes its touches. */
+  dimmed?: boolean;
+  /** Where a touch would reach it, seen or not. */
   touchAt?: Point;
-  /** What lies on top of it. */
+  /** What keeps touches from it. */
   blockedBy?: string;
   testID?: string;
   component?: string;
@@ -57,8 +69,12 @@ export interface ScreenElement {
   role?: string;
   /** Other texts that name it, such as an accessibility label that differs from what is shown. */
   aliases?: string[];
-  /** Pressable runs inside a text. Only the pixels tell where they are. */
+  /** The words of the links inside a text, each of which is an element too. */
   links?: string[];
+  /** For a link, the key of its text. The frame and the point are that text's, because a link has none of its own. */
+  inText?: string;
+  /** A text with links lies under `touchAt`, so one of them might take the touch. */
+  overLinks?: boolean;
   /** An image's address or asset name. */
   source?: string;
   /** The press handlers that it has. Absent when the runtime cannot watch them run. */

@@ -5,6 +5,7 @@ import { test as base, expect } from 'vitest';
 import { packagePath } from '../../main/base/package.ts';
 import { freePort } from '../../main/base/ports.ts';
 import { CHROMIUM } from '../support/browser.ts';
+import { refOf } from '../support/mcp.ts';
 import { perFile } from '../support/test.ts';
 import { startWebEngine } from './expo-web.ts';
 import { imageOf } from './stand-ins.ts';
@@ -39,6 +40,24 @@ const test = base
     },
   })
   .skipIf(!CHROMIUM);
+
+test('a page gives the same answers as a native screen on sight, links, pickers and swipes', async ({ mcp, site }) => {
+  await mcp.call('connect_app', { url: `${site.origin}/sight.html` });
+  const screen = await mcp.call('get_screen_state');
+  expect(screen).toContain('text "Under the tint"');
+  expect(screen).not.toMatch(/Draft saved|Under the splash/);
+  expect(await mcp.call('tap', { text: 'Send' })).toMatch(
+    /\+ e\d+ text "Draft saved"\n~ e\d+ button "Sending" blocked by pointerEvents/,
+  );
+  await expect(mcp.call('wait_for', { gone: 'Sending', timeoutMs: 0 })).rejects.toMatchObject({ code: 'timeout' });
+  for (const [text, name] of [
+    ['Country', 'country'],
+    ['mailing', 'terms'],
+    ['I accept', 'row'],
+  ])
+    expect(await mcp.call('tap', { text })).toContain(`Pressed ${name}`);
+  expect(await mcp.call('swipe', { ref: refOf(screen, '#page') })).toContain('#page scrolled');
+});
 
 test('a page without React is read and filled in', async ({ mcp }) => {
   const screen = await mcp.call('get_screen_state');

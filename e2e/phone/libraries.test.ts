@@ -120,6 +120,16 @@ test('gestures are recognised, and worklets animate', async ({ phone, mcp }) => 
   await phone.shows(/last pinched [1-9]/);
 });
 
+test('what Reanimated has faded out is not seen', async ({ phone, mcp }) => {
+  await phone.open('gestures');
+  await mcp.call('wait_for', { text: 'Fade' });
+  expect(await mcp.call('get_screen_state')).not.toMatch(/By (value|state)/);
+  await mcp.call('tap', { text: 'Fade' });
+  for (const text of ['By value', 'By state']) await mcp.call('wait_for', { text });
+  await mcp.call('tap', { text: 'Fade' });
+  for (const gone of ['By value', 'By state']) await mcp.call('wait_for', { gone });
+});
+
 test('storage outlasts the process, and a cold deep link opens its screen', async ({ phone }) => {
   await phone.open('data');
   await phone.shows('plum connected true inset 24');

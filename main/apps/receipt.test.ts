@@ -15,6 +15,7 @@ const screenOf = (route, ...given) => ({
     kind: 'text',
     label,
     frame: { x: 0, y: 0, width: 9, height: 9 },
+    seen: true,
     touchAt: { x: 4, y: 4 },
     ...more,
   })),
@@ -30,7 +31,7 @@ test('the facts hold the plain texts that came or changed, and no others', () =>
   const added = [
     ['e4', 'Saved'],
     ['e5', 'Undo', { kind: 'button' }],
-    ['e6', 'Hidden', { touchAt: undefined }],
+    ['e6', 'Hidden', { seen: undefined, touchAt: undefined }],
   ];
   expect(present(before, { after: screenOf('Cart', ['e1', 'Title'], ['e2', '2 items'], ...added) })).toEqual({
     text: 'done. Settled in 40 ms.\n- e3 text "Gone"\n~ e2 text "2 items"\n+ e4 text "Saved"\n+ e5 button "Undo" (4,4)',

@@ -43,7 +43,7 @@ function place(node: AxNode, clip: Rect | undefined, ancestors: AxNode[], ownerL
   return isListed ? [{ node, label, visible, ancestors }, ...inside] : inside;
 }
 
-function reach({ node, visible }: Placed, later: Placed[]): Pick<ScreenElement, 'touchAt' | 'blockedBy'> {
+function reach({ node, visible }: Placed, later: Placed[]): Partial<ScreenElement> {
   if (!visible) return {};
   const overlapping = later.filter(
     (other) => isControl(other.node) && other.visible && intersect(other.visible, visible),
@@ -54,9 +54,11 @@ function reach({ node, visible }: Placed, later: Placed[]): Pick<ScreenElement, 
     SAMPLES.map((across) => ({ x: visible.x + visible.width * across, y: visible.y + visible.height * down })),
   );
   const touchAt = points.find((point) => !at(point, overlapping)) ?? points.find((point) => !at(point, covers));
-  if (touchAt) return { touchAt };
+  if (touchAt) return { seen: true, touchAt };
   const cover = covers.at(-1);
-  return { blockedBy: cover?.label ? `${cover.node.kind} ${quote(cover.label)}` : 'another view' };
+  // The tree does not say what is drawn, so what takes an element's touches is taken to hide it too.
+  const name = cover?.label ? `${cover.node.kind} ${quote(cover.label)}` : 'another view';
+  return { hiddenBy: name, blockedBy: name };
 }
 
 /** The labels beside an element, or else the nearest one above it. `landmarks` run from top to bottom. */

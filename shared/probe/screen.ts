@@ -54,6 +54,9 @@ export interface TextReading {
   isSliding?: boolean;
 }
 
+/** Who gets a drag that starts at a point: the element, perhaps something inside it, surely so, or something else. */
+export type Grip = 'free' | 'contested' | 'taken' | 'outside';
+
 /** Fabric and the web measure at once; the Paper renderer answers later. */
 export type Awaitable<Value> = Value | Promise<Value>;
 
@@ -76,7 +79,13 @@ export type ScreenApi = {
   reveal(key: string): Awaitable<boolean>;
   scrollTo(key: string, offset: number): Awaitable<boolean>;
   /** Where a virtualised list holds an unmounted row whose data resembles `wanted`. */
-  seekRow(wanted: string): Awaitable<{ key: string; offset: number } | undefined>;
+  seekRow(wanted: string): Awaitable<{ key: string; offset: number; isExact: boolean } | undefined>;
+  /** What would come of a drag along `axis` from each point. */
+  gripsOf(key: string, points: Point[], axis: 'x' | 'y'): Awaitable<Grip[]>;
+  /** Points to try for a link, or for an element with links in it, likeliest first. There are none if a trial could do harm. */
+  trialSpots(key: string): Awaitable<Point[]>;
+  /** Starts recording reactions, and keeps press handlers from running until the next `settle` has ended. */
+  holdBackPresses(): void;
   /** For each instance of a component, or for the view with this key: the controls inside it, or else the nearest one at most `maxDepth` views above. */
   findControls(component: string, maxDepth: number): Awaitable<string[]>;
   /** Moves every frame of each kind of window by its offset from now on, and reads the screen. */

@@ -1,6 +1,7 @@
 import { KEYBOARD } from '../../../shared/screen.ts';
 import { plural } from '../../base/text.ts';
 import {
+  blockNote,
   describeElement,
   describeRoute,
   elementLine,
@@ -11,6 +12,7 @@ import {
   type ScreenFormat,
 } from './format.ts';
 import type { Element, Screen } from './screen.ts';
+import { isInFront } from './sight.ts';
 
 /** A line of a receipt, with what it is about. */
 export interface Line {
@@ -46,8 +48,10 @@ export function compare(before: Screen, after: Screen): Record<'came' | 'went' |
 
 export function hasChanged(before: Screen, after: Screen, looping: ReadonlySet<string>): boolean {
   const { came, went, altered } = compare(before, after);
+  const old = byKey(before.elements);
   return (
     came.length + went.length > 0 ||
+    after.elements.some(({ key, seen }) => seen !== old.get(key)?.seen && !looping.has(key)) ||
     altered.some((key) => !looping.has(key)) ||
     JSON.stringify(before.route) !== JSON.stringify(after.route) ||
     Boolean(before.keyboard) !== Boolean(after.keyboard)
@@ -77,7 +81,9 @@ export function changeLines(before: Screen, after: Screen, looping: ReadonlySet<
   if (after.source === 'pixels') return [];
   // What the keyboard covers still counts as there: the keyboard has a line of its own, and a tap puts it away.
   const known = ({ elements }: Screen) =>
-    byKey(elements.filter((element) => (element.touchAt ?? element.blockedBy === KEYBOARD) && isWorthListing(element)));
+    byKey(
+      elements.filter((element) => (isInFront(element) || element.hiddenBy === KEYBOARD) && isWorthListing(element)),
+    );
   const [old, now] = [known(before), known(after)];
   const gone = [...old.values()].filter(({ key }) => !now.has(key));
   // When most of the screen went, the new screen is shorter than the difference.
@@ -88,7 +94,8 @@ export function changeLines(before: Screen, after: Screen, looping: ReadonlySet<
   const changes = [...now.values()].flatMap((element): Line[] => {
     const was = old.get(element.key);
     const plain = was && describeElement({ ...was, focused: was.focused && element.focused }, format);
-    if (plain === describeElement(element, format) || (was && looping.has(element.key))) return [];
+    const isSame = was && plain === describeElement(element, format) && blockNote(was) === blockNote(element);
+    if (isSame || (was && looping.has(element.key))) return [];
     const text = `${was ? '~' : '+'} ${elementLine(element, after, format)}`;
     return [{ text, change: was ? 'altered' : 'added', lists: [element] }];
   });

@@ -1,7 +1,15 @@
-import { isControlKind, type Route, type ScrollState } from '../../../shared/screen.ts';
+import {
+  isControlKind,
+  KEYBOARD,
+  POINTER_EVENTS,
+  TRANSPARENT,
+  type Route,
+  type ScrollState,
+} from '../../../shared/screen.ts';
 import { cut, plural, quote } from '../../base/text.ts';
 import type { Vault } from '../../vault/vault.ts';
 import type { Element, Screen } from './screen.ts';
+import { isInFront } from './sight.ts';
 
 export interface ScreenFormat {
   vault: Vault;
@@ -13,6 +21,7 @@ export interface ScreenFormat {
 const MAX_LABEL_CHARS = 80;
 const MAX_LISTED = 200;
 const MAX_NAMED_BLOCKED = 3;
+const MAX_NAMED_IN_SIGHT = 20;
 
 export const isControl = ({ kind }: Element): boolean => isControlKind(kind);
 
@@ -75,11 +84,25 @@ export function describeElement(element: Element, format: ScreenFormat): string 
   return parts.filter(Boolean).join(' ');
 }
 
+/** Android lets touches pass through a disabled field. That it is disabled says more. */
+export const isMerelyDisabled = ({ disabled, blockedBy }: Element): boolean =>
+  disabled === true && blockedBy === POINTER_EVENTS;
+
+/** Says so when a control takes no touch. The keyboard does not count, because a tap puts it away. */
+export function blockNote(element: Element): string {
+  const { blockedBy, tapsGoTo } = element;
+  if (tapsGoTo) return ` taps go to ${tapsGoTo}`;
+  return isControl(element) && blockedBy && blockedBy !== KEYBOARD && !isMerelyDisabled(element)
+    ? ` blocked by ${blockedBy}`
+    : '';
+}
+
 export function elementLine(element: Element, { space }: Screen, format: ScreenFormat): string {
-  const at = element.touchAt && element.kind !== 'text' ? space.toPixels(element.touchAt) : undefined;
+  const at =
+    element.touchAt && element.kind !== 'text' && !element.inText ? space.toPixels(element.touchAt) : undefined;
   return (
     describeElement(element, format) +
-    (at ? ` (${at.x},${at.y})` : '') +
+    (at ? ` (${at.x},${at.y})` : blockNote(element)) +
     (element.approximate ? ' position estimated' : '')
   );
 }
@@ -92,32 +115,48 @@ export function describeRoute({ path, params, paramNames }: Route, fullParams = 
 const worthALine = ({ elements }: Screen, { pressablesOnly }: ScreenFormat) =>
   elements.filter(pressablesOnly ? isControl : isWorthListing);
 
+const getsLine = (element: Element) =>
+  isInFront(element) &&
+  ((element.touchAt ?? element.tapsGoTo) !== undefined || !isControl(element) || isMerelyDisabled(element));
+
 /** The elements that `screenLines` gives a line of their own. */
 export const listedElements = (screen: Screen, format: ScreenFormat, maxListed = MAX_LISTED): Element[] =>
   worthALine(screen, format)
-    .filter(({ touchAt }) => touchAt)
+    .filter(getsLine)
     .slice(0, format.fullText ? undefined : maxListed);
 
-/** The reachable elements, then a count of the rest. */
+/** The heading under which an element with no line of its own is counted. What nobody can see or touch there has none. */
+function headingOf(element: Element): string | undefined {
+  const { hiddenBy, blockedBy, touchAt } = element;
+  if (hiddenBy === TRANSPARENT) return touchAt && 'transparent, but takes touches';
+  if (hiddenBy && touchAt) return `hidden by ${hiddenBy}, but takes touches`;
+  const cause = blockedBy ?? hiddenBy;
+  return cause ? `blocked by ${cause}` : 'off screen';
+}
+
+/** Names the controls that are in plain sight, and a few of the others. */
+function summarize(elements: Element[], { overlay }: Screen, format: ScreenFormat): string {
+  const controls = elements.filter((element) => isControl(element) && (element.blockedBy ?? element.touchAt));
+  const inSight = controls.filter(isInFront).slice(0, MAX_NAMED_IN_SIGHT);
+  const named = inSight.length || overlay ? inSight : controls.slice(0, MAX_NAMED_BLOCKED);
+  const names = named.map((element) => identify(element, format)).join(', ');
+  const rest = elements.length - named.length;
+  return names ? names + (rest ? ` and ${rest} more` : '') : plural(rest, 'element');
+}
+
+/** What is in sight and can be used, then a count of the rest. */
 export function screenLines(screen: Screen, format: ScreenFormat, maxListed = MAX_LISTED): string[] {
   const listed = worthALine(screen, format);
-  const reachable = listed.filter(({ touchAt }) => touchAt);
   const lines = listedElements(screen, format, maxListed).map((element) => elementLine(element, screen, format));
-  if (reachable.length > lines.length)
-    lines.push(`${plural(reachable.length - lines.length, 'more element')}: get_screen_state {fullText: true}`);
-  const blocked = new Map<string, Element[]>();
+  const leftOut = listed.filter(getsLine).length - lines.length;
+  if (leftOut) lines.push(`${plural(leftOut, 'more element')}: get_screen_state {fullText: true}`);
+  const others = new Map<string, Element[]>();
   for (const element of listed) {
-    const { blockedBy } = element;
-    if (blockedBy && !blocked.get(blockedBy)?.push(element)) blocked.set(blockedBy, [element]);
+    const heading = getsLine(element) ? undefined : headingOf(element);
+    if (heading && !others.get(heading)?.push(element)) others.set(heading, [element]);
   }
-  for (const [blocker, elements] of blocked) {
-    const named = screen.overlay ? [] : elements.filter(isControl).slice(0, MAX_NAMED_BLOCKED);
-    const names = named.map((element) => identify(element, format)).join(', ');
-    const rest = elements.length - named.length;
-    lines.push(`blocked by ${blocker}: ${names ? names + (rest ? ` and ${rest} more` : '') : plural(rest, 'element')}`);
-  }
-  const offScreen = listed.filter(({ touchAt, blockedBy }) => !touchAt && !blockedBy).length;
-  if (offScreen) lines.push(`off screen: ${plural(offScreen, 'element')}`);
+  const byPlace = [...others].sort(([a], [b]) => Number(a === 'off screen') - Number(b === 'off screen'));
+  for (const [heading, elements] of byPlace) lines.push(`${heading}: ${summarize(elements, screen, format)}`);
   if (lines.length || screen.source === 'pixels') return lines;
   return [
     screen.elements.length

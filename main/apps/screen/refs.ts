@@ -13,15 +13,22 @@ const MAX_REFS = 50_000;
 export const staleRef = (message: string): ToolError =>
   new ToolError('stale_ref', message, { hint: 'Read the screen again with get_screen_state and use a ref from it.' });
 
-/** Short names for elements. An element keeps its ref while it is mounted, and a ref is never given to another. */
+/**
+ * Short names for elements. An element keeps its ref while it is mounted and stands for the same thing, and a ref is
+ * never given to another.
+ */
 export class Refs {
   readonly #targets = new Map<string, RefTarget>();
   readonly #byElement = new LRUCache<string, string>({ max: MAX_REFS, dispose: (ref) => this.#targets.delete(ref) });
+  readonly #identities = new LRUCache<string, string>({ max: MAX_REFS });
   #issued = 0;
 
-  of(app: App, key: string, identity = ''): string {
+  /** Without an `identity`, it is that of the view when the screen was last read. A component's key is `VIEW@NAME`. */
+  of(app: App, key: string, identity?: string): string {
     const epoch = app.runtime?.epoch ?? 0;
-    const element = `${app.id} ${epoch} ${key} ${identity}`;
+    const view = `${app.id} ${epoch} ${key.split('@')[0]}`;
+    if (identity) this.#identities.set(view, identity);
+    const element = `${app.id} ${epoch} ${key} ${identity ?? this.#identities.get(view) ?? ''}`;
     const known = this.#byElement.get(element);
     if (known) return known;
     const ref = `e${++this.#issued}`;

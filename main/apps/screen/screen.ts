@@ -6,11 +6,14 @@ import { ignoring, recordFault } from '../../base/faults.ts';
 import { need, type Device, type SystemUi } from '../../devices/device.ts';
 import { AppRun } from '../app-run.ts';
 import type { App } from '../app.ts';
+import { markPickers } from './pickers.ts';
 import { recordRoute } from './routes.ts';
 import { Space } from './space.ts';
 
 export interface Element extends ScreenElement {
   ref: string;
+  /** The ref of the button that takes its touches, as in a picker. */
+  tapsGoTo?: string;
 }
 
 /** A snapshot with refs and its coordinate space, top to bottom. */
@@ -69,13 +72,21 @@ export async function toScreen(
   if (route && app.runtime) recordRoute(app.timeline, app.runtime, route.path);
   const marked = app.secretFields.mark(snapshot.elements);
   app.pictures.note({ ...snapshot, elements: marked }, source);
-  const elements = inReadingOrder(marked).map((element) => ({ ...element, ref: app.refOf(element) }));
+  // A secret is recognised only in its own case, so a label that holds one keeps that.
+  const asDrawn = ({ drawn, label }: ScreenElement) => drawn && app.apps.vault.redact(label) === label && drawn;
+  const named = inReadingOrder(marked).map((element) => ({
+    ...element,
+    ...asDrawn(element),
+    drawn: undefined,
+    ref: app.refOf(element),
+  }));
+  const elements = markPickers(named, size);
   return { ...snapshot, app, space: await Space.of(app, call, size), elements, source };
 }
 
 const underKeyboard = (element: ScreenElement, keyboard?: Rect): ScreenElement =>
   keyboard && element.touchAt && contains(keyboard, element.touchAt)
-    ? { ...element, touchAt: undefined, blockedBy: KEYBOARD }
+    ? { ...element, seen: undefined, hiddenBy: KEYBOARD, touchAt: undefined, blockedBy: KEYBOARD }
     : element;
 
 /** It only refines the picture, so a device that cannot tell is no reason to fail. */
@@ -141,7 +152,7 @@ export async function withGeometry(app: App, read: ScreenSnapshot, call: Call, r
 function showTheSame(a: ScreenElement[], b: ScreenElement[]): boolean {
   const labelsOf = (elements: ScreenElement[]) =>
     elements
-      .flatMap(({ label, texts = [label], touchAt }) => (touchAt && label ? texts : []))
+      .flatMap(({ label, texts = [label], seen }) => (seen && label ? texts : []))
       .map((text) => text.toLowerCase());
   const mostlyIn = (some: string[], others: string[]) => {
     const all = others.join('\n');

@@ -50,7 +50,7 @@ export const controlChannel: Channel<Services> = (viewer, services) => {
     using call = new Call(READ_TIMEOUT_MS, viewer.signal);
     const { elements, space, source } = await readScreen(apps.pick({ device: app }), call);
     return elements
-      .filter(({ touchAt, focused }) => touchAt ?? focused)
+      .filter(({ seen, touchAt, focused }) => seen ?? touchAt ?? focused)
       .map(({ ref, kind, label, frame, component, focused, secure }) => ({
         ref,
         kind,

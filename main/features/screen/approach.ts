@@ -11,7 +11,7 @@ import type { Reading } from '../../apps/settle.ts';
 import { ToolError } from '../../base/errors.ts';
 import { need } from '../../devices/device.ts';
 import { pickField } from './input-field.ts';
-import { pickControl, type Selector } from './locate.ts';
+import { isExactMatch, pickControl, type Selector } from './locate.ts';
 import { nudge } from './nudge.ts';
 
 interface Goal {
@@ -87,7 +87,9 @@ class Approach {
   async run(): Promise<Approached> {
     for (let before = this.action.start; ;) {
       const element = await this.#pick(before.screen);
-      const next = element ? await this.#stepTowards(element, before) : await this.#lookFor(before);
+      const next = element
+        ? ((await this.#lookForExact(element, before)) ?? (await this.#stepTowards(element, before)))
+        : await this.#lookFor(before);
       if (!next) return { before, element, cleared: this.#cleared };
       before = next;
     }
@@ -108,6 +110,8 @@ class Approach {
   async #keysOfComponent({ source, elements }: Screen): Promise<string[]> {
     const { selector, refKey, maxDepth = DEFAULT_DEPTH } = this.goal;
     const [key, component] = refKey?.split('@') ?? [];
+    const { app } = this.action;
+    if (refKey && component && app.refOf({ key: refKey }) !== selector.ref?.trim()) return [];
     if (key && component && elements.some((element) => element.key === key)) return [key];
     const name = selector.ref ? component && key : selector.component;
     return name && source === 'runtime' ? this.action.ask('findControls', name, maxDepth) : [];
@@ -133,6 +137,27 @@ class Approach {
     if (!wanted || this.#tried.seek || source !== 'runtime') return undefined;
     this.#tried.seek = true;
     return this.#seek(wanted, reading);
+  }
+
+  /** A list may hold the whole label in a row that is not mounted, while the screen has only a part of one. */
+  async #lookForExact(element: Element, reading: Reading): Promise<Reading | undefined> {
+    const { text } = this.goal.selector;
+    const { source, elements } = reading.screen;
+    if (
+      !text ||
+      this.#tried.seek ||
+      source !== 'runtime' ||
+      this.goal.kind !== 'control' ||
+      isExactMatch(element, text)
+    )
+      return undefined;
+    this.#tried.seek = true;
+    const row = elements.some(({ scroll }) => scroll?.max) ? await this.action.ask('seekRow', text) : undefined;
+    const { scroll, frame } = elements.find(({ key }) => key === row?.key) ?? {};
+    if (!row?.isExact || !scroll || !frame) return undefined;
+    const ahead = row.offset - scroll.offset;
+    const isInView = ahead >= 0 && ahead < frame[scroll.axis === 'x' ? 'width' : 'height'];
+    return isInView ? undefined : this.#seek(text, reading, (found) => isExactMatch(found, text));
   }
 
   #wait(reading: Reading, timeoutMs: number, element?: Element): Promise<Reading> {
@@ -174,7 +199,9 @@ class Approach {
   /** Scrolls to an element that is off screen, or under a bar or a floating button. */
   async #reveal(element: Element, reading: Reading): Promise<Reading | undefined> {
     const { screen } = reading;
-    if (element.touchAt || screen.source !== 'runtime' || isUnderOverlay(element, screen)) return undefined;
+    // A link may be in the part of its text that is out of sight.
+    const isWithinReach = element.touchAt && !(element.inText && element.shown !== undefined);
+    if (isWithinReach || screen.source !== 'runtime' || isUnderOverlay(element, screen)) return undefined;
     if (this.#tried.reveals++ >= MAX_REVEALS) return undefined;
     if (!(await this.action.ask('reveal', element.key)) && !(await nudge(this.action, element, screen)))
       return undefined;
@@ -201,7 +228,7 @@ class Approach {
   }
 
   /** Scrolls a virtualised list to the row whose data resembles `wanted`. If that is not the element, the list is put back. */
-  async #seek(wanted: string, start: Reading): Promise<Reading | undefined> {
+  async #seek(wanted: string, start: Reading, isMeant = (_found: Element) => true): Promise<Reading | undefined> {
     const { action } = this;
     let reading = start;
     let movedList: string | undefined;
@@ -217,7 +244,8 @@ class Approach {
         reading = await action.afterChange(reading, ELEMENT_POLL_MS * 2);
         if (JSON.stringify(list) === JSON.stringify(scrollOf(reading.screen, row.key))) break;
       }
-      if (await this.#pick(reading.screen)) {
+      const found = await this.#pick(reading.screen);
+      if (found && isMeant(found)) {
         this.#noteScroll(reading);
         return reading;
       }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { TRANSPARENT } from '../../../shared/screen.ts';
 import { Vault } from '../../vault/vault.ts';
 import { pickField } from './input-field.ts';
 import { find, locate, pickControl, steadiestSelector, touchPoint } from './locate.ts';
@@ -12,6 +13,7 @@ const screenOf = (...given) => ({
     kind: 'button',
     label: '',
     frame: { x: 0, y: at * 30, width: 100, height: 20 },
+    seen: true,
     touchAt: { x: 50, y: at * 30 + 10 },
     ...element,
   })),
@@ -38,6 +40,13 @@ test("each of a control's texts counts as a whole label, and a dot inside one te
 test('a reachable match beats a covered one, and a control beats a text', () => {
   expect(refFor({ text: 'Pay' }, { label: 'Pay', touchAt: undefined }, { label: 'Pay', kind: 'text' })).toBe('e1');
   expect(refFor({ text: 'Pay' }, { label: 'Pay', kind: 'text' }, { label: 'Pay' })).toBe('e1');
+});
+
+test('a link beats the row around it, and what is faded out loses even to a partial match', () => {
+  const link = { label: 'Mailing terms', role: 'link', parent: 'k0' };
+  expect(refFor({ text: 'terms' }, { label: 'I accept the Mailing terms' }, link)).toBe('e1');
+  const faded = { label: 'Save', kind: 'text', seen: undefined, touchAt: undefined, hiddenBy: TRANSPARENT };
+  expect(refFor({ text: 'Save' }, faded, { label: 'Save draft' })).toBe('e1');
 });
 
 test('equal matches are never guessed between', () => {

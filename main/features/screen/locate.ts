@@ -1,10 +1,13 @@
-import type { Point } from '../../../shared/geometry.ts';
+import { centreOf, contains, type Point } from '../../../shared/geometry.ts';
+import { POINTER_EVENTS, TRANSPARENT } from '../../../shared/screen.ts';
 import type { CallTarget } from '../../../shared/timeline/call.ts';
 import { ToolError } from '../../base/errors.ts';
 import { nearest, quote } from '../../base/text.ts';
-import { describeElement, identify, isControl, type ScreenFormat } from '../../apps/screen/format.ts';
+import { describeElement, identify, isControl, isMerelyDisabled, type ScreenFormat } from '../../apps/screen/format.ts';
 import { staleRef } from '../../apps/screen/refs.ts';
 import type { Element, Screen } from '../../apps/screen/screen.ts';
+import { isInFront, isSeen, whyUnseen } from '../../apps/screen/sight.ts';
+import { fold, holdsPhrase, textsOf } from '../../apps/screen/words.ts';
 
 export interface Selector {
   ref?: string;
@@ -18,25 +21,11 @@ export interface Selector {
 
 const MAX_LISTED = 10;
 const MAX_SELECTOR_CHARS = 80;
-
-/** Makes text as an agent types it equal to text as an app sets it: case, spaces, quotes, direction marks. */
-export const fold = (text: string): string =>
-  text
-    .normalize('NFKC')
-    .replace(/[\u00ad\u200b\u200e\u200f\u2066-\u2069\u202a-\u202e]|\ufe0f/g, '')
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"')
-    .replace(/\s+/g, ' ')
-    .trim()
-    .toLowerCase();
-
-/** "Row 5" is no part of "Row 50", nor "OK" of "Book". Scripts without spaces have no such edges. */
-function holdsPhrase(text: string, phrase: string): boolean {
-  const joins = (a = '', b = '') => /^(\d\d|[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]{2})$/u.test(a + b);
-  for (let at = phrase ? text.indexOf(phrase) : -1; at >= 0; at = text.indexOf(phrase, at + 1))
-    if (!joins(text[at - 1], phrase[0]) && !joins(phrase.at(-1), text[at + phrase.length])) return true;
-  return false;
-}
+const BLOCKED_HINTS: Partial<Record<string, string>> = {
+  LogBox: 'Read and close it with logbox {action: "dismiss"}.',
+  [POINTER_EVENTS]: 'Wait until the app lets it take touches again.',
+  [TRANSPARENT]: 'Do what makes the app show it.',
+};
 
 /** The first of the tiers that holds anything. */
 function best(elements: Element[], ...tiers: ((element: Element) => unknown)[]): Element[] {
@@ -46,14 +35,6 @@ function best(elements: Element[], ...tiers: ((element: Element) => unknown)[]):
   }
   return [];
 }
-
-const textsOf = ({ label, texts = [], value, secure, aliases = [], links = [] }: Element) => [
-  label,
-  ...texts,
-  ...aliases,
-  ...links,
-  ...(value && !secure ? [value] : []),
-];
 
 export function matching(
   elements: Element[],
@@ -69,15 +50,27 @@ export function matching(
   );
   if (text === undefined) return found;
   const wanted = fold(text);
+  // An icon's glyph folds to nothing.
+  if (!wanted) return found.filter((element) => textsOf(element).includes(text));
   // A match inside a secret would let it be guessed piece by piece.
   const has = (test: (own: string) => boolean) => (element: Element) =>
-    textsOf(element).some((own) => test(fold(own)) && test(fold(vault.redact(own))));
-  return best(
+    textsOf({ ...element, revealed: false }).some((own) => test(fold(own)) && test(fold(vault.redact(own))));
+  const [isExact, isPartial] = [has((own) => own === wanted), has((own) => holdsPhrase(own, wanted))];
+  // What is faded out, and takes no touch, is as good as unmounted.
+  const isThere = ({ hiddenBy, touchAt }: Element) => hiddenBy !== TRANSPARENT || touchAt;
+  const matches = best(
     found,
-    has((own) => own === wanted),
-    has((own) => holdsPhrase(own, wanted)),
+    (element) => isThere(element) && isExact(element),
+    (element) => isThere(element) && isPartial(element),
+    isExact,
+    isPartial,
   );
+  // The words of a link are also those of the text or the button around it.
+  return matches.filter(({ key }) => !matches.some(({ role, parent }) => role === 'link' && parent === key));
 }
+
+export const isExactMatch = (element: Element, text: string): boolean =>
+  textsOf(element).some((own) => fold(own) === fold(text));
 
 export const listElements = (elements: Element[], format: ScreenFormat): string =>
   elements
@@ -85,12 +78,14 @@ export const listElements = (elements: Element[], format: ScreenFormat): string 
     .map((element) => `\n${describeElement(element, format)}`)
     .join('') + (elements.length > MAX_LISTED ? `\nand ${elements.length - MAX_LISTED} more` : '');
 
-/** A reachable match beats a blocked one, and a control a text. */
+/** A reachable match beats a blocked one, one that is seen one that is not, and a control a text. */
 const likeliest = (found: Element[]) =>
   best(
     found,
-    (element) => element.touchAt && isControl(element),
+    (element) => element.touchAt && isSeen(element) && isControl(element),
+    (element) => element.touchAt && isSeen(element),
     (element) => element.touchAt,
+    (element) => isSeen(element) && isControl(element),
     isControl,
     () => true,
   );
@@ -110,6 +105,11 @@ export function find(among: Element[], selector: Selector, format: ScreenFormat)
   );
 }
 
+function successorOf({ app, elements }: Screen, ref: string, format: ScreenFormat): string {
+  const successor = elements.find(({ key, identity }) => identity && key === app.apps.refs.lookup(ref).key);
+  return successor ? ` In its place is ${identify(successor, format)}.` : '';
+}
+
 export function notFound(screen: Screen, selector: Selector, format: ScreenFormat, among = screen.elements): ToolError {
   if (screen.inFront)
     return new ToolError(
@@ -119,7 +119,8 @@ export function notFound(screen: Screen, selector: Selector, format: ScreenForma
         hint: 'Answer or close it first, or bring the app back with manage_device {action: "launch"}.',
       },
     );
-  if (selector.ref) return staleRef(`${selector.ref} is no longer on screen.`);
+  if (selector.ref)
+    return staleRef(`${selector.ref} is no longer on screen.${successorOf(screen, selector.ref, format)}`);
   const wanted = selector.testID ?? selector.text ?? selector.component ?? '';
   const field = (element: Element) =>
     selector.testID ? element.testID : selector.text ? element.label : element.component;
@@ -154,34 +155,47 @@ export function descendantsOf({ elements }: Screen, outer: Element): Element[] {
   return elements.filter(({ parent }) => isInside(parent));
 }
 
+/** The button that a picker's field stands for, or else the element itself. */
+export const takerOf = ({ elements }: Screen, element: Element): Element =>
+  (element.tapsGoTo && elements.find(({ ref }) => ref === element.tapsGoTo)) || element;
+
+/** A floating label lets touches through to its field. */
+const fieldUnder = ({ elements }: Screen, label: Element) =>
+  elements.find(({ kind, touchAt, frame }) => kind === 'input' && touchAt && contains(frame, centreOf(label.frame)));
+
 /** A testID often sits on a wrapper around the control. */
 export function pickControl(screen: Screen, selector: Selector, format: ScreenFormat): Element | undefined {
   const element = find(screen.elements, selector, format);
+  if (element && isControl(element)) return takerOf(screen, element);
+  if (element?.kind === 'text' && isInFront(element) && element.blockedBy)
+    return fieldUnder(screen, element) ?? element;
   if (element?.kind !== 'view' || ancestorsOf(screen, element).some(isControl)) return element;
   const inside = descendantsOf(screen, element).filter(isControl);
-  if (inside.length <= 1) return inside[0] ?? element;
+  const usable = inside.filter((control) => !control.tapsGoTo);
+  if (usable.length <= 1) return usable[0] ?? element;
   throw new ToolError(
     'ambiguous',
-    `${identify(element, format)} is no control itself, and holds ${inside.length}:${listElements(inside, format)}`,
+    `${identify(element, format)} is no control itself, and holds ${usable.length}:${listElements(usable, format)}`,
     {
       hint: 'Use the ref of the one you mean.',
     },
   );
 }
 
+/** What a flow may tap. It taps plain text to close a keyboard, and a disabled button to test it. */
+export const mayBeTapped = (element: Element, screen: Screen): boolean =>
+  takerOf(screen, element).touchAt !== undefined ||
+  (isSeen(element) && (!isControl(element) || element.disabled === true));
+
 /** The selector that is likeliest to find this element, and no other, in a later run. */
-export function steadiestSelector(
-  { elements }: Screen,
-  element: Element,
-  format: ScreenFormat,
-): CallTarget['selector'] {
+export function steadiestSelector(screen: Screen, element: Element, format: ScreenFormat): CallTarget['selector'] {
   const texts = [...(element.texts ?? []), element.label, ...(element.aliases ?? [])].filter(
     (text) => text && text.length <= MAX_SELECTOR_CHARS,
   );
   const candidates = [...(element.testID ? [{ testID: element.testID }] : []), ...texts.map((text) => ({ text }))];
   // A flow's index counts what can be reached, from top to bottom.
-  const reachable = elements
-    .filter((other) => other.touchAt ?? other === element)
+  const reachable = screen.elements
+    .filter((other) => mayBeTapped(other, screen) || other === element)
     .sort((a, b) => a.frame.y - b.frame.y || a.frame.x - b.frame.x);
   const rivals = candidates.map((selector) => matching(reachable, selector, format));
   const alone = rivals.map(likeliest).findIndex((found) => found.length === 1 && found[0] === element);
@@ -190,17 +204,18 @@ export function steadiestSelector(
   return shared < 0 ? undefined : { ...candidates[shared], index: rivals[shared]?.indexOf(element) };
 }
 
+export const whyUntouchable = (element: Element): string =>
+  element.blockedBy ? `covered by ${element.blockedBy}` : whyUnseen(element);
+
 /** Where to touch an element, or why a touch would not reach it. */
 export function touchPoint(element: Element, format: ScreenFormat): Point {
   const name = identify(element, format);
-  if (element.blockedBy)
-    throw new ToolError('blocked', `${name} is covered by ${element.blockedBy}. No touch was sent.`, {
-      hint:
-        element.blockedBy === 'LogBox'
-          ? 'Read and close it with logbox {action: "dismiss"}.'
-          : 'Dismiss what covers it first.',
+  const cause = element.touchAt ? undefined : (element.blockedBy ?? element.hiddenBy);
+  if (cause && !isMerelyDisabled(element))
+    throw new ToolError('blocked', `${name} is ${whyUntouchable(element)}. No touch was sent.`, {
+      hint: BLOCKED_HINTS[cause] ?? 'Dismiss what covers it first.',
     });
-  if (!element.touchAt)
+  if (!element.touchAt && !cause)
     throw new ToolError(
       'off_screen',
       `${name} is off screen, and could not be scrolled into view. No touch was sent.`,
@@ -208,7 +223,7 @@ export function touchPoint(element: Element, format: ScreenFormat): Point {
         hint: 'Open what holds it, or swipe to it.',
       },
     );
-  if (element.disabled)
+  if (element.disabled || !element.touchAt)
     throw new ToolError('disabled', `${name} is disabled. No touch was sent.`, {
       hint: 'Do what the app needs to enable it.',
     });

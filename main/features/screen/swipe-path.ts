@@ -1,7 +1,10 @@
 // Where the finger of a swipe goes.
 import { centreOf, contains, intersect, type Point, type Rect } from '../../../shared/geometry.ts';
-import type { ScreenFormat } from '../../apps/screen/format.ts';
+import type { Grip } from '../../../shared/probe/screen.ts';
+import type { Action } from '../../apps/action.ts';
+import { identify } from '../../apps/screen/format.ts';
 import type { Element, Screen } from '../../apps/screen/screen.ts';
+import { ToolError } from '../../base/errors.ts';
 import { badArguments } from '../../calls/arguments.ts';
 import { locate, touchPoint } from './locate.ts';
 import { clampTo, safeArea } from './safe-area.ts';
@@ -25,6 +28,8 @@ export interface Swipe {
   direction: Direction;
   /** The element that the caller named. */
   named?: Element;
+  /** The named element, if it scrolls that way. Nothing else may move in its place. */
+  meant?: Element;
   /** The scroll views under the start point, innermost first. */
   under: Element[];
   startsAtEdge: boolean;
@@ -39,6 +44,7 @@ export const WAYS = {
 /** A finger that moves less than this taps. */
 export const MIN_POINTS = 12;
 const EDGE_POINTS = 6;
+const SEARCH_POINTS = 16;
 
 const areaOf = ({ frame }: Element) => frame.width * frame.height;
 const scrollersOf = ({ elements }: Screen) => elements.filter(({ kind, touchAt }) => kind === 'scroll' && touchAt);
@@ -63,8 +69,61 @@ function startIn(within: Rect, safe: Rect, direction: Direction, length: number)
   return { ...centre, [axis]: centre[axis] - sign * reach };
 }
 
+/** Other starts in `within`, nearest to `best` first. Those that leave the stroke less than its length come last. */
+function startsNear(best: Point, within: Rect, safe: Rect, direction: Direction, length: number): Point[] {
+  const { axis } = WAYS[direction];
+  const { x, y, width, height } = intersect(within, safe) ?? within;
+  const steps = (size: number, count: number) =>
+    Array.from({ length: count + 1 }, (_, step) => EDGE_POINTS + ((size - 2 * EDGE_POINTS) * step) / count);
+  const count = (side: 'x' | 'y', size: number) => (side === axis ? Math.ceil(size / SEARCH_POINTS) : 4);
+  const wayFrom = (start: Point) => Math.abs(endOf(start, safe, direction, length)[axis] - start[axis]);
+  const cost = (start: Point) => Math.hypot(start.x - best.x, start.y - best.y) + 10 * (length - wayFrom(start));
+  return steps(height, count('y', height))
+    .flatMap((down) => steps(width, count('x', width)).map((across) => ({ x: x + across, y: y + down })))
+    .filter((start) => wayFrom(start) >= Math.min(length, 3 * MIN_POINTS))
+    .sort((a, b) => cost(a) - cost(b));
+}
+
+/** A start from which the drag goes to `element`, and not to a map or a list inside it, nor to what lies over it. */
+async function gripOn(
+  action: Action,
+  element: Element,
+  starts: Point[],
+  direction: Direction,
+): Promise<Point | undefined> {
+  if (action.start.screen.source !== 'runtime' || element.native) return starts[0];
+  const grips = await action.ask('gripsOf', element.key, starts, WAYS[direction].axis);
+  // Whatever moves inside a row or a card is how that element answers a swipe.
+  const tiers: Grip[][] = element.scroll ? [['free'], ['contested']] : [['free', 'contested', 'taken']];
+  const at = tiers.map((tier) => grips.findIndex((grip) => tier.includes(grip))).find((index) => index >= 0);
+  // A text that lets touches pass is swiped through the view behind it.
+  return at === undefined ? (element.scroll ? undefined : element.touchAt) : starts[at];
+}
+
+async function chooseStart(
+  action: Action,
+  element: Element,
+  isNamed: boolean,
+  way: Direction,
+  length: number,
+): Promise<Point> {
+  const safe = safeArea(action.start.screen);
+  const best = startIn(element.frame, safe, way, length);
+  const start = await gripOn(action, element, [best, ...startsNear(best, element.frame, safe, way, length)], way);
+  if (start ?? !isNamed) return start ?? best;
+  throw new ToolError(
+    'blocked',
+    `All of ${identify(element, action.format)} that is in reach is taken up by views that would get the swipe. No touch was sent.`,
+    { hint: 'Tap the element that you want, which scrolls to it, or swipe by coordinates.' },
+  );
+}
+
 /** With no ref and no start point, the swipe goes through the largest view that scrolls that way. */
-export function placeSwipe(screen: Screen, wanted: Wanted, format: ScreenFormat): Swipe {
+export async function placeSwipe(action: Action, wanted: Wanted): Promise<Swipe> {
+  const {
+    format,
+    start: { screen },
+  } = action;
   const { space } = screen;
   const { direction: way = 'up', ref, start, end } = wanted;
   const named = ref ? locate(screen, { ref }, format) : undefined;
@@ -76,7 +135,12 @@ export function placeSwipe(screen: Screen, wanted: Wanted, format: ScreenFormat)
   const [largest] = scrollersOf(screen)
     .filter(({ scroll }) => scroll?.axis === axis && scroll.max > 0)
     .sort((a, b) => areaOf(b) - areaOf(a));
-  const from = start ? space.toPoints(start) : startIn((named ?? largest)?.frame ?? safe, safe, way, length);
+  const subject = start ? undefined : (named ?? largest);
+  const from = subject
+    ? await chooseStart(action, subject, subject === named, way, length)
+    : start
+      ? space.toPoints(start)
+      : startIn(safe, safe, way, length);
   const to = end ? space.toPoints(end) : endOf(from, safe, way, length);
   const direction = directionOf(from, to);
   if (!end && (direction !== way || Math.abs(to[axis] - from[axis]) < MIN_POINTS))
@@ -88,5 +152,6 @@ export function placeSwipe(screen: Screen, wanted: Wanted, format: ScreenFormat)
     .filter(({ frame }) => contains(frame, from))
     .sort((a, b) => areaOf(a) - areaOf(b));
   const path = [from, to].map((point) => space.toPixels(point));
-  return { from, to, path, direction, named, under, startsAtEdge: !contains(safe, from) };
+  const meant = named?.scroll?.axis === axis ? named : undefined;
+  return { from, to, path, direction, named, meant, under, startsAtEdge: !contains(safe, from) };
 }

@@ -15,9 +15,10 @@ const listAt = (offset) => ({
   ],
 });
 
-function verdictOn(direction, seen) {
+async function verdictOn(direction, seen, ref = undefined, grip = 'free') {
   const screen = listAt(0);
-  const swipe = placeSwipe(screen, { direction }, format);
+  const ask = async (_method, _key, points) => points.map(() => grip);
+  const swipe = await placeSwipe({ start: { screen }, format, ask }, { direction, ref });
   const evidence = { before: { screen }, after: screen, reactions: [], activity: [], changed: false, ...seen };
   const { headline, errorCode } = wordSwipe('swiped', judgeSwipe(evidence, swipe), swipe, format);
   return [headline.replace('swiped: ', ''), errorCode];
@@ -38,10 +39,19 @@ test.for([
   ['foregroundLost, com.launcher is now in front', 'foreground_lost', 'up', { newForeground: 'com.launcher' }],
   ['the app went away', 'app_gone', 'up', { after: undefined, ended: 'gone' }],
   ['its effect could not be read', undefined, 'up', { after: undefined, ended: 'restarted' }],
-])('%s (%s)', ([words, code, direction, seen]) => {
-  expect(verdictOn(direction, seen)).toEqual([words, code]);
+])('%s (%s)', async ([words, code, direction, seen]) => {
+  expect(await verdictOn(direction, seen)).toEqual([words, code]);
 });
 
-test('a swipe that is too short to be one is refused', () => {
-  expect(() => placeSwipe(listAt(0), { distance: 10 }, format)).toThrow('it would be a tap');
+test('a swipe that is too short to be one is refused', async () => {
+  const action = { start: { screen: listAt(0) }, format, ask: async () => ['free'] };
+  await expect(placeSwipe(action, { distance: 10 })).rejects.toThrow('it would be a tap');
+});
+
+test('a named scroll view must move itself, and is not swiped where something else would', async () => {
+  expect(await verdictOn('up', { changed: true }, 'e1')).toEqual([
+    'e1 scroll did not move, and something else changed instead',
+    'missed',
+  ]);
+  await expect(verdictOn('up', {}, 'e1', 'taken')).rejects.toMatchObject({ code: 'blocked' });
 });

@@ -9,23 +9,27 @@ import { MIN_POINTS, WAYS, type Direction, type Swipe } from './swipe-path.ts';
 type SwipeVerdict =
   | Absence
   | { finding: 'scrolled'; scroller: Element; pixels: number }
+  | { finding: 'movedOther'; meant: Element; other?: Element }
   | { finding: 'pressed'; event: Reaction['event'] }
   | { finding: 'changed'; onlyPixels: boolean }
   | { finding: 'unmoved'; screen: Screen; hadActivity: boolean };
 
-export function judgeSwipe(evidence: Evidence, { from, to, under }: Swipe): SwipeVerdict {
+export function judgeSwipe(evidence: Evidence, { from, to, under, meant, direction }: Swipe): SwipeVerdict {
   const absence = judgeAbsence(evidence);
   if (absence) return absence;
   const { before, after, changed, activity, repainted, reactions } = evidence;
   const { screen } = before;
-  for (const scroller of under) {
+  for (const scroller of meant ? [meant, ...under] : under) {
     const now = after?.elements.find(({ key }) => key === scroller.key)?.scroll;
     const points = now && scroller.scroll ? Math.abs(now.offset - scroller.scroll.offset) : 0;
+    if (points >= 1 && meant && scroller !== meant) return { finding: 'movedOther', meant, other: scroller };
     if (points >= 1) return { finding: 'scrolled', scroller, pixels: screen.space.toPixels({ x: points, y: 0 }).x };
   }
   const press = reactions.find(isPress);
   if (press && Math.hypot(to.x - from.x, to.y - from.y) >= MIN_POINTS)
     return { finding: 'pressed', event: press.event };
+  const isStillThere = meant && after?.elements.some(({ key }) => key === meant.key);
+  if (changed && isStillThere && !whyStuck(meant, direction)) return { finding: 'movedOther', meant };
   if (changed || repainted) return { finding: 'changed', onlyPixels: !changed };
   return { finding: 'unmoved', screen, hadActivity: activity.length > 0 };
 }
@@ -55,6 +59,15 @@ export function wordSwipe(done: string, verdict: SwipeVerdict, swipe: Swipe, for
       return { headline: `${done}: ${identify(verdict.scroller, format)} scrolled ${verdict.pixels} px` };
     case 'changed':
       return { headline: `${done}: ${verdict.onlyPixels ? 'pixels changed' : 'the screen changed'}` };
+    case 'movedOther': {
+      const { meant, other } = verdict;
+      const why = whyStuck(meant, swipe.direction) ?? 'did not move';
+      return {
+        headline: `${done}: ${identify(meant, format)} ${why}, and ${other ? `${identify(other, format)} scrolled` : 'something else changed'} instead`,
+        errorCode: 'missed',
+        hint: 'Read what changed, and swipe by coordinates if the view can still scroll.',
+      };
+    }
     case 'pressed':
       return {
         headline: `${done}: nothing scrolled, and the app took it as a press: ${verdict.event} ran`,

@@ -3,14 +3,19 @@ import { centreOf, contains, type Point } from '../../../shared/geometry.ts';
 import { asNative, type Action } from '../../apps/action.ts';
 import { identify } from '../../apps/screen/format.ts';
 import { readScreen, type Element, type Screen } from '../../apps/screen/screen.ts';
+import { fold } from '../../apps/screen/words.ts';
+import type { Reading } from '../../apps/settle.ts';
 import { ToolError } from '../../base/errors.ts';
 import { quote } from '../../base/text.ts';
 import { approach, type Approached } from './approach.ts';
-import { fold, notFound, pickControl, touchPoint, type Selector } from './locate.ts';
+import { pointBesideLinks, pointOfLink } from './links.ts';
+import { isExactMatch, notFound, pickControl, touchPoint, type Selector } from './locate.ts';
 import type { ToolContext } from './services.ts';
 import { joinWords, type OcrLine, type OcrText } from '../../imaging/ocr.ts';
 
 type Strategy = 'auto' | 'fiber' | 'accessibility' | 'ocr' | 'coordinate';
+
+const OPAQUE = new Set<string | undefined>(['webview', 'map', 'picker']);
 
 /** It has no element for a point, or for text that only OCR saw. */
 export interface TapTarget extends Approached {
@@ -38,13 +43,12 @@ async function findByOcr(
   { app, space, keyboard }: Screen,
   { text = '', index }: Selector,
   { ocr, call }: ToolContext,
-  within?: Element,
 ): Promise<Point | undefined> {
   const lines = await ocr.read(await app.pictures.take(call, { wasRead: true }), call);
   const points = phrasesIn(lines, text)
     .map(({ frame }) => centreOf(space.rectToPoints(frame)))
-    .filter((point) => (!within || contains(within.frame, point)) && !(keyboard && contains(keyboard, point)));
-  if (points.length < 2 || index !== undefined) return points[within ? 0 : (index ?? 0)];
+    .filter((point) => !(keyboard && contains(keyboard, point)));
+  if (points.length < 2 || index !== undefined) return points[index ?? 0];
   const places = points.map((point) => space.toPixels(point)).map(({ x, y }) => `(${x},${y})`);
   throw new ToolError('ambiguous', `OCR reads ${quote(text)} at ${places.join(', ')}.`, {
     hint: 'Give x and y, or a zero-based index.',
@@ -57,22 +61,12 @@ async function systemScreen({ app }: Screen, { call }: ToolContext): Promise<Scr
   return screen?.source === 'accessibility' ? screen : undefined;
 }
 
-/** Where the tree gives only an estimate, or no frame at all, asks OCR or the system's tree. */
-async function exactPoint(screen: Screen, element: Element, selector: Selector, context: ToolContext): Promise<Point> {
-  const format = { vault: context.vault };
-  const at = touchPoint(element, format);
-  const { text } = selector;
-  if (text && element.links?.some((link) => fold(link).includes(fold(text))) && fold(text) !== fold(element.label)) {
-    const link = await findByOcr(screen, selector, context, element);
-    if (link) return link;
-    throw new ToolError(
-      'not_found',
-      `${quote(text)} is a link inside ${identify(element, format)}, and OCR cannot see where. No touch was sent.`,
-      {
-        hint: 'Take a screenshot and tap by x and y.',
-      },
-    );
-  }
+/** Where the tree gives only an estimate, or no frame at all, asks the system's tree. */
+async function exactPoint(action: Action, before: Reading, element: Element, context: ToolContext): Promise<Point> {
+  const { screen } = before;
+  const at = touchPoint(element, action.format);
+  if (element.inText) return pointOfLink(action, before, element, () => systemScreen(screen, context));
+  if (element.overLinks) return pointBesideLinks(action, before, element, at);
   if (!element.approximate) return at;
   const names = [element.label, ...(element.aliases ?? [])].filter(Boolean).map(fold);
   const twins = (await systemScreen(screen, context))?.elements.filter(
@@ -98,13 +92,21 @@ export async function findTarget(
     ? await approach(action, { kind: 'control', selector, refKey, maxDepth })
     : { before: start };
   const { screen } = before;
-  if (element) {
-    const at = await exactPoint(screen, element, selector, context);
+  const mayFallBack = strategy === 'auto' && !ref && !component && !screen.inFront;
+  // The whole label may be inside a web view or a map, which only the system's tree reads.
+  const isOutranked =
+    element &&
+    text &&
+    !isExactMatch(element, text) &&
+    screen.elements.some(({ role, seen }) => seen && OPAQUE.has(role));
+  const asksSystem = mayFallBack && screen.source === 'runtime' && (!element || isOutranked);
+  const native = asksSystem ? await systemScreen(screen, context) : undefined;
+  const hasExact = text && native?.elements.some((other) => isExactMatch(other, text));
+  if (element && !hasExact) {
+    const at = await exactPoint(action, before, element, context);
     return { before, element, cleared, at, name: identify(element, format) };
   }
 
-  const mayFallBack = strategy === 'auto' && !ref && !component && !screen.inFront;
-  const native = mayFallBack && screen.source === 'runtime' ? await systemScreen(screen, context) : undefined;
   const found = native && pickControl(native, selector, format);
   if (found)
     return {

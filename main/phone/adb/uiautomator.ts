@@ -1,6 +1,7 @@
 import { intersect, type Rect } from '../../../shared/geometry.ts';
 import { clips, screenRect, shownChildren } from '../ui/geometry.ts';
 import { textOf } from '../ui/text.ts';
+import { linkFrames } from '../ui/links.ts';
 import type { Ui } from '../ui/ui.ts';
 import type { View } from '../ui/view.ts';
 import { inputText } from '../ui/widgets/text-input.ts';
@@ -11,6 +12,13 @@ const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;
 const escape = (value: string | number | boolean) =>
   String(value).replace(/[&<>"\n]/g, (character) => ENTITIES[character] ?? character);
 const allText = (view: View): string[] => (view.text ? [textOf(view)] : view.children.flatMap(allText));
+
+function toXml(attributes: Record<string, string | number | boolean>, children = ''): string {
+  const open = `<node ${Object.entries(attributes)
+    .map(([name, value]) => `${name}="${escape(value)}"`)
+    .join(' ')}`;
+  return children ? `${open}>${children}</node>` : `${open} />`;
+}
 
 function textAttribute(view: View): string {
   if (view.name !== 'AndroidTextInput') return view.text ? textOf(view) : '';
@@ -42,7 +50,7 @@ export function dumpHierarchy(ui: Ui, packageName: string): string {
       checkable: isSwitch || props.accessibilityState?.checked !== undefined,
       checked: isSwitch ? switchValue(view) : props.accessibilityState?.checked === true,
       clickable,
-      enabled: !props.accessibilityState?.disabled,
+      enabled: !props.accessibilityState?.disabled && props.editable !== false && props.enabled !== false,
       focusable: clickable,
       focused: ui.focus.family === view.family,
       scrollable: Boolean(widget.scrollAxis),
@@ -51,13 +59,15 @@ export function dumpHierarchy(ui: Ui, packageName: string): string {
       selected: Boolean(props.accessibilityState?.selected),
       bounds: handset.bounds(box),
     };
-    const open = `<node ${Object.entries(attributes)
-      .map(([name, value]) => `${name}="${escape(value)}"`)
-      .join(' ')}`;
-    const children = shownChildren(view)
-      .map((child, at) => describe(child, at, clips(view) ? box : clip))
-      .join('');
-    return children ? `${open}>${children}</node>` : `${open} />`;
+    const links = linkFrames(view).flatMap(({ label, frame }, at) => {
+      const bounds = intersect(frame, box);
+      const own = { index: at, text: '', 'resource-id': '', class: 'android.widget.Button', 'content-desc': label };
+      return bounds
+        ? toXml({ ...attributes, ...own, clickable: true, focusable: true, bounds: handset.bounds(bounds) })
+        : [];
+    });
+    const children = shownChildren(view).map((child, at) => describe(child, at, clips(view) ? box : clip));
+    return toXml(attributes, [...links, ...children].join(''));
   }
   const window = ui.windows().at(-1);
   return `<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation="${handset.config.rotation}">${window ? describe(window, 0, handset.screen) : ''}</hierarchy>`;

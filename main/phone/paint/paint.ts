@@ -1,10 +1,10 @@
 import { createCanvas, ImageData } from '@napi-rs/canvas';
 import { centreOf, intersect } from '../../../shared/geometry.ts';
-import { clips, placement, screenRect, shownChildren } from '../ui/geometry.ts';
+import { clips, mountedChildren, placement, screenRect, type Mounted } from '../ui/geometry.ts';
 import { CHARACTER_KEYS } from '../ui/key-codes.ts';
 import { keyboardKeys } from '../ui/keyboard.ts';
 import type { Ui } from '../ui/ui.ts';
-import type { Pen, View } from '../ui/view.ts';
+import type { Pen } from '../ui/view.ts';
 import { drawBackground, drawBorder, outline } from './box.ts';
 import { fillRound } from './shapes.ts';
 import { drawLabel, drawText } from './text.ts';
@@ -13,7 +13,7 @@ const KEY_LABELS: Record<string, string> = { ...CHARACTER_KEYS, DEL: 'Del', ENTE
 /** A shadow can reach this far beyond its view. */
 const OVERDRAW = 48;
 
-function draw(pen: Pen, view: View, ui: Ui): void {
+function draw(pen: Pen, { view, matrix, isBare }: Mounted, ui: Ui): void {
   const { props, widget } = view;
   const { width, height } = ui.handset.screen;
   const isOnScreen = intersect(screenRect(view), {
@@ -24,7 +24,7 @@ function draw(pen: Pen, view: View, ui: Ui): void {
   });
   if (props.opacity === 0 || (!isOnScreen && (clips(view) || !view.children.length))) return;
   pen.save();
-  pen.transform(...placement(view));
+  pen.transform(...matrix);
   pen.globalAlpha *= Math.min(1, Math.max(0, props.opacity ?? 1));
   if (isOnScreen) drawBackground(pen, view);
   pen.save();
@@ -33,7 +33,7 @@ function draw(pen: Pen, view: View, ui: Ui): void {
   if (isOnScreen) widget.draw?.(pen, view, ui);
   if (isOnScreen) drawBorder(pen, view);
   if (clips(view)) pen.clip(outline(view, view.border));
-  for (const child of shownChildren(view)) draw(pen, child, ui);
+  for (const child of isBare ? [] : mountedChildren(view)) draw(pen, child, ui);
   widget.drawOver?.(pen, view, ui);
   pen.restore();
   pen.restore();
@@ -83,7 +83,7 @@ export function paint(ui: Ui, backdrop?: ArrayBuffer): ArrayBuffer {
   else fillRound(pen, config.night ? '#303030' : '#fafafa', { x: 0, y: 0, width, height });
   pen.scale(scale, scale);
   pen.imageSmoothingQuality = 'medium';
-  for (const window of ui.windows()) draw(pen, window, ui);
+  for (const window of ui.windows()) draw(pen, { view: window, matrix: placement(window), isBare: false }, ui);
   if (ui.focus.keyboardShown) drawKeyboard(pen, ui);
   if (ui.toast) drawToast(pen, ui, ui.toast);
   // The canvas's own memory cannot move to another thread.

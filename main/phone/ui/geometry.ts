@@ -1,5 +1,5 @@
+import { keepsChildren, staysMounted, zIndexOf } from '../../../shared/flattening.ts';
 import { contains, type Point, type Rect } from '../../../shared/geometry.ts';
-import { isFlattened } from './flattening.ts';
 import { apply, multiply, translation, unapply, withTransform, type Matrix } from './matrix.ts';
 import type { View } from './view.ts';
 
@@ -8,13 +8,37 @@ export const scrollOf = (view: View): Point => ({
   y: 0,
   ...(view.widget.scrollAxis && { [view.widget.scrollAxis]: view.state.offset ?? 0 }),
 });
-export const clips = (view: View): boolean => view.props.overflow === 'hidden' || Boolean(view.widget.scrollAxis);
+export const clips = ({ props, widget }: View): boolean =>
+  props.overflow === 'hidden' || props.overflow === 'scroll' || Boolean(widget.scrollAxis);
 
-/** The children that are drawn in this view's window, bottom first. */
+/** The children that are drawn in this view's window. */
 export const shownChildren = (view: View): View[] =>
-  (view.widget.shown?.(view) ?? view.children)
-    .filter((child) => child.laidOut && child.style.display !== 'none' && !child.widget.isWindow)
-    .sort((a, b) => (a.props.zIndex ?? 0) - (b.props.zIndex ?? 0));
+  (view.widget.shown?.(view) ?? view.children).filter(
+    (child) => child.laidOut && child.style.display !== 'none' && !child.widget.isWindow,
+  );
+
+/** A native view, in the native view that holds it. */
+export interface Mounted {
+  view: View;
+  /** Maps its coordinates to its holder's. */
+  matrix: Matrix;
+  /** Its children have gone to its holder. */
+  isBare: boolean;
+}
+
+/** The native views that Fabric mounts in this one, bottom first. */
+export function mountedChildren(holder: View): Mounted[] {
+  const gather = (parent: View, outer: Matrix): Mounted[] =>
+    shownChildren(parent).flatMap((view) => {
+      const { name, style, family } = view;
+      const matrix = multiply(outer, placement(view));
+      const mayFlatten = name === 'RCTView' && family.handle && parent.props.collapsableChildren !== false;
+      if (!mayFlatten || keepsChildren(style)) return { view, matrix, isBare: false };
+      const isMounted = staysMounted(style, (style.backgroundColor ?? 0) >>> 24 > 0);
+      return [...(isMounted ? [{ view, matrix, isBare: true }] : []), ...gather(view, matrix)];
+    });
+  return gather(holder, translation(0, 0)).sort((a, b) => zIndexOf(a.view.style) - zIndexOf(b.view.style));
+}
 
 /** Maps the view's own coordinates to its parent's, or a window's to the screen's. */
 export function placement(view: View, transformed = true): Matrix {
@@ -59,19 +83,27 @@ function withSlop({ frame, props: { hitSlop = 0 } }: View): Rect {
 /** The view that a touch at a point of the screen goes to. */
 export const hitTest = (view: View, point: Point): View | undefined => hitWithin(view, localPoint(view, point));
 
-function hitWithin(view: View, point: Point): View | undefined {
-  const pointerEvents = view.props.pointerEvents === 'none' ? 'none' : view.style.pointerEvents;
+/** Android gives no touch to a disabled view, though its children still get theirs. */
+function pointerEventsOf({ props, style }: View): unknown {
+  const mode = props.pointerEvents === 'none' ? 'none' : style.pointerEvents;
+  if (mode === 'none' || !(props.editable === false || props.accessibilityState?.disabled)) return mode;
+  return mode === 'box-only' ? 'none' : 'box-none';
+}
+
+function hitWithin(view: View, point: Point, isBare = false): View | undefined {
+  const pointerEvents = pointerEventsOf(view);
   if (pointerEvents === 'none') return undefined;
-  if (pointerEvents !== 'box-only' && (!clips(view) || contains({ ...view.frame, x: 0, y: 0 }, point))) {
-    for (const child of shownChildren(view).reverse()) {
-      const hit = hitWithin(child, unapply(placement(child), point));
+  const isInside = contains(withSlop(view), point);
+  if (!isBare && pointerEvents !== 'box-only' && (isInside || !clips(view))) {
+    for (const child of mountedChildren(view).reverse()) {
+      const hit = hitWithin(child.view, unapply(child.matrix, point), child.isBare);
       if (hit) return hit;
     }
   }
-  if (pointerEvents === 'box-none' || !contains(withSlop(view), point) || isFlattened(view)) return undefined;
+  if (pointerEvents === 'box-none' || !isInside) return undefined;
   const line = view.text?.lines.find(({ y, height }) => point.y - view.inset.top < y + height);
   const x = point.x - view.inset.left - (line ? indentOf(view, line.width) : 0);
-  return line?.words.find((word) => x < word.x + word.width)?.view ?? view;
+  return line?.words.find((word) => x >= 0 && x < word.x + word.width)?.view ?? view;
 }
 
 const ALIGNMENT: Record<string, number> = { center: 0.5, right: 1 };

@@ -134,6 +134,8 @@ function build(view: View, ui: Ui, config: Config): { node: Node; read: () => vo
     const { left, top, width, height } = node.getComputedLayout();
     view.laidOut = true;
     view.frame = { x: left || 0, y: top || 0, width: width || 0, height: height || 0 };
+    // From right to left, Yoga lets the content hang over the left edge, and React Native moves it back.
+    if (view.name === 'AndroidHorizontalScrollContentView') view.frame.x = Math.max(0, view.frame.x);
     if (hasStyle(view, 'border')) view.border = sides((edge) => node.getComputedBorder(edge));
     if (typeset) {
       view.inset = sides((edge) => node.getComputedPadding(edge) + node.getComputedBorder(edge));

@@ -12,6 +12,7 @@ import type {
 import type { ProbeContext } from '../context.ts';
 import { nameOf, placedAs, TAG, type Fiber } from '../react/fiber.ts';
 import { hitTest } from '../screen/hit-test.ts';
+import { layersOf } from '../screen/layers.ts';
 import type { HostNode, HostTree } from '../screen/host-tree.ts';
 import { withHostTree } from '../screen/platform.ts';
 import { elementAt } from '../web/dom.ts';
@@ -36,7 +37,12 @@ function drawnAt(tree: HostTree, point: Point): HostNode | undefined {
     const element = elementAt(point.x, point.y);
     return tree.all.filter(({ fiber }) => element && (fiber.stateNode as Element).contains(element)).pop();
   }
-  const topmost = (nodes: HostNode[]) => nodes.filter(({ visible }) => visible && contains(visible, point)).pop();
+  const orderOf = (node: HostNode) => layersOf(tree).byNode.get(node)?.order ?? 0;
+  const topmost = (nodes: HostNode[]) =>
+    nodes
+      .filter(({ visible }) => visible && contains(visible, point))
+      .sort((a, b) => orderOf(a) - orderOf(b))
+      .pop();
   const isTransparent = ({ props, style }: HostNode) => (props.pointerEvents ?? style.pointerEvents) === 'box-none';
   let node = hitTest(tree, point) ?? topmost(tree.all);
   for (let inner = node; inner; inner = topmost(inner.children.filter((child) => !isTransparent(child)))) node = inner;

@@ -10,6 +10,8 @@ export interface ContextRead {
 export interface Fiber {
   tag: number;
   key: string | null;
+  /** Its place among its siblings. */
+  index: number;
   type: unknown;
   stateNode: unknown;
   memoizedProps: Props | null;

@@ -2,7 +2,7 @@ import { intersect, type Rect, type Size } from '../../../shared/geometry.ts';
 import type { Frames } from '../../../shared/screen.ts';
 import { nameOf, TAG, type Fiber, type Props } from '../react/fiber.ts';
 import { flatStyle } from '../react/style.ts';
-import type { TouchMap } from './hit-test.ts';
+import type { LayerGrid, Layers } from './layers.ts';
 import { isHiddenScreen, isPresented, TAB_HOST } from './navigators.ts';
 import { scrollInsetsOf, type ScrollInsets } from './scroll-insets.ts';
 import { tabBarNodes } from './tab-bar.ts';
@@ -23,13 +23,13 @@ export interface HostNode {
   /** Set for a scroll view on iOS. */
   insets?: ScrollInsets;
   parent?: HostNode;
-  /** Bottom first. */
+  /** In document order. */
   children: HostNode[];
   /** Set inside React Native's LogBox. */
   inLogBox: boolean;
   window: HostWindow;
-  /** Its place in the paint order of the whole screen. */
-  order: number;
+  /** Its opacity is changing natively, so it may be in sight whatever its style says. */
+  isFading?: boolean;
 }
 
 /** A React root, or something presented over one. */
@@ -50,7 +50,10 @@ export interface HostTree {
   complete: boolean;
   /** Screens of navigators that are mounted but not shown. */
   hiddenScreens: number;
-  touchMap?: TouchMap;
+  /** The app is laid out from right to left. */
+  isRtl?: boolean;
+  layers?: Layers;
+  touchMap?: LayerGrid;
 }
 
 /** What the system that draws the views does its own way. */
@@ -85,6 +88,11 @@ const LOG_BOX = /^_?LogBox(Notification|Inspector)Container$/;
 export const UNMEASURED: Rect = { x: 0, y: 0, width: 0, height: 0 };
 
 export const isScroller = (name: string): boolean => name.endsWith('ScrollView');
+export const isText = (name: unknown): boolean => name === 'RCTText' || name === 'RCTSelectableText';
+/** A part of a text, which has a tag but no frame. */
+export const isRun = (name: unknown): boolean => name === 'RCTVirtualText';
+export const clipsChildren = ({ name, style }: HostNode): boolean =>
+  style.overflow === 'hidden' || style.overflow === 'scroll' || isScroller(name);
 
 /** Where the children of a fiber go. */
 interface Place {
@@ -92,15 +100,6 @@ interface Place {
   parent?: HostNode;
   clip?: Rect;
   inLogBox: boolean;
-}
-
-function numberInPaintOrder(nodes: HostNode[], first: number): number {
-  let next = first;
-  for (const node of nodes) {
-    node.order = next;
-    next = numberInPaintOrder(node.children, next + 1);
-  }
-  return next;
 }
 
 /** Walks the fibers that are shown. It borrows the app's thread, so it has a budget and admits running out. */
@@ -117,6 +116,7 @@ export function readHostTree(roots: Fiber[], platform: HostPlatform): HostTree {
 
   function enterHost(fiber: Fiber, outer: Place): Place | undefined {
     const name = fiber.type as string;
+    if (isRun(name)) return outer;
     const props = fiber.memoizedProps ?? {};
     const style = flatStyle(props.style);
     let place = outer;
@@ -145,18 +145,11 @@ export function readHostTree(roots: Fiber[], platform: HostPlatform): HostTree {
       children: [],
       inLogBox,
       window,
-      order: 0,
     };
-    const siblings = parent?.children ?? window.nodes;
-    const zIndex = Number(style.zIndex) || 0;
-    let at = siblings.length;
-    while (at > 0 && (Number(siblings[at - 1]?.style.zIndex) || 0) > zIndex) at--;
-    siblings.splice(at, 0, node);
+    (parent?.children ?? window.nodes).push(node);
     tree.all.push(node);
     if (name.startsWith('RNS') && TAB_HOST.test(name)) tabHosts.push(node);
-    if (name === 'RCTText') return undefined;
-    const clips = style.overflow === 'hidden' || style.overflow === 'scroll' || isScroller(name);
-    return { window, inLogBox, parent: node, clip: clips ? visible : clip };
+    return { window, inLogBox, parent: node, clip: clipsChildren(node) ? visible : clip };
   }
 
   function enter(fiber: Fiber, place: Place): Place | undefined {
@@ -191,6 +184,5 @@ export function readHostTree(roots: Fiber[], platform: HostPlatform): HostTree {
   const isEmpty = (nodes: HostNode[]): boolean =>
     nodes.every((node) => node.props.pointerEvents === 'box-none' && isEmpty(node.children));
   tree.windows = tree.windows.filter(({ nodes }) => !isEmpty(nodes));
-  tree.windows.reduce((next, { nodes }) => numberInPaintOrder(nodes, next), 0);
   return tree;
 }

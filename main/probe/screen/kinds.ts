@@ -1,7 +1,8 @@
 // What a native view is to a user, and what it is called.
 import type { ElementKind, PressHandler } from '../../../shared/screen.ts';
 import { componentOf, TAG, type Fiber, type Props } from '../react/fiber.ts';
-import { isScroller, type HostNode } from './host-tree.ts';
+import { flatStyle } from '../react/style.ts';
+import { isRun, isScroller, isText, type HostNode } from './host-tree.ts';
 import { shortSource } from './naming.ts';
 
 const HANDLERS: PressHandler[] = ['onPress', 'onLongPress', 'onPressIn', 'onPressOut'];
@@ -23,13 +24,13 @@ export function kindOf(node: HostNode): ElementKind | undefined {
     (props.onResponderRelease && props.onStartShouldSetResponder && !props.onMoveShouldSetResponder)
   )
     return 'button';
-  if (name === 'RCTText') return 'text';
+  if (isText(name)) return 'text';
   if (name.includes('Image')) return 'image';
   return props.testID || spokenLabel(props) || roleOf(node) ? 'view' : undefined;
 }
 
 export function roleOf({ name, props }: HostNode): string | undefined {
-  if (name !== 'RCTView' && name !== 'RCTText') {
+  if (name !== 'RCTView' && !isText(name)) {
     if (SPINNER.test(name)) return props.animating === false ? undefined : 'spinner';
     const content = NATIVE_CONTENT.exec(name)?.[1];
     if (content) return content.toLowerCase();
@@ -38,24 +39,51 @@ export function roleOf({ name, props }: HostNode): string | undefined {
   return role && ROLES.test(role) ? role : undefined;
 }
 
+/** A map, a web view or a picture that moves: it fills its frame with what React does not know. */
+export const showsNativeContent = ({ name }: HostNode): boolean =>
+  /(WebView|MapView|Map|Video|VideoView|CameraView)$/.test(name);
+
 export const spokenLabel = (props: Props): string | undefined =>
   text(props.accessibilityLabel) ?? text(props['aria-label']);
 
+function inCase(words: string, transform: unknown): string {
+  if (transform === 'uppercase') return words.toUpperCase();
+  if (transform === 'lowercase') return words.toLowerCase();
+  return transform === 'capitalize' ? words.replace(/(^|\s)\S/g, (start) => start.toUpperCase()) : words;
+}
+
+const isPartOfText = ({ tag, type }: Fiber) => tag !== TAG.hostComponent || isRun(type);
+
+/** The words of a text or of a run. A view that is set into the text keeps its own. */
 export function textUnder(parent: Fiber): string {
   let joined = '';
   for (let child = parent.child; child; child = child.sibling)
-    joined += child.tag === TAG.hostText ? (child.memoizedProps as unknown as string) : textUnder(child);
+    if (child.tag === TAG.hostText) joined += child.memoizedProps as unknown as string;
+    else if (isPartOfText(child)) joined += textUnder(child);
   return joined;
 }
 
-/** The runs nested in a text, which have tags but no frames. */
+/** The same words in the case in which `textTransform` draws them. */
+export function drawnText(parent: Fiber, inherited?: unknown): string {
+  const own = parent.tag === TAG.hostComponent ? flatStyle(parent.memoizedProps?.style).textTransform : undefined;
+  let joined = '';
+  for (let child = parent.child; child; child = child.sibling)
+    if (child.tag === TAG.hostText) joined += inCase(child.memoizedProps as unknown as string, own ?? inherited);
+    else if (isPartOfText(child)) joined += drawnText(child, own ?? inherited);
+  return joined;
+}
+
+/** The runs nested in a text. */
 export function runsUnder(parent: Fiber, found: Fiber[] = []): Fiber[] {
   for (let child = parent.child; child; child = child.sibling) {
-    if (child.tag === TAG.hostComponent) found.push(child);
-    runsUnder(child, found);
+    if (isRun(child.type)) found.push(child);
+    if (isPartOfText(child)) runsUnder(child, found);
   }
   return found;
 }
+
+export const linksIn = (node?: HostNode): Fiber[] =>
+  node && isText(node.name) ? runsUnder(node.fiber).filter((run) => run.memoizedProps?.isPressable) : [];
 
 /** The first value that `read` finds in the components that rendered nothing but this view. */
 export function fromOwners<Value>(
@@ -73,7 +101,7 @@ export function fromOwners<Value>(
   return undefined;
 }
 
-export const handlersOf = ({ fiber }: HostNode): PressHandler[] =>
+export const handlersOf = ({ fiber }: { fiber: Fiber }): PressHandler[] =>
   fromOwners(fiber, (props) => {
     const own = HANDLERS.filter((name) => typeof props[name] === 'function');
     return own.length ? own : undefined;

@@ -4,7 +4,7 @@ import type { ScreenElement } from '../../../shared/screen.ts';
 import type { HostNode, HostTree } from './host-tree.ts';
 import { text } from './kinds.ts';
 import { hostChildren, isSelectedTab, TAB_HOST, tabsOf } from './navigators.ts';
-import type { Reach } from './reach.ts';
+import type { Reach } from './judge.ts';
 import { tabBarOf } from './tab-bar.ts';
 
 const HEADER = 'RNSScreenStackHeaderConfig';

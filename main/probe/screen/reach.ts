@@ -1,33 +1,35 @@
-import { centreOf, contains, type Point, type Rect } from '../../../shared/geometry.ts';
-import { isControlKind, KEYBOARD, type ElementKind, type ScreenElement } from '../../../shared/screen.ts';
+import { centreOf, intersect, type Point, type Rect } from '../../../shared/geometry.ts';
+import { isControlKind, POINTER_EVENTS, TRANSPARENT, type ElementKind } from '../../../shared/screen.ts';
 import { toJson } from '../builtins.ts';
 import { componentOf } from '../react/fiber.ts';
-import { hitTest, isWithin, touchableWindows } from './hit-test.ts';
+import { hitTest, isWithin } from './hit-test.ts';
 import type { HostNode, HostTree } from './host-tree.ts';
-import { text } from './kinds.ts';
+import { judgeReach, spotsIn, type Reach } from './judge.ts';
+import { linksIn, text } from './kinds.ts';
+import { layersOf, openWindows, type Layer } from './layers.ts';
+import { createShading, inkOf, isDrawnAt, isTransparent } from './sight.ts';
 import { TAB_BAR } from './tab-bar.ts';
-
-export type Reach = Pick<ScreenElement, 'touchAt' | 'blockedBy'>;
 
 /** Less than this is a sliver that a finger, once rounded to pixels, may miss. */
 const MIN_POINTS = 3;
 const EDGE_POINTS = 1;
 const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92];
+const MAX_NAME_CHARS = 80;
 
-const paints = ({ name, style }: HostNode) =>
-  name.includes('Image') ||
-  name === 'RNSScreen' ||
-  name.includes('Blur') ||
-  (Boolean(style.backgroundColor) && style.backgroundColor !== 'transparent');
+const isSliver = (part: Rect, whole: Rect) =>
+  part.width < Math.min(MIN_POINTS, whole.width) || part.height < Math.min(MIN_POINTS, whole.height);
 
-/** Decides, by paint order, whether a touch or the eye gets to a view. */
+/** Says whether the eye and a touch get to a view, or to the part of it that the system draws a control in. */
 export function createReach(
   tree: HostTree,
   keyboard: Rect | undefined,
   kindOf: (node: HostNode) => ElementKind | undefined,
   labelOf: (node: HostNode) => string,
-): (node: HostNode, visible?: Rect) => Reach {
-  const open = touchableWindows(tree);
+): (node: HostNode, part?: Rect) => Reach {
+  const open = openWindows(tree);
+  const { byNode } = layersOf(tree);
+  const shadeAt = createShading(tree);
+  const hasLinks = tree.all.some((node) => node.visible && linksIn(node).length > 0);
 
   function controlAround(start: HostNode | undefined): HostNode | undefined {
     let node = start;
@@ -35,51 +37,75 @@ export function createReach(
     return node;
   }
 
-  function nameBlocker(hit: HostNode | undefined, node: HostNode): string {
-    if (hit?.inLogBox) return 'LogBox';
-    if (hit?.name === TAB_BAR && open.includes(node.window)) return 'the tab bar';
-    if (!open.includes(node.window)) return open[0]?.name ?? 'another window';
-    if (!hit || isWithin(node, hit)) return 'pointerEvents, which turns its touches off';
-    const control = controlAround(hit);
-    const label = control && !isWithin(node, control) && labelOf(control);
-    if (label) return `${kindOf(control)} ${toJson(label.slice(0, 80))}`;
-    for (let cover: HostNode | undefined = hit; cover && !isWithin(node, cover); cover = cover.parent) {
-      const testID = text(cover.props.testID);
-      const component = componentOf(cover.fiber);
-      if (testID ?? component) return testID ? `#${toJson(testID).slice(1, -1)}` : `<${component}>`;
-    }
-    return 'another view';
+  /** By the words or the testID of the cover or of a view around it. A library's component names come last. */
+  function nameCover(cover: HostNode, node: HostNode): string {
+    if (cover.inLogBox) return 'LogBox';
+    if (cover.name === TAB_BAR) return 'the tab bar';
+    const line = [cover];
+    for (let above = cover.parent; above && !isWithin(node, above); above = above.parent) line.push(above);
+    const named = line.find((view) => isControlKind(kindOf(view)) && labelOf(view)) ?? line.find(labelOf);
+    const testID = line.map(({ props }) => text(props.testID)).find(Boolean);
+    if (named && (isControlKind(kindOf(named)) || !testID))
+      return `${kindOf(named) ?? 'view'} ${toJson(labelOf(named).slice(0, MAX_NAME_CHARS))}`;
+    if (testID) return `#${toJson(testID).slice(1, -1)}`;
+    const component = line.map(({ fiber }) => componentOf(fiber)).find(Boolean);
+    return component ? `<${component}>` : 'another view';
   }
 
-  return (node, visible = node.visible) => {
-    if (!visible) return {};
-    const { frame } = node;
-    if (visible.width < Math.min(MIN_POINTS, frame.width) || visible.height < Math.min(MIN_POINTS, frame.height))
-      return {};
-    const centre = centreOf(visible);
-    if (!open.includes(node.window)) return { blockedBy: nameBlocker(hitTest(tree, centre), node) };
-    const takesTouches = isControlKind(kindOf(node));
-    // A see-through view takes touches, but hides nothing.
-    const coverAt = (point: Point) =>
-      takesTouches
-        ? hitTest(tree, point)
-        : hitTest(tree, point, (hit) => hit.order > node.order && paints(hit) && !isWithin(hit, node));
-    const isClear = (point: Point) =>
-      !(keyboard && contains(keyboard, point)) &&
-      (takesTouches ? controlAround(coverAt(point)) === node : !coverAt(point));
-    const margin = takesTouches ? Math.min(EDGE_POINTS, visible.width / 4, visible.height / 4) : 0;
-    for (const down of SPOTS)
-      for (const across of SPOTS) {
-        const [x, y] = [visible.x + visible.width * across, visible.y + visible.height * down];
-        const isSafe =
-          isClear({ x, y }) &&
-          (!margin ||
-            (isClear({ x: x - margin, y: y - margin }) &&
-              isClear({ x: x + margin, y: y + margin }) &&
-              isClear({ x: x - margin, y: y + margin }) &&
-              isClear({ x: x + margin, y: y - margin })));
-        if (isSafe) return { touchAt: { x, y } };
-      }
-    return { blockedBy: keyboard && contains(keyboard, centre) ? KEYBOARD : nameBlocker(coverAt(centre), node) };
+  const isAbove = (hit: HostNode | undefined, { order }: Layer): hit is HostNode =>
+    hit !== undefined && (byNode.get(hit)?.order ?? 0) > order;
+
+  function takesTouchAt(layer: Layer, point: Point, isDimmed: boolean): boolean {
+    const { node } = layer;
+    const hit = hitTest(tree, point);
+    const kind = kindOf(node);
+    if (isControlKind(kind)) return controlAround(hit) === node;
+    if (isWithin(hit, node)) return true;
+    if (kind === 'scroll' || (isDimmed && isAbove(hit, layer))) return false;
+    // A text answers no touch itself. It is enough that no control but the one around it does.
+    return controlAround(hit) === controlAround(node);
+  }
+
+  /** A link takes the touches of the control around it, and nothing here says where in its text it is. */
+  const linksLast = (spots: Point[]) => {
+    const isOnLinks = spots.map((spot) => linksIn(hitTest(tree, spot)).length > 0);
+    return spots.filter((_spot, at) => !isOnLinks[at]).concat(spots.filter((_spot, at) => isOnLinks[at]));
+  };
+
+  return (node, part) => {
+    const visible = part ?? node.visible;
+    const layer = byNode.get(node);
+    if (!layer || !visible || isSliver(visible, node.frame)) return {};
+    const isControl = isControlKind(kindOf(node));
+    if (!open.includes(node.window)) {
+      const name = hitTest(tree, centreOf(visible))?.inLogBox ? 'LogBox' : (open[0]?.name ?? 'another window');
+      return { hiddenBy: isTransparent(layer) ? TRANSPARENT : name, blockedBy: name };
+    }
+    const drawnIn = (box?: Rect) => (box ? spotsIn(box, SPOTS).filter((spot) => part ?? isDrawnAt(layer, spot)) : []);
+    const ink = inkOf(tree, layer);
+    const sightSpots = drawnIn(part ?? intersect(ink, visible));
+    const spots = isControl && ink !== node.frame ? drawnIn(visible) : sightSpots;
+    if (!sightSpots.length) return {};
+    const margin = Math.min(EDGE_POINTS, visible.width / 4, visible.height / 4);
+    const corners = [-margin, margin];
+    return judgeReach<HostNode>(
+      {
+        spots: hasLinks ? linksLast(spots) : spots,
+        sightSpots,
+        isControl,
+        isTransparent: isTransparent(layer),
+        shadeAt: (point) => shadeAt(layer, point),
+        takesTouchAt: ({ x, y }, isDimmed) =>
+          takesTouchAt(layer, { x, y }, isDimmed) &&
+          corners.every((dx) => corners.every((dy) => takesTouchAt(layer, { x: x + dx, y: y + dy }, isDimmed))),
+        nameCover: (cover) => nameCover(cover, node),
+        nameBlocker(point) {
+          const hit = hitTest(tree, point);
+          if (isControl && !layer.takesTouches) return POINTER_EVENTS;
+          return hit && (isAbove(hit, layer) || !isWithin(node, hit)) ? nameCover(hit, node) : POINTER_EVENTS;
+        },
+      },
+      keyboard,
+    );
   };
 }

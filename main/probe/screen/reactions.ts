@@ -46,8 +46,12 @@ export class Reactions {
   private readonly transitions = new Map<string, () => void>();
   private transitionBeganAt = 0;
   watchesPresses = false;
+  /** Until then, a touch is only a trial, and runs no press handler. */
+  heldUntil = 0;
   private watchesAnimations = false;
   private readonly animatingUntil = new Map<number, number>();
+  /** The tag of the value that each native animation moves. */
+  private readonly driven = new Map<number, unknown>();
 
   constructor(private readonly context: ProbeContext) {
     this.raw = new RawEvents(context);
@@ -73,6 +77,10 @@ export class Reactions {
     return this.transitions.size > 0 && uptimeMs() - this.transitionBeganAt < MAX_TRANSITION_MS;
   }
 
+  isDriven(tag: unknown): boolean {
+    return Array.from(this.driven.values()).includes(tag);
+  }
+
   /** The native driver moves views without a commit. */
   private watchAnimations(): void {
     const api = this.watchesAnimations
@@ -84,7 +92,9 @@ export class Reactions {
       if (config.iterations === -1 || !done) return start(id, tag, config, done);
       const end = this.context.activity.begin('an animation', { id: `animation ${tag}`, maxMs: MAX_ANIMATION_MS });
       this.animatingUntil.set(id, uptimeMs() + MAX_ANIMATION_MS);
+      this.driven.set(id, tag);
       start(id, tag, config, (result) => {
+        this.driven.delete(id);
         this.animatingUntil.delete(id);
         end();
         done(result);
@@ -99,6 +109,7 @@ export class Reactions {
     if (this.watchesPresses || !prototype?._performTransitionSideEffects) return;
     this.watchesPresses = true;
     const { events } = this;
+    const isHeld = () => uptimeMs() < this.heldUntil;
     this.context.hooks.wrap(
       prototype,
       '_performTransitionSideEffects',
@@ -118,6 +129,7 @@ export class Reactions {
             ...config,
             onPress: watched('onPress'),
             onLongPress: watched('onLongPress'),
+            ...(isHeld() && { onPress: null, onLongPress: null, onPressIn: null, onPressOut: null }),
           });
           try {
             perform.apply(this, args);

@@ -8,15 +8,26 @@ import { TAG, type Fiber } from '../react/fiber.ts';
 import { currentRoute } from '../react/route.ts';
 import { findControls } from './controls.ts';
 import { describeElements } from './elements.ts';
-import { touchableWindows } from './hit-test.ts';
-import { KEYBOARD_BAR_WINDOW, ROOT_WINDOW, type HostNode, type HostPlatform, type HostTree } from './host-tree.ts';
+import { gripAt, trialSpots } from './grips.ts';
+import {
+  isRun,
+  isText,
+  KEYBOARD_BAR_WINDOW,
+  ROOT_WINDOW,
+  type HostNode,
+  type HostPlatform,
+  type HostTree,
+} from './host-tree.ts';
 import { runsUnder } from './kinds.ts';
 import { landingOf } from './landing.ts';
+import { openWindows } from './layers.ts';
+import { LiveProps } from './live-props.ts';
 import { choosePages, unseenPagers, watchPagers } from './pagers.ts';
 import { withHostTree } from './platform.ts';
 import { Reactions } from './reactions.ts';
 import { dispatchCommand, tagOf } from './renderers.ts';
 import { reportRoutes } from './routes.ts';
+import { Rows } from './rows.ts';
 import { reveal, scrollTo, seekRow } from './scrolling.ts';
 import { nextSign, settle } from './settle.ts';
 import { createTextReader } from './shown-texts.ts';
@@ -28,13 +39,35 @@ interface TextInputState {
 }
 
 const MAX_REACTIONS = 100;
+/** Presses are held back no longer than this, even if the engine never comes back. */
+const MAX_HOLD_MS = 8000;
 /** Commits that follow each other this closely, with no action to explain them, are taken to go on. */
 const LOOP_GAP_MS = 400;
+
+/** The view with this key, or the run with it and the text that holds that. */
+function find(nodes: HostNode[], key: string): { node?: HostNode; run?: Fiber } {
+  const node = nodes.find((other) => other.key === key);
+  for (const text of node ? [] : nodes.filter(({ name }) => isText(name))) {
+    const run = runsUnder(text.fiber).find(({ stateNode }) => tagOf(stateNode) === key);
+    if (run) return { node: text, run };
+  }
+  return { node };
+}
+
+/** The keys of a view or a run and of those around it, nearest first. */
+function keysAround(nodes: HostNode[], key: string): string[] {
+  const { node, run } = find(nodes, key);
+  const keys = [key];
+  for (let outer = run?.return; outer && !isText(outer.type); outer = outer.return)
+    if (isRun(outer.type)) keys.push(tagOf(outer.stateNode) ?? '');
+  for (let outer = run ? node : node?.parent; outer; outer = outer.parent) keys.push(outer.key);
+  return keys;
+}
 
 function notesOn(tree: HostTree, platform: HostPlatform, unsized: HostNode[]): string[] {
   const notes = [...(platform.notes ?? [])];
   if (!tree.complete) notes.push('The screen is too large to read whole; its end is missing.');
-  const hasLogBox = tree.all.some((node) => node.inLogBox && node.name === 'RCTText');
+  const hasLogBox = tree.all.some((node) => node.inLogBox && isText(node.name));
   if (hasLogBox)
     notes.push('LogBox is showing; its own controls are not listed. logbox {action: "dismiss"} reads and closes it.');
   if (unsized.length)
@@ -53,6 +86,8 @@ function belowBar(keyboard: Rect | undefined, { windows }: HostTree): Rect | und
 export function createScreen(context: ProbeContext): ScreenApi {
   const { modules, react, activity } = context;
   const reactions = new Reactions(context);
+  const liveProps = new LiveProps(context, reactions);
+  const rows = new Rows();
   const system = new SystemSigns(context);
   const watchRoutes = reportRoutes(context);
   const reacted = { add: (listener: () => void) => reactions.events.add(() => listener()) };
@@ -60,29 +95,25 @@ export function createScreen(context: ProbeContext): ScreenApi {
   let seen: Reaction[] = [];
   /** The tree that the action's touch is aimed by, and where the touches since then have landed in it. */
   let aim: { tree?: HostTree; landings: (Landing | undefined)[] } = { landings: [] };
+  let lastSeen: string[] = [];
   let changedAt = -Infinity;
   let commitsInARow = 0;
 
   const inputState = () => modules.defaultOf<TextInputState>('Libraries/Components/TextInput/TextInputState.js');
   const focusedKey = () => tagOf(inputState()?.currentlyFocusedInput());
 
-  const withNode = (key: string, use: (node: HostNode, tree: HostTree) => boolean) =>
-    withHostTree(context, (tree) => {
-      const node = tree.all.find((other) => other.key === key);
-      return node !== undefined && use(node, tree);
+  const withLiveTree = <Result>(use: (tree: HostTree, platform: HostPlatform) => Result) =>
+    withHostTree(context, (tree, platform) => {
+      tree.isRtl = modules.nativeConstants<{ isRTL: boolean }>('I18nManager').isRTL;
+      liveProps.applyTo(tree);
+      return use(tree, platform);
     });
 
-  function keysAround(key: string): string[] {
-    const nodes = lastTree?.all ?? [];
-    const keys: string[] = [];
-    let node =
-      nodes.find((other) => other.key === key) ??
-      nodes.find(
-        ({ name, fiber }) => name === 'RCTText' && runsUnder(fiber).some((run) => tagOf(run.stateNode) === key),
-      );
-    for (; node; node = node.parent) keys.push(node.key);
-    return keys[0] === key ? keys : [key, ...keys];
-  }
+  const withNode = (key: string, use: (node: HostNode, tree: HostTree) => boolean) =>
+    withLiveTree((tree) => {
+      const { node } = find(tree.all, key);
+      return node !== undefined && use(node, tree);
+    });
 
   watchPagers(context, reactions.raw);
   context.native.keyboard = (screen) => system.keyboard(screen);
@@ -107,7 +138,7 @@ export function createScreen(context: ProbeContext): ScreenApi {
   reactions.events.add(({ event, key }) => {
     changedAt = uptimeMs();
     if (seen.length >= MAX_REACTIONS || seen.some((other) => other.event === event && other.keys[0] === key)) return;
-    const reaction = { event, keys: keysAround(key) };
+    const reaction = { event, keys: keysAround(lastTree?.all ?? [], key) };
     seen.push(reaction);
     if (isPress(reaction)) context.report(PRESS_TOPIC, reaction);
   });
@@ -119,7 +150,7 @@ export function createScreen(context: ProbeContext): ScreenApi {
     '__reanimatedModuleProxy' in appGlobal;
 
   const read = (justChanged = hasJustChanged()) =>
-    withHostTree(context, (tree, platform): ScreenSnapshot => {
+    withLiveTree((tree, platform): ScreenSnapshot => {
       lastTree = tree;
       aim.tree ??= tree;
       reactions.watch();
@@ -133,7 +164,10 @@ export function createScreen(context: ProbeContext): ScreenApi {
         { focusedKey: focusedKey(), typed, keyboard, watchesPresses, isUncertain },
         unsized,
       );
-      const [front] = touchableWindows(tree);
+      const fibers = new Map(tree.all.map(({ key, fiber }) => [key, fiber]));
+      rows.identify(elements, ({ key, inText }) => fibers.get(inText ?? key));
+      lastSeen = elements.filter((element) => element.seen).map(({ key }) => key);
+      const [front] = openWindows(tree);
       const top = front?.name;
       const frames = front?.nodes[0] && platform.framesOf?.(front.nodes[0].fiber);
       const route = currentRoute(react);
@@ -162,17 +196,30 @@ export function createScreen(context: ProbeContext): ScreenApi {
       activity.reset();
       seen = [];
       aim = { landings: [] };
+      reactions.heldUntil = 0;
       return read();
+    },
+    holdBackPresses() {
+      seen = [];
+      reactions.heldUntil = uptimeMs() + MAX_HOLD_MS;
     },
     settle(options) {
       const { after } = options;
       const busyWith = () =>
         after && !seen.some(({ event }) => event === after) ? `waiting for the ${after}` : activity.busyWith;
       return settle(
-        { read, busyWith, isAsleep: () => system.isInBackground, signs: [activity.changes, reacted, system.changes] },
+        {
+          read,
+          busyWith,
+          wasSeen: lastSeen,
+          fades: () => liveProps.fades,
+          isAsleep: () => system.isInBackground,
+          signs: [activity.changes, reacted, system.changes],
+        },
         options,
       ).then((settled) => {
         activity.endAction();
+        reactions.heldUntil = 0;
         if (!settled.busyWith && !options.ignore?.length) commitsInARow = 0;
         // Of several touches, one may be the user's own.
         return { ...settled, reactions: seen, landing: aim.landings.length === 1 ? aim.landings[0] : undefined };
@@ -214,6 +261,16 @@ export function createScreen(context: ProbeContext): ScreenApi {
       withNode(key, (node, { screen }) => reveal(modules, node, system.keyboard(screen)?.y ?? screen.height)),
     scrollTo: (key, offset) => withNode(key, (node) => scrollTo(modules, node, offset)),
     seekRow: (wanted) => withHostTree(context, (tree) => seekRow(tree, wanted)),
+    gripsOf: (key, points, axis) =>
+      withLiveTree((tree) => {
+        const { node } = find(tree.all, key);
+        return points.map((point) => (node ? gripAt(tree, node, point, axis) : 'outside'));
+      }),
+    trialSpots: (key) =>
+      withLiveTree((tree) => {
+        const { node, run } = find(tree.all, key);
+        return node && reactions.watchesPresses ? trialSpots(tree, node, run) : [];
+      }),
     findControls: (component, maxDepth) => withHostTree(context, (tree) => findControls(tree, component, maxDepth)),
     correctFrames(offsets) {
       context.native.offsets = offsets;
@@ -221,7 +278,7 @@ export function createScreen(context: ProbeContext): ScreenApi {
       return read();
     },
     choosePages(shownNames) {
-      const pagers = lastTree ? unseenPagers(lastTree, touchableWindows(lastTree)[0], context.native) : [];
+      const pagers = lastTree ? unseenPagers(lastTree, openWindows(lastTree)[0], context.native) : [];
       choosePages(pagers, shownNames, context.native);
       aim = { landings: [] };
       return read();

@@ -122,7 +122,7 @@ function likeness(item: unknown, wanted: string, words: string[], depth: number)
     );
 }
 
-type Row = { key: string; offset: number } | undefined;
+type Row = { key: string; offset: number; isExact: boolean } | undefined;
 
 /** Reads the lists' data, because paging through a list would make it load more. */
 export function seekIn(lists: { key: string; fiber: Fiber; scroll: ScrollState }[], text: string): Row {
@@ -137,7 +137,7 @@ export function seekIn(lists: { key: string; fiber: Fiber; scroll: ScrollState }
       const score = likeness(rows.item(index), wanted, words, 0) || (words.includes(String(index)) ? 0.5 : 0);
       if (score <= bestScore) continue;
       bestScore = score;
-      best = { key: list.key, offset: rows.offsetOf(index, list.scroll) };
+      best = { key: list.key, offset: rows.offsetOf(index, list.scroll), isExact: score > wanted.length };
     }
   }
   return best;

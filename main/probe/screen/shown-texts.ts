@@ -2,7 +2,7 @@
 import { FOCUS_TOPIC, type ScreenApi, type ShownText, type TextReading } from '../../../shared/probe/screen.ts';
 import type { ProbeContext } from '../context.ts';
 import { inputValue } from './elements.ts';
-import type { HostNode } from './host-tree.ts';
+import { isText, type HostNode } from './host-tree.ts';
 import { kindOf, spokenLabel, text, textUnder } from './kinds.ts';
 import { withHostTree } from './platform.ts';
 import type { Reactions } from './reactions.ts';
@@ -26,7 +26,7 @@ function shownText(node: HostNode, typed: Map<string, string>): ShownText | unde
       value: inputValue(node, { typed }),
       ...nativeSecrecy(node),
     };
-  const label = name === 'RCTText' ? textUnder(fiber) : text(props.text ?? props.title ?? props.content);
+  const label = isText(name) ? textUnder(fiber) : text(props.text ?? props.title ?? props.content);
   return label ? { key, frame, clip, kind: 'text', label } : undefined;
 }
 

@@ -5,13 +5,14 @@ import { clearTimer, setTimer, uptimeMs } from '../builtins.ts';
 import type { ProbeContext } from '../context.ts';
 import type { Fiber } from '../react/fiber.ts';
 import { currentRoute } from '../react/route.ts';
+import { Rows } from '../screen/rows.ts';
 import { seekIn } from '../screen/scrolling.ts';
 import { nextSign, settle } from '../screen/settle.ts';
 import { findControls, writeText } from './controls.ts';
 import { fiberOf, focusedElement, keyOf, viewport, watchDocument } from './dom.ts';
 import { readPage } from './page.ts';
 import { watchReactions } from './reactions.ts';
-import { reveal, scrollTo } from './scrolling.ts';
+import { gripAt, reveal, scrollTo } from './scrolling.ts';
 import { readPageTexts } from './shown-texts.ts';
 
 const MAX_REACTIONS = 100;
@@ -32,6 +33,8 @@ export function createWebScreen(context: ProbeContext): ScreenApi {
   const reactions = watchReactions(context);
   const reacted = { add: (listener: () => void) => reactions.add(() => listener()) };
   const changed = { add: (listener: () => void) => hooks.add(() => watchDocument(listener)) };
+  const rows = new Rows();
+  let lastSeen: string[] = [];
   let byKey = new Map<string, Element>();
   let seen: Reaction[] = [];
   let changedAt = -Infinity;
@@ -50,6 +53,8 @@ export function createWebScreen(context: ProbeContext): ScreenApi {
     const { byKey: found, ...page } = readPage();
     const { width, height } = viewport();
     byKey = found;
+    rows.identify(page.elements, ({ key }) => fiberOf(found.get(key) as Element));
+    lastSeen = page.elements.filter((element) => element.seen).map(({ key }) => key);
     return {
       ...page,
       size: { width, height },
@@ -82,12 +87,13 @@ export function createWebScreen(context: ProbeContext): ScreenApi {
       return read();
     },
     settle: (options) =>
-      settle({ read, busyWith: () => busyWith(options.after), signs: [activity.changes, reacted] }, options).then(
-        (settled) => {
-          activity.endAction();
-          return { ...settled, reactions: seen };
-        },
-      ),
+      settle(
+        { read, wasSeen: lastSeen, busyWith: () => busyWith(options.after), signs: [activity.changes, reacted] },
+        options,
+      ).then((settled) => {
+        activity.endAction();
+        return { ...settled, reactions: seen };
+      }),
     awaitChange: (timeoutMs) => nextSign([changed, reacted], timeoutMs),
     awaitFocus: (key, timeoutMs) =>
       new Promise((resolve) => {
@@ -119,6 +125,13 @@ export function createWebScreen(context: ProbeContext): ScreenApi {
       }
       return seekIn(lists, wanted);
     },
+    gripsOf(key, points, axis) {
+      const element = byKey.get(key);
+      return points.map((point) => (element ? gripAt(element, point, axis) : 'outside'));
+    },
+    // A page measures its links, so no touch is ever a trial.
+    trialSpots: () => [],
+    holdBackPresses() {},
     findControls: (component, maxDepth) => findControls(react, component, maxDepth),
     // A browser's frames are exact, and a page has no native pager.
     correctFrames: read,

@@ -1,11 +1,13 @@
 import { intersect, type Rect } from '../../../shared/geometry.ts';
 import { isControlKind, type ElementKind, type ScreenElement } from '../../../shared/screen.ts';
 import { componentOf } from '../react/fiber.ts';
+import { MIN_SEEN_OPACITY } from '../screen/judge.ts';
 import { area, hasWords, joinTexts, shortSource, shownShare } from '../screen/naming.ts';
 import { childNodesOf, fiberOf, frameOf, keyOf, viewport } from './dom.ts';
 import { controlKindOf, controlState, holdsText, roleOf, spokenNames, squeeze, testIdOf } from './kinds.ts';
-import { ERROR_OVERLAY, MODAL, reach } from './reach.ts';
+import { ERROR_OVERLAY, reachOf, type Shown } from './reach.ts';
 import { scrollStateOf } from './scrolling.ts';
+import { MODAL, paintOf } from './sight.ts';
 
 interface PageReading {
   elements: ScreenElement[];
@@ -22,7 +24,7 @@ interface Scope {
   listed?: string;
   /** Inside an element whose label holds its texts. */
   inLabel?: boolean;
-  isTransparent?: boolean;
+  opacity: number;
   /** A switch's testID is on the view around its input. */
   testID?: string;
 }
@@ -33,7 +35,7 @@ const childrenOf = (element: Element) =>
   childNodesOf(element).filter((node): node is Element => node instanceof Element);
 
 /** The runs of text in an element, but not those of the controls inside it. */
-function textsIn(element: Element, found: string[]): string[] {
+function textsIn(element: Element, found: string[], keepsClear: boolean): string[] {
   if (holdsText(element))
     found.push(
       squeeze(
@@ -46,7 +48,8 @@ function textsIn(element: Element, found: string[]): string[] {
     );
   else
     for (const child of childrenOf(element))
-      if (!controlKindOf(child) && child.checkVisibility()) textsIn(child, found);
+      if (!controlKindOf(child) && child.checkVisibility({ opacityProperty: !keepsClear, visibilityProperty: true }))
+        textsIn(child, found, keepsClear);
   return found;
 }
 
@@ -54,6 +57,8 @@ function textsIn(element: Element, found: string[]): string[] {
 export function readPage(): PageReading {
   const screen = viewport();
   const page: PageReading = { elements: [], byKey: new Map(), notes: [] };
+  const onScreen = new Map<ScreenElement, Shown>();
+  const veils: { element: Element; frame: Rect }[] = [];
   let visited = 0;
 
   function describe(
@@ -65,9 +70,10 @@ export function readPage(): PageReading {
   ): ScreenElement | undefined {
     const isControl = isControlKind(kind);
     const testID = testIdOf(element) ?? scope.testID;
-    const role = roleOf(element);
+    const isInline = kind === 'button' && scope.inLabel && getComputedStyle(element).display === 'inline';
+    const role = roleOf(element) ?? (isInline ? 'link' : undefined);
     if (!isControl && scope.inLabel && !testID && role !== 'spinner') return undefined;
-    const texts = showsText ? textsIn(element, []).filter(hasWords) : [];
+    const texts = showsText ? textsIn(element, [], scope.opacity < MIN_SEEN_OPACITY).filter(hasWords) : [];
     const shownText = joinTexts(texts);
     const pictured =
       kind === 'button' && !shownText ? squeeze(element.querySelector('img[alt]')?.getAttribute('alt')) : '';
@@ -93,7 +99,6 @@ export function readPage(): PageReading {
       shown: shownShare(frame, visible),
       component: fiber && componentOf(fiber),
       source: kind === 'image' ? shortSource((element as HTMLImageElement).currentSrc) : undefined,
-      ...(visible && reach(element, visible, isControl)),
       ...(isControl && controlState(element, kind)),
     };
   }
@@ -114,7 +119,10 @@ export function readPage(): PageReading {
     if (element.matches(MODAL)) page.overlay = 'a modal';
     const clip =
       style.position === 'fixed' ? screen : style.position === 'absolute' ? outer.positionedClip : outer.clip;
-    const scope = { ...outer, clip, isTransparent: outer.isTransparent === true || style.opacity === '0' };
+    const scope = { ...outer, clip, opacity: outer.opacity * Number(style.opacity) };
+    const visible = clip && intersect(frame, clip);
+    const letsTouchesPass = style.pointerEvents === 'none';
+    if (visible && letsTouchesPass && scope.opacity && paintOf(element, style)) veils.push({ element, frame });
 
     const control = controlKindOf(element);
     const scroll = control === 'input' ? undefined : scrollStateOf(element, style);
@@ -130,14 +138,14 @@ export function readPage(): PageReading {
       kind === 'button' &&
       (area(frame) > area(screen) / 2 || element.querySelector('input, textarea, select') !== null);
     const showsText = kind === 'text' || (kind === 'button' && !isBackdrop);
-    // React Native for Web draws an image or a switch itself, under a transparent element of the real kind.
-    const isSeen =
-      style.visibility === 'visible' &&
-      area(frame) > 1 &&
-      !(isImage || kind === 'switch' ? outer : scope).isTransparent;
-    const described = kind && isSeen ? describe(element, kind, frame, scope, showsText) : undefined;
+    const isDrawn = style.visibility === 'visible' && area(frame) > 1;
+    const described = kind && isDrawn ? describe(element, kind, frame, scope, showsText) : undefined;
     if (described) {
-      page.elements.push(scroll ? { ...described, scroll } : described);
+      // React Native for Web draws an image or a switch itself, under a transparent element of the real kind.
+      const isTransparent = (isImage || kind === 'switch' ? outer : scope).opacity < MIN_SEEN_OPACITY;
+      const facts = { isControl: Boolean(control), isScroller: kind === 'scroll', isTransparent, letsTouchesPass };
+      if (visible) onScreen.set(described, { element, visible, ...facts });
+      page.elements.push(Object.assign(described, { scroll }));
       page.byKey.set(described.key, element);
       if (element.localName === 'iframe')
         page.notes.push("A frame's content is not listed: use screenshot, and tap by coordinates.");
@@ -151,14 +159,16 @@ export function readPage(): PageReading {
       positionedClip: style.position === 'static' ? outer.positionedClip : inner,
       listed: described?.key ?? outer.listed,
       inLabel: described && (control || kind === 'text') ? showsText : outer.inLabel,
-      isTransparent: scope.isTransparent,
+      opacity: scope.opacity,
       testID: wrapsSwitch ? testIdOf(element) : undefined,
     };
     for (const child of childrenOf(element)) visit(child, inside);
   }
 
   // A document that has only begun to load has no root yet.
-  if (document.documentElement) visit(document.documentElement, { clip: screen, positionedClip: screen });
+  if (document.documentElement) visit(document.documentElement, { clip: screen, positionedClip: screen, opacity: 1 });
+  const reaches = reachOf(Array.from(onScreen.values()), veils);
+  Array.from(onScreen.keys()).forEach((described, at) => Object.assign(described, reaches[at]));
   if (visited > MAX_ELEMENTS) page.notes.push('The page is too large to read whole; its end is missing.');
   page.notes = Array.from(new Set(page.notes));
   return page;

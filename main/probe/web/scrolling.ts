@@ -1,6 +1,8 @@
+import type { Point } from '../../../shared/geometry.ts';
+import type { Grip } from '../../../shared/probe/screen.ts';
 import type { ScrollState } from '../../../shared/screen.ts';
 import { rowsOf } from '../screen/scrolling.ts';
-import { fiberOf, frameOf } from './dom.ts';
+import { elementAt, fiberOf, frameOf, lineOf } from './dom.ts';
 
 const scrolls = (overflow: string) => overflow === 'auto' || overflow === 'scroll';
 
@@ -30,6 +32,21 @@ export function scrollTo(element: Element, offset: number): boolean {
   // React Native for Web replaces `scrollTo` on its nodes with one that takes other arguments.
   element.scroll({ [before?.axis === 'x' ? 'left' : 'top']: offset, behavior: 'instant' });
   return scrollStateOf(element)?.offset !== before?.offset;
+}
+
+/** Whether a drag from a point would scroll the element, or go to something inside it or over it. */
+export function gripAt(element: Element, { x, y }: Point, axis: 'x' | 'y'): Grip {
+  const line = lineOf(elementAt(x, y));
+  if (!line.includes(element)) return 'outside';
+  const inside = line.slice(0, line.indexOf(element));
+  const takesIt = (inner: Element) => {
+    const style = getComputedStyle(inner);
+    const scroll = scrollStateOf(inner, style);
+    const mayPan = new RegExp(`auto|manipulation|pan-${axis}`).test(style.touchAction);
+    return !mayPan || (scroll?.axis === axis && scroll.max > 1);
+  };
+  if (inside.some(takesIt)) return 'taken';
+  return inside.some((inner) => inner.matches('iframe, canvas, input[type="range"]')) ? 'contested' : 'free';
 }
 
 export function reveal(element: Element): boolean {

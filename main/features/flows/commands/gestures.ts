@@ -2,6 +2,7 @@ import type { ErrorCode } from '../../../../shared/error-codes.ts';
 import { centreOf, type Point } from '../../../../shared/geometry.ts';
 import { isControl } from '../../../apps/screen/format.ts';
 import type { Element, Screen } from '../../../apps/screen/screen.ts';
+import { mayBeTapped, takerOf } from '../../screen/locate.ts';
 import { swipe as swipeTool } from '../../screen/tools/swipe.ts';
 import { tap } from '../../screen/tools/tap.ts';
 import {
@@ -52,20 +53,24 @@ const tapping = (how: { duration?: number; count?: number }) =>
     short: 'text',
     input: tapOptions,
     async run(input, { target }) {
-      let found = selects(input) ? await target.need(input) : undefined;
+      let found = selects(input) ? await target.need(input, undefined, mayBeTapped) : undefined;
+      if (found) found = { ...found, element: takerOf(found.screen, found.element) };
       if (found?.element.disabled && input.enabled === undefined)
-        found = (await target.find({ ...input, enabled: true }, ENABLE_WAIT_MS)) ?? found;
+        found = (await target.find({ ...input, enabled: true }, ENABLE_WAIT_MS, mayBeTapped)) ?? found;
       const { element, screen } = found ?? { screen: await target.look() };
-      const at = input.point
+      let at = input.point
         ? await target.toPixels(input.point, screen, element)
-        : screen.space.toPixels(element?.touchAt ?? { x: 0, y: 0 });
-      // Only a control that is enabled must answer: flows tap plain text to close a keyboard, and disabled buttons to test them.
+        : screen.space.toPixels(element ? (element.touchAt ?? centreOf(element.frame)) : { x: 0, y: 0 });
+      // Only a control that is enabled must answer.
       const mustAnswer = element && !input.point && isControl(element) && !element.disabled;
-      await target.invoke(
+      // Only the tool knows how to keep clear of the links in a text.
+      const isByRef = element && (mustAnswer || (!input.point && element.overLinks && !element.disabled));
+      const { data } = await target.invoke(
         tap,
-        { ...(mustAnswer ? { ref: element.ref } : at), ...how },
+        { ...(isByRef ? { ref: element.ref } : at), ...how },
         mustAnswer ? NO_EFFECT : UNANSWERED,
       );
+      if (data) at = screen.space.toPixels(data.target.at);
       for (let round = 1; round < input.repeat; round++) await target.invoke(tap, { ...at, ...how }, UNANSWERED);
       return element?.disabled ? 'it is disabled' : undefined;
     },

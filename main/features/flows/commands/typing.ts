@@ -8,7 +8,7 @@ import { dismissKeyboard, pressKey } from '../../screen/tools/keys.ts';
 import { integer, name, text } from '../format/fields.ts';
 import { NEEDS_SELECTOR, selectorFields, selects } from '../format/selector.ts';
 import { matcherOf } from '../format/pattern.ts';
-import { textsOf } from '../run/match.ts';
+import { textsOf } from '../../../apps/screen/words.ts';
 import type { FlowRun } from '../run/run.ts';
 import { givenSecret, prepareSecret } from '../run/secrets.ts';
 import { defineCommand, options } from './command.ts';

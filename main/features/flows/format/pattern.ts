@@ -1,4 +1,5 @@
 import { RE2JS, RE2JSException } from 're2js';
+import { fold, straightenQuotes } from '../../../apps/screen/words.ts';
 import { ignoring } from '../../../base/faults.ts';
 
 /** Formatted prices and times hold no-break spaces, which nobody can see or would type. */
@@ -19,11 +20,16 @@ export const needsJava = (pattern: string): boolean =>
 
 /**
  * As in Maestro, a pattern is a regular expression that must match the whole text, in any case.
- * Text that equals the pattern matches too, which is how "Cart (1)" finds itself.
+ * Text that equals the pattern, as the tools compare texts, matches too. That is how "Cart (1)" finds itself.
  */
 export function matcherOf(pattern: string): (text: string) => boolean {
-  const wanted = plain(pattern);
-  const regex = compile(wanted);
-  const matches = (text: string) => text.toLowerCase() === wanted.toLowerCase() || regex?.matches(text) === true;
-  return (text) => matches(plain(text)) || (text.includes('\n') && matches(plain(text).replaceAll('\n', ' ')));
+  const wanted = fold(pattern);
+  // Folding would change the meaning of an escape such as \D, so only the pattern's quotes are folded.
+  const regexes = [...new Set([pattern, straightenQuotes(pattern)])].map((source) => compile(plain(source)));
+  return (text) => {
+    const folded = fold(text);
+    if (wanted ? folded === wanted : text === pattern) return true;
+    const forms = [plain(text), plain(text).replaceAll('\n', ' '), folded];
+    return regexes.some((regex) => forms.some((form) => regex?.matches(form)));
+  };
 }

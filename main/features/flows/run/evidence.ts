@@ -2,7 +2,7 @@ import type { Entry } from '../../../../shared/timeline/entry.ts';
 import { hasCode, isTransient } from '../../../base/errors.ts';
 import { ignoring } from '../../../base/faults.ts';
 import { quote } from '../../../base/text.ts';
-import { isVisible } from './match.ts';
+import { isSeen } from '../../../apps/screen/sight.ts';
 import type { FlowRun } from './run.ts';
 
 const QUIET_MS = 60;
@@ -50,7 +50,7 @@ export async function errorsSince(
 export async function spinnersOn({ target, context }: FlowRun): Promise<string[]> {
   const { elements } = await target.look();
   const marked = elements.filter(
-    (element) => isVisible(element) && (LOADING_TEXT.test(element.label) || LOADING_ID.test(element.testID ?? '')),
+    (element) => isSeen(element) && (LOADING_TEXT.test(element.label) || LOADING_ID.test(element.testID ?? '')),
   );
   const indicators = (await target.app.can('screen')?.ask('findSpinners', [], context.call)) ?? [];
   return [...indicators, ...marked.map(({ label, testID }) => (label ? quote(label) : `#${testID}`))];

@@ -2,26 +2,16 @@
 import { centreOf, contains, type Rect } from '../../../../shared/geometry.ts';
 import { isControl } from '../../../apps/screen/format.ts';
 import type { Element, Screen } from '../../../apps/screen/screen.ts';
+import { isSeen } from '../../../apps/screen/sight.ts';
+import { textsOf } from '../../../apps/screen/words.ts';
 import { matcherOf } from '../format/pattern.ts';
 import type { Selector } from '../format/selector.ts';
 
+/** Which elements a step may choose from. */
+export type Test = (element: Element, screen: Screen) => boolean;
+
 const LONG_TEXT_CHARS = 200;
 const SQUARE_TOLERANCE = 0.03;
-
-/** A control's label joins the texts inside it, each of which is an element of its own to Maestro. */
-const partsOf = ({ texts = [], kind }: Element) => (kind === 'text' ? [] : texts);
-
-export const textsOf = (element: Element): string[] =>
-  [
-    ...new Set([
-      element.secure && !element.revealed ? '' : (element.value ?? ''),
-      ...partsOf(element),
-      element.label,
-      ...(element.aliases ?? []),
-    ]),
-  ].filter(Boolean);
-
-export const isVisible = ({ touchAt }: Element): boolean => touchAt !== undefined;
 
 const distance = (a: Rect, b: Rect) => Math.hypot(centreOf(a).x - centreOf(b).x, centreOf(a).y - centreOf(b).y);
 
@@ -33,8 +23,8 @@ const DIRECTIONS = {
 };
 
 /** Everything that a selector matches, the one to act on first. `pixelsPerPoint` is the device's own. */
-export function findAll(screen: Screen, selector: Selector, pixelsPerPoint: number, counts = isVisible): Element[] {
-  const candidates = screen.elements.filter(counts);
+export function findAll(screen: Screen, selector: Selector, pixelsPerPoint: number, counts: Test = isSeen): Element[] {
+  const candidates = screen.elements.filter((element) => counts(element, screen));
   const byKey = new Map(screen.elements.map((element) => [element.key, element]));
   const hasTree = screen.elements.some(({ parent }) => parent);
 

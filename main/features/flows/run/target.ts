@@ -4,15 +4,18 @@ import type { Point } from '../../../../shared/geometry.ts';
 import type { App } from '../../../apps/app.ts';
 import { describeElement } from '../../../apps/screen/format.ts';
 import { readScreen, type Element, type Screen } from '../../../apps/screen/screen.ts';
+import { isPresent, isSeen, whyUnseen } from '../../../apps/screen/sight.ts';
+import { textsOf } from '../../../apps/screen/words.ts';
 import { waitUntil } from '../../../apps/wait-until.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { ignoring } from '../../../base/faults.ts';
 import { nearest } from '../../../base/text.ts';
 import type { Tool } from '../../../calls/tool.ts';
+import { whyUntouchable } from '../../screen/locate.ts';
 import type { ToolContext } from '../services.ts';
 import type { FlowPoint } from '../format/fields.ts';
 import { describeSelector, type Selector } from '../format/selector.ts';
-import { findAll, isVisible, textsOf } from './match.ts';
+import { findAll, type Test } from './match.ts';
 
 /** Maestro waits 7 s for what is optional, where it waits 17 s for the rest. */
 const OPTIONAL_SHARE = 7 / 17;
@@ -110,47 +113,50 @@ export class Target {
     return device?.platform === 'android' ? (await device.display(this.context.call)).pixelsPerPoint : 1;
   }
 
-  async matches(selector: Selector, counts = isVisible): Promise<{ screen: Screen; elements: Element[] }> {
+  async matches(selector: Selector, counts: Test = isSeen): Promise<{ screen: Screen; elements: Element[] }> {
     const screen = await this.look();
     return { screen, elements: findAll(screen, selector, await this.#maestroScale(), counts) };
   }
 
-  async find(selector: Selector, timeoutMs?: number): Promise<Found | undefined> {
+  async find(selector: Selector, timeoutMs?: number, counts: Test = isSeen): Promise<Found | undefined> {
     return this.until(async () => {
       const {
         screen,
         elements: [element],
-      } = await this.matches(selector);
+      } = await this.matches(selector, counts);
       return element && { screen, element };
     }, timeoutMs);
   }
 
-  async need(selector: Selector, timeoutMs?: number): Promise<Found> {
-    return (await this.find(selector, timeoutMs)) ?? Promise.reject(await this.notFound(selector));
+  async need(selector: Selector, timeoutMs?: number, counts: Test = isSeen): Promise<Found> {
+    return (await this.find(selector, timeoutMs, counts)) ?? Promise.reject(await this.notFound(selector, counts));
   }
 
-  /** What LogBox hides is still in the app, and must not pass for gone. */
   async isGone(selector: Selector, timeoutMs?: number): Promise<boolean> {
-    const counts = (element: Element) => isVisible(element) || element.blockedBy === 'LogBox';
-    return (await this.until(async () => !(await this.matches(selector, counts)).elements.length, timeoutMs)) ?? false;
+    return (
+      (await this.until(async () => !(await this.matches(selector, isPresent)).elements.length, timeoutMs)) ?? false
+    );
   }
 
-  async notFound(selector: Selector): Promise<ToolError> {
+  async notFound(selector: Selector, counts: Test = isSeen): Promise<ToolError> {
     const {
       screen,
       elements: [hidden],
     } = await this.matches(selector, () => true);
     const describe = (element: Element) => describeElement(element, this.context);
-    if (hidden && !isVisible(hidden))
+    if (hidden && !counts(hidden, screen))
       return new ToolError(
         'not_found',
-        `${describe(hidden)} matches, but is ${hidden.blockedBy ? `covered by ${hidden.blockedBy}` : 'off screen'}.`,
+        `${describe(hidden)} matches, but is ${isSeen(hidden) ? whyUntouchable(hidden) : whyUnseen(hidden)}.`,
         {
-          hint: hidden.blockedBy ? 'Dismiss what covers it first.' : 'Add scrollUntilVisible before this step.',
+          hint:
+            (hidden.blockedBy ?? hidden.hiddenBy)
+              ? 'Add the step that uncovers it or makes the app show it.'
+              : 'Add scrollUntilVisible before this step.',
         },
       );
     const namesOf = (element: Element) => (selector.id ? [element.testID ?? ''] : textsOf(element)).filter(Boolean);
-    const visible = screen.elements.filter(isVisible);
+    const visible = screen.elements.filter(isSeen);
     const wanted = selector.id ?? selector.text;
     const near = new Set(
       wanted

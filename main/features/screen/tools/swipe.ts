@@ -102,7 +102,7 @@ export const swipe = defineTool({
   },
   async run(input, context) {
     const action = await beginSwipe(input, context);
-    const stroke = placeSwipe(action.start.screen, { ...input, ...endsOf(input) }, action.format);
+    const stroke = await placeSwipe(action, { ...input, ...endsOf(input) });
     context.aim(aimOf(action, stroke));
     using gesture = new Gesture(action, planOf(action, stroke, input), input);
     await gesture.perform();

@@ -5,6 +5,7 @@ import { LONG_PRESS_MS } from '../../../../shared/settling.ts';
 import type { CallTarget } from '../../../../shared/timeline/call.ts';
 import type { Action } from '../../../apps/action.ts';
 import { isControl, type ScreenFormat } from '../../../apps/screen/format.ts';
+import { isSeen, whyUnseen } from '../../../apps/screen/sight.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import { device, index, ref } from '../../../calls/common-arguments.ts';
@@ -100,8 +101,8 @@ function aimOf(target: TapTarget, input: TapInput, format: ScreenFormat): CallTa
   const { screen } = target.before;
   const { text } = input;
   const touched = touchedBy(target);
-  // Only its text finds again what OCR found, or a link inside a text.
-  const isByText = target.foundBy === 'OCR' || touched?.links !== undefined;
+  // Only its text finds again what OCR found. A point on a text with links may have meant any of them.
+  const isByText = target.foundBy === 'OCR' || (!target.element && touched?.inText !== undefined);
   const byText = text ? { text, index: input.index } : undefined;
   return {
     label: touched?.label ?? text,
@@ -132,6 +133,7 @@ function word(verdict: TapVerdict, target: TapTarget, sent: Tap, format: ScreenF
   const how = [
     ...(sent.count > 1 ? [`${sent.count} times`] : []),
     ...describeCleared(target.cleared),
+    ...(target.element && !isSeen(target.element) ? [`which is ${whyUnseen(target.element)}`] : []),
     ...(target.foundBy ? [`found by ${target.foundBy}`] : []),
   ].join(', ');
   return {

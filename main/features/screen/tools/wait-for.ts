@@ -1,12 +1,13 @@
 import { z } from 'zod';
-import { KEYBOARD } from '../../../../shared/screen.ts';
 import { NATIVE_POLL_MS } from '../../../../shared/settling.ts';
 import { logText } from '../../../timeline/log-lines.ts';
 import { reportsChanges } from '../../../apps/settle.ts';
 import { isAppAway, waitUntil, type Watch } from '../../../apps/wait-until.ts';
 import { describeRoute, elementLine, identify, noteLines, screenLines } from '../../../apps/screen/format.ts';
-import { fold, matching } from '../locate.ts';
-import { readScreen, type Element, type Screen } from '../../../apps/screen/screen.ts';
+import { isPresent, isSeen, whyUnseen } from '../../../apps/screen/sight.ts';
+import { fold } from '../../../apps/screen/words.ts';
+import { matching } from '../locate.ts';
+import { readScreen, type Screen } from '../../../apps/screen/screen.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { cut, quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
@@ -26,8 +27,6 @@ const MAX_SHOWN = 15;
 const MAX_SHOWN_CHARS = 300;
 const FALSY = /^(false|null|undefined|-?0n?|NaN|""|''|)$/;
 
-const isShown = ({ touchAt, blockedBy }: Element) => Boolean(touchAt) || blockedBy === KEYBOARD;
-
 const onScreen =
   (judge: (wanted: string, screen: Screen, context: ToolContext) => string | { why: string[] }): Checker =>
   async (wanted, context) => {
@@ -38,14 +37,12 @@ const onScreen =
 
 const appears = (by: 'text' | 'testID') =>
   onScreen((wanted, screen, { vault }) => {
-    const [shown] = matching(screen.elements.filter(isShown), { [by]: wanted }, { vault });
+    const [shown] = matching(screen.elements.filter(isSeen), { [by]: wanted }, { vault });
     if (shown) return elementLine(shown, screen, { vault });
     const [hidden] = matching(screen.elements, { [by]: wanted }, { vault });
     return {
       why: hidden
-        ? [
-            `${identify(hidden, { vault })} is mounted, but ${hidden.blockedBy ? `covered by ${hidden.blockedBy}` : 'off screen'}`,
-          ]
+        ? [`${identify(hidden, { vault })} is mounted, but ${whyUnseen(hidden)}`]
         : ['screen now:', ...screenLines(screen, { vault }, MAX_SHOWN)],
     };
   });
@@ -66,13 +63,16 @@ const CHECKERS = {
   text: appears('text'),
   testID: appears('testID'),
   gone: onScreen((wanted, screen, { vault }) => {
-    const shown = screen.elements.filter(isShown);
+    const shown = screen.elements.filter(isPresent);
     const [left] = [
       ...matching(shown, { testID: wanted }, { vault }),
       ...matching(shown, { text: wanted }, { vault }),
       ...shown.filter(({ ref, role }) => ref === wanted || role === wanted),
     ];
-    if (left) return { why: [`still there: ${elementLine(left, screen, { vault })}`] };
+    if (left)
+      return {
+        why: [`still there${isSeen(left) ? '' : `, ${whyUnseen(left)}`}: ${elementLine(left, screen, { vault })}`],
+      };
     return screen.inFront ? { why: [] } : `${quote(wanted)} is not on screen`;
   }),
   route: onScreen((wanted, { route, app }) => {

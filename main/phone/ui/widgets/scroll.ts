@@ -104,7 +104,13 @@ export class ScrollDrag {
 export const scroller = (axis: Axis, className: string): Widget => ({
   className,
   scrollAxis: axis,
-  mounted: (ui, view) => scrollTo(ui, view, (view.props.contentOffset as Partial<Point> | undefined)?.[axis] ?? 0),
+  mounted(ui, view) {
+    // Android counts the offset from the left in either direction, and starts a right-to-left list at its right end.
+    const isRtl =
+      ancestry(view).find(({ props }) => /^(rtl|ltr)$/.test(String(props.direction)))?.props.direction === 'rtl';
+    const start = axis === 'x' && isRtl ? Infinity : 0;
+    scrollTo(ui, view, (view.props.contentOffset as Partial<Point> | undefined)?.[axis] ?? start);
+  },
   commands: {
     scrollTo: (ui, view, x: number, y: number) => scrollTo(ui, view, axis === 'x' ? x : y),
     scrollToEnd: (ui, view) => scrollTo(ui, view, Infinity),
