@@ -62,6 +62,7 @@ function createFeatures(layers: Layers, lifetime: Lifetime) {
     apps,
     builds,
     crashes,
+    mocks,
   });
   const terminals = add(terminalsFeature, {
     config,

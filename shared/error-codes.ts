@@ -51,6 +51,8 @@ export type ErrorCode =
   | 'missed'
   | 'missing_folder'
   | 'missing_program'
+  | 'mock_missed'
+  | 'mocks_would_miss'
   | 'moving'
   | 'no_accessibility'
   | 'no_app'
@@ -138,6 +140,7 @@ export type ErrorCode =
   | 'unsupported'
   | 'vm_error'
   | 'writes_undecided'
+  | 'wrong_app'
   | 'wrong_origin'
   | 'yielded';
 

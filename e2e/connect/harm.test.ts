@@ -109,3 +109,10 @@ test('logs and promises go on after a change of Wi-Fi', async ({ mcp, shell }) =
   expect(await run(mcp, 'clearInterval(ticker); console.log("back"); await Promise.resolve(mark)')).toBe('7');
   await logs(mcp).toMatch(/ log back$/);
 });
+
+test('a reload in a new host is refused while a mock is to stop requests', async ({ mcp }) => {
+  await mcp.call('network_mock', { action: 'add', url: '/products', status: 500 });
+  const refusal = await mcp.call('reload_app').catch((error) => error);
+  await mcp.call('network_mock', { action: 'clear' });
+  expect(refusal).toMatchObject({ code: 'mocks_would_miss' });
+});

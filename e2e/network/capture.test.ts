@@ -294,11 +294,15 @@ test('times, errors and hit counts serve a retry test, across a reload', async (
   expect(await mcp.call('get_network_requests')).toMatch(/note mocks active: m\d+\n[^]*failed: No route/);
 });
 
-test('a start-up request that got past a rule is announced', async ({ mcp }) => {
-  await mcp.call('network_mock', { action: 'add', url: '/start-up', status: 204 });
-  await mcp.call('reload_app');
-  expect(await inApp(mcp, () => traffic.startUp)).toBe(401);
-  await eventually(() => mcp.call('get_network_requests')).toMatch(/1 request got past unchanged[^]*m\d+ missed it/);
+test('a native request that got past a rule is announced, and fails its flow', async ({ mcp, server }) => {
+  const expression = `require('react-native').Networking.sendRequest('GET', '', '${server.origin}/native', {}, null, 'text', false, 0, () => {}, false)`;
+  const steps = [{ mock: { url: '/native' } }, { execute_in_app: { expression } }, { assertRequest: '/native' }];
+  await expect(mcp.call('run_flow', { yaml: JSON.stringify(steps) })).rejects.toThrow(
+    /mock_missed: .*native.* went out/,
+  );
+  await mcp.call('network_mock', { action: 'add', url: '/native', status: 204 });
+  await mcp.call('execute_in_app', { expression });
+  await eventually(() => mcp.call('get_network_requests')).toMatch(/2 requests got past unchanged[^]*m\d+ missed it/);
 });
 
 test('offline and slow leave mocks alone', async ({ mcp, server }) => {
@@ -361,14 +365,19 @@ test("keys that React Native's stack would carry through a redirect are left out
   expect(api.received.map((request) => keysIn(request).length)).toEqual([3, 1, 1, 3, 3]);
 });
 
-test('rules rest in an app that the engine has left, and return with it', async ({ app, mcp, server }) => {
+test('rules rest in an app that the engine has left, and can be switched on when it returns', async ({
+  app,
+  mcp,
+  server,
+}) => {
   const url = `${server.origin}/lease`;
-  await mcp.call('network_mock', { action: 'add', url: '/lease', status: 500 });
+  const ids = /m\d+/.exec(await mcp.call('network_mock', { action: 'add', url: '/lease', status: 500 })).slice();
   {
     await using bare = await bareDebugger(app);
     await bare.read(`void fetch('${url}?late')`);
     await eventually(() => server.received.map((request) => request.url)).toEqual(['/lease?late']);
   }
+  await mcp.call('edit_mocks', { action: 'on', ids });
   await eventually(() => inApp(mcp, (one) => fetch(one).then(({ status }) => status), url)).toBe(500);
 });
 

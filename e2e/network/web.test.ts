@@ -124,3 +124,68 @@ test("a browser's fetch and XHR are mocked, after a reload too", async ({ page: 
     Array(6).fill(expect.stringContaining('mocked by')),
   );
 });
+
+test('what a frame, a worker, a beacon, a form or a synchronous request sends is stopped too', async ({
+  page: { mcp, server },
+}) => {
+  const sendAll = (path) =>
+    inApp(
+      mcp,
+      async (url) => {
+        const frame = document.body.appendChild(Object.assign(document.createElement('iframe'), { name: 'sink' }));
+        const code = `fetch(${JSON.stringify(url)}, { method: 'POST' }).catch(() => {}).then(() => postMessage(0))`;
+        const worker = new Worker(URL.createObjectURL(new Blob([code])));
+        navigator.sendBeacon(url, 'x');
+        await Promise.all([
+          new Promise((resolve) => (worker.onmessage = resolve)),
+          frame.contentWindow.fetch(url, { method: 'POST' }).catch(() => {}),
+        ]);
+        const form = Object.assign(document.createElement('form'), { method: 'POST', action: url, target: 'sink' });
+        await new Promise((resolve) => {
+          frame.onload = resolve;
+          document.body.appendChild(form).submit();
+        });
+        for (const added of [frame, form]) added.remove();
+        const request = new XMLHttpRequest();
+        request.open('POST', url, false);
+        try {
+          request.send();
+          return request.status;
+        } catch (error) {
+          return error.name;
+        }
+      },
+      server.origin + path,
+    );
+  const count = (path) => server.received.filter(({ url }) => url === path).length;
+  try {
+    await mcp.call('network_mock', { action: 'add', url: '/kept', status: 202 });
+    expect(await sendAll('/kept')).toBe(202);
+    expect(await mcp.call('get_network_requests', { urlPattern: '/kept' })).not.toMatch(/missed|got past/);
+    expect(await sendAll('/free')).toBe(200);
+    await mcp.call('network_condition', { mode: 'offline' });
+    expect(await sendAll('/offline')).toBe('NetworkError');
+  } finally {
+    await mcp.call('network_condition', { mode: 'normal' });
+    await mcp.call('network_mock', { action: 'clear' });
+  }
+  await eventually(() => count('/free')).toBe(5);
+  expect([count('/kept'), count('/offline')]).toEqual([0, 0]);
+});
+
+test("a page's data is cleared only in its own name, with one load", async ({ page: { mcp, server } }) => {
+  await inApp(mcp, () => localStorage.setItem('draft', 'kept'));
+  const appId = 'com.example.ledger';
+  await expect(mcp.call('manage_device', { action: 'clear_data', appId })).rejects.toMatchObject({ code: 'wrong_app' });
+  for (const yaml of [
+    `appId: ${appId}\n---\n- launchApp: {clearState: true}`,
+    `- clearState: ${appId}`,
+    'url: http://127.0.0.1:1/\n---\n- launchApp: {clearState: true}',
+  ])
+    await expect(mcp.call('run_flow', { yaml })).rejects.toMatchObject({ code: 'no_app' });
+  expect(await inApp(mcp, () => localStorage.getItem('draft'))).toBe('kept');
+  server.received.length = 0;
+  await mcp.call('run_flow', { yaml: `url: ${server.origin}/page\n---\n- launchApp: {clearState: true}` });
+  expect(await inApp(mcp, () => localStorage.getItem('draft'))).toBeNull();
+  expect(server.received.filter(({ url }) => url === '/page')).toHaveLength(1);
+});

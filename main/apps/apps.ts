@@ -16,6 +16,11 @@ import { Refs } from './screen/refs.ts';
 /** A standing warning about an app, such as active mocks. Call `noticesChanged` when its answer changes. */
 export type NoticeSource = (app: App) => string | undefined;
 
+export const ambiguousApps = (name: string, apps: App[]): ToolError =>
+  new ToolError('ambiguous_device', `${JSON.stringify(name)} matches ${apps.map((app) => app.label).join(' and ')}.`, {
+    hint: 'Give the id of one in `device`.',
+  });
+
 /** Every app: each runtime with its device, and each device that runs none. */
 export class Apps extends EventEmitter<{ changed: [] }> {
   readonly refs = new Refs();
@@ -102,12 +107,7 @@ export class Apps extends EventEmitter<{ changed: [] }> {
         hint: 'Start the app and its dev server; it attaches by itself. For an unusual port, call connect_app {port}. With no emulator: manage_device {action: "start_virtual_phone", path}.',
       });
     const equals = candidates.filter((app) => app.isLive && rank(app) === rank(best));
-    if (named && equals.length > 1)
-      throw new ToolError(
-        'ambiguous_device',
-        `${JSON.stringify(device)} matches ${equals.map((app) => app.label).join(' and ')}.`,
-        { hint: 'Use the id.' },
-      );
+    if (device && equals.length > 1) throw ambiguousApps(device, equals);
     return best;
   }
 

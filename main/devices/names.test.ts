@@ -5,7 +5,7 @@ const DEVICES = [
   { names: ['emulator-5554', 'Pixel_8'], platform: 'android' },
   { names: ['emulator-5556', 'Pixel_8_Pro'], platform: 'android' },
   { names: ['00A1-FF', 'iPhone 16', undefined], platform: 'ios' },
-  { names: ['R58', 'Galaxy_A52'], platform: 'android' },
+  { names: ['R58', 'Galaxy_A52', 'com.example.shop.staging'], platform: 'android' },
 ];
 
 test.for([
@@ -15,6 +15,10 @@ test.for([
   ['pixel', ['emulator-5554', 'emulator-5556']],
   ['iOS', ['00A1-FF']],
   ['andr', []],
+  ['emulator-555', []],
+  ['5556', ['emulator-5556']],
+  ['com.example.shop', []],
+  ['example.shop', ['R58']],
   ['a1', []],
   ['a5', []],
   ['A52', ['R58']],

@@ -2,7 +2,7 @@
 import type { LiveApi, ProbeApi } from '../../shared/probe/api.ts';
 import { PROBE_BINDING, PROBE_GLOBAL, type CallTerms, type Outcome } from '../../shared/probe/wire.ts';
 import { now, timers, toJson, uptimeMs } from './builtins.ts';
-import { show, watchConsole } from './logs/console.ts';
+import { hasDevTools, show, watchConsole } from './logs/console.ts';
 import { appGlobal, createContext } from './context.ts';
 import { createEvaluator } from './stores/evaluate.ts';
 import { watchHotUpdates } from './builds/hot-updates.ts';
@@ -67,7 +67,7 @@ function install(): void {
     }
   }
 
-  const live: LiveApi = { release, show: (...values) => toJson(values.map(show)) };
+  const live: LiveApi = { release, hasDevTools, show: (...values) => toJson(values.map(show)) };
   Object.defineProperty(appGlobal, PROBE_GLOBAL, { value: { ...live, call } });
 }
 

@@ -38,6 +38,8 @@ export interface Mocking {
   follow(read: () => MockSettings): void;
   /** Resolves when the app has the current rules, and will have them at its next start where the runtime allows. */
   deliver(call: Call): Promise<void>;
+  /** Has capture and the rules in place before the first line of the next reload. False where that cannot be done. */
+  prepareReload(call: Call): Promise<boolean>;
   /** Delivers in the background, if the app does not have the current rules. */
   refresh(): void;
   /** What NetInfo tells the app now; null when the app has not loaded it. */

@@ -34,10 +34,16 @@ export interface NetworkCondition {
 export interface DeviceMocks {
   rules: MockRule[];
   condition?: NetworkCondition;
+  /** Fails every write that no rule answers. A sweep sets it. */
+  blocksWrites?: boolean;
 }
 
 export const isSpent = ({ spec, hits }: MockRule): boolean => spec.times !== undefined && hits >= spec.times;
 export const isActive = (rule: MockRule): boolean => rule.enabled && !isSpent(rule);
+
+/** Whether a rule keeps its requests from the server. The others only delay them, or change the real answer. */
+export const stopsRequests = ({ mode, networkError }: MockSpec): boolean =>
+  mode !== 'tamper' || networkError !== undefined;
 
 export const describeTarget = ({ method, url, operation }: MockSpec): string =>
   [method, url, operation && `operation ${operation}`].filter(Boolean).join(' ');

@@ -24,9 +24,10 @@ export type ProbeApi = LifecycleApi &
   ProfileApi &
   TimersApi;
 
-/** What `Runtime.callFunctionOn` reaches: one takes live values, and the other must run while `hold` has the thread. */
+/** What `Runtime.callFunctionOn` reaches: `show` takes live values, and the others must run while the thread is held or paused. */
 export interface LiveApi {
   /** Returns a `Shown` for each value, as JSON. */
   show(...values: unknown[]): string;
   release(): void;
+  hasDevTools(): boolean;
 }

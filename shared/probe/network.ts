@@ -18,7 +18,7 @@ export interface RawBody {
 
 /** News of one request. The first has `startedAt`, by the device's clock. Header names are in lower case. */
 export interface RequestNews extends Partial<
-  Omit<RequestEvent, 'requestBody' | 'responseBody' | 'stack' | 'frames' | 'frameCount'>
+  Omit<RequestEvent, 'requestBody' | 'responseBody' | 'stack' | 'frames' | 'frameCount' | 'wasStopped'>
 > {
   startedAt?: number;
   requestBody?: RawBody;
@@ -33,7 +33,7 @@ export interface RequestNews extends Partial<
   heldMs?: number | null;
 }
 
-export interface NetworkReport extends RequestNews {
+export interface NetworkReport extends Omit<RequestNews, 'isMockable'> {
   id: number;
 }
 
@@ -50,6 +50,7 @@ export interface ArmedRule {
 export interface NetworkSettings {
   rules: ArmedRule[];
   condition?: NetworkCondition;
+  blocksWrites?: boolean;
   devPorts: string[];
 }
 

@@ -52,6 +52,10 @@ export interface RequestEvent {
   mockedBy?: string;
   /** The simulated condition that failed or delayed it. */
   condition?: 'offline' | 'slow';
+  /** It went through the probe, which is where mocks work. */
+  isMockable?: boolean;
+  /** It never left the app, because a mock, offline mode or a sweep stopped it. */
+  wasStopped?: boolean;
   /** Why a mock that matches it had no effect, or only part of one. */
   mockNote?: string;
   /** The id of the call that sent it, when the app did not. */

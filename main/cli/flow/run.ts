@@ -66,14 +66,17 @@ class Session {
   }
 
   async connect(flows: Flow[]): Promise<void> {
-    const {
-      metroPort: port,
-      adb,
-      url = flows.find((flow) => flow.url && !flow.url.includes('${'))?.url,
-    } = this.options;
+    const { metroPort: port, adb, url: given } = this.options;
+    // A flow runs only on a page of its own origin.
+    const urls = [given ?? [], ...flows.map(({ url }) => (url && !url.includes('${') ? url : []))].flat();
+    const pages = urls.filter(
+      (url, at) => urls.findIndex((other) => URL.parse(other)?.origin === URL.parse(url)?.origin) === at,
+    );
     const isReady = () =>
       this.watch.apps.some(({ state, runtime, deviceId }) => state === 'connected' && runtime && deviceId);
-    const named = [adb && { adb }, port && { port }, url && { url }].filter((args) => typeof args === 'object');
+    const named = [adb && { adb }, port && { port }, ...pages.map((url) => ({ url }))].filter(
+      (args) => typeof args === 'object',
+    );
     let last = '';
     for (const args of named.length ? named : isReady() ? [] : [{}]) {
       const { text, errorCode } = await this.#call('connect_app', args);

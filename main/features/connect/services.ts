@@ -9,11 +9,13 @@ import { VirtualPhones } from '../../devices/virtual/virtual-phones.ts';
 import { WebPages } from '../../runtimes/web/web-pages.ts';
 import type { Builds } from '../builds/builds.ts';
 import type { Crashes } from '../logs/crashes.ts';
+import type { Mocks } from '../network/mocks.ts';
 import { showReportedNotices } from './reported-notices.ts';
 
 type Needs = Pick<Layers, 'config' | 'programs' | 'vault' | 'timeline' | 'devices' | 'runtimes' | 'metros' | 'apps'> & {
   builds: Builds;
   crashes: Crashes;
+  mocks: Mocks;
 };
 
 /** Finding devices and apps, attaching to them, and managing them. */

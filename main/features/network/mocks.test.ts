@@ -15,7 +15,7 @@ function setUp() {
   const deliver = (call) =>
     isHeld ? call.race(new Promise((resolve, reject) => deliveries.push({ resolve, reject }))) : Promise.resolve();
   const runtime = { identity: { kind: 'react-native' }, capabilities: { network: { mocking: { deliver } } } };
-  const app = { id: 'a1', deviceId: 'phone', label: 'a1', runtime };
+  const app = { id: 'a1', deviceId: 'phone', label: 'a1', isLive: true, runtime };
   const mocks = new Mocks({ list: () => [app], noticesChanged() {} });
   const call = new Call(5000);
   return {

@@ -2,21 +2,28 @@ import { EventEmitter } from 'node:events';
 import {
   describeCondition,
   isActive,
+  stopsRequests,
   type DeviceMocks,
   type MockRule,
   type NetworkCondition,
 } from '../../../shared/network/mock.ts';
 import type { ArmedRule } from '../../../shared/probe/network.ts';
-import type { Call } from '../../base/call.ts';
+import { Call } from '../../base/call.ts';
 import { isTransient, ToolError } from '../../base/errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 import type { App } from '../../apps/app.ts';
 import type { Apps } from '../../apps/apps.ts';
 import { parsePath } from '../../base/value-path.ts';
+import { Misses, SWEEP } from './misses.ts';
 import { checkMock, pathsOf, type MockInput } from './mock-spec.ts';
 
 const MAX_RULES = 200;
+const LIFT_TIMEOUT_MS = 5000;
+
+/** Such an app runs on, and rules cannot be given to it. */
+export const isOutOfReach = ({ runtime }: App): boolean =>
+  runtime?.state === 'released' || runtime?.state === 'yielded';
 
 type Change = Partial<DeviceMocks>;
 
@@ -25,6 +32,7 @@ type Change = Partial<DeviceMocks>;
  * be given it, that change alone is undone. A removal always stands, and is delivered when the app can be reached again.
  */
 export class Mocks extends EventEmitter<{ changed: [] }> {
+  readonly misses = new Misses();
   readonly #byDevice = new Map<string, DeviceMocks>();
   /** Tells an app when a rule's count starts afresh. */
   readonly #revisions = new WeakMap<MockRule, number>();
@@ -76,6 +84,7 @@ export class Mocks extends EventEmitter<{ changed: [] }> {
     call: Call,
   ): Promise<MockRule[]> {
     const { app } = this.find(ids[0] ?? '');
+    if (enabled) this.#needMockable(app);
     using _turn = await this.#turns.enter(this.#keyOf(app), call);
     const before = ids.map((id) => this.find(id).rule);
     const fresh = spec && { spec: checkMock(spec), hits: 0 };
@@ -106,6 +115,43 @@ export class Mocks extends EventEmitter<{ changed: [] }> {
     await this.#change(app, { condition }, call, (now) => (now.condition === condition ? { condition: before } : {}));
   }
 
+  /** Fails every write that no rule answers, until the result is disposed. */
+  async blockWrites(app: App, call: Call): Promise<AsyncDisposable> {
+    this.#needMockable(app);
+    if (this.of(app).blocksWrites)
+      throw new ToolError('already_running', `Another sweep is running on ${app.deviceName}.`, {
+        hint: 'Wait for it, or name another device.',
+      });
+    await this.#change(app, { blocksWrites: true }, call, () => ({ blocksWrites: undefined }));
+    return {
+      [Symbol.asyncDispose]: async () => {
+        using lifting = new Call(LIFT_TIMEOUT_MS);
+        await this.#force(app, { blocksWrites: undefined }, lifting);
+      },
+    };
+  }
+
+  /** For an app that has been let go: switches off its device's rules and condition, unless another app there has them. Returns their names. */
+  endFor(app: App): string[] {
+    if (this.#onDevice(app).some((other) => other.can('network')?.mocking)) return [];
+    const ended = this.inForce(app).filter((name) => name !== SWEEP);
+    const rules = this.of(app).rules.map((rule) => (isActive(rule) ? { ...rule, enabled: false } : rule));
+    if (ended.length) this.#put(app, { rules, condition: undefined });
+    return ended;
+  }
+
+  /** The names of all that alters the device's traffic now: ids of rules, a condition's mode, and `SWEEP`. */
+  inForce(app: App): string[] {
+    const { rules, condition, blocksWrites } = this.of(app);
+    return [...rules.filter(isActive).map(({ id }) => id), condition?.mode ?? [], blocksWrites ? SWEEP : []].flat();
+  }
+
+  /** Those of `inForce` that keep requests from the server. */
+  guards(app: App): string[] {
+    const passing = this.of(app).rules.filter(({ spec }) => !stopsRequests(spec));
+    return this.inForce(app).filter((name) => name !== 'slow' && !passing.some(({ id }) => id === name));
+  }
+
   snapshot(app: App): DeviceMocks {
     return structuredClone(this.of(app));
   }
@@ -116,7 +162,7 @@ export class Mocks extends EventEmitter<{ changed: [] }> {
   }
 
   find(id: string): { app: App; rule: MockRule } {
-    for (const app of this.apps.list()) {
+    for (const app of this.apps.list().sort((a, b) => Number(b.isLive) - Number(a.isLive))) {
       const rule = this.of(app).rules.find((known) => known.id === id.trim());
       if (rule) return { app, rule };
     }
@@ -143,14 +189,16 @@ export class Mocks extends EventEmitter<{ changed: [] }> {
 
   /** The standing warning for an app whose traffic is altered. */
   notice(app: App): string | undefined {
-    const { rules, condition } = this.of(app);
+    const { rules, condition, blocksWrites } = this.of(app);
     const ids = rules.filter(isActive).map(({ id }) => id);
     const named = ids.length > 6 ? `${ids.length} rules` : ids.join(', ');
     const parts = [
       ids.length && `mocks active: ${named}`,
+      blocksWrites && 'a sweep blocks writes',
       condition && `network is simulated as ${describeCondition(condition)}`,
     ];
-    return parts.filter(Boolean).join('; ') || undefined;
+    const notice = parts.filter(Boolean).join('; ') || undefined;
+    return notice && app.runtime && !app.isLive ? `${notice}; in force only once the app is attached again` : notice;
   }
 
   /** Rules made before an app was paired move to its device. */
@@ -167,7 +215,9 @@ export class Mocks extends EventEmitter<{ changed: [] }> {
     return deviceId;
   }
 
-  #needMockable({ runtime, label }: App): void {
+  #needMockable(app: App): void {
+    const { runtime, label } = app;
+    if (isOutOfReach(app)) app.needRuntime();
     if (runtime && !runtime.capabilities.network?.mocking)
       throw new ToolError(
         'unsupported',
@@ -182,9 +232,14 @@ export class Mocks extends EventEmitter<{ changed: [] }> {
     this.apps.noticesChanged();
   }
 
+  #onDevice(app: App): App[] {
+    return this.apps.list().filter((other) => this.#keyOf(other) === this.#keyOf(app));
+  }
+
   async #deliver(app: App, call: Call): Promise<void> {
-    const onDevice = this.apps.list().filter((other) => this.#keyOf(other) === this.#keyOf(app));
-    await Promise.all(onDevice.map(async ({ runtime }) => runtime?.capabilities.network?.mocking?.deliver(call)));
+    await Promise.all(
+      this.#onDevice(app).map(async ({ runtime }) => runtime?.capabilities.network?.mocking?.deliver(call)),
+    );
   }
 
   /** `undo` is given the state at the failure, which other calls may have changed meanwhile. */

@@ -8,7 +8,7 @@ import type { Vault } from '../../vault/vault.ts';
 import type { App } from '../../apps/app.ts';
 import type { Apps } from '../../apps/apps.ts';
 import { isFailure, originOf, remarksOf, requestText } from './format.ts';
-import { Mocks } from './mocks.ts';
+import { isOutOfReach, Mocks } from './mocks.ts';
 import type { Original, Stores } from './record.ts';
 import { RunRequests } from './run-requests.ts';
 
@@ -96,9 +96,15 @@ export class Network {
     if (!network) return;
     const app = this.apps.of(runtime);
     network.capture(() => this.#currentRun(app) ?? this.#beginRun(app, runtime));
-    network.mocking?.follow(() => ({ rules: this.mocks.armed(app), condition: this.mocks.of(app).condition }));
+    network.mocking?.follow(() => ({ ...this.mocks.of(app), rules: this.mocks.armed(app) }));
     runtime.on('changed', () => {
       if (runtime.state === 'disconnected') this.#runs.get(runtime)?.abandon('the app disconnected before it ended');
+      if (isOutOfReach(app))
+        this.mocks.misses.emit('missed', {
+          app,
+          by: this.mocks.inForce(app),
+          text: `Appglass was detached from ${app.label}`,
+        });
     });
   }
 

@@ -144,7 +144,7 @@ export class RequestRecord {
   #toPatch(news: RequestNews): Partial<RequestEvent> {
     const {
       startedAt: _startedAt,
-      heldMs: _heldMs,
+      heldMs,
       chunk: _chunk,
       frame: _frame,
       stack,
@@ -173,6 +173,7 @@ export class RequestRecord {
         ...plain,
         url,
         finalUrl,
+        wasStopped: heldMs === null || undefined,
         operation: news.operation ?? (url || sentBody ? namesOf(operationsOf(this.#sent)) : undefined),
         requestHeaders: (wireHeaders ?? news.requestHeaders) && { ...this.#wireHeaders, ...this.#sent.requestHeaders },
         requestBody: sentBody,

@@ -64,10 +64,6 @@ export class Recorder {
     return !!entry && !entry.responseBody && (tracked.owner === source || entry.state === 'streaming');
   }
 
-  isSeenByProbe(record: RequestRecord): boolean {
-    return [...this.#tracked].some((tracked) => tracked.record === record && tracked.ids.probe !== undefined);
-  }
-
   flush(): void {
     for (const { record } of this.#tracked) record.flush();
   }

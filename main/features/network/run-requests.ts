@@ -1,13 +1,20 @@
+import { operationsOf } from '../../../shared/network/graphql.ts';
 import { matches } from '../../../shared/network/match.ts';
 import { isActive } from '../../../shared/network/mock.ts';
+import { isWrite } from '../../../shared/network/writes.ts';
 import type { RequestNews } from '../../../shared/probe/network.ts';
 import type { App } from '../../apps/app.ts';
-import { recordFault } from '../../base/faults.ts';
+import { Call } from '../../base/call.ts';
+import { isTransient } from '../../base/errors.ts';
+import { ignoring } from '../../base/faults.ts';
 import type { Coverage, RequestSink, Source } from '../../runtimes/network.ts';
 import type { Runtime } from '../../runtimes/runtime.ts';
+import { SWEEP, type Miss } from './misses.ts';
 import type { Mocks } from './mocks.ts';
 import type { RequestRecord, Stores } from './record.ts';
 import { Recorder } from './recorder.ts';
+
+const REPORT_WAIT_MS = 5000;
 
 /** The requests of one run of an app: it records them, counts the mocks' hits, and notes those that a mock missed. */
 export class RunRequests implements RequestSink {
@@ -33,9 +40,12 @@ export class RunRequests implements RequestSink {
   tell(source: Source, id: string, news: RequestNews): void {
     // Expo sends each device's events to every debugger on the server.
     const mergeOnly = source === 'expo' && this.#sharesDevServer();
-    const created = this.#recorder.tell(source, id, news, { mergeOnly });
+    const isFirstFromProbe = source === 'probe' && news.startedAt !== undefined;
+    const created = this.#recorder.tell(source, id, isFirstFromProbe ? { ...news, isMockable: true } : news, {
+      mergeOnly,
+    });
     if (news.mockedBy) this.mocks.countHit(this.app, news.mockedBy);
-    if (created && (source === 'cdp' || source === 'expo')) this.#noteIfMissed(created).catch(recordFault);
+    if (created && (source === 'cdp' || source === 'expo')) this.mocks.misses.follow(this.#checkIfMissed(created));
   }
 
   wantsBody(source: Source, id: string): boolean {
@@ -53,6 +63,12 @@ export class RunRequests implements RequestSink {
   setCoverage(change: Coverage): void {
     this.coverage = { ...this.coverage, ...change };
     if ('mayHaveMissedMocks' in change && this.mocks.notice(this.app)) this.app.apps.noticesChanged();
+    if (change.mayHaveMissedMocks)
+      this.mocks.misses.emit('missed', {
+        app: this.app,
+        by: this.mocks.inForce(this.app),
+        text: `${this.app.label} started again, and ran before it had the rules`,
+      });
   }
 
   flush(): void {
@@ -70,15 +86,29 @@ export class RunRequests implements RequestSink {
   }
 
   /** Mocks work in the probe, so a request that only the debugger saw went out unchanged. */
-  async #noteIfMissed(record: RequestRecord): Promise<void> {
-    const { rules, condition } = this.mocks.of(this.app);
+  async #checkIfMissed(record: RequestRecord): Promise<Miss | undefined> {
+    const { app, runtime } = this;
+    const { rules, condition, blocksWrites } = this.mocks.of(app);
     const { entry } = record;
-    const missed = entry && (rules.find((rule) => isActive(rule) && matches(rule.spec, entry))?.id ?? condition?.mode);
-    if (!missed) return;
-    await this.runtime.capabilities.network?.started;
-    if (this.#recorder.isSeenByProbe(record)) return;
-    record.update({ mockNote: `${missed} missed it: it was sent natively, or before the app had the rules` });
+    if (!entry) return undefined;
+    // A browser stops these by itself.
+    const stopped = runtime.identity.kind === 'web' ? this.mocks.guards(app) : [];
+    const by = [
+      rules.find((rule) => isActive(rule) && matches(rule.spec, entry))?.id ?? condition?.mode ?? [],
+      blocksWrites && isWrite(entry.method, operationsOf(entry)) ? SWEEP : [],
+    ]
+      .flat()
+      .filter((name) => !stopped.includes(name));
+    if (!by.length) return undefined;
+    await runtime.capabilities.network?.started;
+    // The probe's report takes another road than the debugger's, and may still be on its way.
+    using call = new Call(REPORT_WAIT_MS);
+    if (!record.entry?.isMockable) await app.can('debugger')?.check(call).catch(ignoring(isTransient));
+    if (record.entry?.isMockable) return undefined;
+    const why = 'it was sent natively, or before the app had the rules';
+    record.update({ mockNote: `${by[0]} missed it: ${why}` });
     this.missed.push(record.id);
-    this.app.apps.noticesChanged();
+    app.apps.noticesChanged();
+    return { app, by, text: `${entry.method} ${entry.url.split('?')[0]} (${record.id}) went out: ${why}` };
   }
 }

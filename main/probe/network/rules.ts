@@ -1,7 +1,8 @@
 import type { Operation } from '../../../shared/network/graphql.ts';
 import { matches, type RequestLine } from '../../../shared/network/match.ts';
-import type { MockSpec } from '../../../shared/network/mock.ts';
+import { stopsRequests, type MockSpec } from '../../../shared/network/mock.ts';
 import { isContainer, keysAt } from '../../../shared/network/path.ts';
+import { BLOCKED_WRITE, isWrite } from '../../../shared/network/writes.ts';
 import type { ArmedRule, NetworkSettings } from '../../../shared/probe/network.ts';
 import type { PathStep } from '../../../shared/probe/stores.ts';
 import { fromJson, toJson } from '../builtins.ts';
@@ -51,24 +52,27 @@ export class Rules {
 
   /** Changes when a rule or a condition comes or goes, and is empty when there is none. */
   get signature(): string {
-    const { rules, condition } = this.settings;
-    return rules.map(({ key }) => key).join() + (condition?.mode ?? '');
+    const { rules, condition, blocksWrites } = this.settings;
+    return rules.map(({ key }) => key).join() + (condition?.mode ?? '') + (blocksWrites ? 'writes' : '');
   }
 
   /** Whether a rule can only be matched against a request's body. */
   get needBodies(): boolean {
-    return this.settings.rules.some(({ spec }) => spec.operation !== undefined);
+    const { rules, blocksWrites = false } = this.settings;
+    return blocksWrites || rules.some(({ spec }) => spec.operation !== undefined);
   }
 
   /** Counts as a hit of the rule that it uses. */
   plan(request: RequestLine & { operations: Operation[] }): Plan | undefined {
-    const { rules, condition } = this.settings;
+    const { rules, condition, blocksWrites } = this.settings;
     const rule = rules.find(
       ({ key, spec }) => (this.hits[key] ?? 0) < (spec.times ?? Infinity) && matches(spec, request),
     );
-    const needsNetwork = !rule || (rule.spec.mode === 'tamper' && rule.spec.networkError === undefined);
+    const needsNetwork = !rule || !stopsRequests(rule.spec);
     if (condition?.mode === 'offline' && needsNetwork)
       return { condition: 'offline', delayMs: 0, error: 'Network request failed' };
+    if (blocksWrites && needsNetwork && isWrite(request.method, request.operations))
+      return { delayMs: 0, error: BLOCKED_WRITE };
     const plan: Plan =
       condition?.mode === 'slow' ? { condition: 'slow', delayMs: condition.latencyMs } : { delayMs: 0 };
     if (!rule) return plan.condition && plan;

@@ -3,7 +3,7 @@ import { quietly } from '../quietly.ts';
 import { addHeader, headersOf } from './bodies.ts';
 import type { Exchange, Outgoing, Traffic } from './exchange.ts';
 import { absolute } from './fetch-call.ts';
-import type { NativeXhr } from './xhr-answer.ts';
+import { responderFor, type NativeXhr } from './xhr-answer.ts';
 import { HeldXhr, type PlainXhr } from './xhr-mock.ts';
 import { recordXhr, XHR_EVENTS } from './xhr-record.ts';
 
@@ -60,8 +60,14 @@ export function hookXhr(Xhr: typeof XMLHttpRequest, hooks: Hooks, traffic: Traff
       const exchange = quietly(() => begin(this, opened));
       if (exchange?.plan && opened.isAsync)
         return void (opened.held = new HeldXhr(plain, this, opened, exchange, exchange.plan));
+      const { answer, error: failure } = exchange?.plan ?? {};
+      if (answer) return responderFor(this).answer(answer, opened.url);
+      if (failure) {
+        exchange?.fail(failure);
+        throw new DOMException(failure, 'NetworkError');
+      }
       if (exchange?.plan)
-        exchange.tell({ mockNote: 'a synchronous request cannot be mocked, so this is the real answer' });
+        exchange.tell({ mockNote: 'a synchronous request cannot be delayed or changed, so this is the real answer' });
       try {
         return original.apply(this, args);
       } catch (error) {

@@ -18,6 +18,8 @@ export interface JsHooks {
   probe: [probe: Probe, isNewRun: boolean];
   /** We are letting go, and the session may stay open. Whatever was switched on in it is to be switched off. */
   leaving: [cdp: Cdp];
+  /** The last moment in a session when a command that reaches Hermes is safe. It must be sent at once. */
+  tearDown: [cdp: Cdp];
   /** The session is no longer the one that was set up. Whoever attached it attaches again. */
   stale: [];
 }

@@ -27,6 +27,7 @@ const SYMBOLICATE_TIMEOUT_MS = 15_000;
 const FLUSH_TIMEOUT_MS = 3000;
 const FIRST_RENDER_TIMEOUT_MS = 10_000;
 const MAX_CONCURRENT_MAPPINGS = 20;
+const EXPO_GO = /^host\.exp\.exponent$/i;
 
 /** A JavaScript app behind a CDP session, with our probe in each of its contexts. */
 export class JsRuntime extends Runtime implements DebuggerCapability {
@@ -35,6 +36,8 @@ export class JsRuntime extends Runtime implements DebuggerCapability {
   facts: AppFacts = {};
   #session?: Session;
   #runId?: string;
+  #isReloading = false;
+  #hasReloadedElsewhere = false;
   readonly #evaluator = new Evaluator(this);
   readonly #mappings = new Set<Promise<unknown>>();
   readonly #console = new ConsoleCapture({ epoch: () => this.epoch, write: (log) => this.#writeLog(log) });
@@ -58,6 +61,11 @@ export class JsRuntime extends Runtime implements DebuggerCapability {
 
   override get isBusy(): boolean {
     return this.#session?.thread.isBusy === true;
+  }
+
+  /** Whether a reload ends the debugger session, and with it whatever was set up for the next run. */
+  get losesSessionOnReload(): boolean {
+    return this.#hasReloadedElsewhere || EXPO_GO.test(this.identity.appName);
   }
 
   /** Takes over a fresh session. The state is `connected` only once the app has answered through it. */
@@ -92,6 +100,7 @@ export class JsRuntime extends Runtime implements DebuggerCapability {
 
   /** Forgets a session whose app has started again under another address. */
   restarted(): void {
+    this.#hasReloadedElsewhere ||= this.#isReloading;
     this.#session?.end(appReloaded());
     this.detach('connecting', 'reloading');
   }
@@ -104,7 +113,9 @@ export class JsRuntime extends Runtime implements DebuggerCapability {
     if (!session) return;
     this.hooks.emit('leaving', session.cdp);
     // An app that has gone has nothing of ours left in it.
-    await session.leave(this.notConnected()).catch(ignoring(isTransient));
+    await session
+      .leave(this.notConnected(), () => this.hooks.emit('tearDown', session.cdp))
+      .catch(ignoring(isTransient));
     session.cdp.close();
   }
 
@@ -115,6 +126,11 @@ export class JsRuntime extends Runtime implements DebuggerCapability {
     answerTimeoutMs?: number,
   ): Promise<Answer<Name>> {
     return (await this.liveProbe(call)).call(method, args, call, answerTimeoutMs);
+  }
+
+  /** Runs `send`, which may use any command, at a moment when that cannot harm the app. */
+  interrupt<T>(send: () => Promise<T>): Promise<T> {
+    return this.#session?.interrupt(send) ?? Promise.reject(this.notConnected());
   }
 
   async liveProbe(call: Call): Promise<Probe> {
@@ -161,11 +177,10 @@ export class JsRuntime extends Runtime implements DebuggerCapability {
         }),
     );
     await answer.race(cdp.send('Page.reload'));
-    await call.until(
-      this,
-      'changed',
-      () => this.state !== 'connecting' && (this.epoch > epoch || this.state !== 'connected'),
-    );
+    this.#isReloading = true;
+    await call
+      .until(this, 'changed', () => this.state !== 'connecting' && (this.epoch > epoch || this.state !== 'connected'))
+      .finally(() => (this.#isReloading = false));
     const rendered = await call.within(
       FIRST_RENDER_TIMEOUT_MS,
       this.ask('rendered', [], call).then(() => true),

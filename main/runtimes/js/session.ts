@@ -92,11 +92,14 @@ export class Session extends EventEmitter<SessionEvents> {
   }
 
   /** Fails whatever waits for the app. Then takes out of it all that we put in, which waits for a busy app. */
-  async leave(reason: ToolError): Promise<void> {
+  async leave(reason: ToolError, tearDown: () => void): Promise<void> {
     const greeting = (this.probe ?? this.#unconfirmed)?.greeting;
     this.end(reason);
     const last = (this.#unconfirmed = Object.assign(new Probe(this.thread), { greeting }));
-    const disable = () => this.cdp.send('Runtime.disable');
+    const disable = () => {
+      tearDown();
+      return this.cdp.send('Runtime.disable');
+    };
     this.cdp.on('event', this.#onReport);
     try {
       // The thread is not given back, so that closing the socket, which interrupts too, falls in the same hold.

@@ -1,5 +1,5 @@
 import { Call } from '../../base/call.ts';
-import { messageOf, ToolError } from '../../base/errors.ts';
+import { isTransient, messageOf, ToolError } from '../../base/errors.ts';
 import { isRequestFailure } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import type { CdpSocket } from '../js/cdp.ts';
@@ -106,6 +106,11 @@ export class MetroApp {
       return this.#fail(error);
     }
     line.socket.on('close', (reason) => this.#line === line && this.#onClose(reason, metro, line.page));
+    // Between two sessions, nothing else would end a pause that the earlier one's breakpoint causes.
+    line.socket.on('event', (...[method]) => {
+      if (method === 'Debugger.paused' && !this.runtime.cdp)
+        line.socket?.send('Debugger.resume').catch(ignoring(isTransient));
+    });
     if (this.#line === line) this.#startSession();
   }
 

@@ -34,7 +34,8 @@ export class PageCdp extends EventEmitter<CdpEvents> implements Cdp {
         if (auxData?.frameId !== topFrameId || (this.#isBlank && !origin.startsWith('http'))) return;
         this.#isBlank = false;
       }
-      if (!this.#isBlank) this.emit('event', ...event);
+      // A request that is held waits for its answer for ever.
+      if (!this.#isBlank || method === 'Fetch.requestPaused') this.emit('event', ...event);
     });
   }
 

@@ -66,6 +66,8 @@ export class WebPages implements Driver, AsyncDisposable {
     const isNew = !device;
     device ??= await this.#adopt(page, runtime, call);
     if (!runtime.cdp) await call.race(runtime.attach(await call.race(PageCdp.open(page))));
+    // A page that is opened again has its device's mocks from its first line.
+    await runtime.capabilities.network.mocking?.prepareReload(call);
     try {
       await device.links.open(url.href, call);
     } catch (error) {

@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Caller } from '../../../../shared/timeline/call.ts';
+import { hasAppId, isPageAddress, wrongApp } from '../../../apps/app-id.ts';
 import { resolveGiven } from '../../../base/paths.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import { need } from '../../../devices/device.ts';
+import { untilRendered } from '../app-lines.ts';
 import { untilAttached, untilDetached } from './attaching.ts';
+import { guardLaunch } from './cold-start.ts';
 import { appIdOf, required, type DeviceAction } from './request.ts';
 
 export function existingPath(given: string, { cwd }: Caller): string {
@@ -33,6 +36,7 @@ export const appActions = {
     const appId = appIdOf(input, target);
     // An activity comes alone, or as in `am start`: package/activity.
     const activity = input.value?.trim().split('/').at(-1) ?? input.appId?.trim().split('/')[1];
+    await guardLaunch(context, target, appId);
     await need(device, 'packages').launch(appId, context.call, activity);
     return { action: 'launch', appId, arrival: await untilAttached(context, device, appId) };
   },
@@ -48,7 +52,14 @@ export const appActions = {
   async clear_data(input, target, context) {
     const { device } = target;
     const appId = appIdOf(input, target);
+    const url = device.platform === 'web' ? input.url : undefined;
+    if (url && !(isPageAddress(url) && hasAppId(target.app, url))) throw wrongApp(target.app, url);
     await need(device, 'appData').clear(appId, context.call);
+    if (url) {
+      await need(device, 'links').open(url, context.call);
+      await untilRendered(target.app, context.call);
+      return { action: 'clear_data', appId, reloaded: `opened ${url}` };
+    }
     if (device.platform === 'web')
       return {
         action: 'clear_data',

@@ -7,7 +7,10 @@ import { badArguments } from '../../../calls/arguments.ts';
 import { need } from '../../../devices/device.ts';
 import { untilRendered } from '../app-lines.ts';
 import { untilAttached, untilShown } from './attaching.ts';
+import { guardLaunch } from './cold-start.ts';
 import { appIdOf, required, type DeviceAction } from './request.ts';
+
+const isDevLink = (link: URL | null) => link?.host === 'expo-development-client' || /^exps?:/.test(link?.href ?? '');
 
 /** The port of this computer that an Expo Go or dev-client link sends the app to. */
 function devServerPort(link: URL): number | undefined {
@@ -31,6 +34,8 @@ export const linkActions = {
     const links = need(device, 'links');
     const appId = input.appId && appIdOf(input, target);
     const port = link ? devServerPort(link) : undefined;
+    // A link to a dev server loads the project anew, even in an app that is running.
+    await guardLaunch(context, target, appId, isDevLink(link));
     const metro = port === undefined ? undefined : (await metros.connect(port, call, 'keep'))?.metro;
     // The device may reach the port without a tunnel, as it does when something on it listens there already.
     if (port) await device.ports?.reverse(port, call).catch(ignoring(isToolError));

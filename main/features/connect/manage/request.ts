@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { hasAppId, wrongApp } from '../../../apps/app-id.ts';
 import { quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import type { ToolContext } from '../services.ts';
@@ -61,7 +62,10 @@ const APP_ID = /^\w[\w-]*(\.[\w-]+)*$/;
 
 /** The app that an action is for: the one named, or the only one that has been attached on the device. */
 export function appIdOf(input: ManageInput, { app, device }: Target): string {
-  if (device.platform === 'web') return app.runtime?.identity.appName ?? device.name;
+  if (device.platform === 'web') {
+    if (input.appId !== undefined && !hasAppId(app, input.appId.trim())) throw wrongApp(app, input.appId);
+    return app.runtime?.identity.appName ?? device.name;
+  }
   if (input.appId !== undefined) {
     const [appId = ''] = input.appId.trim().split('/');
     if (APP_ID.test(appId)) return appId;

@@ -1,4 +1,5 @@
 import type { Platform } from '../../../../shared/apps.ts';
+import { findByAppId, isPageAddress } from '../../../apps/app-id.ts';
 import type { App } from '../../../apps/app.ts';
 import { describeError, hasCode, ToolError } from '../../../base/errors.ts';
 import { quote } from '../../../base/text.ts';
@@ -10,6 +11,7 @@ import type { Listing, Survey } from '../../../devices/driver.ts';
 export interface Named {
   device?: string;
   platform?: Platform;
+  appId?: string;
 }
 
 export interface Target {
@@ -81,7 +83,10 @@ export const notReady = ({ id, name, state, advice }: Listing): ToolError =>
         : 'list_devices shows when it is ready.'),
   });
 
-function pickLive({ apps }: ToolContext, { device: name, platform }: Named): Target | undefined {
+async function pickLive(
+  { apps, call }: ToolContext,
+  { device: name, platform, appId }: Named,
+): Promise<Target | undefined> {
   let named: App[];
   try {
     named = name ? apps.match(name) : apps.list();
@@ -93,6 +98,17 @@ function pickLive({ apps }: ToolContext, { device: name, platform }: Named): Tar
   const targets = named.flatMap((app) =>
     app.device && (!platform || app.device.platform === platform) ? { app, device: app.device } : [],
   );
+  if (appId && new Set(targets.map(({ device }) => device)).size > 1) {
+    // An Android activity may follow the package.
+    const [id = ''] = isPageAddress(appId.trim()) ? [appId.trim()] : appId.trim().split('/');
+    const found = await findByAppId(
+      apps,
+      targets.map(({ app }) => app),
+      id,
+      call,
+    );
+    return targets.find(({ app }) => app === found);
+  }
   const running = targets.filter(({ app }) => app.runtime && app.isLive);
   const candidates = running.length && !name ? running : [...running, ...targets];
   // These actions can wipe an app, so the device is never a guess.
@@ -105,10 +121,10 @@ function pickLive({ apps }: ToolContext, { device: name, platform }: Named): Tar
   return candidates[0];
 }
 
-/** The device that a call names, or else the only one that runs an app, or else the only one. */
+/** The device that a call names, or else the one that has the app that it names, or else the only one that runs an app, or else the only one. */
 export async function pickTarget(context: ToolContext, named: Named): Promise<Target> {
   await context.call.race(Promise.all(context.apps.list().map(async (app) => app.pairing)));
-  const known = pickLive(context, named);
+  const known = await pickLive(context, named);
   if (known) return known;
   // If the name is an app with no device, `needDevice` throws the error that says why.
   await context.apps
@@ -116,7 +132,7 @@ export async function pickTarget(context: ToolContext, named: Named): Promise<Ta
     .find(({ id, runtime }) => runtime && id === named.device)
     ?.needDevice(context.call);
   const survey = await surveyDevices(context, named);
-  const arrived = pickLive(context, named);
+  const arrived = await pickLive(context, named);
   if (arrived) return arrived;
   if (!named.device && survey.listings.length > 1 && survey.listings.every(({ state }) => state === 'off'))
     throw new ToolError('no_device', 'No device is running.', {

@@ -2,9 +2,11 @@ import { z } from 'zod';
 import type { AppSummary } from '../../../../shared/apps.ts';
 import type { Entry } from '../../../../shared/timeline/entry.ts';
 import type { App } from '../../../apps/app.ts';
+import { ambiguousApps } from '../../../apps/apps.ts';
 import type { Call } from '../../../base/call.ts';
 import { messageOf, ToolError } from '../../../base/errors.ts';
 import { plural } from '../../../base/text.ts';
+import { nameGuards } from '../../network/misses.ts';
 import { defineTool } from '../services.ts';
 import { device, port } from '../../../calls/common-arguments.ts';
 import { appLine } from '../app-lines.ts';
@@ -108,7 +110,7 @@ export const ensureConnection = defineTool({
     forceRefresh: z.boolean().default(false).describe('Set the debugger session up again'),
   }),
   timeoutMs: () => 60_000,
-  async run(input, { apps, metros, call }) {
+  async run(input, { apps, metros, mocks, call }) {
     const chosen = () =>
       apps
         .list()
@@ -116,9 +118,12 @@ export const ensureConnection = defineTool({
     const hasConnected = () => chosen().some(({ runtime }) => runtime?.state === 'connected');
     if (input.forceRefresh)
       await Promise.all(
-        chosen().flatMap(({ runtime, isLive }) =>
-          runtime && isLive ? metros.release(runtime, 'reconnecting on request') : [],
-        ),
+        chosen().map(async (app) => {
+          if (!app.runtime || !app.isLive) return;
+          // Letting go would let requests past the mocks meanwhile.
+          if (mocks.inForce(app).length) app.can('debugger')?.hooks.emit('stale');
+          else await metros.release(app.runtime, 'reconnecting on request');
+        }),
       );
     const ports = input.port === undefined ? metros.watchedPorts : [input.port];
     const found = (
@@ -177,18 +182,27 @@ export const disconnectMetro = defineTool({
     'Let go of React Native apps, to free the debugger slot. They stay detached until connect_app; history is kept.',
   effect: 'change',
   input: z.strictObject({ device: device.describe('App id or device name; default: all') }),
-  async run(input, { apps, metros }) {
+  async run(input, { apps, metros, mocks }) {
     // One that is away now would otherwise be attached again when it returns.
     const chosen = (input.device ? apps.match(input.device) : apps.list()).filter(
       (app) => isOnMetro(app) && app.runtime?.state !== 'released',
     );
+    const live = chosen.filter(({ isLive }) => isLive);
+    if (input.device && new Set(live.map(({ id, deviceId = id }) => deviceId)).size > 1)
+      throw ambiguousApps(input.device, live);
     await Promise.all(
       chosen.flatMap(({ runtime }) => (runtime ? metros.release(runtime, 'disconnected on request') : [])),
     );
-    return { released: chosen.map(({ id, label }) => ({ id, label })) };
+    return {
+      released: chosen.map(({ id, label }) => ({ id, label })),
+      ended: chosen.flatMap((app) => mocks.endFor(app)),
+    };
   },
-  present: ({ released }) =>
-    released.length
-      ? `Released ${released.map(({ label }) => label).join(', ')}. connect_app attaches again.`
-      : 'No React Native app was attached.',
+  present({ released, ended }) {
+    if (!released.length) return 'No React Native app was attached.';
+    return [
+      `Released ${released.map(({ label }) => label).join(', ')}. connect_app attaches again.`,
+      ...(ended.length ? [`Switched off ${nameGuards(ended)}: requests now reach the real server.`] : []),
+    ].join('\n');
+  },
 });

@@ -4,6 +4,7 @@ import type { Entry } from '../../../../shared/timeline/entry.ts';
 import type { AppBuild } from '../../builds/app-build.ts';
 import { errorText } from '../../builds/build-error.ts';
 import { fatalText } from '../../logs/crashes.ts';
+import { checkReload, guardReload } from '../../network/start-guard.ts';
 import { logText } from '../../../timeline/log-lines.ts';
 import type { Call } from '../../../base/call.ts';
 import { ToolError } from '../../../base/errors.ts';
@@ -48,6 +49,7 @@ export const reloadApp = defineTool({
     const build = builds.of(runtime);
     const error = await build?.errorOnDisk(call);
     if (error) throw buildFailed('Not reloaded, because that would leave no app running', error);
+    await guardReload(context.mocks, app(), call);
     const after = timeline.seq;
     using reloading = call.step(RELOAD_TIMEOUT_MS);
     const outcome = await Promise.race([
@@ -56,6 +58,7 @@ export const reloadApp = defineTool({
     ]).finally(() =>
       reloading.cancel(new ToolError('cancelled', 'The reload has ended.', { hint: 'Nothing is left to do.' })),
     );
+    await checkReload(context.mocks, app(), call);
     await runtime.flush(call);
     await crashes.flush(app());
     const errors = timeline.list('log', { after, app: app().id }).filter(({ level }) => level === 'error');

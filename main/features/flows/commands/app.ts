@@ -1,9 +1,12 @@
 import { z } from 'zod';
+import { hasAppId, isPageAddress, wrongApp } from '../../../apps/app-id.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { manageDevice } from '../../connect/tools/manage-device.ts';
 import { reloadApp } from '../../connect/tools/reload.ts';
+import { coldStart, startRefused } from '../../network/start-guard.ts';
 import { interpolate } from '../format/expressions.ts';
 import { flag, name, number, text, word } from '../format/fields.ts';
+import { LAUNCH_FIRST } from '../run/mocks.ts';
 import type { FlowRun } from '../run/run.ts';
 import { defineCommand, options } from './command.ts';
 
@@ -21,11 +24,36 @@ type DeviceAction = z.input<typeof manageDevice.input>['action'];
 const manage = (run: FlowRun, action: DeviceAction, args: { appId?: string; value?: string; url?: string }) =>
   run.target.invoke(manageDevice, { action, ...args });
 
+const ATTACH_WAIT_MS = 60_000;
+
+/** A header may give both an appId and a url, of which a page answers to the second. */
+const idOf = (input: { appId?: string }, run: FlowRun) =>
+  input.appId ?? (run.target.platform === 'web' ? interpolate(run.flow.url, run.variables) : undefined) ?? run.appId;
+
+const activeMockIds = ({ context, target, mockIds }: FlowRun) =>
+  context.mocks.inForce(target.app).filter((id) => mockIds.includes(id));
+
+async function reload(run: FlowRun): Promise<void> {
+  const isSeen = await run.target.app.can('network')?.mocking?.prepareReload(run.context.call);
+  await run.target.invoke(reloadApp, {});
+  run.hasUnseenStart = isSeen === false;
+}
+
+/** For a page, and for an app with no device that could start it. */
+async function relaunchInPlace(run: FlowRun, id: string | undefined, clearsState: boolean): Promise<void> {
+  const { app } = run.target;
+  const url = id && isPageAddress(id) ? id : undefined;
+  if (id && !url && !hasAppId(app, id) && app.runtime?.identity.kind !== 'flutter') throw wrongApp(app, id);
+  // Clearing loads the page again, and a second load would send its first requests twice.
+  if (clearsState) await manage(run, 'clear_data', { appId: id, url });
+  else await (url ? manage(run, 'open_url', { url }) : reload(run));
+}
+
 const onApp = (action: DeviceAction) =>
   defineCommand({
     short: 'appId',
     input: options({ appId }),
-    run: async (input, run) => void (await manage(run, action, { appId: input.appId ?? run.appId })),
+    run: async (input, run) => void (await manage(run, action, { appId: idOf(input, run) })),
   });
 
 async function setPermissions(
@@ -50,24 +78,30 @@ const launchApp = defineCommand({
   }),
   async run(input, run) {
     const { target } = run;
-    const id = input.appId ?? run.appId;
-    const url = interpolate(run.flow.url, run.variables) ?? (/^https?:/.test(id ?? '') ? id : undefined);
-    if (target.platform === 'web' || !target.app.device) {
-      if (input.clearState) await manage(run, 'clear_data', {});
-      return void (await (url ? manage(run, 'open_url', { url }) : target.invoke(reloadApp, {})));
-    }
-    const isAttached = () =>
-      target.app.can('debugger') !== undefined && (!id || target.app.runtime?.identity.appName === id);
+    const id = idOf(input, run);
+    if (target.platform === 'web' || !target.app.device) return relaunchInPlace(run, id, input.clearState);
+    target.turnTo(id);
+    const isAttached = () => target.app.can('debugger') !== undefined && (!id || hasAppId(target.app, id));
+    const guards = [...new Set([...run.context.mocks.guards(target.app), ...activeMockIds(run)])];
     // A new process runs its first requests before any debugger can attach. A reload has the probe in place from the start.
-    const reloadsInstead = run.watchesStart && isAttached();
+    const reloads = input.stopApp && !input.clearState && (run.watchesStart || guards.length > 0) && isAttached();
+    const isCold = () => input.clearState || !isAttached() || (input.stopApp && !reloads);
+    const isOwn = !id || id === run.appId || hasAppId(target.app, id);
+    // Before anything is cleared. manage_device judges the launch of another app, which may be one of the system's.
+    if (guards.length && isCold() && isOwn) throw startRefused(coldStart(id ?? 'the app'), guards, LAUNCH_FIRST);
     if (input.clearState) await manage(run, 'clear_data', { appId: id });
-    else if (input.stopApp && !reloadsInstead) await manage(run, 'terminate', { appId: id });
+    else if (input.stopApp && !reloads) await manage(run, 'terminate', { appId: id });
     const note = await setPermissions(run, input.permissions, id);
-    // An app that is about to be reloaded only has to be in front. Clearing it, or changing a permission, may have ended it.
-    const isUntouched = reloadsInstead && !input.clearState && !Object.keys(input.permissions).length;
-    const screen = isUntouched ? await target.tryLook() : undefined;
+    // Changing a permission may have ended the app.
+    const startsCold = isCold();
+    // An app that is about to be reloaded only has to be in front.
+    const screen = reloads && !Object.keys(input.permissions).length ? await target.tryLook() : undefined;
     if (screen?.source !== 'runtime') await manage(run, 'launch', { appId: id });
-    if (run.watchesStart && (input.stopApp || input.clearState) && isAttached()) await target.invoke(reloadApp, {});
+    if (reloads && !startsCold) await reload(run);
+    else run.hasUnseenStart ||= startsCold;
+    // manage_device does not wait for an app that has never been attached, and the steps to come need it.
+    if (run.watchesStart && isOwn)
+      await target.until(() => target.app.runtime?.state === 'connected', ATTACH_WAIT_MS, false);
     if (note) run.outputs.push(`note ${note}`);
   },
 });
@@ -84,12 +118,15 @@ export const APP_COMMANDS = {
       autoVerify: flag.optional(),
       browser: flag.refine((forces) => !forces, 'is not supported').optional(),
     }),
-    run: async ({ link }, run) => void (await manage(run, 'open_url', { url: link })),
+    async run({ link }, run) {
+      await manage(run, 'open_url', { url: link });
+      run.target.turnTo();
+    },
   }),
   setPermissions: defineCommand({
     input: options({ appId, permissions }),
     async run(input, run) {
-      const note = await setPermissions(run, input.permissions, input.appId ?? run.appId);
+      const note = await setPermissions(run, input.permissions, idOf(input, run));
       if (note)
         throw new ToolError('unsupported', `In setPermissions, ${note}.`, {
           hint: 'Write, for example, "camera: allow".',

@@ -3,7 +3,7 @@ import { checkMock, writtenMockFields } from '../../network/mock-spec.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { cut, hang, quote } from '../../../base/text.ts';
 import { name, oneOrMany, text } from '../format/fields.ts';
-import { changeMocks } from '../run/mocks.ts';
+import { changeMocks, LAUNCH_FIRST } from '../run/mocks.ts';
 import { defineCommand, options } from './command.ts';
 
 const MAX_OUTPUT_CHARS = 4000;
@@ -52,6 +52,11 @@ export const CALL_COMMANDS = {
     isTyped: (path) => (path[0] === 'body' || path[0] === 'set') && path.length > 1,
     check: (rule) => void checkMock(rule),
     async run({ label: _label, optional: _optional, ...rule }, { context, target, mockIds }) {
+      if (!target.app.runtime || !target.app.isLive)
+        throw new ToolError('mocks_would_miss', `No app is attached on ${target.app.deviceName} to apply the mock.`, {
+          hint: LAUNCH_FIRST,
+        });
+      await target.app.runtime.connected(context.call);
       const added = await changeMocks(context, {
         action: 'prepend',
         rule: { ...checkMock(rule) },

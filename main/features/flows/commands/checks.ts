@@ -21,6 +21,8 @@ import { defineCommand, options } from './command.ts';
 
 const MAX_SHOWN_CHARS = 300;
 const MAX_STATE_CHARS = 1_000_000;
+const UNSEEN_START = 'the app started before Appglass could attach, so its first requests were not seen';
+const SEE_START_HINT = 'A second launchApp reloads it, and those are seen.';
 const timeout = milliseconds.optional();
 
 const failed = (message: string, hint: string) => new ToolError('assertion_failed', message, { hint });
@@ -99,6 +101,7 @@ const assertRequest = defineCommand({
       ...context.network.stores.originals.get(request.id),
     });
     const sentTo = () => requestsOf(run).filter((request) => matchesRule({ url }, unmasked(request)));
+    if (count === 0 && run.hasUnseenStart) throw failed(`It cannot be judged: ${UNSEEN_START}.`, SEE_START_HINT);
     const matching = () =>
       sentTo().filter(
         (request) =>
@@ -117,7 +120,7 @@ const assertRequest = defineCommand({
       );
     throw failed(
       `Expected ${count === undefined ? 'a matching request' : plural(count, 'matching request')}, and there ${found === 1 ? 'was' : 'were'} ${found}. Sent to ${quote(url)}: ${seen.join(', ') || 'nothing'}.`,
-      'get_network_requests lists them all.',
+      run.hasUnseenStart ? `Note that ${UNSEEN_START}. ${SEE_START_HINT}` : 'get_network_requests lists them all.',
     );
   },
 });

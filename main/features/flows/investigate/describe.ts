@@ -13,8 +13,8 @@ export interface Sweep {
   report: SweepReport;
   /** The names of the flow's writes. */
   writes: string[];
-  /** The name of each write that reached the server though it was to be answered from the recording. */
-  escapedWrites: string[];
+  /** The names of the writes that later runs made, and that were failed. */
+  blockedWrites: string[];
 }
 
 export interface Profile {
@@ -48,7 +48,7 @@ function trialLines(trials: Trial[]): string[] {
   return coped.length ? [...lines, `  coped: ${coped.join(', ')}`] : lines;
 }
 
-export function describeSweep({ report, writes, escapedWrites }: Sweep, repeatedWrites: boolean): string {
+export function describeSweep({ report, writes, blockedWrites }: Sweep, repeatedWrites: boolean): string {
   const { requests, faults, trials } = report;
   const files = trials.flatMap(({ reproduction }) => reproduction?.file ?? []);
   const untested = trials.filter(({ verdict }) => verdict === 'untested').length;
@@ -61,10 +61,8 @@ export function describeSweep({ report, writes, escapedWrites }: Sweep, repeated
   if (writes.length) lines.push(`note Writes were ${handling}: ${writes.join(', ')}.`);
   if (files[0])
     lines.push(`Each [flow] is in ${path.dirname(files[0])}, and fails under run_flow until its fault is fixed.`);
-  if (escapedWrites.length)
-    lines.push(
-      `note ${plural(escapedWrites.length, 'write')} went out before the mocks were in place, and reached the server: ${[...new Set(escapedWrites)].join(', ')}.`,
-    );
+  if (blockedWrites.length)
+    lines.push(`note These writes were failed, and did not reach the server: ${blockedWrites.join(', ')}.`);
   return lines.join('\n');
 }
 

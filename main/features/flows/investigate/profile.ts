@@ -65,7 +65,7 @@ async function measure(flow: Flow, context: ToolContext, options: ProfileOptions
     void tell(probe, 'start');
   };
 
-  await using run = new FlowRun(flow, context, { ...options, afterStep: take });
+  await using run = await FlowRun.open(flow, context, { ...options, afterStep: take });
   const session = run.target.app.need('debugger');
   const runtime = run.target.app.needRuntime();
   await session.ask('startProfile', [], context.call);

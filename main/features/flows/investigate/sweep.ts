@@ -1,19 +1,26 @@
 import path from 'node:path';
 import type { Fault, SweepReport } from '../../../../shared/dashboard/flows.ts';
 import type { Entry } from '../../../../shared/timeline/entry.ts';
-import { describeError, ToolError } from '../../../base/errors.ts';
+import type { App } from '../../../apps/app.ts';
+import { Call } from '../../../base/call.ts';
+import { describeError, hasCode, ToolError } from '../../../base/errors.ts';
+import { isToolError } from '../../../base/expected-errors.ts';
+import { ignoring } from '../../../base/faults.ts';
 import { saveBeside } from '../../../base/user-files.ts';
-import { reloadApp } from '../../connect/tools/reload.ts';
+import { manageDevice } from '../../connect/tools/manage-device.ts';
+import { mockMissed, SWEEP } from '../../network/misses.ts';
 import type { ToolContext } from '../services.ts';
 import type { MockRule } from '../commands/calls.ts';
-import type { Flow } from '../format/flow.ts';
-import { recordedMocks } from '../record/responses.ts';
+import { placeOf, type Flow } from '../format/flow.ts';
 import { errorsSince, isIdle, nameRequest, requestsOf, settled, spinnersOn } from '../run/evidence.ts';
 import { keepMocks } from '../run/mocks.ts';
+import { chooseApp } from '../run/named-app.ts';
 import { describeRun } from '../run/result.ts';
 import { FlowRun } from '../run/run.ts';
 import type { Sweep } from './describe.ts';
-import { errorKind, PICTURE_STEPS, runTrial, withMocks, type Baseline, type TrialOptions } from './trial.ts';
+import { errorKind, PICTURE_STEPS, runTrial, type Baseline, type TrialOptions } from './trial.ts';
+import { coldLaunches, mockStep, withMocks, type Start } from './with-mocks.ts';
+import { blockedWrites, cannotBlock, namesOf, rulesInPlaceOfServer, sentWrites } from './writes.ts';
 
 export interface SweepOptions extends TrialOptions {
   faults: Fault[];
@@ -23,17 +30,22 @@ export interface SweepOptions extends TrialOptions {
 }
 
 const MAX_REQUESTS = 30;
-const MAX_TRIES = 3;
-const WRITE_METHODS = ['POST', 'PUT', 'PATCH', 'DELETE'];
+const TIDY_MS = 10_000;
 
-/** GraphQL reads travel by POST too. */
-const isWrite = ({ method, operation, requestBody }: Entry<'request'>) =>
-  WRITE_METHODS.includes(method) && !(operation && /"query"\s*:\s*"(\s|\\n)*query\b/.test(requestBody?.text ?? ''));
+const isPage = ({ runtime }: App) => runtime?.identity.kind === 'web';
+
+async function startOf(app: App, call: Call): Promise<Start> {
+  if (isPage(app)) return 'web';
+  return (await app.can('network')?.mocking?.prepareReload(call)) ? 'native' : 'uncovered';
+}
 
 /** Runs the flow with no fault, to learn its requests and what is usual for it. */
 async function learn(flow: Flow, rules: MockRule[], context: ToolContext, options: SweepOptions) {
   const spinners = new Set<string>();
-  const run: FlowRun = new FlowRun(withMocks(flow, rules), context, {
+  const mocks = rules.map((rule) => mockStep(flow, rule));
+  const { app } = await chooseApp(flow, options, context);
+  const start = isPage(app) ? 'web' : 'native';
+  const run: FlowRun = await FlowRun.open(withMocks(flow, mocks, start), context, {
     ...options,
     watchesStart: true,
     skips: PICTURE_STEPS,
@@ -64,26 +76,49 @@ async function learn(flow: Flow, rules: MockRule[], context: ToolContext, option
     requests: requestsOf(run).filter(({ method }) => method !== 'WS'),
     spinners,
     errors,
-    device: run.target.app.id,
+    app: run.target.app,
   };
 }
 
-/** Reads are answered from the recording too, because the server has not seen the writes that they follow. */
-function rulesInPlaceOfServer(requests: Entry<'request'>[]): MockRule[] {
-  const { missing } = recordedMocks(requests.filter(isWrite));
-  if (missing.length)
-    throw new ToolError(
-      'no_recording',
-      `The answer to ${missing.join(', ')} was not kept whole, so it cannot be served again.`,
-      { hint: 'Mock it in the flow, or use writes: "repeat".' },
+function needWarmStarts(flow: Flow): void {
+  const [cold] = coldLaunches(flow);
+  if (cold)
+    throw cannotBlock(
+      `launchApp at ${placeOf(cold)} starts a new process, which runs before Appglass can attach`,
+      'Clear or stop the app before the sweep, and not in its flow. Or: ',
     );
-  // A fault may lead the app to a write that the recording does not hold.
-  const fences = WRITE_METHODS.map((method) => ({ url: '*', method, networkError: 'Not in the recording' }));
-  return [...fences, ...recordedMocks(requests).rules];
+}
+
+/** The last trial may have left the app broken, or about to try a write again. */
+async function restart(flow: Flow, { rules, start }: Baseline, context: ToolContext, options: SweepOptions) {
+  const empty = { ...flow, onStart: [], steps: [], onComplete: [] };
+  await using run = await FlowRun.open(
+    withMocks(
+      empty,
+      rules.map((rule) => mockStep(flow, rule)),
+      start,
+    ),
+    context,
+    {
+      ...options,
+      watchesStart: true,
+    },
+  );
+  if (await run.play()) return;
+  await settled(run);
+  await run.target.until(() => isIdle(run));
+}
+
+/** The same for a sweep that is cut short, unless the developer has taken the app over. Its own call may have ended. */
+async function abandon(app: App, error: unknown): Promise<void> {
+  using call = new Call(TIDY_MS);
+  if (!hasCode(error, 'paused') && !hasCode(error, 'read_only') && app.isLive)
+    await app.runtime?.reload({ restart: true }, call).catch(ignoring(isToolError));
 }
 
 async function sweep(flow: Flow, report: SweepReport, context: ToolContext, options: SweepOptions): Promise<Sweep> {
-  const { requests, device, ...usual } = await learn(flow, [], context, options);
+  if (options.writes !== 'repeat' && !isPage((await chooseApp(flow, options, context)).app)) needWarmStarts(flow);
+  const { requests, app, ...usual } = await learn(flow, [], context, options);
   const chosen = new Map(
     requests
       .toReversed()
@@ -94,7 +129,7 @@ async function sweep(flow: Flow, report: SweepReport, context: ToolContext, opti
       )
       .map((request) => [nameRequest(request), request]),
   );
-  const names = [...new Set(requests.map(nameRequest))];
+  const names = namesOf(requests);
   report.requests = names.filter((name) => chosen.has(name));
   if (!chosen.size || chosen.size > MAX_REQUESTS)
     throw new ToolError(
@@ -103,7 +138,14 @@ async function sweep(flow: Flow, report: SweepReport, context: ToolContext, opti
       { hint: 'Choose among them with only, or use a flow that makes requests.' },
     );
 
-  const writes = [...new Set(requests.filter((request) => isWrite(request) && !request.mockedBy).map(nameRequest))];
+  const sent = sentWrites(requests);
+  const writes = namesOf(sent);
+  const start = await startOf(app, context.call);
+  if (options.writes !== 'repeat') {
+    const native = namesOf(sent.filter(({ isMockable }) => !isMockable));
+    if (start === 'uncovered') throw cannotBlock(`after a reload, ${app.label} runs before Appglass can reach it`);
+    if (native.length) throw cannotBlock(`the app sends ${native.join(', ')} natively`);
+  }
   if (writes.length && !options.writes) {
     throw new ToolError(
       'writes_undecided',
@@ -114,34 +156,48 @@ async function sweep(flow: Flow, report: SweepReport, context: ToolContext, opti
     );
   }
   const rules = options.writes === 'recorded' ? rulesInPlaceOfServer(requests) : [];
+  const pinned = { ...options, device: app.id };
   const trialsBegan = context.timeline.seq;
-  const baseline: Baseline = {
-    ...(rules.length ? await learn(flow, rules, context, { ...options, device }) : usual),
-    rules,
-  };
 
-  for (const name of report.requests)
-    for (const fault of options.faults) {
-      context.flowReports.put(report);
-      const attempt = () =>
-        runTrial(flow, chosen.get(name) as Entry<'request'>, fault, baseline, context, { ...options, device });
-      let outcome = await attempt();
-      // Before React Native 0.87, mocks race the requests that an app makes as it starts.
-      for (let tries = 1; outcome.cameTooEarly && tries < MAX_TRIES; tries++) outcome = await attempt();
-      const { yaml, cameTooEarly: _cameTooEarly, ...trial } = outcome;
-      const file = path.join(
-        options.outputDir,
-        `${report.requests.indexOf(name) + 1}-${name.slice(0, 80)}-${fault}`.toLowerCase().replace(/[^a-z\d]+/g, '-') +
-          '.yaml',
-      );
-      report.trials.push({ ...trial, reproduction: yaml ? { file: saveBeside(file, yaml, 'yaml'), yaml } : undefined });
-    }
-  // The last trial may have left the app broken.
-  await context.invoke(reloadApp, { device });
-  const escaped = context.timeline
-    .list('request', { after: trialsBegan, app: device })
-    .filter((request) => rules.length && isWrite(request) && !request.mockedBy && !request.sentBy);
-  return { report, writes, escapedWrites: escaped.map(nameRequest) };
+  // It stands between the runs too, where an app that has met a fault tries again.
+  await using block = options.writes === 'repeat' ? undefined : await context.mocks.blockWrites(app, context.call);
+  using misses = context.mocks.misses.watch(
+    () => app,
+    (by) => by === SWEEP,
+  );
+  const stopIfMissed = async () => {
+    const miss = await misses.first();
+    if (miss) throw mockMissed(miss);
+  };
+  try {
+    const baseline: Baseline = { ...(rules.length ? await learn(flow, rules, context, pinned) : usual), rules, start };
+    for (const name of report.requests)
+      for (const fault of options.faults) {
+        context.flowReports.put(report);
+        // The last fault may have ended the app's process, and a trial's own launch would be refused for its mock.
+        if (!app.isLive) await context.invoke(manageDevice, { action: 'launch', device: app.id });
+        const request = chosen.get(name) as Entry<'request'>;
+        const { yaml, ...trial } = await runTrial(flow, request, fault, baseline, context, pinned);
+        await stopIfMissed();
+        const file = path.join(
+          options.outputDir,
+          `${report.requests.indexOf(name) + 1}-${name.slice(0, 80)}-${fault}`
+            .toLowerCase()
+            .replace(/[^a-z\d]+/g, '-') + '.yaml',
+        );
+        report.trials.push({
+          ...trial,
+          reproduction: yaml ? { file: saveBeside(file, yaml, 'yaml'), yaml } : undefined,
+        });
+      }
+    await restart(flow, baseline, context, pinned);
+    await stopIfMissed();
+  } catch (error) {
+    if (block) await abandon(app, error);
+    throw error;
+  }
+  const blocked = blockedWrites(context.timeline.list('request', { after: trialsBegan, app: app.id }));
+  return { report, writes, blockedWrites: namesOf(blocked) };
 }
 
 export async function sweepFaults(flow: Flow, context: ToolContext, options: SweepOptions): Promise<Sweep> {

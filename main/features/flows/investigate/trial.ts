@@ -5,7 +5,7 @@ import { logText } from '../../../timeline/log-lines.ts';
 import type { ToolContext } from '../services.ts';
 import { ownFrame } from '../../../timeline/logs.ts';
 import type { MockRule } from '../commands/calls.ts';
-import { allSteps, type Data, type Flow, type Step } from '../format/flow.ts';
+import type { Flow } from '../format/flow.ts';
 import { writeFlow } from '../format/write.ts';
 import { mockTarget } from '../record/responses.ts';
 import { errorsSince, hasEnded, nameRequest, requestsOf, settled, spinnersOn } from '../run/evidence.ts';
@@ -14,6 +14,8 @@ import { failureHeadline } from '../run/result.ts';
 import { FlowRun, type RunOptions } from '../run/run.ts';
 import { mapStrings, escapePlaceholders } from '../format/expressions.ts';
 import { judgeLostApp, type Finding } from './lost-app.ts';
+import { madeStep, mockStep, withMocks, type Start } from './with-mocks.ts';
+import { blockedWrites, namesOf } from './writes.ts';
 
 export interface TrialOptions extends RunOptions {
   slowMs: number;
@@ -27,6 +29,7 @@ export interface Baseline {
   spinners: Set<string>;
   /** Mocks that answer in place of the server. */
   rules: MockRule[];
+  start: Start;
 }
 
 /** Once the failure has arrived, a step that waits for success is given only this long. */
@@ -67,42 +70,6 @@ function faultRule(fault: Fault, request: Entry<'request'>, { rules }: Baseline,
   return { ...target, ...faults[fault] };
 }
 
-const madeStep = (flow: Flow, command: string, input: Data = {}): Step => ({
-  file: flow.file,
-  line: 1,
-  folder: '',
-  command,
-  input,
-});
-
-/** A mock as the loader would have read it, with its scalars as text. */
-const mockStep = (flow: Flow, rule: MockRule) =>
-  madeStep(
-    flow,
-    'mock',
-    mapStrings(
-      JSON.parse(
-        JSON.stringify(rule, (_key, value: unknown) => (typeof value === 'number' ? String(value) : value)),
-      ) as Data,
-      escapePlaceholders,
-    ),
-  );
-
-/** The flow as one list that begins from a fresh start, with `rules` laid over the mocks that it opens with. */
-export function withMocks(flow: Flow, rules: MockRule[]): Flow {
-  const steps = [...flow.onStart, ...flow.steps];
-  const opening = Math.max(
-    0,
-    steps.findIndex(({ command }) => command !== 'mock'),
-  );
-  const first = allSteps(flow).find(
-    ({ command, inner }) => !inner && !['mock', 'clearState', 'stopApp'].includes(command),
-  );
-  const launches = first?.command === 'launchApp' && first.input.stopApp === undefined;
-  const added = [...rules.map((rule) => mockStep(flow, rule)), ...(launches ? [] : [madeStep(flow, 'launchApp')])];
-  return { ...flow, onStart: [], steps: steps.toSpliced(opening, 0, ...added) };
-}
-
 /** Runs the flow with one request failing in one way, and says what the app did about it. */
 export async function runTrial(
   flow: Flow,
@@ -111,19 +78,21 @@ export async function runTrial(
   baseline: Baseline,
   context: ToolContext,
   options: TrialOptions,
-): Promise<Omit<Trial, 'reproduction'> & { yaml?: string; cameTooEarly?: boolean }> {
+): Promise<Omit<Trial, 'reproduction'> & { yaml?: string }> {
   const { timeline, vault, crashes, call } = context;
   const name = nameRequest(request);
   const rule = faultRule(fault, request, baseline, options.slowMs);
-  const faulty = withMocks(flow, [...baseline.rules, rule]);
-  const faultStep = faulty.steps.findLast((step) => step.folder === '' && step.command === 'mock');
-  let mockId: string | undefined;
+  const faultStep = mockStep(flow, rule);
+  const faulty = withMocks(flow, [...baseline.rules.map((each) => mockStep(flow, each)), faultStep], baseline.start);
+  const mockIds = new Set<string | undefined>();
   let arrivedAt: number | undefined;
   let finding: Finding | undefined;
   let isJudged = false;
 
   const hits = () =>
-    timeline.list('request', { after: run.report.afterSeq }).filter(({ mockedBy }) => mockId && mockedBy === mockId);
+    timeline
+      .list('request', { after: run.report.afterSeq })
+      .filter(({ mockedBy }) => mockedBy && mockIds.has(mockedBy));
 
   async function judge(): Promise<Finding | undefined> {
     const { target } = run;
@@ -168,7 +137,7 @@ export async function runTrial(
   }
 
   await using _mocks = keepMocks(context, context.apps.pick(options));
-  await using run = new FlowRun(faulty, context, {
+  await using run: FlowRun = await FlowRun.open(faulty, context, {
     ...options,
     watchesStart: true,
     skips: PICTURE_STEPS,
@@ -177,7 +146,7 @@ export async function runTrial(
       return arrivedAt && Math.max(arrivedAt, run.target.lastActionAt) + GRACE_MS;
     },
     async afterStep(step) {
-      if (step === faultStep) mockId = run.mockIds.at(-1);
+      if (step === faultStep) mockIds.add(run.mockIds.at(-1));
       // A user does not wait for a slow answer, so neither does the flow.
       if (isJudged || !hits().length || (fault === 'slow' && !hits().every(hasEnded))) return false;
       isJudged = true;
@@ -188,11 +157,12 @@ export async function runTrial(
   const failure = await run.play();
   call.signal.throwIfAborted();
   if (failure?.isInterruption) throw failure.error;
-  const stopped = failure && `the flow stopped at ${failureHeadline(failure)}`;
+  const stopped =
+    failure &&
+    `the flow stopped at ${failureHeadline(failure)}${failure.error.code === 'mocks_would_miss' ? `: ${failure.message}` : ''}`;
   const missed = requestsOf(run).find(({ mockNote, mockedBy }) => mockNote && !mockedBy);
   if (!hits().length)
     return {
-      cameTooEarly: missed !== undefined,
       request: name,
       fault,
       verdict: 'untested',
@@ -202,6 +172,12 @@ export async function runTrial(
   if (!finding) return { request: name, fault, verdict: 'coped', detail: stopped };
   if (finding.verdict === 'untested') return { request: name, fault, ...finding };
 
+  const blocked = blockedWrites(requestsOf(run));
+  // The flow that reproduces it must not send them either.
+  const blocks = [...new Map(blocked.map((write) => [nameRequest(write), write])).values()].map((write) =>
+    mockStep(flow, { ...mockTarget(write), networkError: write.error }),
+  );
+  if (blocked.length) finding.detail += ` (the sweep blocked ${namesOf(blocked).join(', ')})`;
   const ran = faulty.steps.slice(
     0,
     failure ? run.position + (failure.step === faulty.steps[run.position] ? 0 : 1) : run.position + 1,
@@ -223,7 +199,7 @@ export async function runTrial(
         ...faulty,
         name: `${name} ${fault}`,
         env: { ...mapStrings(options.env, escapePlaceholders), ...flow.env },
-        steps: [...ran.filter(({ command }) => !PICTURE_STEPS.includes(command)), ...checks],
+        steps: [...blocks, ...ran.filter(({ command }) => !PICTURE_STEPS.includes(command)), ...checks],
       },
       vault,
     ),

@@ -9,6 +9,9 @@ import type { ToolContext } from '../services.ts';
 /** Tidying up is no call, and has a deadline of its own: it must also happen during a pause, and after a cancelled call. */
 const TIDY_MS = 5000;
 
+export const LAUNCH_FIRST =
+  'Launch it before the mocks, where it may reach the server. A second launchApp after them reloads it with the mocks in place.';
+
 /** A step's change of the mocks. It does not count as the flow's last action, since the app shows nothing of it. */
 export async function changeMocks({ invoke }: ToolContext, args: z.input<typeof editMocks.input>): Promise<MockRule[]> {
   const { data = [], error } = await invoke(editMocks, args);

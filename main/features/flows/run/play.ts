@@ -35,7 +35,7 @@ export function openFlow({ yaml, path, env = {} }: FlowSource, context: ToolCont
 /** Runs a flow, with its progress on show in the dashboard and the command line. */
 export async function playFlow(flow: Flow, context: ToolContext, options: RunOptions): Promise<PlayedFlow> {
   const publish = (report: RunReport) => context.flowReports.put(report);
-  await using run = new FlowRun(flow, context, { ...options, onProgress: publish });
+  await using run = await FlowRun.open(flow, context, { ...options, onProgress: publish });
   const { report } = run;
   const began = performance.now();
   try {

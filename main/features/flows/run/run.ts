@@ -1,7 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { RunReport, StepReport } from '../../../../shared/dashboard/flows.ts';
+import type { ErrorCode } from '../../../../shared/error-codes.ts';
+import type { App } from '../../../apps/app.ts';
 import { messageOf, ToolError } from '../../../base/errors.ts';
 import { ignoring, recordFault } from '../../../base/faults.ts';
+import { mockMissed, SWEEP, type MissWatch } from '../../network/misses.ts';
 import type { ToolContext } from '../services.ts';
 import { SKIPPED, type Command } from '../commands/command.ts';
 import { COMMANDS } from '../commands/index.ts';
@@ -9,6 +12,7 @@ import { defineVariables, interpolate } from '../format/expressions.ts';
 import { allSteps, LIMITS, placeOf, type Body, type Flow, type Step } from '../format/flow.ts';
 import { describeIssue } from '../format/validate.ts';
 import { removeMocks } from './mocks.ts';
+import { chooseApp } from './named-app.ts';
 import { summarize } from './summary.ts';
 import { Target } from './target.ts';
 
@@ -50,6 +54,7 @@ class Stopped extends Error {}
 /** Maestro's own wait. A list of steps with no app named is an agent's batch, where a quick answer is worth more. */
 const FLOW_WAIT_MS = 17_000;
 const BATCH_WAIT_MS = 5000;
+const FINAL_CODES: ErrorCode[] = ['bad_flow', 'wrong_app', 'mock_missed', 'mocks_would_miss'];
 const NETWORK_COMMANDS = ['mock', 'assertRequest'];
 
 /** One flow run: a flow played once. */
@@ -62,20 +67,33 @@ export class FlowRun implements AsyncDisposable {
   /** The ids of the mocks that this run added and has not removed. */
   readonly mockIds: string[] = [];
   readonly watchesStart: boolean;
+  /** The app's last start was a new process, whose first requests nothing saw. */
+  hasUnseenStart = false;
   appId?: string;
   /** The top-level step that is running or ran last. */
   position = -1;
   #depth = 0;
+  readonly #misses: MissWatch;
 
-  constructor(
+  /** Refuses when no app fits the flow, or several do. */
+  static async open(flow: Flow, context: ToolContext, options: RunOptions = {}): Promise<FlowRun> {
+    return new FlowRun(flow, context, options, await chooseApp(flow, options, context));
+  }
+
+  private constructor(
     readonly flow: Flow,
     readonly context: ToolContext,
-    readonly options: RunOptions = {},
+    readonly options: RunOptions,
+    chosen: { app: App; appId?: string },
   ) {
     const { callId: id, caller, timeline } = context;
     this.variables = new Map(Object.entries(options.env ?? {}));
     const waitMs = options.waitMs ?? ((flow.appId ?? flow.url) ? FLOW_WAIT_MS : BATCH_WAIT_MS);
-    this.target = new Target(context, { ...options, waitMs, appId: flow.appId });
+    this.target = new Target(context, chosen, { ...options, waitMs });
+    this.#misses = context.mocks.misses.watch(
+      () => this.target.app,
+      (by) => by === SWEEP || this.mockIds.includes(by),
+    );
     this.variables.set('maestro.platform', this.target.platform ?? '');
     this.watchesStart =
       options.watchesStart ?? allSteps(flow).some(({ command }) => NETWORK_COMMANDS.includes(command));
@@ -105,6 +123,7 @@ export class FlowRun implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
+    this.#misses[Symbol.dispose]();
     await removeMocks(this.context, this.target.app, this.mockIds.splice(0));
   }
 
@@ -132,14 +151,19 @@ export class FlowRun implements AsyncDisposable {
     for (const step of this.report.steps.slice(fromStep)) if (step.status === 'failed') step.status = 'warned';
   }
 
-  /** Neither `optional` nor `retry` outlasts a cancelled call or a limit. */
+  /** Neither `optional` nor `retry` outlasts a cancelled call, a limit, the wrong app or a mock that did not hold. */
   canRecoverFrom(error: unknown): error is StepFailure {
     return (
       error instanceof StepFailure &&
       !this.context.call.signal.aborted &&
       !error.isInterruption &&
-      error.error.code !== 'bad_flow'
+      !FINAL_CODES.includes(error.error.code)
     );
+  }
+
+  async #missedMock(): Promise<ToolError | undefined> {
+    const miss = await this.#misses.first();
+    return miss && mockMissed(miss);
   }
 
   async #runWithHooks(body: Body): Promise<void> {
@@ -190,12 +214,17 @@ export class FlowRun implements AsyncDisposable {
       isOptional = input.optional === true;
       this.target.isOptional = isOptional;
       const note = this.options.skips?.includes(step.command) ? SKIPPED : await command.run(input, this, step);
+      const missed = await this.#missedMock();
+      if (missed) throw missed;
       Object.assign(entry, note === SKIPPED ? { status: 'skipped' } : { status: 'passed', note });
     } catch (error) {
       entry.status = error instanceof Stopped ? 'passed' : 'failed';
       if (error instanceof Stopped) throw error;
+      // A step that fails after a miss most likely fails because of it.
       const failure =
-        error instanceof StepFailure ? error : new StepFailure(step, asToolError(error), this.target.lastActionSeq);
+        error instanceof StepFailure
+          ? error
+          : new StepFailure(step, (await this.#missedMock()) ?? asToolError(error), this.target.lastActionSeq);
       if (failure.step === step) entry.note = failure.message.split('\n')[0];
       if (!isOptional || !this.canRecoverFrom(failure)) throw failure;
       this.forgive(position);

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { ErrorCode } from '../../../../shared/error-codes.ts';
 import type { Point } from '../../../../shared/geometry.ts';
+import { hasAppId } from '../../../apps/app-id.ts';
 import type { App } from '../../../apps/app.ts';
 import { describeElement } from '../../../apps/screen/format.ts';
 import { readScreen, type Element, type Screen } from '../../../apps/screen/screen.ts';
@@ -16,9 +17,13 @@ import type { ToolContext } from '../services.ts';
 import type { FlowPoint } from '../format/fields.ts';
 import { describeSelector, type Selector } from '../format/selector.ts';
 import { findAll, type Test } from './match.ts';
+import { isOtherApp, needInFront, notInFront } from './named-app.ts';
 
 /** Maestro waits 7 s for what is optional, where it waits 17 s for the rest. */
 const OPTIONAL_SHARE = 7 / 17;
+
+/** These are for the device, whatever runs on it. */
+const DEVICE_TOOLS = ['manage_device', 'network_mock', 'edit_mocks', 'network_condition'];
 
 export interface Found {
   screen: Screen;
@@ -33,28 +38,46 @@ export class Target {
   keptScreen?: Screen;
   lastActionAt = performance.now();
   #app: App;
+  /** The app that the flow named, or launched last. */
+  #appId?: string;
+  #hasBeenInFront: boolean;
 
   constructor(
     private readonly context: ToolContext,
-    private readonly options: { device?: string; appId?: string; waitMs: number; giveUpAt?(): number | undefined },
+    { app, appId }: { app: App; appId?: string },
+    private readonly options: { waitMs: number; giveUpAt?(): number | undefined },
   ) {
-    const { apps, timeline } = context;
-    const candidates = options.device ? apps.match(options.device) : apps.list();
-    const named = candidates.filter(
-      (app) => app.isLive && options.appId && app.runtime?.identity.appName === options.appId,
-    );
-    this.#app = (options.device && named.length > 1 ? undefined : named[0]) ?? apps.pick(options);
+    const { timeline } = context;
+    [this.#app, this.#appId] = [app, appId];
+    this.#hasBeenInFront = !appId || (app.isLive && hasAppId(app, appId));
     this.lastActionSeq = timeline.seq;
-    timeline.update('call', context.callId, { app: this.#app.id, epoch: this.#app.runtime?.epoch });
+    timeline.update('call', context.callId, { app: app.id, epoch: app.runtime?.epoch });
   }
 
   /** The device stays the same for the whole flow run, but a launch may put another runtime on it. */
   get app(): App {
-    const { deviceId, runtime, isLive } = this.#app;
-    if (deviceId && !(runtime && isLive))
-      this.#app =
-        this.context.apps.list().find((app) => app.deviceId === deviceId && app.runtime && app.isLive) ?? this.#app;
+    const appId = this.#appId;
+    const fits = (app: App) => app.runtime && app.isLive && !(appId && isOtherApp(app, appId));
+    const { deviceId } = this.#app;
+    if (deviceId && !fits(this.#app))
+      this.#app = this.context.apps.list().find((app) => app.deviceId === deviceId && fits(app)) ?? this.#app;
     return this.#app;
+  }
+
+  /** The steps that follow are for what a launch or a link is bringing to the front. */
+  turnTo(appId = this.#appId): void {
+    this.#appId = appId;
+    this.#hasBeenInFront = true;
+  }
+
+  /** Where the flow's app is not attached, `app` may be another, which only stands for their device. */
+  async #needOwnApp(usesRuntime: boolean): Promise<void> {
+    const [app, appId] = [this.app, this.#appId];
+    if (!appId) return;
+    if (usesRuntime && isOtherApp(app, appId)) throw notInFront(appId, `only ${app.label} is attached`);
+    if (usesRuntime) return;
+    await needInFront(app, appId, this.#hasBeenInFront, this.context.call);
+    this.#hasBeenInFront = true;
   }
 
   get platform(): string | undefined {
@@ -68,6 +91,8 @@ export class Target {
     tolerated: readonly ErrorCode[] = [],
   ): Promise<{ data: Data | undefined; text: string }> {
     const { timeline, invoke } = this.context;
+    if ('device' in tool.input.shape && !DEVICE_TOOLS.includes(tool.name))
+      await this.#needOwnApp(tool.group !== 'act' && tool.group !== 'see');
     const afterSeq = timeline.seq;
     const { data, text, error } = await invoke(
       tool,
@@ -78,7 +103,8 @@ export class Target {
     throw new ToolError(error.code, error.message, { hint: error.hint ?? 'Read the screen below.' });
   }
 
-  look(): Promise<Screen> {
+  async look(): Promise<Screen> {
+    await this.#needOwnApp(false);
     return readScreen(this.app, this.context.call);
   }
 

@@ -21,7 +21,9 @@ export const sweepFaults = defineTool({
     writes: z
       .enum(['recorded', 'repeat'])
       .optional()
-      .describe('Answer POST, PUT, PATCH and DELETE from the first run, or send them each time'),
+      .describe(
+        'Answer writes from the first run, or send them each time. Only repeat lets one out after the first run',
+      ),
     faults: z.array(z.enum(FAULTS)).min(1).optional().describe('Default: all'),
     only: z.string().optional().describe('Only requests whose method and path hold this'),
     slowMs: z.int().min(1).max(60_000).default(3000),

@@ -51,6 +51,7 @@ export class JsNetwork implements NetworkCapability {
       this.#listenToProbe(probe, currentRun(), false);
       if (!isNewRun) void this.started?.then(() => this.#afterGap());
     });
+    if (this.runtime.identity.kind === 'web') this.mocking.guardBrowser(currentRun);
     hooks.on('leaving', () => this.#cdpNetwork?.disable());
   }
 

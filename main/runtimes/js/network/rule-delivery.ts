@@ -2,41 +2,56 @@ import type { NetworkSettings } from '../../../../shared/probe/network.ts';
 import { Call } from '../../../base/call.ts';
 import { isTransient } from '../../../base/errors.ts';
 import { ignoring } from '../../../base/faults.ts';
-import type { Mocking, MockSettings } from '../../network.ts';
+import type { Mocking, MockSettings, RequestSink } from '../../network.ts';
 import type { JsRuntime } from '../js-runtime.ts';
-import type { Probe } from '../probe.ts';
+import { escapeForHermes } from '../js-thread.ts';
+import { callExpression, readProbeSource, type Probe } from '../probe.ts';
+import { BrowserGuard } from './browser-guard.ts';
 import { devPortsOf } from './dev-ports.ts';
+import { StartBreakpoint } from './start-breakpoint.ts';
 import { StartScript } from './start-script.ts';
 
 const REFRESH_TIMEOUT_MS = 120_000;
+const BREAKPOINT_WAIT_MS = 10_000;
 
 /** Changes whenever the app needs the settings again. A rule's hits matter only when they are limited. */
-const keyOf = ({ rules, condition, devPorts }: NetworkSettings): string =>
-  JSON.stringify([rules.map(({ key, spec, hits }) => [key, spec.times && hits]), condition, devPorts]);
+const keyOf = ({ rules, ...rest }: NetworkSettings): string =>
+  JSON.stringify([rules.map(({ key, spec, hits }) => [key, spec.times && hits]), rest]);
 
 /** Keeps a JavaScript app supplied with its mock rules, across its sessions and runs. */
 export class RuleDelivery implements Mocking {
   readonly #startScript: StartScript;
+  readonly #startBreakpoint: StartBreakpoint;
+  #browserGuard?: BrowserGuard;
+  #hasStartScript = true;
+  /** A run that is to have the probe from its first line even if there are no rules. */
+  #watchedEpoch = 0;
   #read = (): MockSettings => ({ rules: [] });
   #deliveredKey?: string;
 
   constructor(private readonly runtime: JsRuntime) {
-    this.#startScript = new StartScript(runtime, () => {
-      const settings = this.#settings();
-      return { key: keyOf(settings), settings };
-    });
+    const readScript = () => this.#script();
+    this.#startScript = new StartScript(runtime, () => keyOf(this.#settings()), readScript);
+    const needsBreakpoint = () => !this.#hasStartScript && (this.altersTraffic || runtime.epoch < this.#watchedEpoch);
+    this.#startBreakpoint = new StartBreakpoint(runtime, needsBreakpoint, readScript);
   }
 
   /** Whether any rule or network condition is in force. */
   get altersTraffic(): boolean {
-    const { rules, condition } = this.#read();
-    return rules.length > 0 || condition !== undefined;
+    const { rules, condition, blocksWrites } = this.#read();
+    return rules.length > 0 || condition !== undefined || blocksWrites === true;
   }
 
   follow(read: () => MockSettings): void {
     this.#read = read;
     this.runtime.hooks.on('setUp', (cdp) => this.#startScript.begin(cdp));
+    this.runtime.hooks.on('probe', () => void this.#prepareNextRun());
     this.runtime.hooks.on('leaving', () => this.#startScript.remove());
+  }
+
+  /** For a page, whose browser can stop what the probe does not see. */
+  guardBrowser(currentRun: () => RequestSink): void {
+    this.#browserGuard = new BrowserGuard(this.runtime, () => this.#read(), currentRun);
   }
 
   async deliver(call: Call): Promise<void> {
@@ -44,7 +59,18 @@ export class RuleDelivery implements Mocking {
     const sending = probe && this.sendTo(probe, call);
     // A starting app takes the rules when its thread is free, which the caller need not wait for.
     if (state !== 'connected') sending?.catch(ignoring(isTransient));
-    await call.race(Promise.all([state === 'connected' && sending, this.#startScript.update()]));
+    const preparing = this.#prepareNextRun();
+    await call.race<unknown>(state === 'connected' ? Promise.all([sending, preparing]) : this.#updateAtOnce());
+  }
+
+  async prepareReload(call: Call): Promise<boolean> {
+    if (this.runtime.losesSessionOnReload) return false;
+    this.#watchedEpoch = this.runtime.epoch + 1;
+    // A frozen app can still be reloaded, but could not answer about its breakpoint.
+    if (this.#startBreakpoint.isSet || (await call.race(this.#updateAtOnce()))) return true;
+    await call.until(this.runtime, 'changed', () => this.runtime.state !== 'connecting', BREAKPOINT_WAIT_MS);
+    await call.within(BREAKPOINT_WAIT_MS, this.#prepareNextRun());
+    return this.#startBreakpoint.isSet;
   }
 
   refresh(): void {
@@ -69,6 +95,23 @@ export class RuleDelivery implements Mocking {
 
   #settings(): NetworkSettings {
     return { ...this.#read(), devPorts: devPortsOf(this.runtime) };
+  }
+
+  /** The code that gives a run its rules before its first line. */
+  #script(): string {
+    // A page loads the probe by itself, and not into its frames.
+    const probe = this.runtime.identity.kind === 'web' ? '' : readProbeSource();
+    return escapeForHermes(probe + callExpression('preload', 'setNetwork', [this.#settings()]));
+  }
+
+  /** Does what needs no answer from the app's thread. Resolves with whether there is a start script. */
+  async #updateAtOnce(): Promise<boolean> {
+    return (await Promise.all([this.#startScript.update(), this.#browserGuard?.update()]))[0];
+  }
+
+  async #prepareNextRun(): Promise<void> {
+    this.#hasStartScript = (await this.#updateAtOnce()) || this.runtime.identity.kind === 'web';
+    await this.#startBreakpoint.update();
   }
 
   async #deliverUnasked(): Promise<void> {

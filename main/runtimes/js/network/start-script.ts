@@ -1,10 +1,7 @@
-import type { NetworkSettings } from '../../../../shared/probe/network.ts';
 import { isTransient } from '../../../base/errors.ts';
 import { ignoring } from '../../../base/faults.ts';
 import type { Cdp } from '../cdp.ts';
 import type { JsRuntime } from '../js-runtime.ts';
-import { escapeForHermes } from '../js-thread.ts';
-import { callExpression, readProbeSource } from '../probe.ts';
 
 /** Our script in one session. It has no identifier where the runtime refused it. */
 interface Installed {
@@ -20,10 +17,11 @@ interface Installed {
 export class StartScript {
   #installed: Promise<Installed | undefined> = Promise.resolve(undefined);
 
-  /** `read` gives the rules, and a key that changes when they do. */
+  /** `readKey` gives a key that changes when the script does. */
   constructor(
     private readonly runtime: JsRuntime,
-    private readonly read: () => { key: string; settings: NetworkSettings },
+    private readonly readKey: () => string,
+    private readonly readScript: () => string,
   ) {}
 
   begin(cdp: Cdp): void {
@@ -32,24 +30,19 @@ export class StartScript {
     void this.update();
   }
 
-  /** Updates take turns. */
-  update(): Promise<unknown> {
-    return (this.#installed = this.#installed.then(async (last) => {
-      const { key, settings } = this.read();
+  /** Updates take turns. Resolves with whether the session has the script. */
+  async update(): Promise<boolean> {
+    this.#installed = this.#installed.then(async (last) => {
+      const key = this.readKey();
       if (!last?.identifier || last.cdp !== this.runtime.cdp || last.key === key) return last;
-      const [added] = await Promise.all([addScript(last.cdp, key, this.#sourceOf(settings)), removeScript(last)]);
+      const [added] = await Promise.all([addScript(last.cdp, key, this.readScript()), removeScript(last)]);
       return added;
-    }));
+    });
+    return (await this.#installed)?.identifier !== undefined;
   }
 
   remove(): void {
     this.#installed = this.#installed.then((last) => last && removeScript(last));
-  }
-
-  #sourceOf(settings: NetworkSettings): string {
-    // A page loads the probe by itself, and not into its frames.
-    const probe = this.runtime.identity.kind === 'web' ? '' : readProbeSource();
-    return escapeForHermes(probe + callExpression('preload', 'setNetwork', [settings]));
   }
 }
 
