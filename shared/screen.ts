@@ -48,6 +48,8 @@ export interface ScreenElement {
   dimmed?: boolean;
   /** Where a touch would reach it, seen or not. */
   touchAt?: Point;
+  /** The key of the view that gets that touch, for a text or an image that lets touches pass. */
+  touchedThrough?: string;
   /** What keeps touches from it. */
   blockedBy?: string;
   testID?: string;

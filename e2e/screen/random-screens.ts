@@ -1,4 +1,4 @@
-// Makes up screens from a seed. Everything that has a name is painted in a colour of its own, so pixels tell what is drawn.
+// Makes up screens from a seed. Everything that is painted has a colour of its own, so pixels tell what is drawn.
 import fc from 'fast-check';
 
 const int = (min, max) => fc.noBias(fc.integer({ min, max }));
@@ -119,8 +119,8 @@ export function randomScreen(seed) {
   function name({ paint, children = [], ...node }, parent) {
     const number = all.length;
     const id = `${node.type[0]}${number}`;
-    const isNamed = ['button', 'text', 'paragraph'].includes(node.type);
-    const backgroundColor = isNamed ? colourOf(number) : { opaque: '#0000ff', tint: '#00000040' }[paint];
+    const isPainted = paint === 'opaque' || ['button', 'text', 'paragraph'].includes(node.type);
+    const backgroundColor = isPainted ? colourOf(number) : paint === 'tint' ? '#00000040' : undefined;
     // A text has no children, so the modes that speak of them mean nothing to it.
     const pointerEvents =
       /text|paragraph/.test(node.type) && node.style.pointerEvents !== 'none' ? undefined : node.style.pointerEvents;

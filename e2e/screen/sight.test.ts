@@ -119,6 +119,19 @@ describe('the element meant', () => {
     },
   );
 
+  test('waits and flows find what only the system sees in a web view, and an exact caption wins', async ({
+    mcp,
+    show,
+    pressed,
+  }) => {
+    await show('Embedded');
+    const [, label] = /"(.*placeholder.*)"/.exec(await mcp.call('get_screen_state', { native: true }));
+    await expectSeen(mcp, label, true);
+    await mcp.call('tap', { testID: 'caption' });
+    expect(await pressed()).toEqual(['card']);
+    expect(await mcp.call('input_text', { textMatch: 'Name', text: 'a' })).toMatch(/^typed into e\d+ input #name:/);
+  });
+
   test('an exact label in a row that is not mounted beats a partial one on screen', async ({ mcp, show, pressed }) => {
     await show('Teas');
     await mcp.call('tap', { text: 'green' });

@@ -38,7 +38,11 @@ export const hasMoved = (a: Element, b: Element): boolean =>
 export function compare(before: Screen, after: Screen): Record<'came' | 'went' | 'altered', string[]> {
   const [old, now] = [byKey(before.elements), byKey(after.elements)];
   const differs = (element: Element, was?: Element) =>
-    was && (hasMoved(was, element) || contentOf(was) !== contentOf(element) || was.focused !== element.focused);
+    was &&
+    (hasMoved(was, element) ||
+      contentOf(was) !== contentOf(element) ||
+      was.focused !== element.focused ||
+      was.seen !== element.seen);
   return {
     came: [...now.keys()].filter((key) => !old.has(key)),
     went: [...old.keys()].filter((key) => !now.has(key)),
@@ -48,10 +52,8 @@ export function compare(before: Screen, after: Screen): Record<'came' | 'went' |
 
 export function hasChanged(before: Screen, after: Screen, looping: ReadonlySet<string>): boolean {
   const { came, went, altered } = compare(before, after);
-  const old = byKey(before.elements);
   return (
     came.length + went.length > 0 ||
-    after.elements.some(({ key, seen }) => seen !== old.get(key)?.seen && !looping.has(key)) ||
     altered.some((key) => !looping.has(key)) ||
     JSON.stringify(before.route) !== JSON.stringify(after.route) ||
     Boolean(before.keyboard) !== Boolean(after.keyboard)

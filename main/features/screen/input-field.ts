@@ -1,6 +1,6 @@
 import type { ErrorCode } from '../../../shared/error-codes.ts';
 import { identify, type ScreenFormat } from '../../apps/screen/format.ts';
-import { descendantsOf, find, listElements, matching, notFound, type Selector } from './locate.ts';
+import { descendantsOf, find, isExactMatch, listElements, matching, notFound, type Selector } from './locate.ts';
 import type { Element, Screen } from '../../apps/screen/screen.ts';
 import { ToolError } from '../../base/errors.ts';
 
@@ -27,7 +27,15 @@ export function pickField(screen: Screen, selector: Selector, format: ScreenForm
     return (
       inputs.find(({ focused }) => focused) ?? (screen.source === 'runtime' ? find(inputs, {}, format) : undefined)
     );
-  const direct = find(inputs, selector, format);
+  const { text } = selector;
+  // An exact caption beats a part of another field's label.
+  const isCaptioned =
+    text &&
+    !inputs.some((input) => isExactMatch(input, text)) &&
+    screen.elements.some(
+      (other) => other.kind === 'text' && isExactMatch(other, text) && captioned(other, inputs).length > 0,
+    );
+  const direct = isCaptioned ? undefined : find(inputs, selector, format);
   if (direct || !isTargeted(selector)) return direct;
   const others = matching(screen.elements, selector, format);
   const near = others.flatMap((other) =>

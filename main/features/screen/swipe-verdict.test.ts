@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { Space } from '../../apps/screen/space.ts';
 import { Vault } from '../../vault/vault.ts';
 import { placeSwipe } from './swipe-path.ts';
-import { judgeSwipe, wordSwipe } from './swipe-verdict.ts';
+import { judgeSwipe, needRoomToMove, wordSwipe } from './swipe-verdict.ts';
 
 const format = { vault: new Vault(true) };
 const frame = { x: 0, y: 0, width: 400, height: 800 };
@@ -46,6 +46,13 @@ test.for([
 test('a swipe that is too short to be one is refused', async () => {
   const action = { start: { screen: listAt(0) }, format, ask: async () => ['free'] };
   await expect(placeSwipe(action, { distance: 10 })).rejects.toThrow('it would be a tap');
+});
+
+test('a named scroll view at its end does not hand the swipe to the one around it', () => {
+  const [[inner], [outer]] = [listAt(0).elements, listAt(100).elements];
+  const swipe = (direction) => () => needRoomToMove({ meant: inner, under: [inner, outer], direction }, format);
+  expect(swipe('down')).toThrow('is already at top');
+  expect(swipe('up')).not.toThrow();
 });
 
 test('a named scroll view must move itself, and is not swiped where something else would', async () => {

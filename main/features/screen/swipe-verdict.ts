@@ -2,6 +2,7 @@
 import { isPress, type Reaction } from '../../../shared/probe/screen.ts';
 import { describeScroll, identify, scrolled, type ScreenFormat } from '../../apps/screen/format.ts';
 import type { Element, Screen } from '../../apps/screen/screen.ts';
+import { ToolError } from '../../base/errors.ts';
 import { judgeAbsence, wordAbsence, type Absence } from './absence.ts';
 import type { Evidence, Worded } from './gesture.ts';
 import { MIN_POINTS, WAYS, type Direction, type Swipe } from './swipe-path.ts';
@@ -43,6 +44,20 @@ function whyStuck({ scroll, disabled }: Element, direction: Direction): string |
   if (scroll.max === 0) return 'has nothing to scroll: its content fits';
   const isAtEdge = sign > 0 ? scrolled(scroll) <= 1 : scrolled(scroll) >= scroll.max - 1;
   return isAtEdge ? `is already ${describeScroll(scroll)}` : undefined;
+}
+
+/** A scroll view that cannot follow hands the swipe to the one around it. */
+export function needRoomToMove({ meant, under, direction }: Swipe, format: ScreenFormat): void {
+  const why = meant && whyStuck(meant, direction);
+  const outer = why && under.slice(under.indexOf(meant) + 1).find((other) => !whyStuck(other, direction));
+  if (outer)
+    throw new ToolError(
+      'no_effect',
+      `${identify(meant, format)} ${why}, so ${identify(outer, format)} would move. No touch was sent.`,
+      {
+        hint: 'Swipe another way, or give the ref of the outer scroll view.',
+      },
+    );
 }
 
 function whyNothingMoved(screen: Screen, { under, direction }: Swipe, format: ScreenFormat): string {

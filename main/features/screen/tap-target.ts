@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { centreOf, contains, type Point } from '../../../shared/geometry.ts';
 import { asNative, type Action } from '../../apps/action.ts';
 import { identify } from '../../apps/screen/format.ts';
+import { readNativeContent } from '../../apps/screen/native-content.ts';
 import { readScreen, type Element, type Screen } from '../../apps/screen/screen.ts';
 import { fold } from '../../apps/screen/words.ts';
 import type { Reading } from '../../apps/settle.ts';
@@ -14,8 +15,6 @@ import type { ToolContext } from './services.ts';
 import { joinWords, type OcrLine, type OcrText } from '../../imaging/ocr.ts';
 
 type Strategy = 'auto' | 'fiber' | 'accessibility' | 'ocr' | 'coordinate';
-
-const OPAQUE = new Set<string | undefined>(['webview', 'map', 'picker']);
 
 /** It has no element for a point, or for text that only OCR saw. */
 export interface TapTarget extends Approached {
@@ -93,20 +92,15 @@ export async function findTarget(
     : { before: start };
   const { screen } = before;
   const mayFallBack = strategy === 'auto' && !ref && !component && !screen.inFront;
-  // The whole label may be inside a web view or a map, which only the system's tree reads.
-  const isOutranked =
-    element &&
-    text &&
-    !isExactMatch(element, text) &&
-    screen.elements.some(({ role, seen }) => seen && OPAQUE.has(role));
-  const asksSystem = mayFallBack && screen.source === 'runtime' && (!element || isOutranked);
-  const native = asksSystem ? await systemScreen(screen, context) : undefined;
-  const hasExact = text && native?.elements.some((other) => isExactMatch(other, text));
-  if (element && !hasExact) {
+  // The whole label may be inside a web view or a map.
+  const isPartial = element && text && mayFallBack && !isExactMatch(element, text);
+  const inside = isPartial ? await readNativeContent(screen, context.call) : undefined;
+  if (element && !(text && inside?.elements.some((other) => isExactMatch(other, text)))) {
     const at = await exactPoint(action, before, element, context);
     return { before, element, cleared, at, name: identify(element, format) };
   }
 
+  const native = mayFallBack && screen.source === 'runtime' ? await systemScreen(screen, context) : undefined;
   const found = native && pickControl(native, selector, format);
   if (found)
     return {

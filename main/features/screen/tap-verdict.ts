@@ -38,7 +38,9 @@ const elementAfter = ({ after }: Evidence, element?: Element) =>
   after?.elements.find(({ key }) => key === element?.key);
 
 const gotTouch = ({ reactions }: Evidence, element?: Element) =>
-  reactions.some(({ event, keys }) => event === 'touch' && (!element || keys.includes(element.key)));
+  reactions.some(
+    ({ event, keys }) => event === 'touch' && (!element || keys.includes(element.touchedThrough ?? element.key)),
+  );
 
 function pressOf({ reactions, before }: Evidence) {
   const press = reactions.find(isPress);

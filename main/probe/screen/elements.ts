@@ -1,7 +1,7 @@
 import type { Rect } from '../../../shared/geometry.ts';
 import { isControlKind, POINTER_EVENTS, type ElementKind, type ScreenElement } from '../../../shared/screen.ts';
 import { componentOf, type Fiber, type Props } from '../react/fiber.ts';
-import { hitTest } from './hit-test.ts';
+import { hitTest, isWithin } from './hit-test.ts';
 import { isText, UNMEASURED, type HostNode, type HostPlatform, type HostTree } from './host-tree.ts';
 import {
   actionOf,
@@ -172,15 +172,16 @@ export function describeElements(tree: HostTree, inputs: InputState, unsized: Ho
       shown: shownShare(frame, visible),
     };
     if (texts.length > 1) element.texts = texts;
-    const drawn = texts.length ? shownTexts(node, drawnText) : texts;
+    const drawn = texts.length && node.visible ? shownTexts(node, drawnText) : texts;
     if (drawn !== texts && joinTexts(drawn) !== label)
       element.drawn = { label: joinTexts(drawn), texts: element.texts && drawn };
     if (aliases.length) element.aliases = aliases;
     if (inputs.isUncertain?.(node.fiber)) element.approximate = true;
     if (scope.losesTap && kind === 'button') element.losesTapToKeyboard = true;
     Object.assign(element, reach(node), stateOf(node, kind, inputs));
-    if (element.touchAt && kind !== 'scroll' && linksIn(hitTest(tree, element.touchAt)).length)
-      element.overLinks = true;
+    const hit = element.touchAt && kind !== 'scroll' ? hitTest(tree, element.touchAt) : undefined;
+    if (linksIn(hit).length) element.overLinks = true;
+    if (hit && !isWithin(hit, node)) element.touchedThrough = hit.key;
     if (kind === 'button' && !label && !isBackdrop(node)) {
       const icon = iconOf(node);
       if (icon.name) element.label = `${icon.name} icon`;

@@ -20,7 +20,7 @@ export interface Subject<View> {
   isTransparent: boolean;
   shadeAt(point: Point): Shade<View>;
   /** Whether a touch there would go where one meant for the element should. */
-  takesTouchAt(point: Point, isDimmed: boolean): boolean;
+  takesTouchAt(point: Point): boolean;
   nameCover(cover: View): string;
   nameBlocker(point: Point): string;
 }
@@ -61,7 +61,7 @@ export function judgeReach<View>(subject: Subject<View>, keyboard?: Rect): Reach
   const isHidden = light < MIN_LIGHT;
   // A text is touched only where it is seen. A control takes a touch whether or not it is.
   const takesTouch = (spot: Point) =>
-    subject.takesTouchAt(spot, isDimmed) && (isControl || subject.shadeAt(spot).light >= MIN_LIGHT);
+    subject.takesTouchAt(spot) && (isControl || subject.shadeAt(spot).light >= MIN_LIGHT);
   const reach: Reach = {};
   const mayBeTouched = isControl || !isHidden;
   const touchAt = mayBeTouched ? spots.find((spot) => isFree(spot) && takesTouch(spot)) : undefined;

@@ -61,10 +61,8 @@ export function openWindows({ windows }: HostTree): HostWindow[] {
 }
 
 /** What Fabric leaves of a view: all of it, a view with no children, or nothing. */
-function mountingOf({ name, props, style, parent, visible, children }: HostNode): 'whole' | 'bare' | 'none' {
-  // A view that nobody can see or touch is not worth the question, unless it changes the order of others.
-  if (name !== 'RCTView' || !(visible || children.length)) return 'whole';
-  if (props.accessible || parent?.props.collapsableChildren === false) return 'whole';
+function mountingOf({ name, props, style, parent }: HostNode): 'whole' | 'bare' | 'none' {
+  if (name !== 'RCTView' || props.accessible || parent?.props.collapsableChildren === false) return 'whole';
   const both = { ...style, ...props, pointerEvents: props.pointerEvents ?? style.pointerEvents };
   if (keepsChildren(both)) return 'whole';
   return staysMounted(both, alphaOf(style.backgroundColor) > 0) ? 'bare' : 'none';
@@ -109,9 +107,16 @@ function stack(tree: HostTree): Layers {
   const layers: Layers = { all: [], byNode: new Map() };
   type Entry = { layer: Layer; keepsChildren: boolean; zIndex: number };
 
+  // How a view that is off screen is mounted matters only to the order of what it holds.
+  const holdsZIndex = new Set<HostNode>();
+  for (const { style, parent } of tree.all)
+    for (let above = style.zIndex ? parent : undefined; above && !holdsZIndex.has(above); above = above.parent)
+      holdsZIndex.add(above);
+
   function gather(nodes: HostNode[], outer: Layer | undefined, entries: Entry[]): Entry[] {
     for (const node of nodes) {
-      const mounting = tree.system.flattensViews ? mountingOf(node) : 'whole';
+      const mounting =
+        tree.system.flattensViews && (node.visible ?? holdsZIndex.has(node)) ? mountingOf(node) : 'whole';
       const layer = toLayer(tree, node, outer, mounting !== 'none');
       const entry = { layer, keepsChildren: mounting === 'whole', zIndex: zIndexOf(node.style) };
       let at = entries.length;

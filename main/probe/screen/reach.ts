@@ -55,15 +55,19 @@ export function createReach(
   const isAbove = (hit: HostNode | undefined, { order }: Layer): hit is HostNode =>
     hit !== undefined && (byNode.get(hit)?.order ?? 0) > order;
 
-  function takesTouchAt(layer: Layer, point: Point, isDimmed: boolean): boolean {
+  function takesTouchAt(layer: Layer, point: Point): boolean {
     const { node } = layer;
     const hit = hitTest(tree, point);
     const kind = kindOf(node);
     if (isControlKind(kind)) return controlAround(hit) === node;
     if (isWithin(hit, node)) return true;
-    if (kind === 'scroll' || (isDimmed && isAbove(hit, layer))) return false;
-    // A text answers no touch itself. It is enough that no control but the one around it does.
-    return controlAround(hit) === controlAround(node);
+    // A text answers no touch itself, so one that lets touches pass is touched through what it is part of.
+    const around = controlAround(node);
+    return (
+      kind !== 'scroll' &&
+      controlAround(hit) === around &&
+      (around !== undefined || (hit !== undefined && isWithin(node, hit)))
+    );
   }
 
   /** A link takes the touches of the control around it, and nothing here says where in its text it is. */
@@ -95,13 +99,13 @@ export function createReach(
         isControl,
         isTransparent: isTransparent(layer),
         shadeAt: (point) => shadeAt(layer, point),
-        takesTouchAt: ({ x, y }, isDimmed) =>
-          takesTouchAt(layer, { x, y }, isDimmed) &&
-          corners.every((dx) => corners.every((dy) => takesTouchAt(layer, { x: x + dx, y: y + dy }, isDimmed))),
+        takesTouchAt: ({ x, y }) =>
+          takesTouchAt(layer, { x, y }) &&
+          corners.every((dx) => corners.every((dy) => takesTouchAt(layer, { x: x + dx, y: y + dy }))),
         nameCover: (cover) => nameCover(cover, node),
         nameBlocker(point) {
           const hit = hitTest(tree, point);
-          if (isControl && !layer.takesTouches) return POINTER_EVENTS;
+          if ((isControl || !isAbove(hit, layer)) && !layer.takesTouches) return POINTER_EVENTS;
           return hit && (isAbove(hit, layer) || !isWithin(node, hit)) ? nameCover(hit, node) : POINTER_EVENTS;
         },
       },

@@ -28,12 +28,14 @@ interface Sighting {
 
 const HAS_LETTERS = /[^\s\d!-@[-`{-~]/;
 
-/** Lists hand each row its `item` and `index`. Rows made by `map` count when their position is part of their key. */
-function mayChangeItem({ key, index, memoizedProps: props }: Fiber): boolean {
-  if (key === null) return false;
-  if (props && typeof props.index === 'number' && props.item !== undefined) return true;
+/** A row of a recycling list, or one whose key is made of its position. */
+function mayChangeItem({ key, index: place, memoizedProps: props }: Fiber): boolean {
   // React gives such keys to the children that are written out one by one.
-  if (key.startsWith('.') && !key.includes('$')) return false;
+  if (key === null || (key.startsWith('.') && !key.includes('$'))) return false;
+  const isCell = typeof props?.index === 'number' && props.item !== undefined;
+  // React Native's own lists recycle nothing. They number the rows of a section, and the columns of a grid, after a colon.
+  if (isCell && (props.cellKey === undefined || /:\d+$/.test(key))) return true;
+  const index = isCell ? Number(props.index) : place;
   const numbers = key.split(/[^a-z\d]+/i).map((part) => Number(/^[a-z]*(\d+)$/.exec(part)?.[1]));
   return numbers.includes(index) || numbers.includes(index + 1);
 }

@@ -36,7 +36,7 @@ function nameOfCover(line: Element[], element: Element): string {
     .join(' ');
 }
 
-function takesTouchAt({ element, isControl, isScroller }: Shown, { x, y }: Point, isDimmed: boolean): boolean {
+function takesTouchAt({ element, isControl, isScroller }: Shown, { x, y }: Point): boolean {
   const line = lineOf(elementAt(x, y));
   if (line.some((other) => (other as HTMLLabelElement).control === element)) return true;
   const isBehind = line[0]?.contains(element) === true;
@@ -44,8 +44,8 @@ function takesTouchAt({ element, isControl, isScroller }: Shown, { x, y }: Point
   if (isControl)
     return line.find(controlKindOf) === element || (isBehind && element.matches('[aria-disabled="true"], :disabled'));
   if (line.includes(element)) return true;
-  if (isScroller || (isDimmed && !isBehind)) return false;
-  return line.find(controlKindOf) === lineOf(element).find(controlKindOf);
+  const around = lineOf(element).find(controlKindOf);
+  return !isScroller && line.find(controlKindOf) === around && (around !== undefined || isBehind);
 }
 
 /** A text is touched beside the links in it, if it can be. */
@@ -83,7 +83,7 @@ export function reachOf(all: Shown[], veils: { element: Element; frame: Rect }[]
         shades.set(spot, shade);
         return shade;
       },
-      takesTouchAt: (spot, isDimmed) => takesTouchAt(shown, spot, isDimmed),
+      takesTouchAt: (spot) => takesTouchAt(shown, spot),
       nameCover: (cover) => nameOfCover(lineOf(cover), element),
       nameBlocker({ x, y }) {
         const line = lineOf(elementAt(x, y));

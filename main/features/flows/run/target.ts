@@ -4,6 +4,7 @@ import type { Point } from '../../../../shared/geometry.ts';
 import { hasAppId } from '../../../apps/app-id.ts';
 import type { App } from '../../../apps/app.ts';
 import { describeElement } from '../../../apps/screen/format.ts';
+import { readNativeContent } from '../../../apps/screen/native-content.ts';
 import { readScreen, type Element, type Screen } from '../../../apps/screen/screen.ts';
 import { isPresent, isSeen, whyUnseen } from '../../../apps/screen/sight.ts';
 import { textsOf } from '../../../apps/screen/words.ts';
@@ -141,7 +142,11 @@ export class Target {
 
   async matches(selector: Selector, counts: Test = isSeen): Promise<{ screen: Screen; elements: Element[] }> {
     const screen = await this.look();
-    return { screen, elements: findAll(screen, selector, await this.#maestroScale(), counts) };
+    const scale = await this.#maestroScale();
+    const elements = findAll(screen, selector, scale, counts);
+    const native = elements.length ? undefined : await readNativeContent(screen, this.context.call);
+    const inside = native ? findAll(native, selector, scale, counts) : [];
+    return native && inside.length ? { screen: native, elements: inside } : { screen, elements };
   }
 
   async find(selector: Selector, timeoutMs?: number, counts: Test = isSeen): Promise<Found | undefined> {

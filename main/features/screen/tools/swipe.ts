@@ -10,7 +10,7 @@ import { beginAction, Gesture, gestureOptions, isUnverified, presentGesture, typ
 import { steadiestSelector } from '../locate.ts';
 import { defineTool, type ToolContext } from '../services.ts';
 import { placeSwipe, WAYS, type Swipe } from '../swipe-path.ts';
-import { judgeSwipe, wordSwipe } from '../swipe-verdict.ts';
+import { judgeSwipe, needRoomToMove, wordSwipe } from '../swipe-verdict.ts';
 
 const DEFAULT_DURATION_MS = 300;
 const swipeInput = z.strictObject({
@@ -103,6 +103,7 @@ export const swipe = defineTool({
   async run(input, context) {
     const action = await beginSwipe(input, context);
     const stroke = await placeSwipe(action, { ...input, ...endsOf(input) });
+    needRoomToMove(stroke, action.format);
     context.aim(aimOf(action, stroke));
     using gesture = new Gesture(action, planOf(action, stroke, input), input);
     await gesture.perform();

@@ -4,10 +4,12 @@ import { logText } from '../../../timeline/log-lines.ts';
 import { reportsChanges } from '../../../apps/settle.ts';
 import { isAppAway, waitUntil, type Watch } from '../../../apps/wait-until.ts';
 import { describeRoute, elementLine, identify, noteLines, screenLines } from '../../../apps/screen/format.ts';
+import { readNativeContent } from '../../../apps/screen/native-content.ts';
 import { isPresent, isSeen, whyUnseen } from '../../../apps/screen/sight.ts';
 import { fold } from '../../../apps/screen/words.ts';
 import { matching } from '../locate.ts';
-import { readScreen, type Screen } from '../../../apps/screen/screen.ts';
+import { readScreen, type Element, type Screen } from '../../../apps/screen/screen.ts';
+import type { Call } from '../../../base/call.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { cut, quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
@@ -18,6 +20,7 @@ import { literal, step } from '../../../calls/flow-steps.ts';
 
 /** One look at a condition: what shows that it holds, or else what there is instead. */
 type Check = { met: string } | { instead: string[]; screen?: Screen };
+type Verdict = string | { why: string[] };
 type Checker = (wanted: string, context: ToolContext) => Check | Promise<Check>;
 
 const DEFAULT_TIMEOUT_MS = 10_000;
@@ -28,16 +31,27 @@ const MAX_SHOWN_CHARS = 300;
 const FALSY = /^(false|null|undefined|-?0n?|NaN|""|''|)$/;
 
 const onScreen =
-  (judge: (wanted: string, screen: Screen, context: ToolContext) => string | { why: string[] }): Checker =>
+  (judge: (wanted: string, screen: Screen, context: ToolContext) => Verdict | Promise<Verdict>): Checker =>
   async (wanted, context) => {
     const screen = await readScreen(context.app(), context.call);
-    const verdict = judge(wanted, screen, context);
+    const verdict = await judge(wanted, screen, context);
     return typeof verdict === 'string' ? { met: verdict } : { screen, instead: [...verdict.why, ...noteLines(screen)] };
   };
 
+/** Looks in the app's tree, and then inside its web views and maps. */
+async function firstOn(
+  screen: Screen,
+  call: Call,
+  find: (elements: Element[]) => Element[],
+): Promise<Element | undefined> {
+  return find(screen.elements)[0] ?? find((await readNativeContent(screen, call))?.elements ?? [])[0];
+}
+
 const appears = (by: 'text' | 'testID') =>
-  onScreen((wanted, screen, { vault }) => {
-    const [shown] = matching(screen.elements.filter(isSeen), { [by]: wanted }, { vault });
+  onScreen(async (wanted, screen, { vault, call }) => {
+    const shown = await firstOn(screen, call, (elements) =>
+      matching(elements.filter(isSeen), { [by]: wanted }, { vault }),
+    );
     if (shown) return elementLine(shown, screen, { vault });
     const [hidden] = matching(screen.elements, { [by]: wanted }, { vault });
     return {
@@ -62,13 +76,15 @@ function sinceLastAction<Kind extends 'log' | 'request'>(kind: Kind, { timeline,
 const CHECKERS = {
   text: appears('text'),
   testID: appears('testID'),
-  gone: onScreen((wanted, screen, { vault }) => {
-    const shown = screen.elements.filter(isPresent);
-    const [left] = [
-      ...matching(shown, { testID: wanted }, { vault }),
-      ...matching(shown, { text: wanted }, { vault }),
-      ...shown.filter(({ ref, role }) => ref === wanted || role === wanted),
-    ];
+  gone: onScreen(async (wanted, screen, { vault, call }) => {
+    const left = await firstOn(screen, call, (elements) => {
+      const shown = elements.filter(isPresent);
+      return [
+        ...matching(shown, { testID: wanted }, { vault }),
+        ...matching(shown, { text: wanted }, { vault }),
+        ...shown.filter(({ ref, role }) => ref === wanted || role === wanted),
+      ];
+    });
     if (left)
       return {
         why: [`still there${isSeen(left) ? '' : `, ${whyUnseen(left)}`}: ${elementLine(left, screen, { vault })}`],
