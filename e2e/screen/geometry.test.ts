@@ -1,8 +1,10 @@
+import sharp from 'sharp';
 import { describe, expect } from 'vitest';
 import { drive } from '../phone/phone.ts';
 import { connected } from '../support/app.ts';
 import { refOf } from '../support/mcp.ts';
 import { startAdbRelay } from './adb-relay.ts';
+import { coveredShare, pictureOf } from './covers.ts';
 import { expectListedWhereDrawn, failure, pointOf, sceneTest } from './scenes.ts';
 
 // Expo SDK 54 to 56 on Android: edge to edge, and measured from below the status bar all the same.
@@ -104,6 +106,21 @@ describe('in a window that lies where nothing says', () => {
     await expectListedWhereDrawn(app, await show('Ladder'), 'Rung 2');
     await mcp.call('tap', { text: 'Rung 2' });
     expect((await trips(app, 'tap', { text: 'Rung 3' })).programs).toBe('input');
+  });
+
+  test('a secret is painted over where it is drawn, before any touch', async ({ app, mcp, show }) => {
+    await place(app, 0, 400, 860, 1900);
+    await show('Shown', { text: 'marmalade-sky' });
+    app.engine.services.vault.add('INVITE', 'marmalade-sky');
+    const { x, y } = await drive(app.phone.address).find('Code marmalade-sky');
+    const picture = await sharp(pictureOf(await mcp.raw('screenshot')))
+      .resize(1080, 2400)
+      .png()
+      .toBuffer();
+    const middle = await sharp(picture)
+      .extract({ left: x - 10, top: y - 10, width: 20, height: 20 })
+      .toBuffer();
+    expect(await coveredShare(middle)).toBe(1);
   });
 
   test('where no tree can be read the result says so, and the touch makes the check', async ({ app, mcp, show }) => {

@@ -1,5 +1,5 @@
 import type { Point, Rect, Size } from '../geometry.ts';
-import type { Landing, ScreenElement, ScreenSnapshot } from '../screen.ts';
+import type { Frames, Landing, ScreenElement, ScreenSnapshot } from '../screen.ts';
 
 /** A press handler that ran, or a touch that arrived, and the view it belonged to. */
 export interface Reaction {
@@ -47,7 +47,7 @@ export interface TextReading {
   /** Changes whenever a text may have. A page has none. */
   version?: number;
   /** Absent when the asker has this version. */
-  screen?: { size: Size; texts: ShownText[] };
+  screen?: { size: Size; texts: ShownText[]; frames?: Frames };
   /** Something else draws text too, such as a web view or a dialog of the system's. */
   isPartial: boolean;
   /** The system is moving one screen in and another out. */
@@ -90,8 +90,8 @@ export type ScreenApi = {
   findControls(component: string, maxDepth: number): Awaitable<string[]>;
   /** Moves every frame of each kind of window by its offset from now on, and reads the screen. */
   correctFrames(offsets: Record<string, Point>): Awaitable<ScreenSnapshot>;
-  /** Tells pagers' pages by the labels and testIDs that the device shows, and reads the screen. */
-  choosePages(shownNames: string[]): Awaitable<ScreenSnapshot>;
+  /** Tells pagers' pages by the labels and testIDs that the device shows, and reads the screen. Unless it `isFinal`, a pager that they do not tell is asked about again. */
+  choosePages(shownNames: string[], isFinal: boolean): Awaitable<ScreenSnapshot>;
   /** The system's own tree showed the app in front, so the sign behind `obscured` is spent. */
   confirmInFront(): void;
 };

@@ -1,3 +1,4 @@
+import type { Frames } from '../../../shared/screen.ts';
 import type { Call } from '../../base/call.ts';
 import { isToolError } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
@@ -8,6 +9,7 @@ import { showsSecret, type Texts } from './secret-boxes.ts';
 export interface AppReading extends Texts {
   /** Something else draws text too, such as a web view or a dialog of the system's. */
   isPartial: boolean;
+  frames?: Frames;
 }
 
 /** The pixels follow React's commit by a frame or more. */
@@ -44,7 +46,7 @@ export class AppTexts {
     const screen = answer?.screen ?? (known?.epoch === epoch ? known?.reading : undefined);
     if (!answer || !screen) return [];
     const { version, isPartial, isSliding } = answer;
-    const reading = { size: screen.size, texts: this.app.secretFields.mark(screen.texts), isPartial, isSliding };
+    const reading = { ...screen, texts: this.app.secretFields.mark(screen.texts), isPartial, isSliding };
     const lingering = known && performance.now() - known.time < DRAWING_MS ? known.reading : undefined;
     const earlier = isSliding ? this.#settled : lingering;
     if (!isSliding) this.#settled = reading;

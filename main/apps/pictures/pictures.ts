@@ -6,9 +6,10 @@ import type { Ocr } from '../../imaging/ocr.ts';
 import type { Capture, SafeCapture } from '../../imaging/picture.ts';
 import type { Vault } from '../../vault/vault.ts';
 import type { App } from '../app.ts';
+import { checkUnlessKnown } from '../screen/geometry-check.ts';
 import type { Screen } from '../screen/screen.ts';
 import { Space } from '../screen/space.ts';
-import { AppTexts } from './app-texts.ts';
+import { AppTexts, type AppReading } from './app-texts.ts';
 import { hasMoved, secretBoxes, showsSecret, type Texts } from './secret-boxes.ts';
 import { SystemTexts } from './system-texts.ts';
 
@@ -27,7 +28,7 @@ export interface Taken extends SafeCapture {
 interface Shot {
   capture: Capture;
   /** What the app said around the capture. */
-  fromApp: Texts[];
+  fromApp: AppReading[];
   /** The app described all that is on the screen. */
   isDescribed: boolean;
 }
@@ -72,7 +73,8 @@ export class Pictures {
       await taking.wasRead;
       if (!this.#isWary) return uncovered(capture);
     }
-    const shot = await this.#shoot(call, taking);
+    let shot = await this.#shoot(call, taking);
+    if (await this.#checkFrames(shot, call)) shot = await this.#shoot(call, taking);
     return shot.isDescribed ? this.#paint(shot, [], call) : this.#askSystem(shot, call, taking);
   }
 
@@ -104,6 +106,13 @@ export class Pictures {
     const { last } = this.#app;
     const fromApp = before.length ? [...before, ...after] : last ? [last] : [];
     return { capture, fromApp, isDescribed: after.length > 0 && !fromApp.some(({ isPartial }) => isPartial) };
+  }
+
+  /** A cover that goes by wrong frames misses its secret. True when the app's frames were corrected. */
+  async #checkFrames({ fromApp, isDescribed }: Shot, call: Call): Promise<boolean> {
+    const { frames } = fromApp.at(-1) ?? {};
+    if (!isDescribed || !frames || !secretBoxes(fromApp, this.vault).length) return false;
+    return checkUnlessKnown(this.app, frames, call);
   }
 
   async #askSystem(first: Shot, call: Call, taking: Taking): Promise<Taken> {

@@ -1,10 +1,11 @@
 // Checking a runtime's frames against the device, before a touch is aimed by them.
 import type { Point } from '../../../shared/geometry.ts';
-import type { ScreenElement } from '../../../shared/screen.ts';
+import type { Frames, ScreenElement } from '../../../shared/screen.ts';
 import type { Call } from '../../base/call.ts';
+import type { App } from '../app.ts';
 import { compareFrames, isNear, NO_OFFSET, type Comparison } from './anchors.ts';
 import { hasMoved } from './changes.ts';
-import { readTreeToCheck, type Screen } from './screen.ts';
+import { readScreen, readTreeToCheck, type Screen } from './screen.ts';
 
 /** How the check asks the app, within the action that needs it. */
 export interface Asking {
@@ -26,7 +27,10 @@ const NOTHING_IN_COMMON = 'The accessibility tree has no element in common with 
 function compareStill(before: Screen, after: Screen, system: ScreenElement[]): Comparison | undefined {
   const { overlay, frames } = after;
   const earlier = new Map(before.elements.map((element) => [element.key, element]));
-  const inFront = after.elements.filter(({ native, blockedBy }) => !native && (!overlay || blockedBy !== overlay));
+  // A native control or a link has no measured frame of its own.
+  const inFront = after.elements.filter(
+    ({ native, inText, blockedBy }) => !native && !inText && (!overlay || blockedBy !== overlay),
+  );
   const still = new Set<ScreenElement>(
     inFront.filter((element) => {
       const was = earlier.get(element.key);
@@ -76,4 +80,14 @@ export async function checkWindow(screen: Screen, asking: Asking): Promise<Point
   geometry.giveUp(screen, obstacle);
   geometry.learnNativeControls(screen, []);
   return undefined;
+}
+
+/** For a reader that sends no touch. True when the app's frames now differ from those that it read. */
+export async function checkUnlessKnown(app: App, frames: Frames, call: Call): Promise<boolean> {
+  const { geometry } = app;
+  if (geometry.knows(frames) && !geometry.isAheadOf({ frames })) return false;
+  const readAgain = () => readScreen(app, call);
+  const screen = await readAgain();
+  if (geometry.needsCheck(screen) && (await checkWindow(screen, { readAgain, call }))) await readAgain();
+  return geometry.isAheadOf({ frames });
 }

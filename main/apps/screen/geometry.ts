@@ -1,5 +1,5 @@
 import { centreOf, contains, type Point, type Rect } from '../../../shared/geometry.ts';
-import type { Landing, ScreenElement, ScreenSnapshot } from '../../../shared/screen.ts';
+import type { Frames, Landing, ScreenElement, ScreenSnapshot } from '../../../shared/screen.ts';
 import { errorOfLanding, frameOfNative, isNear, NO_OFFSET, plus, type Anchor } from './anchors.ts';
 
 /** A screen, as far as its geometry goes. */
@@ -36,8 +36,13 @@ export class Geometry {
     return Object.fromEntries([...this.#windows].map(([window, { offset }]) => [window, offset]));
   }
 
+  /** Whether this kind of window has been checked, or tried. */
+  knows({ window }: Frames): boolean {
+    return this.#windows.has(window);
+  }
+
   /** Whether the runtime has yet to be told the offset of this screen's window. */
-  isAheadOf({ frames }: View): boolean {
+  isAheadOf({ frames }: Pick<View, 'frames'>): boolean {
     const offset = frames && this.#windows.get(frames.window)?.offset;
     return offset !== undefined && (offset.x !== frames?.offset.x || offset.y !== frames.offset.y);
   }

@@ -136,11 +136,11 @@ export async function withGeometry(app: App, read: ScreenSnapshot, call: Call, r
   const { geometry, runtime } = app;
   const questions = run ?? new AppRun(app);
   let snapshot = read;
-  if (snapshot.frames?.hasUnseenPage && !snapshot.obscured) {
+  if (snapshot.frames?.hasUnseenPage) {
     const shown = await readTreeToCheck(app, call);
     const names =
       shown instanceof Error ? [] : shown.flatMap(({ label, testID }) => (testID ? [label, testID] : label));
-    snapshot = await questions.ask('choosePages', [names], call);
+    snapshot = await questions.ask('choosePages', [names, !snapshot.obscured], call);
   }
   if (geometry.isAheadOf(snapshot)) snapshot = await questions.ask('correctFrames', [geometry.offsets], call);
   return snapshot.frames

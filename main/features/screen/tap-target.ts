@@ -123,7 +123,8 @@ function movedWithElement(pixel: Point, listed: Screen, checked: Screen): Point 
   const pointOf = ({ touchAt }: Element) => touchAt && listed.space.toPixels(touchAt);
   const source = listed.elements.findLast((element) => isDeepStrictEqual(pointOf(element), pixel));
   const now = checked.elements.find(({ key }) => key === source?.key);
-  const isCorrected = !isDeepStrictEqual(listed.frames?.offset, checked.frames?.offset) || source?.native;
+  const hasNewOffset = !isDeepStrictEqual(listed.frames?.offset, checked.frames?.offset);
+  const isCorrected = hasNewOffset || source?.approximate !== now?.approximate;
   return (isCorrected && now && pointOf(now)) || pixel;
 }
 

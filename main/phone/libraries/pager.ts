@@ -17,6 +17,12 @@ function select(ui: Ui, pager: View, position: number): void {
   ui.send(pager, 'topPageSelected', { position });
 }
 
+function report(ui: Ui, pager: View, pageScrollState: 'dragging' | 'settling' | 'idle'): void {
+  if (pager.state.reported === pageScrollState) return;
+  pager.state.reported = pageScrollState;
+  ui.send(pager, 'topPageScrollStateChanged', { pageScrollState });
+}
+
 function followSwipes(ui: Ui): void {
   let start: Point = { x: 0, y: 0 };
   ui.on('touch', (phase, _finger, at, target) => {
@@ -26,9 +32,11 @@ function followSwipes(ui: Ui): void {
     const [dx, dy] = [at.x - start.x, at.y - start.y];
     const isVertical = pager.props.orientation === 'vertical';
     const [along, across, length] = isVertical ? [dy, dx, pager.frame.height] : [dx, dy, pager.frame.width];
-    if (Math.abs(along) <= Math.max(TOUCH_SLOP, Math.abs(across))) return;
+    if (pager.state.reported !== 'dragging' && Math.abs(along) <= Math.max(TOUCH_SLOP, Math.abs(across))) return;
     ui.touches.take();
+    report(ui, pager, phase === 'move' ? 'dragging' : 'settling');
     if (phase === 'up' && Math.abs(along) > length * PAGE_TURN) select(ui, pager, pageOf(pager) - Math.sign(along));
+    if (phase !== 'move') report(ui, pager, 'idle');
   });
 }
 

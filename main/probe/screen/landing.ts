@@ -1,6 +1,14 @@
-import type { Landing } from '../../../shared/screen.ts';
-import type { HostTree } from './host-tree.ts';
+// What the engine needs to hold our frames against the device.
+import type { Frames, Landing } from '../../../shared/screen.ts';
+import type { HostPlatform, HostTree } from './host-tree.ts';
+import { openWindows } from './layers.ts';
 import type { RawEvent } from './raw-events.ts';
+
+/** What the frames of the window in front rest on. */
+export function frontFrames(tree: HostTree, platform: HostPlatform): Frames | undefined {
+  const root = openWindows(tree)[0]?.nodes[0];
+  return root && platform.framesOf?.(root.fiber);
+}
 
 /** Where the frames of `tree` put a touch that has just begun. Undefined when its view is not among them. */
 export function landingOf({ nativeEvent }: RawEvent, tree?: HostTree): Landing | undefined {

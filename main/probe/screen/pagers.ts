@@ -30,6 +30,9 @@ export function shownPage(pager: Fiber, key: string, { pages }: NativeState): { 
   return { page, isAssumed: heard !== undefined && index === undefined };
 }
 
+export const hasAssumedPage = ({ all }: HostTree, native: NativeState): boolean =>
+  all.some(({ name, fiber, key }) => name === PAGER && shownPage(fiber, key, native).isAssumed);
+
 /** The pagers in view whose page the device has yet to be asked for. */
 export const unseenPagers = ({ all }: HostTree, window: HostWindow | undefined, native: NativeState): HostNode[] =>
   all.filter(
@@ -69,12 +72,13 @@ function namesIn(parent: Fiber, found: string[] = []): string[] {
 }
 
 /** Takes each pager to be at the page that has most of the names that the device shows. */
-export function choosePages(pagers: HostNode[], shownNames: string[], { pages }: NativeState): void {
+export function choosePages(pagers: HostNode[], shownNames: string[], isFinal: boolean, { pages }: NativeState): void {
   const shown = shownNames.map((name) => ` ${name.replace(/,/g, '')} `).join('\n');
   const isShown = (name: string) => name !== '' && shown.includes(` ${name.replace(/,/g, '')} `);
   for (const { key, fiber } of pagers) {
     const scores = hostChildren(fiber).map((page) => namesIn(page).filter(isShown).length);
     const best = Math.max(...scores);
-    pages.set(key, best > 0 && scores.indexOf(best) === scores.lastIndexOf(best) ? scores.indexOf(best) : 'assumed');
+    if (best > 0 && scores.indexOf(best) === scores.lastIndexOf(best)) pages.set(key, scores.indexOf(best));
+    else if (isFinal) pages.set(key, 'assumed');
   }
 }

@@ -8,6 +8,7 @@ export interface RawEvent {
     text?: string;
     state?: number;
     position?: number;
+    pageScrollState?: 'idle' | 'dragging' | 'settling';
     pageX?: number;
     pageY?: number;
     locationX?: number;

@@ -72,7 +72,7 @@ export class Reactions {
     return this.animatingUntil.size > 0;
   }
 
-  /** Whether a native stack is sliding a screen in. */
+  /** Whether a native stack or a pager is sliding a screen in. */
   get isInTransition(): boolean {
     return this.transitions.size > 0 && uptimeMs() - this.transitionBeganAt < MAX_TRANSITION_MS;
   }
@@ -150,14 +150,15 @@ export class Reactions {
     const key = String(nativeEvent.target);
     if (eventName === 'topTouchStart') this.fingersDown.emit();
     if (eventName === 'topChange' && typeof nativeEvent.text === 'string') this.remember(key, nativeEvent.text);
-    // A native stack lays a screen out at once and then slides it in.
-    if (eventName === 'topWillAppear') {
-      this.transitionBeganAt = uptimeMs();
-      this.transitions.set(key, this.context.activity.begin('a screen transition', { maxMs: MAX_TRANSITION_MS }));
-    }
-    if (eventName === 'topAppear' || eventName === 'topDisappear') {
+    const paging = eventName === 'topPageScrollStateChanged' ? nativeEvent.pageScrollState : undefined;
+    if (paging || eventName === 'topAppear' || eventName === 'topDisappear') {
       this.transitions.get(key)?.();
       this.transitions.delete(key);
+    }
+    // A native stack lays a screen out at once and then slides it in, as a pager does a page.
+    if (eventName === 'topWillAppear' || (paging && paging !== 'idle')) {
+      this.transitionBeganAt = uptimeMs();
+      this.transitions.set(key, this.context.activity.begin('a screen transition', { maxMs: MAX_TRANSITION_MS }));
     }
     const isGesture = eventName.endsWith('GestureHandlerStateChange') && nativeEvent.state === GESTURE_ENDED;
     const event = isGesture ? 'touch' : RAW_REACTIONS[eventName];

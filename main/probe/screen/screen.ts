@@ -19,7 +19,7 @@ import {
   type HostTree,
 } from './host-tree.ts';
 import { runsUnder } from './kinds.ts';
-import { landingOf } from './landing.ts';
+import { frontFrames, landingOf } from './landing.ts';
 import { openWindows } from './layers.ts';
 import { LiveProps } from './live-props.ts';
 import { choosePages, unseenPagers, watchPagers } from './pagers.ts';
@@ -169,7 +169,7 @@ export function createScreen(context: ProbeContext): ScreenApi {
       lastSeen = elements.filter((element) => element.seen).map(({ key }) => key);
       const [front] = openWindows(tree);
       const top = front?.name;
-      const frames = front?.nodes[0] && platform.framesOf?.(front.nodes[0].fiber);
+      const frames = frontFrames(tree, platform);
       const route = currentRoute(react);
       if (route) watchRoutes();
       return {
@@ -277,9 +277,9 @@ export function createScreen(context: ProbeContext): ScreenApi {
       aim = { landings: [] };
       return read();
     },
-    choosePages(shownNames) {
+    choosePages(shownNames, isFinal) {
       const pagers = lastTree ? unseenPagers(lastTree, openWindows(lastTree)[0], context.native) : [];
-      choosePages(pagers, shownNames, context.native);
+      choosePages(pagers, shownNames, isFinal, context.native);
       aim = { landings: [] };
       return read();
     },

@@ -4,6 +4,8 @@ import type { ProbeContext } from '../context.ts';
 import { inputValue } from './elements.ts';
 import { isText, type HostNode } from './host-tree.ts';
 import { kindOf, spokenLabel, text, textUnder } from './kinds.ts';
+import { frontFrames } from './landing.ts';
+import { hasAssumedPage } from './pagers.ts';
 import { withHostTree } from './platform.ts';
 import type { Reactions } from './reactions.ts';
 import { nativeSecrecy } from './secret-fields.ts';
@@ -42,6 +44,7 @@ export function createTextReader(
   context.react.commits.add(changed);
   reactions.events.add(({ event }) => event === 'change' && changed());
   reactions.events.add(({ event }) => event === 'focus' && context.report(FOCUS_TOPIC, null));
+  reactions.raw.add(({ eventName }) => eventName === 'topPageSelected' && changed());
   system.changes.add(changed);
   // No commit is heard while the hooks are out.
   context.hooks.add(() => changed);
@@ -54,14 +57,20 @@ export function createTextReader(
   return (knownVersion) =>
     knownVersion === version
       ? state()
-      : withHostTree(context, ({ all, windows, complete, screen: { width, height } }): TextReading => {
+      : withHostTree(context, (tree, platform): TextReading => {
+          const {
+            all,
+            windows,
+            complete,
+            screen: { width, height },
+          } = tree;
           hasModal = windows.length > 1;
-          hasUnread = !complete || all.some(({ name }) => FOREIGN.test(name));
+          hasUnread = !complete || all.some(({ name }) => FOREIGN.test(name)) || hasAssumedPage(tree, context.native);
           const texts: ShownText[] = [];
           for (const node of system.isInBackground ? [] : all) {
             const shown = shownText(node, reactions.typed);
             if (shown) texts.push(shown);
           }
-          return { ...state(), screen: { size: { width, height }, texts } };
+          return { ...state(), screen: { size: { width, height }, texts, frames: frontFrames(tree, platform) } };
         });
 }
