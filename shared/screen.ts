@@ -59,6 +59,8 @@ export interface ScreenElement {
   disabled?: boolean;
   focused?: boolean;
   /** A field for a secret, such as a password or a card's number. */
+  /** A field that is hidden on purpose, as the one behind the cells of a code. It gets the focus with no touch. */
+  concealed?: boolean;
   secure?: boolean;
   /** A `secure` field that shows its text. */
   revealed?: boolean;
@@ -92,6 +94,8 @@ export interface ScreenElement {
   maxLength?: number;
   keyboardType?: string;
   multiline?: boolean;
+  /** Its value is chosen whole, and not typed, as that of a page's `select` or date field. */
+  picked?: boolean;
   scroll?: ScrollState;
 }
 

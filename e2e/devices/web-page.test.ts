@@ -68,6 +68,9 @@ test('a page without React is read and filled in', async ({ mcp }) => {
   expect(await mcp.call('get_screen_state')).toContain('= "Łódź"');
   expect(await mcp.call('tap', { text: 'Gift wrap' })).toMatch(/"Gift wrap".* on/);
   expect(await mcp.call('input_text', { textMatch: 'Size', text: 'Large', replace: true })).toContain('Size Large');
+  expect(await mcp.call('input_text', { textMatch: 'Day', text: '2026-03-01' })).toContain('read back exactly');
+  await mcp.call('tap', { text: 'Enter code' });
+  expect(await mcp.call('input_text', { text: '4821' })).toContain('"Code 4821"');
   expect(await mcp.call('tap', { text: 'In the shadow' })).toContain('text "Shadow"');
   await expect(mcp.call('tap', { text: 'Under' })).rejects.toMatchObject({
     code: 'blocked',

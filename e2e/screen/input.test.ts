@@ -60,6 +60,55 @@ describe('input_text', () => {
     expect(await mcp.call('input_text', { index: 0, text: '123' })).toContain('spread it over the following fields');
   });
 
+  test.for([
+    ['tags', 'red,turquoise'],
+    ['slow-tags', 'red,teal'],
+    ['tags', 'красный,синий'],
+  ])('%s that the app makes of %s are made once', async ([testID, text], { mcp, show }) => {
+    await show('Rewritten');
+    const [tag, rest] = text.split(',');
+    expect(await mcp.call('input_text', { testID, text })).toContain(
+      `the app moved "${tag}," out of the field: it reads "${rest}"`,
+    );
+    expect((await mcp.call('get_screen_state')).match(/tags: [^"]*/g)).toEqual([`tags: ${tag}`]);
+  });
+
+  test('what the app adds to a field or takes from it is told from a loss', async ({ mcp, show, pressed }) => {
+    await show('Rewritten');
+    const type = (testID, text, replace?) => mcp.call('input_text', { testID, text, replace });
+    expect(await type('phone', '7700900123')).toContain('applied its mask: it reads "+44 7700900123"');
+    expect(await type('phone', '7911', true)).toContain('applied its mask: it reads "+44 7911"');
+    expect(await type('amount', '12')).toContain('read back exactly');
+    expect(await type('code', '4821')).toContain('the app emptied the field at the last key');
+    expect(await pressed()).toEqual(['4821']);
+    await expect(type('deaf', '4821')).rejects.toMatchObject(failure('text_differs', 'it reads "" instead'));
+    await type('loose', 'first');
+    await mcp.call('tap', { text: 'Send' });
+    expect(await type('loose', 'second')).toContain('read back exactly');
+  });
+
+  test('a busy app has all of the text when the call ends', async ({ mcp, show }) => {
+    await show('Busy');
+    for (const entry of [
+      { testID: 'first', text: 'abcdefghijklmnopqrstuvwxyz0123' },
+      { testID: 'second', text: '456' },
+    ])
+      expect(await mcp.call('input_text', entry)).toContain('read back exactly');
+  });
+
+  test.for([
+    { width: 0, height: 0, padding: 0 },
+    { position: 'absolute', opacity: 0, width: 1, height: 1 },
+    { position: 'absolute', left: -9999 },
+  ])('a code field that is hidden by %j takes text', async (style, { mcp, show }) => {
+    await show('HiddenCode', { style });
+    expect(await mcp.call('input_text', { testID: 'code', text: '12' })).toContain('"Code 12"');
+    await mcp.call('tap', { testID: 'other' });
+    await mcp.call('tap', { text: 'Code 12' });
+    expect(await mcp.call('input_text', { text: '3' })).toContain('"Code 123"');
+    expect(await mcp.call('input_text', { text: '4', native: true })).toContain('"Code 1234"');
+  });
+
   test('a password is never shown, and can be typed again by its handle', async ({ app, mcp, show }) => {
     await show('Fields');
     await mcp.call('input_text', { testID: 'pin', text: 'canary-pass-31' });

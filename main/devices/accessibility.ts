@@ -36,7 +36,9 @@ function place(node: AxNode, clip: Rect | undefined, ancestors: AxNode[], ownerL
   const visible = clip && intersect(node.frame, clip);
   const label = node.label || (isControl(node) ? innerText(node).join(' ') : '');
   const repeatsOwner = !isControl(node) && ownerLabel.includes(label);
-  const isListed = node.frame.width > 0 && node.frame.height > 0 && (!repeatsOwner || Boolean(node.testID));
+  const isListed =
+    ((node.frame.width > 0 && node.frame.height > 0) || node.focused === true) &&
+    (!repeatsOwner || Boolean(node.testID));
   const inside = node.children.flatMap((child) =>
     place(child, node.clips ? visible : clip, [...ancestors, node], isControl(node) ? label : ownerLabel),
   );

@@ -16,6 +16,12 @@ export const FOCUS_TOPIC = 'focus';
 
 export const isPress = ({ event }: Reaction): boolean => event === 'onPress' || event === 'onLongPress';
 
+/** What a native text field held after one key, before the app could change it. */
+export interface Edit {
+  key: string;
+  text: string;
+}
+
 export interface SettleOptions {
   quietMs: number;
   timeoutMs: number;
@@ -71,6 +77,13 @@ export type ScreenApi = {
   awaitChange(timeoutMs: number): Promise<void>;
   /** Resolves with whether the input has the focus, as soon as it does or at the deadline. */
   awaitFocus(key: string, timeoutMs: number): Promise<boolean>;
+  /** Gives an input the focus, as the app's own code would; false when it is gone. */
+  focusInput(key: string): Awaitable<boolean>;
+  /**
+   * The edits since the action began, once there are `count` or none has come for `quietMs`. Undefined where the app
+   * has had each key by the time that the device answers.
+   */
+  awaitEdits(count: number, quietMs: number): Awaitable<Edit[] | undefined>;
   /** Sets an input's text as if the keyboard had; false when the input is gone. */
   writeText(key: string, text: string): Awaitable<boolean>;
   /** Takes the focus from the focused input; false when there is none. */

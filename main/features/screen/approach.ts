@@ -118,7 +118,8 @@ class Approach {
   }
 
   async #stepTowards(element: Element, reading: Reading): Promise<Reading | undefined> {
-    if (this.goal.kind === 'field' && element.focused && !isUnderOverlay(element, reading.screen)) return undefined;
+    const needsNoTouch = this.goal.kind === 'field' && (element.focused ?? element.concealed);
+    if (needsNoTouch && !isUnderOverlay(element, reading.screen)) return undefined;
     const cleared =
       (await this.#checkGeometry(element, reading)) ??
       (await this.#closeKeyboard(element, reading)) ??

@@ -23,10 +23,11 @@ function captioned(caption: Element, inputs: Element[]): Element[] {
 /** The field that a selector names: itself, the only one inside a wrapper, or the one that a caption belongs to. */
 export function pickField(screen: Screen, selector: Selector, format: ScreenFormat): Element | undefined {
   const inputs = screen.elements.filter(isInput);
-  if (!isTargeted(selector) && selector.index === undefined)
-    return (
-      inputs.find(({ focused }) => focused) ?? (screen.source === 'runtime' ? find(inputs, {}, format) : undefined)
-    );
+  if (!isTargeted(selector) && selector.index === undefined) {
+    // While the keyboard is up something has the focus, even if it is none of these.
+    const mayChoose = screen.source === 'runtime' && !screen.keyboard;
+    return inputs.find(({ focused }) => focused) ?? (mayChoose ? find(inputs, {}, format) : undefined);
+  }
   const { text } = selector;
   // An exact caption beats a part of another field's label.
   const isCaptioned =
@@ -44,6 +45,13 @@ export function pickField(screen: Screen, selector: Selector, format: ScreenForm
       : descendantsOf(screen, other).filter(isInput),
   );
   return find([...new Set(near)], { index: selector.index }, format);
+}
+
+/** The button that a person taps to reach a hidden field: the one around it, or else the one beside it. */
+export function buttonOf({ elements }: Screen, { parent }: Element): Element | undefined {
+  const buttons = elements.filter(({ kind, touchAt }) => kind === 'button' && touchAt);
+  const beside = buttons.filter((button) => button.parent === parent);
+  return buttons.find(({ key }) => key === parent) ?? (beside.length === 1 ? beside[0] : undefined);
 }
 
 export function noField(screen: Screen, selector: Selector, format: ScreenFormat): ToolError {

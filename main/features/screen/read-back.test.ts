@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readBack } from './read-back.ts';
+import { readBack, readElsewhere } from './read-back.ts';
 
 const check = (text, field, more = {}) =>
   readBack(field, { text, expected: text, masked: false, hidden: false, ...more });
@@ -14,17 +14,55 @@ test.for([
   expect(check(text, { value })).toEqual({ evidence: expect.stringContaining(words) });
 });
 
-test('another number, or a lost key, is a difference that writing directly may mend', () => {
-  expect(check('1250', { value: '12.50' })).toMatchObject({ errorCode: 'text_differs', mayRetry: true });
-  expect(check('hello', { value: 'helo' })).toMatchObject({ errorCode: 'text_differs', mayRetry: true });
+test.for([
+  ['7700900', '+44 7700 900'],
+  ['7700900', '+447700900'],
+  ['4', '+44 4'],
+  ['', '+44 '],
+  ['12', 'EUR 12.00'],
+  ['70', '70 kg'],
+  ['example.org', 'https://example.org'],
+  ['0412', '04/12/YYYY'],
+])('%s with the prefix or suffix of %s is verified', ([text, value]) => {
+  expect(check(text, { value })).toEqual({ evidence: expect.stringContaining('applied its mask') });
 });
 
-test('a field that emptied itself, or cut the text, is not typed into again', () => {
-  expect(check('hello', { value: '' })).toMatchObject({ errorCode: 'text_differs', mayRetry: false });
+test.for([
+  ['1250', '12.50'],
+  ['1250', '12,50 EUR'],
+  ['50', '0.50'],
+  ['500', '1,500'],
+  ['12', '12.5'],
+  ['12', '12 12'],
+  ['hello', 'helo'],
+  ['hello', 'hhello'],
+  ['red', 'red, red'],
+  ['hello', ''],
+  ['', 'old '],
+])('%s that reads %s differs', ([text, value]) => {
+  expect(check(text, { value }).errorCode).toBe('text_differs');
+});
+
+test('text that was not erased is no prefix, and a cut is named', () => {
+  expect(check('new', { value: 'old new' }, { erased: 'Old text' }).errorCode).toBe('text_differs');
   expect(check('hello', { value: 'hel', maxLength: 3 })).toEqual({
     evidence: expect.stringContaining('maxLength of 3'),
     errorCode: 'text_truncated',
   });
+});
+
+test('text that left its field counts only where the screen shows it', () => {
+  const field = { key: 'a', kind: 'input', value: 'blue' };
+  const seen = (text, ...labels) =>
+    readElsewhere(
+      { elements: [{ key: 0, kind: 'text', label: 'Pick red' }] },
+      { elements: [field, ...labels.map((label, key) => ({ key, kind: 'text', label }))] },
+      field,
+      { text },
+    )?.evidence;
+  expect(seen('red, blue', 'Pick red', '#Red')).toContain('moved "red, " out of the field');
+  expect(seen('red, blue', 'Pick red')).toBeUndefined();
+  expect(seen('skyblue', 'Pick red', 'sky')).toBeUndefined();
 });
 
 test('a keyboard layout of another script is named', () => {

@@ -1,15 +1,16 @@
 // Getting text into a field, and reading it back.
-import { FOCUS_PATIENCE_MS } from '../../../shared/settling.ts';
 import type { Action } from '../../apps/action.ts';
 import type { Receipt } from '../../apps/receipt.ts';
-import { identify } from '../../apps/screen/format.ts';
 import type { Element, Screen } from '../../apps/screen/screen.ts';
-import type { Expected, Reading } from '../../apps/settle.ts';
+import type { Reading } from '../../apps/settle.ts';
 import { ToolError } from '../../base/errors.ts';
+import { plural } from '../../base/text.ts';
 import { need, type Device } from '../../devices/device.ts';
 import type { Approached } from './approach.ts';
 import { touchPoint } from './locate.ts';
-import { readBack, type ReadBack } from './read-back.ts';
+import { fieldsOf, isCodeBox, lengthOf, nextPart } from './pacing.ts';
+import { readBack, readElsewhere, type ReadBack } from './read-back.ts';
+import { fieldNow, notFocused, Typist } from './typist.ts';
 
 export interface Entry {
   text: string;
@@ -26,19 +27,11 @@ export interface Typed {
   field?: Element;
 }
 
-type Keyboard = NonNullable<Device['keyboard']>;
-
 /** Keystrokes take some milliseconds each on a device. */
-const MAX_KEYSTROKES = 200;
+export const MAX_KEYSTROKES = 200;
 const MIN_SECRET_CHARS = 4;
-const MAX_CODE_CHARS = 12;
-
-const lengthOf = (text = '') => Array.from(text).length;
-const fieldsOf = (screen?: Screen) => screen?.elements.filter(({ kind }) => kind === 'input') ?? [];
-const notFocused = (field: Element, { format }: Action) =>
-  new ToolError('not_focused', `${identify(field, format)} did not take the focus. Nothing was typed.`, {
-    hint: 'Check with get_screen_state what the touch did.',
-  });
+/** With no runtime, nothing says whether the app acts on a separator. Spaces are too common to stop at for nothing. */
+const NATIVE_SEPARATORS = [',', ';'];
 
 export const hasNumberPad = (field?: Element): boolean =>
   /^(numeric|number-pad|decimal-pad|phone-pad)$/.test(field?.keyboardType ?? '');
@@ -46,80 +39,51 @@ export const hasNumberPad = (field?: Element): boolean =>
 /** A number pad drops letters, and the End key of a multiline field stops at the end of a line. */
 function suitsKeys(field: Element, { text, replace }: Entry): boolean {
   const keystrokes = lengthOf(text) + (replace ? lengthOf(field.value) : 0);
+  if (field.picked) return false;
   return keystrokes <= MAX_KEYSTROKES && !(field.multiline && field.value) && !(hasNumberPad(field) && /\D/.test(text));
 }
 
-/** Gives the last read of the screen before the last key. */
-async function pressKeys(action: Action, keyboard: Keyboard, start: Reading, field: Element, entry: Entry) {
-  const { text, replace } = entry;
-  if (field.value) await keyboard.erase(replace ? lengthOf(field.value) : 0, action.call);
-  // The boxes of a one-time code need a moment to pass the focus on.
-  const parts = field.maxLength === 1 && text.length <= MAX_CODE_CHARS ? Array.from(text) : [text].filter(Boolean);
-  let before = start;
-  for (const [at, part] of parts.entries()) {
-    if (at > 0) before = await action.afterStep(before);
-    await action.needSameRun();
-    await keyboard.type(part, action.call);
-  }
-  return before;
+/** The verdict on an entry in the app, where the field alone does not tell. */
+function judgeEntry(typist: Typist, receipt: Receipt, text: string): ReadBack | undefined {
+  const { unsent, isBehind, field } = typist;
+  if (isBehind)
+    return { evidence: 'the keys were sent, but the app has not taken them all yet', errorCode: 'app_unresponsive' };
+  if (unsent)
+    return {
+      evidence: `it lost the focus, so the last ${plural(lengthOf(unsent), 'character')} did not go in`,
+      errorCode: 'text_differs',
+    };
+  const isEmptied = fieldNow(receipt.after, field)?.value === '';
+  return isEmptied && typist.heldAllButLast && typist.endedWith(text)
+    ? { evidence: 'verified: every key arrived, and the app emptied the field at the last key' }
+    : undefined;
 }
-
-/** What a row of fields holds, from `first` on, if they pass the focus along as those of a one-time code do. */
-function spreadOver(before: Screen, after: Screen | undefined, first: Element): string {
-  const inputs = fieldsOf(after);
-  const isNew = ({ key, value }: Element) => value !== before.elements.find((was) => was.key === key)?.value;
-  return inputs
-    .slice(inputs.findIndex(({ key }) => key === first.key))
-    .filter(isNew)
-    .map(({ value }) => value)
-    .join('');
-}
-
-const isPartOf = (expected: string, { verdict, field }: Typed): boolean =>
-  verdict.errorCode === 'text_differs' && Boolean(field?.value && expected.startsWith(field.value));
 
 /** Uses real keystrokes where the device can make them, and writes through React where it cannot. */
-async function typeInApp(action: Action, start: Reading, field: Element, entry: Entry): Promise<Typed> {
+async function typeInApp(action: Action, start: Reading, target: Element, entry: Entry): Promise<Typed> {
   const { text, replace, isSecret } = entry;
-  const { touch, keyboard } = action.app.device ?? {};
-  await action.needSameRun();
-  if (!field.focused && touch) {
-    const at = touchPoint(field, action.format);
-    action.aim.noteTouch(at, start.screen);
-    await touch.tap(at, action.call);
-    if (!(await action.ask('awaitFocus', field.key, FOCUS_PATIENCE_MS))) throw notFocused(field, action);
-  }
+  const { keyboard } = action.app.device ?? {};
+  const isShort = suitsKeys(target, entry);
+  const typist = new Typist(action, start, target, isShort && keyboard?.canType(text) ? keyboard : undefined);
+  await typist.focus();
+  const expected = replace || target.picked ? text : (typist.field.value ?? '') + text;
+  await typist.prepare(replace);
+  await (isShort ? typist.type(text, replace) : typist.write(expected));
 
-  const old = field.value ?? '';
-  const expected = replace ? text : old + text;
-  const write = async () => {
-    if ((await action.perform('writeText', field.key, expected)) === false) throw notFocused(field, action);
+  const check = async (): Promise<Typed> => {
+    const receipt = await action.settle(undefined, typist.before);
+    const field = fieldNow(receipt.after, target);
+    const written = { text, expected, masked: false, hidden: isSecret || target.secure === true };
+    const own = readBack(field, written);
+    const elsewhere = own.errorCode && readElsewhere(start.screen, receipt.after, field, written);
+    return { receipt, field, verdict: judgeEntry(typist, receipt, text) ?? elsewhere ?? own };
   };
-  const check = async (before: Reading, awaited?: Expected): Promise<Typed> => {
-    const receipt = await action.settle(awaited, before);
-    const now = receipt.after?.elements.find(({ key }) => key === field.key);
-    const verdict = readBack(now, { text, expected, masked: false, hidden: isSecret || field.secure === true });
-    return { receipt, verdict, field: now };
-  };
-  if (!keyboard?.canType(text) || !suitsKeys(field, entry)) {
-    await write();
-    return check(start);
-  }
-
-  const before = await pressKeys(action, keyboard, start, field, entry);
-  const awaited = expected === old ? undefined : 'effect';
-  let typed = await check(before, awaited);
-  // A device answers once it has queued the keys, so a busy app may look settled with the last ones still to come.
-  while (typed.receipt.after && isPartOf(expected, typed)) {
-    const later = await check({ ...before, screen: typed.receipt.after }, 'visibleEffect');
-    if (later.field?.value === typed.field?.value) break;
-    typed = later;
-  }
-  if (typed.verdict.errorCode && !old && spreadOver(start.screen, typed.receipt.after, field) === text)
-    return { ...typed, verdict: { evidence: 'verified: the app spread it over the following fields' } };
-  if (!typed.verdict.mayRetry || !typed.field?.focused) return typed;
-  await write();
-  return { ...(await check(before, awaited)), firstVerdict: typed.verdict };
+  const typed = await check();
+  const { verdict, field } = typed;
+  const wereKeysLost = verdict.errorCode === 'text_differs' && field?.focused && typist.wasLeftAlone(field.value);
+  if (!wereKeysLost) return typed;
+  await typist.write(expected);
+  return { ...(await check()), firstVerdict: verdict };
 }
 
 async function focusNatively(action: Action, device: Device, start: Reading, field: Element): Promise<Reading> {
@@ -143,21 +107,27 @@ function readBackNatively(start: Screen, receipt: Receipt, named: Element | unde
   const fields = fieldsOf(receipt.after);
   const valueBefore = ({ key }: Element) => start.elements.find((element) => element.key === key)?.value;
   const field = fields.find(({ key }) => key === named?.key) ?? fields.find((each) => each.value !== valueBefore(each));
-  if (!field && !named)
-    return {
-      receipt,
-      verdict: fields.length
-        ? { evidence: 'the keys were sent, but no field changed', errorCode: 'text_differs' }
-        : { evidence: 'the keys were sent, but there is no field to read back' },
-    };
+  if (!field && !named) {
+    const written = { text, masked: false, hidden: isSecret };
+    const unread: ReadBack = fields.length
+      ? { evidence: 'the keys were sent, but no field changed', errorCode: 'text_differs' }
+      : { evidence: 'the keys were sent, but there is no field to read back' };
+    return { receipt, verdict: readElsewhere(start, receipt.after, undefined, written) ?? unread };
+  }
   const old = field && valueBefore(field);
   // An empty field may report its hint as its text.
   const isKnown = old !== undefined && (field?.value?.startsWith(old) ?? false);
   const expected = replace ? text : isKnown ? old + text : undefined;
   const masked = field?.secure === true && !field.revealed;
-  const verdict = readBack(field, { text, expected, masked, hidden: isSecret || field?.secure === true });
-  return { receipt, verdict, field };
+  const hidden = isSecret || field?.secure === true;
+  const written = { text, expected, masked, hidden, erased: replace ? old : undefined };
+  const own = readBack(field, written);
+  return { receipt, field, verdict: (own.errorCode && readElsewhere(start, receipt.after, field, written)) ?? own };
 }
+
+/** Whether the field ends with a part of the text's start. */
+const isCutShort = (field: Element | undefined, text: string): boolean =>
+  Array.from(text).some((_, at) => at > 0 && field?.value?.endsWith(text.slice(0, at)));
 
 /** Types into whatever the system says has the focus. It is never retried, because that would clear the field first. */
 async function typeNatively(action: Action, start: Reading, named: Element | undefined, entry: Entry): Promise<Typed> {
@@ -174,9 +144,19 @@ async function typeNatively(action: Action, start: Reading, named: Element | und
   await action.needSameRun();
   const before = named && !named.focused ? await focusNatively(action, device, start, named) : start;
   if (replace || named?.value) await keyboard.erase(replace ? erasuresFor(named, start.screen) : 0, call);
-  await action.needSameRun();
-  if (text) await keyboard.type(text, call);
-  const typed = readBackNatively(start.screen, await action.settle(undefined, before), named, entry);
+  const isBox = named !== undefined && isCodeBox(named, start.screen, text);
+  for (let rest = text; rest;) {
+    const part = nextPart(isBox ? rest.charAt(0) : rest, named?.secure ? [] : NATIVE_SEPARATORS, {});
+    await action.needSameRun();
+    await keyboard.type(part, call);
+    rest = rest.slice(part.length);
+  }
+  const check = async (since: Reading) =>
+    readBackNatively(start.screen, await action.settle(undefined, since), named, entry);
+  let typed = await check(before);
+  // A busy app may stand still with the last keys yet to come.
+  while (typed.verdict.errorCode && typed.receipt.after && typed.receipt.changed && isCutShort(typed.field, text))
+    typed = await check({ ...before, screen: typed.receipt.after });
   if (typed.field?.secure) format.vault.learnPassword(text);
   return typed;
 }

@@ -28,3 +28,13 @@ export function findControls(tree: HostTree, component: string, maxDepth: number
   }
   return Array.from(keys);
 }
+
+const FAINT_OPACITY = 0.05;
+const FAR_POINTS = 200;
+
+/** Whether a field's own style hides it: by opacity, by a size of a point or none, or by a place far off the screen. */
+export function isConcealed({ style }: HostNode): boolean {
+  const isAtMost = (value: unknown, limit: number) => typeof value === 'number' && value <= limit;
+  const isFarOff = [style.left, style.top, style.right, style.bottom].some((offset) => isAtMost(offset, -FAR_POINTS));
+  return isAtMost(style.opacity, FAINT_OPACITY) || isAtMost(style.width, 1) || isAtMost(style.height, 1) || isFarOff;
+}

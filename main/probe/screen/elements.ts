@@ -1,6 +1,7 @@
 import type { Rect } from '../../../shared/geometry.ts';
 import { isControlKind, POINTER_EVENTS, type ElementKind, type ScreenElement } from '../../../shared/screen.ts';
 import { componentOf, type Fiber, type Props } from '../react/fiber.ts';
+import { isConcealed } from './controls.ts';
 import { hitTest, isWithin } from './hit-test.ts';
 import { isText, UNMEASURED, type HostNode, type HostPlatform, type HostTree } from './host-tree.ts';
 import {
@@ -98,6 +99,7 @@ function stateOf(node: HostNode, kind: ElementKind, inputs: InputState): Partial
     value: inputValue(node, inputs),
     ...nativeSecrecy(node),
     focused: flag(inputs.focusedKey === key),
+    concealed: flag(isConcealed(node)),
     multiline: flag(props.multiline),
     maxLength: typeof props.maxLength === 'number' ? props.maxLength : undefined,
     keyboardType: text(props.keyboardType),
@@ -155,7 +157,8 @@ export function describeElements(tree: HostTree, inputs: InputState, unsized: Ho
     const { key, frame, visible } = node;
     const testID = text(node.props.testID);
     const role = roleOf(node);
-    if (!area(frame)) return void ((isControlKind(kind) || frame === UNMEASURED) && unsized.push(node));
+    const takesText = kind === 'input' && (inputs.focusedKey === key || isConcealed(node));
+    if (!area(frame) && !takesText) return void ((isControlKind(kind) || frame === UNMEASURED) && unsized.push(node));
     const isPartOfLabel = scope.inLabel && !isControlKind(kind);
     if (isPartOfLabel && !testID && role !== 'spinner' && !(kind === 'image' && area(frame) > 1600)) return undefined;
     const texts = shownTexts(node);

@@ -7,6 +7,7 @@ import { appGlobal, type ProbeContext } from '../context.ts';
 import { TAG, type Fiber } from '../react/fiber.ts';
 import { currentRoute } from '../react/route.ts';
 import { findControls } from './controls.ts';
+import { Edits } from './edits.ts';
 import { describeElements } from './elements.ts';
 import { gripAt, trialSpots } from './grips.ts';
 import {
@@ -89,6 +90,7 @@ export function createScreen(context: ProbeContext): ScreenApi {
   const liveProps = new LiveProps(context, reactions);
   const rows = new Rows();
   const system = new SystemSigns(context);
+  const edits = new Edits(reactions, system);
   const watchRoutes = reportRoutes(context);
   const reacted = { add: (listener: () => void) => reactions.events.add(() => listener()) };
   let lastTree: HostTree | undefined;
@@ -194,6 +196,7 @@ export function createScreen(context: ProbeContext): ScreenApi {
     readTexts: createTextReader(context, reactions, system),
     beginAction() {
       activity.reset();
+      edits.reset();
       seen = [];
       aim = { landings: [] };
       reactions.heldUntil = 0;
@@ -239,6 +242,12 @@ export function createScreen(context: ProbeContext): ScreenApi {
         );
         const timer = setTimer(() => finish(false), timeoutMs);
       }),
+    focusInput: (key) =>
+      withNode(key, ({ fiber }) => {
+        dispatchCommand(modules, fiber, 'focus', []);
+        return true;
+      }),
+    awaitEdits: (count, quietMs) => edits.until(count, quietMs),
     writeText: (key, text) =>
       withNode(key, ({ props, fiber }) => {
         const {

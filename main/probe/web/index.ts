@@ -107,6 +107,12 @@ export function createWebScreen(context: ProbeContext): ScreenApi {
         const stop = reactions.add(() => hasFocus() && finish());
         const timer = setTimer(finish, timeoutMs);
       }),
+    focusInput: (key) =>
+      withElement(key, (field) => {
+        (field as HTMLElement).focus();
+        return true;
+      }),
+    awaitEdits: () => undefined,
     writeText: (key, text) => withElement(key, (field) => writeText(field, text)),
     blurInput() {
       const field = focusedElement();

@@ -116,6 +116,7 @@ export function controlState(element: Element, kind: ElementKind): Partial<Scree
       ...secrecyOf(field.type === 'password', [element.getAttribute('autocomplete')]),
       focused: flag(focusedElement() === element),
       multiline: flag(element.localName === 'textarea' || field.isContentEditable),
+      picked: flag(/^(select-|date|time|month|week|range)/.test(field.type)),
       maxLength: field.maxLength >= 0 ? field.maxLength : undefined,
     };
   const said = element.getAttribute('aria-checked') ?? element.getAttribute('aria-pressed');

@@ -3,7 +3,7 @@ import { isControlKind, type ElementKind, type ScreenElement } from '../../../sh
 import { componentOf } from '../react/fiber.ts';
 import { MIN_SEEN_OPACITY } from '../screen/judge.ts';
 import { area, hasWords, joinTexts, shortSource, shownShare } from '../screen/naming.ts';
-import { childNodesOf, fiberOf, frameOf, keyOf, viewport } from './dom.ts';
+import { childNodesOf, fiberOf, focusedElement, frameOf, keyOf, viewport } from './dom.ts';
 import { controlKindOf, controlState, holdsText, roleOf, spokenNames, squeeze, testIdOf } from './kinds.ts';
 import { ERROR_OVERLAY, reachOf, type Shown } from './reach.ts';
 import { scrollStateOf } from './scrolling.ts';
@@ -139,7 +139,9 @@ export function readPage(): PageReading {
       (area(frame) > area(screen) / 2 || element.querySelector('input, textarea, select') !== null);
     const showsText = kind === 'text' || (kind === 'button' && !isBackdrop);
     const isDrawn = style.visibility === 'visible' && area(frame) > 1;
-    const described = kind && isDrawn ? describe(element, kind, frame, scope, showsText) : undefined;
+    // Whatever has the focus takes text, as the hidden field behind the cells of a code does.
+    const takesText = kind === 'input' && element === focusedElement();
+    const described = kind && (isDrawn || takesText) ? describe(element, kind, frame, scope, showsText) : undefined;
     if (described) {
       // React Native for Web draws an image or a switch itself, under a transparent element of the real kind.
       const isTransparent = (isImage || kind === 'switch' ? outer : scope).opacity < MIN_SEEN_OPACITY;

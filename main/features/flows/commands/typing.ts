@@ -22,10 +22,10 @@ const LETTERS = 'abcdefghijklmnopqrstuvwxyz';
 /** iOS does not say which field has the focus, so without a runtime the keys go wherever it is. */
 async function focusedField({ target }: FlowRun): Promise<Partial<Element> & { isMasked?: boolean }> {
   const field = await target.until(async () => {
-    const { elements, source } = await target.look();
+    const { elements, source, keyboard } = await target.look();
     const found = elements.find(({ kind, focused }) => kind === 'input' && focused);
     // The system's tree shows a password as bullets.
-    return source === 'runtime' ? found : { ...found, isMasked: found?.secure && !found.revealed };
+    return source === 'runtime' ? (found ?? (keyboard && {})) : { ...found, isMasked: found?.secure && !found.revealed };
   }, FOCUS_WAIT_MS);
   if (field) return field;
   throw new ToolError('not_focused', 'No field has the focus, so nothing was typed.', {

@@ -1,22 +1,26 @@
 import { z } from 'zod';
 import { after, plain, quoted } from '../../../../shared/phrases.ts';
 import type { CallTarget } from '../../../../shared/timeline/call.ts';
-import type { Action } from '../../../apps/action.ts';
+import { asNative, type Action } from '../../../apps/action.ts';
 import { presentReceipt } from '../../../apps/receipt.ts';
 import type { Line } from '../../../apps/screen/changes.ts';
 import { identify, type ScreenFormat } from '../../../apps/screen/format.ts';
+import { askSystem, readScreen } from '../../../apps/screen/screen.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import { device, index, ref } from '../../../calls/common-arguments.ts';
 import { ERASE_ALL, secretIn, selectorOf, step, wayTo } from '../../../calls/flow-steps.ts';
 import type { Vault } from '../../../vault/vault.ts';
 import { approach, describeCleared, type Approached } from '../approach.ts';
 import { beginAction } from '../gesture.ts';
-import { isTargeted, noField, pickField } from '../input-field.ts';
+import { buttonOf, isTargeted, noField, pickField } from '../input-field.ts';
 import { steadiestSelector, touchPoint, type Selector } from '../locate.ts';
 import { defineTool, type ToolContext } from '../services.ts';
-import { hasNumberPad, typeInto, type Entry, type Typed } from '../typing.ts';
+import { hasNumberPad, MAX_KEYSTROKES, typeInto, type Entry, type Typed } from '../typing.ts';
 
 const MAX_TEXT_CHARS = 10_000;
+const TIMEOUT_MS = 30_000;
+/** How long a busy app may take over each key. */
+const SLOW_KEY_MS = 250;
 
 const textInput = z.strictObject({
   text: z.string().max(MAX_TEXT_CHARS).optional(),
@@ -46,14 +50,26 @@ function entryOf({ text: given, secret, replace }: TextInput, vault: Vault): Ent
   return { text, replace: replace === true, isSecret: secret !== undefined };
 }
 
+/** A keyboard that is up with no known field has a field all the same: a web view's, or one that the system's tree leaves out. */
+async function unknownField({ app, call }: Action, { before }: Approached): Promise<Approached | undefined> {
+  const { source, keyboard, system } = before.screen;
+  if (source !== 'runtime') return (system ?? (await askSystem(app.device, call)))?.keyboard && { before };
+  if (!keyboard) return undefined;
+  const screen = await readScreen(app, call, { ...before.look, native: true, lenient: true });
+  return { before: asNative(before, screen), element: screen.elements.find(({ focused }) => focused) };
+}
+
 /** It has no element where the keys must go to whatever has the focus, because the system does not say what that is. */
 async function locate(action: Action, selector: Selector, text: string, context: ToolContext): Promise<Approached> {
   const { start, format, app } = action;
   const refKey = selector.ref && context.apps.refs.lookup(selector.ref).key;
-  const target: Approached =
+  const found: Approached =
     start.screen.source === 'runtime' || isTargeted(selector)
       ? await approach(action, { kind: 'field', selector, refKey })
       : { before: start, element: pickField(start.screen, selector, format) };
+  const isNamed = isTargeted(selector) || selector.index !== undefined;
+  const unknown = found.element || isNamed ? undefined : await unknownField(action, found);
+  const target = unknown ?? found;
   const { element } = target;
   const { screen } = target.before;
   // The password is learnt first, so that it stays off the timeline even if the field cannot be reached.
@@ -61,20 +77,24 @@ async function locate(action: Action, selector: Selector, text: string, context:
   else context.vault.learnTyped(text);
   const knowsFocus =
     screen.source === 'runtime' || (screen.source === 'accessibility' && app.device?.platform === 'android');
-  if (!element && (knowsFocus || isTargeted(selector) || selector.index !== undefined))
-    throw noField(screen, selector, format);
-  if (element && (!element.focused || element.disabled || element.blockedBy === (screen.overlay ?? '')))
+  if (!element && !unknown && (knowsFocus || isNamed)) throw noField(screen, selector, format);
+  if (
+    element &&
+    (!(element.focused || element.concealed) || element.disabled || element.blockedBy === (screen.overlay ?? ''))
+  )
     touchPoint(element, format);
   screen.space.needUpright();
   return target;
 }
 
 function aimOf({ before: { screen }, element, cleared }: Approached, format: ScreenFormat): CallTarget {
+  // A flow cannot tap a hidden field, and need not tap one that has the focus.
+  const touched = element?.concealed ? (element.focused ? undefined : buttonOf(screen, element)) : element;
   return {
     label: element?.label,
     frame: element && screen.space.rectToPixels(element.frame),
-    path: element?.touchAt && [screen.space.toPixels(element.touchAt)],
-    selector: element && steadiestSelector(screen, element, format),
+    path: touched?.touchAt && [screen.space.toPixels(touched.touchAt)],
+    selector: touched && steadiestSelector(screen, touched, format),
     secure: element?.secure,
     cleared,
   };
@@ -83,7 +103,8 @@ function aimOf({ before: { screen }, element, cleared }: Approached, format: Scr
 export function describeTyping({ target, field, verdict, firstVerdict }: TypingResult, format: ScreenFormat): string {
   const named = target.element ?? field;
   const name = named ? identify(named, format) : 'the focused field';
-  const steps = describeCleared(target.cleared).join(', ');
+  const wasFocusedDirectly = named?.concealed && !target.element?.focused;
+  const steps = [...describeCleared(target.cleared), ...(wasFocusedDirectly ? ['hidden, so focused with no touch'] : [])].join(', ');
   const mended =
     firstVerdict && !verdict.errorCode ? `, after writing it directly, since at first ${firstVerdict.evidence}` : '';
   return `typed into ${name}${steps ? ` (${steps})` : ''}: ${verdict.evidence}${mended}`;
@@ -97,6 +118,7 @@ export const inputText = defineTool({
   listed: true,
   input: textInput,
   withheld: ['text'],
+  timeoutMs: ({ text = '' }) => TIMEOUT_MS + Math.min(text.length, MAX_KEYSTROKES) * SLOW_KEY_MS,
   phrase: ({ text, secret }, target) => [
     'Type',
     quoted(text) ?? after('the secret', plain(secret)),
@@ -137,7 +159,9 @@ export const inputText = defineTool({
     return {
       ...presentReceipt(describeTyping(result, { vault }), receipt, { vault }, { omit, more }),
       errorCode: verdict.errorCode,
-      hint: verdict.errorCode && 'Check what the field accepts; replace: true starts it afresh.',
+      hint:
+        verdict.errorCode &&
+        'Check what the app did with the text before you type again; replace: true starts the field afresh.',
     };
   },
 });

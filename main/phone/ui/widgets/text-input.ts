@@ -23,9 +23,11 @@ export function selectionOf(view: View): Range {
   return { start: Math.min(start, length), end: Math.min(end, length) };
 }
 
+/** A caret at the end stays there when JS rewrites the text. */
+const rangeIn = (view: View, start: number, end: number) => (start >= inputText(view).length ? undefined : { start, end });
+
 export function select(ui: Ui, view: View, start: number, end: number): void {
-  // A caret at the end stays there when JS rewrites the text.
-  view.state.selection = start >= inputText(view).length ? undefined : { start, end };
+  view.state.selection = rangeIn(view, start, end);
   ui.send(view, 'topSelectionChange', { selection: { start, end } });
 }
 
@@ -104,7 +106,7 @@ export const textInput: Widget = {
     setTextAndSelection(ui: Ui, view: View, eventCount: number, text: string | null, start: number, end: number) {
       if (eventCount < (view.state.eventCount ?? 0)) return;
       if (text !== null) view.state.text = text;
-      if (start >= 0) view.state.selection = { start, end: Math.max(start, end) };
+      if (start >= 0) view.state.selection = rangeIn(view, start, Math.max(start, end));
       ui.refresh(view);
     },
   },
