@@ -7,10 +7,11 @@ directories:
   buildResources: resources/build
 
 files:
+  - LICENSE
   - dist
-  - resources
-  - '!resources/build'
+  - resources/{dart,guides,icons,sample-app,skill}/**
   - '!resources/sample-app/node_modules'
+  - '!{dist,resources}/**/{.*,*.log}'
   - '!**/*.map'
   # These libraries are bundled into dist, so only their licences are kept.
   - '!node_modules/{zod,@modelcontextprotocol/sdk,@yume-chan/*,hono,ajv,zod-to-json-schema}/**/*.{js,cjs,mjs,ts,cts,mts}'
@@ -52,20 +53,21 @@ fileAssociations:
     name: Appglass trace
     role: Viewer
 
+# A system's `files` is a list by itself. If it only excluded, it would start from the whole checkout.
 mac:
   category: public.app-category.developer-tools
   target: [dmg, zip]
   hardenedRuntime: true
   entitlements: resources/build/entitlements.mac.plist
   entitlementsInherit: resources/build/entitlements.mac.plist
-  files: ['!node_modules/node-pty/prebuilds/{win32,linux}-*']
+  files: [package.json, '!node_modules/node-pty/prebuilds/{win32,linux}-*']
 
 win:
   target: [nsis]
-  files: ['!node_modules/node-pty/prebuilds/{darwin,linux}-*']
+  files: [package.json, '!node_modules/node-pty/prebuilds/{darwin,linux}-*']
 
 linux:
   category: Development
   # An AppImage is mounted at a new path on each run, so an agent's settings could not name its bridge.
   target: [tar.gz]
-  files: ['!node_modules/node-pty/prebuilds/{darwin,win32}-*']
+  files: [package.json, '!node_modules/node-pty/prebuilds/{darwin,win32}-*']

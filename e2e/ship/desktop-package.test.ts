@@ -63,6 +63,7 @@ test.skipIf(process.platform !== 'linux')(
 
     const app = path.join(folder.path, 'app');
     extractAll(path.join(resources, 'app.asar'), app);
+    expect(readdirSync(app).sort()).toEqual(['LICENSE', 'dist', 'node_modules', 'package.json', 'resources']);
     expect(
       ['esbuild', 'vite', 'typescript', 'electron'].filter((name) => existsSync(path.join(app, 'node_modules', name))),
     ).toEqual([]);
