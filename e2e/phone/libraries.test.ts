@@ -145,6 +145,50 @@ test('storage outlasts the process, and a cold deep link opens its screen', asyn
   await phone.shows('connected false');
 });
 
+/** Runs in the app. It follows every property and prototype, and reports what would lead out of the app's context. */
+function surveyReach() {
+  const found = new Set<any>([globalThis, new TextEncoder().encode(''), __REACT_DEVTOOLS_GLOBAL_HOOK__.getFiberRoots(1), __r.getModules()]);
+  const problems = new Set();
+  let sawNodes = false;
+  const hostObject = Object.getPrototypeOf(Object.getPrototypeOf(TextEncoder));
+  for (const object of found) {
+    if (
+      typeof object === 'function' &&
+      /^(Async)?(Generator)?Function$/.test(object.name) &&
+      !(object instanceof Function)
+    )
+      try {
+        problems.add(`${object.name} compiles ${typeof object('')}`);
+      } catch {
+        // Refusing is right.
+      }
+    if ([Map.prototype, Set.prototype].includes(Object.getPrototypeOf(object)))
+      object.forEach((value) => Object(value) === value && found.add(value));
+    sawNodes ||= Object.hasOwn(object, 'REANIMATED_MAGIC_KEY');
+    const isHosts = hostObject.isPrototypeOf(object);
+    for (const key of Reflect.ownKeys(object)) {
+      const { value, get, set } = Object.getOwnPropertyDescriptor(object, key) ?? {};
+      if (isHosts && /^(family|widget|js|ui|storage|system|_events|pid|require)$/.test(String(key))) problems.add(key);
+      for (const next of [value, get, set]) if (Object(next) === next) found.add(next);
+    }
+    if (Object.getPrototypeOf(object)) found.add(Object.getPrototypeOf(object));
+  }
+  const shared = [hostObject, Object.getPrototypeOf(TextEncoder), TextEncoder.prototype];
+  return { problems: Array.from(problems), areFrozen: shared.every(Object.isFrozen), sawNodes };
+}
+
+test("nothing that the app can reach leads to the host's environment or files", async ({ phone, mcp }) => {
+  await phone.open('gestures');
+  expect(await mcp.json('execute_in_app', { expression: `(${String(surveyReach)})()`, timeoutMs: 60_000 })).toEqual({
+    problems: [],
+    areFrozen: true,
+    sawNodes: true,
+  });
+  await expect(
+    mcp.call('execute_in_app', { expression: "TextEncoder.constructor('return process')().pid" }),
+  ).rejects.toThrow('cannot compile code');
+});
+
 test('an Expo module that the phone lacks rejects, and is named', async ({ phone, mcp }) => {
   await phone.open('data');
   await phone.tap('camera');

@@ -1,3 +1,4 @@
+import { privateEncrypt } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import net from 'node:net';
@@ -5,6 +6,7 @@ import path from 'node:path';
 import { expect } from 'vitest';
 import WebSocket from 'ws';
 import { startPhone } from '../../main/cli/demo/sample.ts';
+import { readAdbKeys } from '../../main/devices/android/adb-keys.ts';
 import { isolatedEnv } from '../support/engine.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -36,10 +38,42 @@ export function unpack(bytes) {
   return { packets, rest: bytes };
 }
 
+export const HELLO = packet('CNXN', 0x01000001, 1 << 20);
+
+export const signed = (token, key = readAdbKeys(process.env)[0]) =>
+  packet(
+    'AUTH',
+    2,
+    0,
+    privateEncrypt(key, Buffer.concat([Buffer.from('3021300906052b0e03021a05000414', 'hex'), token])),
+  );
+
+/** Sends bytes that one packet answers, and gives that. */
+export async function exchange(socket, bytes) {
+  socket.write(bytes);
+  let received = Buffer.alloc(0);
+  for await (const chunk of socket.iterator({ destroyOnReturn: false })) {
+    const [answer] = unpack((received = Buffer.concat([received, chunk]))).packets;
+    if (answer) return answer;
+  }
+  throw new Error('The phone hung up');
+}
+
+export const connect = (address) =>
+  net.connect({ port: Number(address.split(':')[1]), host: '127.0.0.1', noDelay: true });
+
+/** A connection that has signed in with this user's key. */
+export async function signIn(address) {
+  const socket = connect(address);
+  const { command } = await exchange(socket, signed((await exchange(socket, HELLO)).data));
+  if (command !== 'CNXN') throw new Error("The phone refused this user's key");
+  return socket;
+}
+
 /** All that one service sends, read with none of Appglass's own adb code. */
 async function readService(address, service) {
-  const socket = net.connect({ port: Number(address.split(':')[1]), host: '127.0.0.1', noDelay: true });
-  socket.write(Buffer.concat([packet('CNXN', 0x01000001, 1 << 20), packet('OPEN', 1, 0, Buffer.from(service))]));
+  const socket = await signIn(address);
+  socket.write(packet('OPEN', 1, 0, Buffer.from(service)));
   const chunks = [];
   let pending = Buffer.alloc(0);
   for await (const chunk of socket) {

@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
+import type { KeyObject } from 'node:crypto';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -16,8 +16,10 @@ import { registerSystemFonts } from './ui/fonts.ts';
 
 export interface PhoneOptions extends AppOptions {
   adbPort: number;
+  /** The keys that adb lets in. */
+  adbKeys: () => KeyObject[];
   hardware: Pick<Configuration, 'panelPx' | 'densityDpi' | 'night' | 'fontScale' | 'edgeToEdge'>;
-  /** Keeps the phone's files; without it they last as long as the process. */
+  /** A private folder that keeps the phone's files; without it they last as long as the process. */
   dataDir?: string;
   /** Where emulators announce their gRPC port. */
   discoveryFolder: string;
@@ -25,14 +27,19 @@ export interface PhoneOptions extends AppOptions {
 }
 
 function temporaryFolder(): string {
-  const folder = path.join(tmpdir(), `appglass-phone-${randomUUID()}`);
+  const folder = mkdtempSync(path.join(tmpdir(), 'appglass-phone-'));
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
 
 /** Turns this process into one virtual phone. Resolves with its adb address once the app has had its first run. */
 export async function startPhone(options: PhoneOptions): Promise<{ address: string; trouble?: Trouble }> {
-  const adbd = createAdbd((service) => services(service)).listen(options.adbPort, '127.0.0.1');
+  const onRefused = () =>
+    system.app.log('W', 'adbd', "Refused an adb client: its key is not this user's ~/.android/adbkey");
+  const adbd = createAdbd((service) => services(service), { keys: options.adbKeys, onRefused }).listen(
+    options.adbPort,
+    '127.0.0.1',
+  );
   await once(adbd, 'listening');
   const { port } = adbd.address() as AddressInfo;
   const address = `127.0.0.1:${port}`;

@@ -1,16 +1,31 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 
+const STORE_VERSION = 1;
+
+/** A store that cannot be read is an error and not empty, because the next save would destroy it. */
+function readEntries(file: string): [string, string][] {
+  if (!existsSync(file)) return [];
+  const { version, entries } = JSON.parse(readFileSync(file, 'utf8')) as {
+    version?: number;
+    entries?: [string, string][];
+  };
+  if (version === STORE_VERSION && Array.isArray(entries)) return entries;
+  throw new Error(
+    `${path.basename(file)} in the phone's data folder is not of version ${STORE_VERSION}. Upgrade Appglass, or give another --data-dir.`,
+  );
+}
+
 /** Strings by key, saved at each change. */
 export class Store extends Map<string, string> {
   constructor(private readonly file: string) {
-    super(existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as { entries: [string, string][] }).entries : []);
+    super(readEntries(file));
   }
 
   /** A run can be ended at any instant, so the file is replaced whole. */
   save(): void {
     mkdirSync(path.dirname(this.file), { recursive: true });
-    writeFileSync(`${this.file}.new`, JSON.stringify({ version: 1, entries: [...this] }));
+    writeFileSync(`${this.file}.new`, JSON.stringify({ version: STORE_VERSION, entries: [...this] }), { mode: 0o600 });
     renameSync(`${this.file}.new`, this.file);
   }
 }

@@ -1,3 +1,4 @@
+import { chmodSync, mkdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { Option, type Command } from 'commander';
 import {
@@ -15,6 +16,7 @@ import { hasCode, messageOf, ToolError } from '../../base/errors.ts';
 import { packagePath } from '../../base/package.ts';
 import { isListening } from '../../base/ports.ts';
 import { findEngine } from '../../base/running-engine.ts';
+import { ensureAdbKey, readAdbKeys } from '../../devices/android/adb-keys.ts';
 import { discoveryFolder, removeStaleAnnouncements } from '../../devices/virtual/discovery.ts';
 import { EngineClient, textOf } from '../engine-client.ts';
 import type { Version } from '../../phone/debugger/versions.ts';
@@ -41,6 +43,9 @@ interface Options {
 
 const ADB_PORT = 5655;
 const SERVER_TIMEOUT_MS = 120_000;
+const PRIVATE_FOLDER = 0o700;
+/** The mode bit of a folder such as /tmp. */
+const STICKY = 0o1000;
 
 function refuse(message: string, hint: string): never {
   throw new ToolError('bad_arguments', message, { hint });
@@ -62,6 +67,20 @@ function hardwareOf({ screen, fontScale, dark, edgeToEdge }: Options) {
     night: dark,
     edgeToEdge,
   };
+}
+
+/** The app's cookies and SecureStore lie in this folder in clear. */
+function makePrivate(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+    if (statSync(folder).mode & STICKY) throw new Error('all users share it');
+    chmodSync(folder, PRIVATE_FOLDER);
+  } catch (error) {
+    refuse(
+      `--data-dir ${folder} cannot be made private: ${messageOf(error)}.`,
+      'Give a folder of your own, or a new one.',
+    );
+  }
 }
 
 /** The dev server that was named, or else the project's own, which is started if need be and stops with this process. */
@@ -108,6 +127,9 @@ async function runPhone(options: Options): Promise<void> {
   const config = takeConfig();
   const hardware = hardwareOf(options);
   interruptSignal().addEventListener('abort', () => process.exit());
+  const dataDir = options.dataDir && path.resolve(options.dataDir);
+  if (dataDir) makePrivate(dataDir);
+  await ensureAdbKey(config.env);
   const source = await appSource(options, config);
   const adbPort = options.adbPort ?? ((await isListening(ADB_PORT)) ? 0 : ADB_PORT);
   removeStaleAnnouncements(discoveryFolder());
@@ -117,7 +139,8 @@ async function runPhone(options: Options): Promise<void> {
     ...source,
     hardware,
     adbPort,
-    dataDir: options.dataDir && path.resolve(options.dataDir),
+    adbKeys: () => readAdbKeys(config.env),
+    dataDir,
     discoveryFolder: discoveryFolder(),
     workerFile: packagePath('dist', 'phone-app.worker.js'),
   }).catch((cause: unknown) => {

@@ -79,7 +79,7 @@ export class AndroidDriver implements Driver, AsyncDisposable {
     if (known) return known;
     const { connectAdbd, linkTo } = await import('./direct-adbd.ts');
     using step = call.step(CONNECT_TIMEOUT_MS);
-    const transport = await connectAdbd(address, this.config.home, step).catch((cause: unknown) => {
+    const transport = await connectAdbd(address, this.config.env, step).catch((cause: unknown) => {
       throw new ToolError('device_unreachable', `No adbd answers at ${address}: ${messageOf(cause)}`, {
         hint: 'Check the address, and accept the debugging prompt if the device shows one.',
         cause,

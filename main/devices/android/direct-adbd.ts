@@ -1,7 +1,3 @@
-import { createPrivateKey, generateKeyPairSync } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import path from 'node:path';
 import {
   AdbDaemonTransport,
   AdbPacket,
@@ -14,33 +10,24 @@ import { Consumable, pipeFrom, StructDeserializeStream } from '@yume-chan/stream
 import type { Call } from '../../base/call.ts';
 import { isConnectionLost } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
-import { writePrivate } from '../../base/home.ts';
 import { LOOPBACK } from '../../base/ports.ts';
+import { ensureAdbKey, privateKeyBytes, readAdbKeys } from './adb-keys.ts';
 import type { AndroidLink } from './android-device.ts';
 import { AndroidShell } from './shell.ts';
 
-/** Offers adb's own key first, so that a device which trusts this computer does not ask again. */
-function credentialStore(home: string): AdbCredentialStore {
-  const ownKey = path.join(home, 'adbkey');
-  const load = (file: string) => ({
-    buffer: createPrivateKey(readFileSync(file)).export({ type: 'pkcs8', format: 'der' }),
-    name: 'appglass',
-  });
+function credentialStore(env: NodeJS.ProcessEnv): AdbCredentialStore {
+  const iterateKeys = () => readAdbKeys(env).map((key) => ({ buffer: privateKeyBytes(key), name: 'appglass' }));
   return {
-    iterateKeys: () =>
-      [path.join(homedir(), '.android', 'adbkey'), ownKey].filter((file) => existsSync(file)).map(load),
-    generateKey() {
-      writePrivate(
-        ownKey,
-        generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ type: 'pkcs8', format: 'pem' }),
-      );
-      return load(ownKey);
+    iterateKeys,
+    async generateKey() {
+      await ensureAdbKey(env);
+      return iterateKeys()[0] ?? Promise.reject(new Error('no adb key can be read'));
     },
   };
 }
 
 /** Speaks to a device's adbd over TCP, with no adb server in between. */
-export async function connectAdbd(address: string, home: string, call: Call): Promise<AdbDaemonTransport> {
+export async function connectAdbd(address: string, env: NodeJS.ProcessEnv, call: Call): Promise<AdbDaemonTransport> {
   const { hostname, port } = new URL(`tcp://${address}`);
   const socket = await call.race(
     new AdbServerNodeTcpConnector({ host: hostname, port: Number(port), noDelay: true }).connect(),
@@ -60,7 +47,7 @@ export async function connectAdbd(address: string, home: string, call: Call): Pr
   };
   try {
     const transport = await call.race(
-      AdbDaemonTransport.authenticate({ serial: address, connection, credentialStore: credentialStore(home) }),
+      AdbDaemonTransport.authenticate({ serial: address, connection, credentialStore: credentialStore(env) }),
     );
     const close = () => void socket.close();
     void transport.disconnected.then(close, close);

@@ -1,5 +1,7 @@
+import type { KeyObject } from 'node:crypto';
 import net from 'node:net';
 import { BUILD } from '../handset.ts';
+import { AUTH, isSignedBy, newToken } from './auth.ts';
 
 /** From this version on, checksums are not checked. */
 const VERSION = 0x01000001;
@@ -55,15 +57,25 @@ export class AdbStream {
   }
 }
 
-/** The device end of adb's TCP protocol: the handshake and streams. It asks for no authentication. */
-export const createAdbd = (lookup: ServiceLookup): net.Server =>
-  net.createServer({ noDelay: true }, (socket) => serve(socket, lookup));
+/** Who may connect. */
+export interface Access {
+  /** Asked at each try, because adb may make its key after the phone has started. */
+  keys(): KeyObject[];
+  onRefused(): void;
+}
 
-function serve(socket: net.Socket, lookup: ServiceLookup): void {
+/** The device end of adb's TCP protocol: the handshake, authentication and streams. */
+export const createAdbd = (lookup: ServiceLookup, access: Access): net.Server =>
+  net.createServer({ noDelay: true }, (socket) => serve(socket, lookup, access));
+
+function serve(socket: net.Socket, lookup: ServiceLookup, access: Access): void {
   const streams = new Map<number, AdbStream>();
   let buffer = Buffer.alloc(0);
   let maxPayload = MAX_PAYLOAD;
   let nextId = 1;
+  /** What the host has been asked to sign. Each token is good for one try. */
+  let token: Buffer | undefined;
+  let isAuthorized = false;
 
   function send(command: string, arg0: number, arg1: number, data: Buffer = Buffer.alloc(0)) {
     const name = Buffer.from(command);
@@ -84,13 +96,27 @@ function serve(socket: net.Socket, lookup: ServiceLookup): void {
     handler(stream);
   }
 
+  const challenge = () => send('AUTH', AUTH.token, 0, (token = newToken()));
+  const greet = () => send('CNXN', VERSION, maxPayload, Buffer.from(BANNER));
+
+  /** A host that has run out of keys sends a public one. A device would ask its owner; here it stays unauthorized. */
+  function authenticate(kind: number, data: Buffer) {
+    const asked = token;
+    if (!asked || isAuthorized) return;
+    if (kind === AUTH.publicKey) return access.onRefused();
+    if (kind !== AUTH.signature) return;
+    isAuthorized = access.keys().some((key) => isSignedBy(key, asked, data));
+    (isAuthorized ? greet : challenge)();
+  }
+
   function onPacket(command: string, arg0: number, arg1: number, data: Buffer) {
     const stream = streams.get(arg1);
     if (command === 'CNXN') {
       maxPayload = Math.min(MAX_PAYLOAD, arg1 || MAX_PAYLOAD);
-      send('CNXN', VERSION, maxPayload, Buffer.from(BANNER));
+      (isAuthorized ? greet : challenge)();
     }
-    if (command === 'OPEN') open(arg0, data.toString().replace(/\0$/, ''));
+    if (command === 'AUTH') authenticate(arg0, data);
+    if (command === 'OPEN' && isAuthorized) open(arg0, data.toString().replace(/\0$/, ''));
     if (command === 'OKAY') stream?.acknowledged();
     if (command === 'CLSE') stream?.close();
     if (command === 'WRTE' && stream) {

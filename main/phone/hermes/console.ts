@@ -1,5 +1,6 @@
 import type { Runtime } from 'node:inspector';
-import { isAppFrame, type AppGlobal } from '../run/js-context.ts';
+import type { AppGlobal } from '../run/js-context.ts';
+import { currentFrames, isAppFrame } from '../run/stacks.ts';
 
 export interface ConsoleMessage {
   type: string;
@@ -9,7 +10,6 @@ export interface ConsoleMessage {
 }
 
 const KEPT_MESSAGES = 1000;
-const MAX_FRAMES = 100;
 /** The methods that only pass their arguments on, and the type of message that each makes. */
 const PLAIN_METHODS = {
   log: 'log',
@@ -27,14 +27,9 @@ const PLAIN_METHODS = {
   clear: 'clear',
 };
 
-/** V8 gives a stack's frames only to the hook that formats it, and gives no script ids there. */
+/** V8 gives no script ids with a stack's frames. */
 function currentStack(): Runtime.StackTrace {
-  const hooks = Error as { prepareStackTrace?: unknown; stackTraceLimit: number };
-  const { prepareStackTrace, stackTraceLimit } = hooks;
-  Object.assign(hooks, { prepareStackTrace: (_: Error, sites: unknown) => sites, stackTraceLimit: MAX_FRAMES });
-  const sites = new Error().stack as unknown as NodeJS.CallSite[];
-  Object.assign(hooks, { prepareStackTrace, stackTraceLimit });
-  const callFrames = sites
+  const callFrames = currentFrames()
     .filter((site) => isAppFrame(site) && site.getLineNumber())
     .map((site) => ({
       functionName: site.getFunctionName() ?? '',

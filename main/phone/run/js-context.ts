@@ -23,20 +23,6 @@ export const FRAME_MS = 16;
 const MAX_DELAY_MS = 2 ** 31 - 1;
 const CONSOLE_PRIORITIES: readonly Priority[] = ['D', 'I', 'W', 'E'];
 
-export const isAppFrame = (frame: NodeJS.CallSite): boolean => !/^(file|node):/.test(frame.getFileName() ?? '');
-
-/** React Native parses stacks as Hermes prints them. This goes on the host realm, because React clears the app's own hook. */
-export function formatStackAsHermes(error: Error, frames: NodeJS.CallSite[]): string {
-  const isHostError = error instanceof Error;
-  const shown = isHostError ? frames : frames.filter(isAppFrame);
-  const place = (frame: NodeJS.CallSite) =>
-    frame.getLineNumber()
-      ? `${frame.getScriptNameOrSourceURL() ?? ''}:${frame.getLineNumber()}:${frame.getColumnNumber()}`
-      : 'native';
-  const lines = shown.map((frame) => `    at ${frame.getFunctionName() ?? 'anonymous'} (${place(frame)})`);
-  return [Error.prototype.toString.call(error), ...lines].join('\n');
-}
-
 /** A function of React Native's host shows no source, and neither does a bound one. */
 const hostFunction = (name: string, run: (...args: never[]) => unknown) =>
   Object.defineProperty(run.bind(undefined), 'name', { value: name });

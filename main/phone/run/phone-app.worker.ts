@@ -7,7 +7,6 @@ import { TaskQueue } from '../hermes/task-queue.ts';
 import { paint } from '../paint/paint.ts';
 import { inputOf } from '../ui/input.ts';
 import { answerAtOnce, Channel } from './channel.ts';
-import { formatStackAsHermes } from './js-context.ts';
 import {
   SERVE_READS,
   SERVE_TASKS,
@@ -18,6 +17,7 @@ import {
 } from './protocol.ts';
 import { Run } from './run.ts';
 import { SharedCells } from './shared-cells.ts';
+import { installStackHook } from './stacks.ts';
 
 function serve(ports: WorkerPorts): void {
   const cells = new SharedCells(ports.cells);
@@ -68,5 +68,5 @@ function serve(ports: WorkerPorts): void {
   });
 }
 
-Error.prepareStackTrace = formatStackAsHermes;
+installStackHook();
 serve(workerData as WorkerPorts);

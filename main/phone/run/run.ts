@@ -7,12 +7,14 @@ import { Network } from '../net/network.ts';
 import { Storage } from '../storage.ts';
 import { Images } from '../ui/images.ts';
 import { Ui } from '../ui/ui.ts';
+import type { UiRuntime } from '../worklets/ui-runtime.ts';
 import { downloadBundle, type Bundle } from './bundle.ts';
 import type { Channel } from './channel.ts';
 import { JsContext } from './js-context.ts';
 import { Missing } from './missing.ts';
 import { installNativeSide } from './native-side.ts';
 import type { CodeCache, LoadFailure, RunPlan, SystemApi } from './protocol.ts';
+import { sealHostRealm } from './seal.ts';
 import { loadStandIns } from './stand-ins.ts';
 
 const APP_ROOT = 1;
@@ -26,6 +28,8 @@ export class Run extends EventEmitter<{ url: [url: string] }> {
   readonly network: Network;
   readonly missing: Missing;
   bundle?: Bundle;
+  /** Set once the app has installed react-native-worklets. */
+  uiRuntime?: UiRuntime;
   #script?: vm.Script;
 
   constructor(
@@ -52,6 +56,8 @@ export class Run extends EventEmitter<{ url: [url: string] }> {
     const bundle = await downloadBundle(this.plan.bundleUrl);
     if ('message' in bundle) return bundle;
     this.bundle = bundle;
+    // After the stand-ins, whose imports may add to the built-ins, and before any code of the app's or a debugger's.
+    sealHostRealm();
     this.ui.reactNativeMinor = (this.plan.debuggerVersion ?? bundle.version)?.minor ?? Infinity;
     installNativeSide(this, standIns);
     return undefined;

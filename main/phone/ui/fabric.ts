@@ -1,17 +1,16 @@
 import type { NativeModule } from '../modules/host.ts';
 import { hitTest, screenRect, scrollOf } from './geometry.ts';
+import { handleOf, nodeOf, type NodeHandle } from './node-handle.ts';
 import { textOf } from './text.ts';
 import { PRIORITY, type EventHandler, type Ui } from './ui.ts';
-import { ancestry, descendants, type Props, type ShadowNode, type View } from './view.ts';
+import { ancestry, descendants, type Props, type View } from './view.ts';
 import { measuringOrigin, pageOrigin } from './windows.ts';
 
 /** A node, or the root tag of a surface. */
-type Reference = ShadowNode | number;
+type Reference = NodeHandle | number;
 type Measured = (...values: number[]) => void;
 
 const POSITION = { disconnected: 1, preceding: 2, following: 4, contains: 8, containedBy: 16 };
-/** How react-native-worklets tells a native object, which it passes on as it is instead of copying it. */
-const HOST_OBJECT = { REANIMATED_MAGIC_KEY: true };
 const TAG_NAMES: Record<string, string> = { RCTText: 'Paragraph', RCTVirtualText: 'Text', RCTImageView: 'Image' };
 
 /** React sends prop changes as a diff in which null removes a prop. */
@@ -20,15 +19,21 @@ const patch = (props: Props, diff?: Props): Props =>
     Object.entries({ ...props, ...diff }).filter(([, value]) => value !== null && value !== undefined),
   );
 
-function clone(node: ShadowNode, children: ShadowNode[], diff?: Props): ShadowNode {
-  for (const key of Object.keys(diff ?? {})) delete node.family.state.nativeProps?.[key];
-  return { ...node, props: diff ? patch(node.props, diff) : node.props, children: [...children] };
+function clone(handle: NodeHandle, keepsChildren: boolean, diff?: Props): NodeHandle {
+  const { family, props, children } = nodeOf(handle);
+  for (const key of Object.keys(diff ?? {})) delete family.state.nativeProps?.[key];
+  return handleOf({ family, props: diff ? patch(props, diff) : props, children: keepsChildren ? [...children] : [] });
+}
+
+export function dispatchCommand(ui: Ui, node: NodeHandle, name: string, args: never[]): void {
+  const { view } = nodeOf(node).family;
+  view?.widget.commands?.[name]?.(ui, view, ...args);
 }
 
 /** The two interfaces that React renders and measures through: `nativeFabricUIManager` and the NativeDOMCxx module. */
 export function createFabric(ui: Ui): { uiManager: NativeModule; dom: NativeModule } {
   const viewOf = (reference?: Reference) =>
-    (typeof reference === 'number' ? ui.surfaces.get(reference) : reference)?.family.view;
+    (typeof reference === 'number' ? ui.surfaces.get(reference) : reference && nodeOf(reference))?.family.view;
   const laidOut = (reference: Reference) => {
     const view = viewOf(reference);
     return view?.laidOut && ancestry(view).every((level) => level.props.display !== 'none') ? view : undefined;
@@ -70,35 +75,34 @@ export function createFabric(ui: Ui): { uiManager: NativeModule; dom: NativeModu
       const order = descendants(ancestry(a).at(-1) ?? a);
       return order.indexOf(a) < order.indexOf(b) ? POSITION.following : POSITION.preceding;
     },
-    setNativeProps: ({ family }: ShadowNode, props: Props) => ui.setNativeProps(family, props),
+    setNativeProps: (node: NodeHandle, props: Props) => ui.setNativeProps(nodeOf(node).family, props),
   };
 
   const uiManager = {
     ...shared,
-    createNode: (tag: number, name: string, rootTag: number, props: Props, handle: object): ShadowNode => ({
-      ...HOST_OBJECT,
-      family: { tag, name, rootTag, handle, state: {} },
-      props: patch(props),
-      children: [],
-    }),
-    cloneNode: (node: ShadowNode) => clone(node, node.children),
-    cloneNodeWithNewProps: (node: ShadowNode, diff: Props) => clone(node, node.children, diff),
-    cloneNodeWithNewChildren: (node: ShadowNode) => clone(node, []),
-    cloneNodeWithNewChildrenAndProps: (node: ShadowNode, diff: Props) => clone(node, [], diff),
+    createNode: (tag: number, name: string, rootTag: number, props: Props, handle: object) =>
+      handleOf({ family: { tag, name, rootTag, handle, state: {} }, props: patch(props), children: [] }),
+    cloneNode: (node: NodeHandle) => clone(node, true),
+    cloneNodeWithNewProps: (node: NodeHandle, diff: Props) => clone(node, true, diff),
+    cloneNodeWithNewChildren: (node: NodeHandle) => clone(node, false),
+    cloneNodeWithNewChildrenAndProps: (node: NodeHandle, diff: Props) => clone(node, false, diff),
     createChildSet: () => [],
-    appendChild: (parent: ShadowNode, child: ShadowNode) => void parent.children.push(child),
-    appendChildToSet: (set: ShadowNode[], child: ShadowNode) => void set.push(child),
-    completeRoot: (rootTag: number, set: ShadowNode[]) => ui.commit(rootTag, set),
+    appendChild: (parent: NodeHandle, child: NodeHandle) => void nodeOf(parent).children.push(nodeOf(child)),
+    appendChildToSet: (set: NodeHandle[], child: NodeHandle) => void set.push(child),
+    completeRoot: (rootTag: number, set: NodeHandle[]) => ui.commit(rootTag, Array.from(set, nodeOf)),
     registerEventHandler: (handler: EventHandler) => void (ui.handler = handler),
-    dispatchCommand: ({ family }: ShadowNode, name: string, args: never[]) =>
-      ui.js.post(() => family.view?.widget.commands?.[name]?.(ui, family.view, ...args)),
-    findNodeAtPoint(node: ShadowNode, x: number, y: number, callback: (handle: object | null) => void) {
+    dispatchCommand: (node: NodeHandle, name: string, args: never[]) =>
+      ui.js.post(() => dispatchCommand(ui, node, name, args)),
+    findNodeAtPoint(node: NodeHandle, x: number, y: number, callback: (handle: object | null) => void) {
       const view = laidOut(node);
       const origin = view && screenRect(view);
       callback((origin && hitTest(view, { x: origin.x + x, y: origin.y + y })?.family.handle) ?? null);
     },
-    findShadowNodeByTag_DEPRECATED: (tag: number) => ui.viewWithTag(tag) ?? null,
-    setIsJSResponder: (_node: ShadowNode, isResponder: boolean, blockNative: boolean) =>
+    findShadowNodeByTag_DEPRECATED(tag: number) {
+      const view = ui.viewWithTag(tag);
+      return view ? handleOf({ family: view.family, props: view.props, children: [] }) : null;
+    },
+    setIsJSResponder: (_node: NodeHandle, isResponder: boolean, blockNative: boolean) =>
       void (ui.touches.nativeGesturesBlocked = isResponder && blockNative),
     configureNextLayoutAnimation: (_config: unknown, done: () => void) => ui.js.post(done),
     sendAccessibilityEvent() {},
@@ -114,18 +118,21 @@ export function createFabric(ui: Ui): { uiManager: NativeModule; dom: NativeModu
     ...shared,
     linkRootNode(rootTag: number, handle: object) {
       ui.surface(rootTag).family.handle = handle;
-      return ui.surface(rootTag);
+      return handleOf(ui.surface(rootTag));
     },
     isConnected: (reference: Reference) => Boolean(viewOf(reference)),
     getParentNode: (reference: Reference) =>
-      typeof reference !== 'number' && reference.family.name === 'RootView'
-        ? reference.family.rootTag
+      typeof reference !== 'number' && nodeOf(reference).family.name === 'RootView'
+        ? nodeOf(reference).family.rootTag
         : viewOf(reference)?.parent?.family.handle,
     getChildNodes: (reference: Reference) =>
       viewOf(reference)?.children.flatMap((child) => child.family.handle ?? []) ?? [],
     getElementById: (rootTag: number, id: string) =>
       subtree(rootTag).find((view) => view.props.nativeID === id)?.family.handle,
-    getTagName: ({ family }: ShadowNode) => `RN:${TAG_NAMES[family.name] ?? family.name.replace(/^RCT/, '')}`,
+    getTagName(node: NodeHandle) {
+      const { name } = nodeOf(node).family;
+      return `RN:${TAG_NAMES[name] ?? name.replace(/^RCT/, '')}`;
+    },
     getTextContent(reference: Reference) {
       const view = viewOf(reference);
       return view ? (view.props.text ?? textOf(view)) : '';

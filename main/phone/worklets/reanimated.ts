@@ -1,9 +1,11 @@
 import type { Library } from '../libraries/library.ts';
 import { noops } from '../modules/host.ts';
 import type { Run } from '../run/run.ts';
+import { dispatchCommand } from '../ui/fabric.ts';
 import { screenRect } from '../ui/geometry.ts';
+import { nodeOf, type NodeHandle } from '../ui/node-handle.ts';
 import type { Ui } from '../ui/ui.ts';
-import type { Props, ShadowNode } from '../ui/view.ts';
+import type { Props } from '../ui/view.ts';
 import { layoutAnimations } from './layout-animations.ts';
 import type { UiRuntime } from './ui-runtime.ts';
 
@@ -42,18 +44,19 @@ function subscriptions(ui: Ui, runtime: UiRuntime): object {
   };
 }
 
-function install({ js, ui, missing }: Run): true {
-  const runtime = js.global.__UI_WORKLET_RUNTIME_HOLDER as UiRuntime;
+function install({ js, ui, missing, uiRuntime: runtime }: Run): true {
+  if (!runtime) throw new js.global.Error('Reanimated was installed before react-native-worklets.');
   Object.assign(runtime.global, {
     ...noops('_maybeFlushUIUpdatesQueue'),
     _getAnimationTimestamp: () => performance.now(),
-    _updateProps: (operations: { shadowNodeWrapper: ShadowNode; updates: Props }[]) =>
-      operations.forEach(({ shadowNodeWrapper, updates }) => ui.animate(shadowNodeWrapper.family, updates)),
-    _dispatchCommand: ({ family: { view } }: ShadowNode, name: string, args: never[]) =>
-      view?.widget.commands?.[name]?.(ui, view, ...args),
-    _obtainProp: ({ family }: ShadowNode, name: string) => family.view?.props[name],
+    _updateProps(operations: { shadowNodeWrapper: NodeHandle; updates: Props }[]) {
+      for (const { shadowNodeWrapper, updates } of operations) ui.animate(nodeOf(shadowNodeWrapper).family, updates);
+    },
+    _dispatchCommand: (node: NodeHandle, name: string, args: never[]) => dispatchCommand(ui, node, name, args),
+    _obtainProp: (node: NodeHandle, name: string) => nodeOf(node).family.view?.props[name],
     _setGestureState: (handlerTag: number, state: number) => ui.emit('gestureState', handlerTag, state),
-    _measure({ family: { view } }: ShadowNode) {
+    _measure(node: NodeHandle) {
+      const { view } = nodeOf(node).family;
       if (!view?.laidOut) return null;
       const { x, y, width, height } = screenRect(view);
       return runtime.copy({ x: view.frame.x, y: view.frame.y, width, height, pageX: x, pageY: y });
@@ -68,8 +71,8 @@ function install({ js, ui, missing }: Run): true {
       // With FORCE_REACT_RENDER_FOR_SETTLED_ANIMATIONS off, animated props stay on the view and never return to React.
       getStaticFeatureFlag: (name: string) => name === 'USE_SYNCHRONIZABLE_FOR_MUTABLES',
       getSettledUpdates: () => js.copy([]),
-      getViewProp: ({ family }: ShadowNode, name: string, callback: (value: unknown) => void) =>
-        js.post(() => callback(family.view?.props[name])),
+      getViewProp: (node: NodeHandle, name: string, callback: (value: unknown) => void) =>
+        js.post(() => callback(nodeOf(node).family.view?.props[name])),
       registerSensor() {
         missing.note('sensors');
         return UNAVAILABLE;

@@ -78,8 +78,8 @@ function createProxy(here: Realm, { js, missing }: Run, runtime: UiRuntime): obj
       ref((realm) => realm.__customSerializableUnpacker?.(unpack(data, realm), id)),
     getStaticFeatureFlag: () => false,
     setDynamicFeatureFlag: noop,
-    getUIRuntimeHolder: () => runtime,
-    getUISchedulerHolder: () => runtime,
+    getUIRuntimeHolder: () => js.copy({}),
+    getUISchedulerHolder: () => js.copy({}),
   };
 }
 
@@ -90,7 +90,7 @@ export const worklets: Library = {
       ...noops('start', 'toggleSlowAnimationsOnUIRuntime'),
       installTurboModule() {
         const app = run.js.global as unknown as Realm;
-        const runtime = new UiRuntime(run.js);
+        const runtime = (run.uiRuntime = new UiRuntime(run.js));
         for (const realm of [app, runtime.global]) realm.__workletsModuleProxy = createProxy(realm, run, runtime);
         app._WORKLETS_VERSION_CPP = app._WORKLETS_VERSION_JS;
         return true;
