@@ -1,6 +1,6 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { runInNewContext } from 'node:vm';
@@ -69,6 +69,9 @@ test('it hosts the engine, shows it in a locked-down window, and stops it on qui
     expect(await desktop.act('navigate', elsewhere)).toBe(false);
   expect(await desktop.act('askPermission', 'media')).toBe(false);
   expect(await desktop.act('askPermission', 'clipboard-sanitized-write')).toBe(true);
+  const har = `${home.path}/appglass.har`;
+  await desktop.act('download', har);
+  if (process.platform !== 'win32') await expect.poll(() => statSync(har).mode & 0o777).toBe(0o600);
 
   await desktop.act('answer', 'Cancel');
   await desktop.act('openWindow', 'https://example.com/declined');

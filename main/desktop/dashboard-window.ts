@@ -3,6 +3,7 @@ import { COMMAND_CHANNEL, HOSTS_ENGINE_FLAG, LISTENING_CHANNEL, type DesktopComm
 import { ignoring } from '../base/faults.ts';
 import { packagePath } from '../base/package.ts';
 import { confine } from './confine.ts';
+import { keepDownloadsPrivate } from './downloads.ts';
 import { MIN_SIZE, recallPlace, rememberPlace } from './window-place.ts';
 
 /** Electron gives such an error Chromium's number for it. */
@@ -76,6 +77,7 @@ export class DashboardWindow {
     });
     if (isMaximized) window.maximize();
     confine(window, new URL(url).origin);
+    keepDownloadsPrivate(window);
 
     const reloadSoon = () => setTimeout(() => window.isDestroyed() || window.webContents.reload(), RETRY_MS);
     window.webContents.on('did-fail-load', (_event, code) => code === SUPERSEDED || reloadSoon());

@@ -1,6 +1,6 @@
 // The part of Electron's main-process API that Appglass uses. A test plays the user and the page through the process's IPC channel.
 import { EventEmitter } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 
 const DISPLAY = { workArea: { x: 0, y: 0, width: 1920, height: 1080 } };
@@ -46,10 +46,10 @@ export class BrowserWindow extends EventEmitter {
       mainFrame: {},
       send: (...message) => this.record.sent.push(message),
       setWindowOpenHandler: (handler) => (live.openWindow = handler),
-      session: {
+      session: Object.assign(new EventEmitter(), {
         setPermissionRequestHandler: (handler) => (live.askPermission = handler),
         setPermissionCheckHandler() {},
-      },
+      }),
     });
     seen.windows.push(this.record);
     live.window = this;
@@ -131,6 +131,12 @@ const ACTIONS = {
   openWindow: (url) => live.openWindow({ url }).action,
   askPermission: (permission) =>
     new Promise((resolve) => live.askPermission(live.window.webContents, permission, resolve)),
+  download(file) {
+    const item = Object.assign(new EventEmitter(), { getSavePath: () => file });
+    emitPreventable(live.window.webContents.session, 'will-download', {}, item);
+    writeFileSync(file, '{}');
+    emitPreventable(item, 'done', {}, 'completed');
+  },
   send: (sender, channel) => ipcMain.emit(channel, eventFrom(sender)),
   invoke(sender, channel, value) {
     if (!handlers.has(channel)) throw new Error(`No handler registered for '${channel}'`);
