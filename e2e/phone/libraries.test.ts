@@ -147,7 +147,12 @@ test('storage outlasts the process, and a cold deep link opens its screen', asyn
 
 /** Runs in the app. It follows every property and prototype, and reports what would lead out of the app's context. */
 function surveyReach() {
-  const found = new Set<any>([globalThis, new TextEncoder().encode(''), __REACT_DEVTOOLS_GLOBAL_HOOK__.getFiberRoots(1), __r.getModules()]);
+  const found = new Set<any>([
+    globalThis,
+    new TextEncoder().encode(''),
+    __REACT_DEVTOOLS_GLOBAL_HOOK__.getFiberRoots(1),
+    __r.getModules(),
+  ]);
   const problems = new Set();
   let sawNodes = false;
   const hostObject = Object.getPrototypeOf(Object.getPrototypeOf(TextEncoder));
@@ -184,9 +189,8 @@ test("nothing that the app can reach leads to the host's environment or files", 
     areFrozen: true,
     sawNodes: true,
   });
-  await expect(
-    mcp.call('execute_in_app', { expression: "TextEncoder.constructor('return process')().pid" }),
-  ).rejects.toThrow('cannot compile code');
+  const expression = "(async () => TextEncoder.constructor('return process')().pid)().catch((error) => error.message)";
+  expect(await mcp.call('execute_in_app', { expression })).toContain('cannot compile code');
 });
 
 test('an Expo module that the phone lacks rejects, and is named', async ({ phone, mcp }) => {

@@ -49,7 +49,9 @@ const usedCheckout = () =>
 
 test('the npm package holds the build and the resources, and nothing else of the checkout', () => {
   using checkout = usedCheckout();
-  const [{ files }] = JSON.parse(execSync('npm pack --dry-run --json --offline', { cwd: checkout.path, encoding: 'utf8' }));
+  const [{ files }] = JSON.parse(
+    execSync('npm pack --dry-run --json --offline', { cwd: checkout.path, encoding: 'utf8' }),
+  );
   expect(new Set(files.map((file) => file.path))).toEqual(new Set([...SHIPPED, ...NPM_ONLY]));
 });
 
@@ -58,11 +60,23 @@ test.for(['mac', 'win', 'linux'])('so does the desktop package for %s', (system)
   using checkout = usedCheckout();
   const config = doMergeConfigs([parse(readFileSync(packagePath('electron-builder.yml'), 'utf8'))]);
   const info = { projectDir: checkout.path, buildResourcesDir: 'resources/build', config, debugLogger: {} };
-  const matchers = getMainFileMatchers(checkout.path, 'app', String, config[system], { info }, checkout.at('release'), false);
+  const matchers = getMainFileMatchers(
+    checkout.path,
+    'app',
+    String,
+    config[system],
+    { info },
+    checkout.at('release'),
+    false,
+  );
   const taken = (folder, filter) =>
     readdirSync(folder)
       .map((name) => path.join(folder, name))
       .filter((file) => filter(file, statSync(file)))
-      .flatMap((file) => (statSync(file).isDirectory() ? taken(file, filter) : path.relative(checkout.path, file).replaceAll('\\', '/')));
-  expect(new Set(matchers.flatMap((matcher) => taken(checkout.path, matcher.createFilter())))).toEqual(new Set(SHIPPED));
+      .flatMap((file) =>
+        statSync(file).isDirectory() ? taken(file, filter) : path.relative(checkout.path, file).replaceAll('\\', '/'),
+      );
+  expect(new Set(matchers.flatMap((matcher) => taken(checkout.path, matcher.createFilter())))).toEqual(
+    new Set(SHIPPED),
+  );
 });
