@@ -20,7 +20,8 @@ function formatStackAsHermes(error: Error, frames: NodeJS.CallSite[]): string {
 /** The hook goes on the host realm, because React clears the app's own. */
 export function installStackHook(): void {
   Error.stackTraceLimit = MAX_FRAMES;
-  Error.prepareStackTrace = (error, frames) => (error instanceof FrameRequest ? frames : formatStackAsHermes(error, frames));
+  Error.prepareStackTrace = (error, frames) =>
+    error instanceof FrameRequest ? frames : formatStackAsHermes(error, frames);
 }
 
 export const currentFrames = (): NodeJS.CallSite[] => new FrameRequest().stack as unknown as NodeJS.CallSite[];
