@@ -20,7 +20,9 @@ export interface ToolSummary {
   description: string;
   effect: Effect;
   listed: boolean;
+  readOnly: boolean;
   destructive: boolean;
+  openWorld: boolean;
   inputSchema: JsonSchema;
 }
 

@@ -6,6 +6,7 @@ import { json } from 'node:stream/consumers';
 import { expect } from 'vitest';
 import { TOPICS } from '../../main/features/help/tools/guide.ts';
 import { startEngine } from '../support/engine.ts';
+import { connectMcp } from '../support/mcp.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { test } from '../support/test.ts';
 
@@ -28,6 +29,21 @@ test('more_tools names, finds, describes and calls the unlisted tools', async ({
   await expect(mcp.call('more_tools', { name: 'more_tools', args: {} })).rejects.toMatchObject({
     code: 'bad_arguments',
   });
+});
+
+test('more_tools is no way round the approval of a tool that the client lists', async ({ engine, mcp }) => {
+  const refusal = (hint) => ({ code: 'bad_arguments', hint: expect.stringContaining(hint) });
+  await expect(mcp.call('more_tools', { name: 'rc_start', args: { command: 'true' } })).rejects.toMatchObject(
+    refusal('Call rc_start itself'),
+  );
+  expect(engine.features.terminals.terminals.list()).toEqual([]);
+  await expect(mcp.call('more_tools', { name: 'android_key_event', args: { key: 'HOME' } })).rejects.toMatchObject(
+    refusal('Call press_key itself, with {"key":"HOME"'),
+  );
+  await using other = await connectMcp({ ...engine.info, url: `${engine.info.url}?tools=help,terminal` });
+  await expect(other.call('more_tools', { name: 'rc_status', args: {} })).rejects.toMatchObject(refusal('rc_status'));
+  expect(await other.call('more_tools')).toContain('list_secrets');
+  await other.call('more_tools', { name: 'list_secrets', args: {} });
 });
 
 test('every guide and prompt is served', async ({ mcp }) => {

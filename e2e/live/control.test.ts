@@ -31,8 +31,9 @@ test.for([
   ['directly', 'input_text', TYPE],
   ['through more_tools', 'more_tools', { name: 'input_text', args: TYPE }],
 ])('Pause holds an action made %s until Resume, while reads go on', async ([, tool, args], { app, mcp, viewer }) => {
+  await using narrow = await connectMcp({ ...app.engine.info, url: `${app.engine.info.url}?tools=help` });
   await viewer.ask('control.set', { paused: true });
-  const typing = mcp.call(tool, args);
+  const typing = narrow.call(tool, args);
   await heldCall(app.engine);
   expect(await mcp.call('get_screen_state')).not.toContain(TYPE.text);
   await viewer.ask('control.set', { paused: false });

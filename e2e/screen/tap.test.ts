@@ -90,7 +90,7 @@ describe('finding the target', () => {
     const refusals = [
       [{ text: 'Remove' }, 'ambiguous', '2 elements match'],
       [{ text: 'Remove', index: 2 }, 'ambiguous', 'no index 2'],
-      [{ text: 'Sav drft', strategy: 'fiber' }, 'not_found', 'Nearest:\ne\\d+ button "Save draft"'],
+      [{ text: 'Sav drft', strategy: 'fiber' }, 'not_found', 'Nearest:\n  e\\d+ button "Save draft"'],
       [{ text: 'Save', strategy: 'coordinate' }, 'bad_arguments', 'needs x and y'],
       [{ component: 'Dot', maxTraversalDepth: 1 }, 'not_found', ''],
       [{ text: 'Locked' }, 'disabled', ''],

@@ -11,10 +11,17 @@ function typeOf({ type, enum: choices, anyOf, items, properties }) {
   return items?.type ? `${typeOf(items)}[]` : type;
 }
 
-function section({ name, description, effect, listed, destructive, inputSchema: { properties = {}, required = [] } }) {
+function section({
+  name,
+  description,
+  readOnly,
+  listed,
+  destructive,
+  inputSchema: { properties = {}, required = [] },
+}) {
   const traits = [
     listed ? 'Listed by default' : 'Unlisted',
-    effect === 'read' ? 'read-only' : destructive ? 'may destroy data' : 'changes things',
+    readOnly ? 'read-only' : destructive ? 'may destroy data' : 'changes things',
   ];
   const rows = Object.entries(properties).map(([argument, schema]) => {
     const fallback = schema.default === undefined ? '' : `Default \`${JSON.stringify(schema.default)}\`.`;
@@ -36,7 +43,7 @@ test('docs/tools.md matches the registry (npm run docs writes it again)', async 
   const inGroup = (group) => tools.filter((tool) => tool.group === group);
   const page = [
     '# Tool reference',
-    'Generated from the registry by `npm run docs`. Every tool can be called by name, listed or not. `more_tools` finds and calls the unlisted ones, `/mcp?tools=all` lists them all, and `/mcp?tools=see,terminal` lists groups.',
+    'Generated from the registry by `npm run docs`. Every tool can be called by name, listed or not. `more_tools` finds and calls the unlisted ones and no others, `/mcp?tools=all` lists them all, and `/mcp?tools=see,terminal` lists groups.',
     [
       '| Group | Tools |',
       '| --- | --- |',

@@ -68,7 +68,7 @@ test('annotations say what a tool can do', async ({ engine }) => {
   const hints = Object.fromEntries(
     (await listTools(engine, 'all')).map(({ name, annotations }) => [name, annotations]),
   );
-  for (const name of ['get_screen_state', 'get_logs', 'screenshot', 'list_secrets', 'rc_read_screen'])
+  for (const name of ['get_screen_state', 'get_logs', 'list_secrets', 'rc_read_screen'])
     expect(hints[name], name).toEqual({ readOnlyHint: true });
   for (const name of [
     'tap',
@@ -78,8 +78,21 @@ test('annotations say what a tool can do', async ({ engine }) => {
     'manage_device',
     'more_tools',
     'run_flow',
-    'delete_account',
+    'wait_for',
   ])
     expect(hints[name], name).toEqual({ destructiveHint: true });
-  for (const name of ['network_mock', 'connect_app']) expect(hints[name], name).toEqual({ destructiveHint: false });
+  for (const name of ['network_mock', 'save_flow', 'delete_account'])
+    expect(hints[name], name).toEqual({ destructiveHint: true, openWorldHint: false });
+  for (const name of ['screenshot', 'ios_screenshot', 'clear_logs', 'network_condition'])
+    expect(hints[name], name).toEqual({ destructiveHint: false, openWorldHint: false });
+  expect(hints.connect_app).toEqual({ destructiveHint: false });
+});
+
+test('no tool that takes code or writes a file passes for harmless', async ({ engine }) => {
+  for (const { name, annotations, inputSchema } of await listTools(engine, 'all')) {
+    const takes = (pattern) => Object.keys(inputSchema.properties ?? {}).some((argument) => pattern.test(argument));
+    if (takes(/^(expressions?|code|script|command|yaml|overwrite)$/))
+      expect(annotations.destructiveHint, name).toBe(true);
+    if (takes(/^(output|clear$)/)) expect(annotations.readOnlyHint, name).toBeUndefined();
+  }
 });

@@ -2,7 +2,7 @@
 import type { Reaction } from '../../shared/probe/screen.ts';
 import type { CallFacts } from '../../shared/timeline/call.ts';
 import type { Call } from '../base/call.ts';
-import { plural } from '../base/text.ts';
+import { offMargin, plural } from '../base/text.ts';
 import { logText } from '../timeline/log-lines.ts';
 import type { App } from './app.ts';
 import { changeLines, type Line } from './screen/changes.ts';
@@ -98,7 +98,7 @@ function receiptLines(
   return [
     ...(newScreen ? newScreenLines(newScreen, format) : []),
     ...(after ? changeLines(known, after, looping, format) : []),
-    ...[...activity, ...aimNotes, ...notes].map((text) => ({ text })),
+    ...[...activity, ...aimNotes, ...notes].map((text) => ({ text: offMargin(text) })),
   ];
 }
 
@@ -112,7 +112,9 @@ export function presentReceipt(
   const lines = receiptLines(receipt, format).filter((line) => !omit?.(line));
   const texts = lines.flatMap(({ lists = [] }) => lists).filter(({ role, kind }) => (role ?? kind) === 'text');
   return {
-    text: [firstLine(headline, receipt), ...lines.map(({ text }) => text), ...more].join('\n'),
+    text: [offMargin(firstLine(headline, receipt)), ...lines.map(({ text }) => text), ...more.map(offMargin)].join(
+      '\n',
+    ),
     facts: {
       changedRoute: lines.some(({ change }) => change === 'route'),
       shownTexts: texts.flatMap(({ label }) => shownText(label, format) || []),

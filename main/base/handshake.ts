@@ -18,12 +18,16 @@ export interface Handshake {
 
 export const HANDSHAKE_FILE = packagePath('dist', 'handshake.json');
 
+const groupsIn = (selection?: string | null): string[] => selection?.toLowerCase().match(/[^\s,]+/g) ?? ['default'];
+
+export const isSelected = (groups: string[], selection?: string | null): boolean =>
+  groupsIn(selection).some((group) => groups.includes(group));
+
 /** The tools of some groups, given as a comma list. */
 export function selectTools(listings: ToolListing[], selection?: string | null): Tool[] {
-  const wanted = selection?.toLowerCase().match(/[^\s,]+/g) ?? ['default'];
   const known = new Set(listings.flatMap(({ groups }) => groups));
-  const unknown = wanted.find((group) => !known.has(group));
+  const unknown = groupsIn(selection).find((group) => !known.has(group));
   if (unknown)
     throw new Error(`There is no tool group ${JSON.stringify(unknown)}. The groups are ${[...known].join(', ')}.`);
-  return listings.filter(({ groups }) => wanted.some((group) => groups.includes(group))).map(({ tool }) => tool);
+  return listings.filter(({ groups }) => isSelected(groups, selection)).map(({ tool }) => tool);
 }

@@ -10,6 +10,15 @@ export const quote = (text: string): string => JSON.stringify(text);
 /** Indents continuation lines, so that only our own lines start at the margin. */
 export const hang = (text: string): string => text.replace(/\r\n|[\n\r\u2028\u2029]/g, '\n    ');
 
+/** For a name or other short text from an app that stands unquoted in a line of ours. */
+export const oneLine = (text: string): string => text.replace(/[\r\n\u2028\u2029]+/g, ' ');
+
+/** A testID or other name as it is, or quoted if it is more than one word. */
+export const word = (text: string): string => (/^[\w$.:/@()[\]-]+$/.test(text) ? text : quote(text));
+
+/** Indents those continuation lines that would start at the margin. Doing it twice changes nothing. */
+export const offMargin = (text: string): string => text.replace(/\n(?=[^\n ]| \S)/g, '\n  ');
+
 /** Cuts text and says by how much. Redact first: a cut can split a secret. */
 export function cut(text: string, maxChars: number, howToGetTheRest?: string): string {
   if (text.length <= maxChars) return text;

@@ -77,4 +77,4 @@ export function wayTo(selector: Fields | undefined, { cleared = {} }: CallTarget
 }
 
 /** The name in a text that is one masked secret and nothing else. */
-export const secretIn = (text: unknown): string | undefined => /^\[secret:([^\]\s]+)[^\]]*\]$/.exec(String(text))?.[1];
+export const secretIn = (text: unknown): string | undefined => /^\[secret:([\w.-]+)\]$/.exec(String(text))?.[1];

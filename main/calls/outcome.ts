@@ -1,9 +1,10 @@
 // The edge at which a tool's data, or its failure, becomes the text that a caller reads.
+import { escapeControls } from '../../shared/controls.ts';
 import type { CallFacts } from '../../shared/timeline/call.ts';
 import type { Failure, ResultImage } from '../../shared/tools.ts';
 import { hasCode, messageOf, ToolError } from '../base/errors.ts';
 import { recordFault } from '../base/faults.ts';
-import { cut } from '../base/text.ts';
+import { cut, offMargin, oneLine } from '../base/text.ts';
 import type { Vault } from '../vault/vault.ts';
 import { unmark } from './notes.ts';
 import type { Outcome, ToolResult } from './tool.ts';
@@ -41,15 +42,18 @@ function asToolError(thrown: unknown): ToolError {
   return new ToolError('internal', messageOf(thrown), { hint: 'Try again; if it repeats, it is a fault in Appglass.' });
 }
 
-export function fromError(thrown: unknown): Finished {
-  const { code, message, hint } = asToolError(thrown);
+export function fromError(thrown: unknown, vault: Vault): Finished {
+  const error = asToolError(thrown);
+  // Any message may quote an app, whose lines must not pass for ours. A secret is masked before its lines are moved.
+  const { code } = error;
+  const [message, hint] = [offMargin(vault.redact(error.message)), oneLine(vault.redact(error.hint))];
   return { text: `${code}: ${message}\nNext: ${hint}`, error: { code, message, hint } };
 }
 
 export function toOutcome({ text, images = [], error, data, maxChars = 0 }: Finished, vault: Vault): Outcome {
   const shown = (whole: string) =>
     cut(
-      unmark(vault.redact(whole)),
+      escapeControls(unmark(vault.redact(whole))),
       Math.max(maxChars, MAX_RESULT_CHARS),
       "narrow the request, or raise the tool's size argument",
     );

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { rounded } from '../../shared/exact-json.ts';
+import { escapeControls } from '../../shared/controls.ts';
 import { phraseOf, summarizeCall } from '../../shared/phrases.ts';
 import type { Caller, CallEvent } from '../../shared/timeline/call.ts';
 import type { Entry } from '../../shared/timeline/entry.ts';
@@ -22,6 +23,8 @@ export interface CallRequest extends ToolCall {
   /** Aborts when the caller gives up. */
   signal?: AbortSignal;
   parent?: string;
+  /** Which tools the caller's MCP client lists. */
+  lists?: (tool: Tool) => boolean;
 }
 
 export interface CallObserver {
@@ -37,6 +40,16 @@ export const cancelled = (by: string): ToolError =>
   new ToolError('cancelled', `The call was cancelled by ${by}.`, {
     hint: 'Check the state of things before repeating it: it may have partly run.',
   });
+
+/** A user who approves the envelope for good has not approved a tool that their client asks about by name. */
+const refuseEnvelope = (envelope: string, listed: string, named: string, input: object): ToolError =>
+  new ToolError(
+    'bad_arguments',
+    `${envelope} calls only tools that are not listed, and ${named} is ${named === listed ? '' : `another name for ${listed}, which is `}listed. Nothing was done.`,
+    {
+      hint: `Call ${listed} itself${named === listed ? '' : `, with ${JSON.stringify(input)}`}.`,
+    },
+  );
 
 /** The arguments, with those of the given names replaced. */
 function withhold(args: unknown, names: string[] = [], replace = (_value: unknown): unknown => '…'): unknown {
@@ -93,12 +106,12 @@ export class Pipeline {
     if (isAgents) control.notes.meet(caller.id);
 
     using typed = vault.watchTyping();
-    const finished = await this.#run(id, request).catch(fromError);
+    const finished = await this.#run(id, request, given.tool).catch((thrown: unknown) => fromError(thrown, vault));
     const outcome = toOutcome(finished, vault);
     const { text, images, error } = outcome;
     // A caller that has given up reads no result, so its notes wait for the next.
     const news = isAgents && !request.signal?.aborted ? control.notes.take(caller.id) : [];
-    const notes = news.length ? vault.redactData(news) : undefined;
+    const notes = news.length ? vault.redactData(news).map(escapeControls) : undefined;
     const { heldMs = 0, target } = timeline.get('call', id) ?? {};
     this.#observer?.finished(id, images);
     // A call that reached its target has taught the vault any secret among its arguments. One that failed sooner has not.
@@ -141,8 +154,10 @@ export class Pipeline {
     return { args, phrase: phraseOf({ ...call, args }, this.registry.find(call.tool)?.phrase) };
   }
 
-  async #run(callId: string, request: CallRequest): Promise<Finished> {
+  async #run(callId: string, request: CallRequest, calledAs: string): Promise<Finished> {
     const { tool, input } = this.registry.resolve(request);
+    if (calledAs !== request.tool && this.#isListed(request.tool, request))
+      throw refuseEnvelope(calledAs, request.lists?.(tool) ? tool.name : request.tool, request.tool, input);
     const effect = tool.effectOf?.(input) ?? tool.effect;
     if (effect !== tool.effect) this.layers.timeline.update('call', callId, { effect });
     using call = new RunningCall(
@@ -153,7 +168,7 @@ export class Pipeline {
     this.#running.set(callId, call);
     try {
       // `serve` paired the tool with the services that its own type names.
-      const context = { ...this.#servicesOf.get(tool), ...this.#contextFor(callId, call, request.caller, input) };
+      const context = { ...this.#servicesOf.get(tool), ...this.#contextFor(callId, call, request, input) };
       while (effect !== 'read' && this.#isHeld(request.caller)) await this.#hold(callId, call);
       const app = effect === 'act' ? context.app() : undefined;
       if (app) await context.takeTurn(app);
@@ -163,6 +178,12 @@ export class Pipeline {
     } finally {
       this.#running.delete(callId);
     }
+  }
+
+  /** Another name for a listed tool counts as listed, or it would be a way round. */
+  #isListed(name: string, request: CallRequest): boolean {
+    const tool = this.registry.get(name);
+    return request.lists?.(tool) === true || (tool.aliasOf !== undefined && this.#isListed(tool.aliasOf, request));
   }
 
   #isHeld({ role }: Caller): boolean {
@@ -197,10 +218,11 @@ export class Pipeline {
   #contextFor(
     callId: string,
     call: RunningCall,
-    caller: Caller,
+    request: CallRequest,
     input: { device?: string; ref?: string },
   ): CallContext {
     const { apps, timeline } = this.layers;
+    const { caller } = request;
     let picked: App | undefined;
     const app = () => {
       if (picked) return picked;
@@ -216,6 +238,7 @@ export class Pipeline {
       invoke: (tool, args) => this.invoke(tool, args, { caller, signal: call.signal, parent: callId }),
       takeTurn: (target) => this.#takeTurn(callId, call, caller, target),
       leaveTurn: () => call.leaveTurn(),
+      isListed: (tool) => this.#isListed(tool, request),
       aim: (target) => {
         const entry = timeline.update('call', callId, { target });
         if (entry) timeline.update('call', callId, this.#withPhrase(entry));

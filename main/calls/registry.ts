@@ -88,8 +88,10 @@ export class Registry {
 
   summaries(include: (tool: Tool) => boolean = () => true): ToolSummary[] {
     return [...this.#tools.values()].filter(include).map((tool) => {
-      const { name, group, description, effect, listed = false, destructive = effect === 'act' } = tool;
-      return { name, group, description, effect, listed, destructive, inputSchema: this.schemaOf(tool) };
+      const { name, group, description, effect, listed = false, readOnly = effect === 'read' } = tool;
+      const { destructive = effect !== 'read', openWorld = destructive } = tool;
+      const inputSchema = this.schemaOf(tool);
+      return { name, group, description, effect, listed, readOnly, destructive, openWorld, inputSchema };
     });
   }
 }

@@ -26,6 +26,8 @@ export interface CallContext {
   takeTurn: (app: App) => Promise<void>;
   /** Frees the device early, for a call that has only waiting left to do. */
   leaveTurn: () => void;
+  /** Whether the caller's client lists this tool, and so asks its user about it by name. */
+  isListed: (tool: string) => boolean;
   /** Tells the timeline what this action is aimed at. */
   aim: (target: CallTarget) => void;
 }
@@ -53,8 +55,12 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject, Data = unknown, 
   effectOf?(input: z.output<Schema>): Effect;
   /** In the default tool list. Every tool can be called either way. */
   listed?: boolean;
-  /** May destroy data that is not ours. Any action may, since a touch can land on a Delete button. */
+  /** False for a `read` tool that can still leave something behind, such as a file or a moved cursor. */
+  readOnly?: false;
+  /** Whether it can do more than add. Unless it is a `read` tool it is taken to: a touch can land on a Delete button. */
   destructive?: boolean;
+  /** Whether it can reach beyond this machine and its devices. A destructive tool is taken to, since it drives or runs code. */
+  openWorld?: boolean;
   input: Schema;
   /** Arguments that may turn out to be secrets, and so stay off the timeline until the call has ended. */
   withheld?: string[];
@@ -71,6 +77,8 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject, Data = unknown, 
    * this; any other tool only with it.
    */
   record?(input: z.output<Schema>, recording: Recording): FlowStep[] | undefined;
+  /** The tool that this is another name for. */
+  aliasOf?: string;
   /** Hands the call on to another tool. */
   forward?(input: z.output<Schema>): { tool: string; args: unknown } | undefined;
   /** A call that this tool hands on is recorded as the other tool's, and not under this name. */
@@ -115,7 +123,8 @@ export function defineAlias<Schema extends z.ZodObject, Target extends z.ZodObje
     input: alias.input,
     group: target.group,
     effect: alias.effect ?? target.effect,
-    destructive: target.destructive,
+    ...(!alias.effect && { readOnly: target.readOnly, destructive: target.destructive, openWorld: target.openWorld }),
+    aliasOf: target.name,
     forward: (input) => ({ tool: target.name, args: alias.map(input) }),
   };
 }

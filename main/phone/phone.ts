@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { escapeControls } from '../../shared/controls.ts';
 import { createAdbd } from './adb/adbd.ts';
 import { createServices } from './adb/services.ts';
 import { linkToMetro } from './debugger/metro-link.ts';
@@ -59,7 +60,8 @@ export async function startPhone(options: PhoneOptions): Promise<{ address: stri
   );
   const services = createServices(system);
   system.logcat.on('entry', ({ priority, tag, message }) => {
-    if (options.verbose || 'WEF'.includes(priority)) console.error(`${priority} ${tag}: ${message}`);
+    if (options.verbose || 'WEF'.includes(priority))
+      console.error(escapeControls(`${priority} ${tag}: ${message}`.replaceAll('\n', '\n  ')));
   });
 
   linkToMetro(system.app);

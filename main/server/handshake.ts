@@ -1,4 +1,5 @@
 import { SUPPORTED_PROTOCOL_VERSIONS, type Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { ToolSummary } from '../../shared/tools.ts';
 import type { Handshake, ToolListing } from '../base/handshake.ts';
 import { VERSION } from '../base/package.ts';
 import { DEVELOPER_MARK } from '../calls/notes.ts';
@@ -19,14 +20,28 @@ export const GREETING: Handshake['greeting'] = {
   instructions: INSTRUCTIONS,
 };
 
+/** Both hints default to true in MCP. A client asks about no tool that only reads, so there they would only cost tokens. */
+const annotationsOf = ({
+  readOnly,
+  destructive,
+  openWorld,
+}: Pick<ToolSummary, 'readOnly' | 'destructive' | 'openWorld'>): Tool['annotations'] =>
+  readOnly ? { readOnlyHint: true } : { destructiveHint: destructive, ...(!openWorld && { openWorldHint: false }) };
+
+export const groupsOf = ({ group, listed }: { group: string; listed?: boolean }): string[] => [
+  'all',
+  ...(listed ? ['default'] : []),
+  group,
+];
+
 export const listTools = (registry: Registry): ToolListing[] =>
-  registry.summaries().map(({ name, group, listed, description, inputSchema, effect, destructive }) => ({
-    groups: ['all', ...(listed ? ['default'] : []), group],
+  registry.summaries().map(({ name, group, listed, description, inputSchema, ...traits }) => ({
+    groups: groupsOf({ group, listed }),
     tool: {
       name,
       description,
       inputSchema: inputSchema as Tool['inputSchema'],
-      annotations: effect === 'read' ? { readOnlyHint: true } : { destructiveHint: destructive },
+      annotations: annotationsOf(traits),
     },
   }));
 

@@ -15,9 +15,10 @@ import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv
 import { CWD_HEADER, SESSION_HEADER } from '../../shared/endpoint.ts';
 import type { Caller } from '../../shared/timeline/call.ts';
 import type { CallOutcome } from '../../shared/tools.ts';
-import { selectTools } from '../base/handshake.ts';
+import { isSelected, selectTools } from '../base/handshake.ts';
 import { cancelled, type Pipeline } from '../calls/pipeline.ts';
-import { GREETING, listTools } from './handshake.ts';
+import type { Tool } from '../calls/tool.ts';
+import { GREETING, groupsOf, listTools } from './handshake.ts';
 import { readJsonBody, refuse } from './json-rpc.ts';
 import { getPrompt, listPrompts } from './prompts.ts';
 
@@ -76,10 +77,12 @@ export class McpEndpoint {
   }
 
   #createServer(caller: Caller, url: URL, response: ServerResponse): Server {
+    const selection = url.searchParams.get('tools');
+    const lists = (tool: Tool) => isSelected(groupsOf(tool), selection);
     const { serverInfo, ...options } = GREETING;
     const server = new Server(serverInfo, { ...options, jsonSchemaValidator: this.#validator });
     server.setRequestHandler(ListToolsRequestSchema, () => ({
-      tools: selectTools(listTools(this.pipeline.registry), url.searchParams.get('tools')),
+      tools: selectTools(listTools(this.pipeline.registry), selection),
     }));
     server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: listPrompts() }));
     server.setRequestHandler(GetPromptRequestSchema, ({ params }) => getPrompt(params.name, params.arguments));
@@ -90,7 +93,13 @@ export class McpEndpoint {
       response.on('close', () => controller.abort(cancelled('the client going away')));
       try {
         return toResult(
-          await this.pipeline.call({ tool: params.name, args: params.arguments, caller, signal: controller.signal }),
+          await this.pipeline.call({
+            tool: params.name,
+            args: params.arguments,
+            caller,
+            lists,
+            signal: controller.signal,
+          }),
         );
       } finally {
         this.#running.delete(key);

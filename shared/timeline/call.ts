@@ -21,6 +21,8 @@ export interface CallTarget {
   /** The steadiest selector that matched this element alone. */
   selector?: { testID?: string; text?: string; index?: number };
   secure?: boolean;
+  /** The text that was typed there only looks as if it held a secret's marker. */
+  isVerbatim?: boolean;
   /** What was done to reach it. `scrolled` is the side that it came in from: `down` for a row further down. */
   cleared?: { keyboard?: boolean; scrolled?: 'up' | 'down' | 'left' | 'right' };
 }

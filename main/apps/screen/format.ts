@@ -6,7 +6,7 @@ import {
   type Route,
   type ScrollState,
 } from '../../../shared/screen.ts';
-import { cut, plural, quote } from '../../base/text.ts';
+import { cut, offMargin, plural, quote, word } from '../../base/text.ts';
 import type { Vault } from '../../vault/vault.ts';
 import type { Element, Screen } from './screen.ts';
 import { isInFront } from './sight.ts';
@@ -32,7 +32,6 @@ export const isWorthListing = ({ kind, scroll, testID }: Element): boolean =>
 export const shownText = (text: string, { vault, fullText }: ScreenFormat): string =>
   fullText ? vault.redact(text) : cut(vault.redact(text), MAX_LABEL_CHARS);
 const shown = (text: string, format: ScreenFormat) => quote(shownText(text, format));
-const word = (text: string) => (/^[\w.:/@()[\]-]+$/.test(text) ? text : quote(text));
 
 export const nameElement = (element: Element, format: ScreenFormat): string =>
   `${element.ref} ${element.role ?? element.kind}${element.label ? ` ${shown(element.label, format)}` : ''}`;
@@ -188,5 +187,7 @@ export function formatScreen(screen: Screen, format: ScreenFormat): string {
     ...(hiddenScreens ? [`not shown: ${plural(hiddenScreens, 'inactive screen')}`] : []),
     ...(isDeadEnd ? [`note No control was found in ${overlay}. If it should have one, take a screenshot.`] : []),
     ...noteLines(screen),
-  ].join('\n');
+  ]
+    .map(offMargin)
+    .join('\n');
 }

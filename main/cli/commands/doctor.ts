@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { escapeControls } from '../../../shared/controls.ts';
 import type { HealthCheck } from '../../../shared/health.ts';
 import { takeConfig } from '../../base/config.ts';
 import { Programs } from '../../base/programs.ts';
@@ -31,7 +32,7 @@ export function addDoctorCommand(program: Command): void {
             await import('../device-check.ts')
           ).checkDevice(new EngineClient(config.home, { secrets: config.secrets }), device)
         : await (await import('../../features/help/doctor.ts')).checkHealth(config, new Programs(config.env));
-      console.log(json ? JSON.stringify(checks) : checks.map(describe).join('\n'));
+      console.log(escapeControls(json ? JSON.stringify(checks) : checks.map(describe).join('\n')));
       process.exitCode = checks.some(({ status }) => status === 'failed') ? 1 : 0;
     });
 }

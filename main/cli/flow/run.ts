@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { escapeControls } from '../../../shared/controls.ts';
 import type { FlowReport, StepReport } from '../../../shared/dashboard/flows.ts';
 import { TRACE_EXTENSION } from '../../../shared/trace.ts';
 import { Call } from '../../base/call.ts';
@@ -10,7 +11,7 @@ import { takeConfig, type Config } from '../../base/config.ts';
 import { messageOf, ToolError } from '../../base/errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { findEngine } from '../../base/running-engine.ts';
-import { plural } from '../../base/text.ts';
+import { oneLine, plural } from '../../base/text.ts';
 import { checkSavable, saveFile } from '../../base/user-files.ts';
 import { createEngine } from '../../engine.ts';
 import type { Flow } from '../../features/flows/format/flow.ts';
@@ -25,7 +26,11 @@ const APP_WAIT_MS = 10_000;
 const MARKS = { passed: 'ok  ', failed: 'FAIL', skipped: 'skip', warned: 'warn', running: '... ' };
 
 const stepLine = ({ status, depth, summary, durationMs, note }: StepReport) =>
-  `  ${MARKS[status]} ${'  '.repeat(depth)}${summary}${status === 'running' ? '' : `  ${durationMs} ms`}${note && status !== 'failed' ? `  (${note})` : ''}`;
+  escapeControls(
+    oneLine(
+      `  ${MARKS[status]} ${'  '.repeat(depth)}${summary}${status === 'running' ? '' : `  ${durationMs} ms`}${note && status !== 'failed' ? `  (${note})` : ''}`,
+    ),
+  );
 
 /** The running engine, because an app takes only one debugger, or else one that lives as long as this command. */
 async function openEngine(config: Config) {

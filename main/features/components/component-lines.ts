@@ -1,6 +1,6 @@
 import { centreOf, contains, type Rect } from '../../../shared/geometry.ts';
 import type { ComponentNode, PlacedComponent } from '../../../shared/probe/components.ts';
-import { cut, quote } from '../../base/text.ts';
+import { cut, quote, word } from '../../base/text.ts';
 import type { Vault } from '../../vault/vault.ts';
 import type { App } from '../../apps/app.ts';
 import type { Space } from '../../apps/screen/space.ts';
@@ -16,8 +16,6 @@ export interface LineParts {
 }
 
 const MAX_TEXT_CHARS = 80;
-
-const word = (text: string) => (/^[\w$.:/@()-]+$/.test(text) ? text : quote(text));
 
 /** Writes components of one screen as lines, with refs and in screenshot pixels. */
 export class ComponentLines {

@@ -1,6 +1,6 @@
 import type { ComponentTree } from '../../../shared/probe/components.ts';
 import { mostFirst } from '../../base/tally.ts';
-import { nearest, plural, quote } from '../../base/text.ts';
+import { nearest, offMargin, plural, quote } from '../../base/text.ts';
 import type { ReactDetails, ReactMatches, ReactTree } from '../../runtimes/components.ts';
 import { briefSource, type ComponentLines } from './component-lines.ts';
 import { placeText, sourceNotes } from './sources.ts';
@@ -33,7 +33,9 @@ export function reactTreeText(tree: ReactTree<ComponentLines>, { structureOnly, 
   return [
     ...cutNotes(tree, 'raise maxDepth, or use inspect_component with includeChildren'),
     ...(body.length ? body : ['nothing is rendered']),
-  ].join('\n');
+  ]
+    .map(offMargin)
+    .join('\n');
 }
 
 function matchesJson({ screen: lines, matches, counts, sources }: ReactMatches<ComponentLines>, wording: MatchWording) {
@@ -67,7 +69,9 @@ export function reactMatchesText(found: ReactMatches<ComponentLines>, wording: M
     `${total} found${areInLibraries ? ', all inside libraries' : ''}${summary ? '' : cutAfter(matches.length, total)}`,
     ...(summary ? countLines(counts) : rows),
     ...sourceNotes(sources.values(), true),
-  ].join('\n');
+  ]
+    .map(offMargin)
+    .join('\n');
 }
 
 export function reactDetailsText(details: ReactDetails<ComponentLines>, wording: DetailWording): string {
@@ -90,6 +94,6 @@ export function reactDetailsText(details: ReactDetails<ComponentLines>, wording:
     ...sourceNotes([sources], component.hasSites),
     ...lines.notes(component.frame),
   ]
-    .filter(Boolean)
+    .flatMap((line) => (line ? offMargin(line) : []))
     .join('\n');
 }

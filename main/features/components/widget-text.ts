@@ -1,4 +1,4 @@
-import { nearest, quote } from '../../base/text.ts';
+import { nearest, offMargin, quote } from '../../base/text.ts';
 import type { Widget, WidgetDetails, WidgetMatches, WidgetTree } from '../../runtimes/components.ts';
 import { walk } from '../../runtimes/flutter/widgets.ts';
 import { cutAfter, pathText, totalOf, type DetailWording, type MatchWording, type TreeWording } from './wording.ts';
@@ -39,7 +39,7 @@ export function widgetTreeText(
     ? `Only the first ${detailedCount} widgets show details; inspect_component has the others.`
     : undefined;
   if (format === 'json') return JSON.stringify({ note, ...toJson(root, maxDepth) });
-  return [...noteLines(note), ...outline(root, maxDepth)].join('\n');
+  return [...noteLines(note), ...outline(root, maxDepth)].map(offMargin).join('\n');
 }
 
 export function widgetMatchesText({ matches, counts, knownNames }: WidgetMatches, wording: MatchWording): string {
@@ -63,7 +63,9 @@ export function widgetMatchesText({ matches, counts, knownNames }: WidgetMatches
       ({ widget, ancestors }) => lineOf(widget) + (ancestors.length ? ` in ${pathText(ancestors, shortPath)}` : ''),
     ),
     ...noteLines(note),
-  ].join('\n');
+  ]
+    .map(offMargin)
+    .join('\n');
 }
 
 export function widgetDetailsText({ widget, ancestors, count }: WidgetDetails, wording: DetailWording): string {
@@ -74,5 +76,7 @@ export function widgetDetailsText({ widget, ancestors, count }: WidgetDetails, w
     ...(widget.constraints ? [`constraints: ${widget.constraints}`] : []),
     ...propsOf(widget),
     ...(includeChildren ? ['children:', ...widget.children.flatMap((child) => outline(child, childrenDepth, 1))] : []),
-  ].join('\n');
+  ]
+    .map(offMargin)
+    .join('\n');
 }

@@ -1,3 +1,4 @@
+import { oneLine } from '../../base/text.ts';
 import type { AppSummary } from '../../../shared/apps.ts';
 import type { App } from '../../apps/app.ts';
 import type { Call } from '../../base/call.ts';
@@ -35,7 +36,7 @@ export function appLine(app: StartedApp): string {
       ]
     : [`${id} ${deviceName}`, platform, 'no debuggable app attached'];
   return [
-    columns.join('  '),
+    oneLine(columns.join('  ')),
     ...app.notices.map((notice) => `  note ${notice}`),
     ...(app.isBlank ? ['It has rendered nothing so far: read get_logs and get_bundle_status.'] : []),
   ].join('\n');

@@ -1,14 +1,12 @@
 import { describeEffect, describeTarget, isSpent, type MockRule } from '../../../shared/network/mock.ts';
 import type { Entry } from '../../../shared/timeline/entry.ts';
 import type { App } from '../../apps/app.ts';
-import { cut, plural } from '../../base/text.ts';
+import { cut, oneLine, plural } from '../../base/text.ts';
 import type { Vault } from '../../vault/vault.ts';
 
 type Request = Entry<'request'>;
 
 const MAX_ERROR_CHARS = 120;
-
-export const oneLine = (text: string): string => text.replace(/[\r\n\u2028\u2029]+/g, ' ');
 
 export const originOf = (url: string): string => /^\w+:\/\/[^/?#]*/.exec(url)?.[0] ?? '';
 

@@ -192,6 +192,7 @@ export const getBundleErrors = defineTool({
   group: 'connect',
   description: "Build errors with file, line and code frame. With no debugger attached, it reads the device's screen.",
   effect: 'read',
+  readOnly: false,
   input: z.strictObject({
     maxErrors: z.int().min(1).default(10),
     clear: z.boolean().default(false).describe('Forget the fixed ones after reading'),

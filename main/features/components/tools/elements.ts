@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { offMargin } from '../../../base/text.ts';
 import { centreOf } from '../../../../shared/geometry.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { device, ref } from '../../../calls/common-arguments.ts';
@@ -72,7 +73,9 @@ export const measure = defineTool({
     return [
       `${lines.line(found, { ref: true, index: true, frame: true })} centre (${x},${y}), ${points} points`,
       ...lines.notes(frame),
-    ].join('\n');
+    ]
+      .map(offMargin)
+      .join('\n');
   },
 });
 
@@ -123,7 +126,7 @@ export const inspectAtPoint = defineTool({
       ...(source ? sourceNotes(sources.values(), found.hasSites) : []),
       ...lines.notes({ ...point, width: 0, height: 0 }),
     ]
-      .filter(Boolean)
+      .flatMap((line) => (line ? offMargin(line) : []))
       .join('\n');
   },
 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { messageOf } from '../../../base/errors.ts';
 import { tally } from '../../../base/tally.ts';
-import { plural } from '../../../base/text.ts';
+import { offMargin, plural } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import { device } from '../../../calls/common-arguments.ts';
 import { MAX_TREE_NODES } from '../../../runtimes/components.ts';
@@ -69,7 +69,9 @@ export const getScreenLayout = defineTool({
       ...(summary
         ? countLines(tally(nodes.map(({ name }) => name)))
         : lines.tree(nodes, { ref: true, frame: true, text: true })),
-    ].join('\n');
+    ]
+      .map(offMargin)
+      .join('\n');
   },
 });
 

@@ -55,6 +55,8 @@ export const connectApp = defineTool({
   description: 'Attach to something that was not found by itself. With no arguments, scans the usual Metro ports.',
   effect: 'change',
   listed: true,
+  destructive: false,
+  openWorld: true,
   input: z.strictObject({
     port: port.optional().describe('Metro port'),
     adb: z
@@ -95,6 +97,7 @@ export const scanMetro = defineTool({
   group: 'connect',
   description: 'Look for Metro on a range of ports (by default APPGLASS_METRO_PORTS) and attach to every app.',
   effect: 'change',
+  destructive: false,
   input: z.strictObject({ startPort: port.optional(), endPort: port.optional() }),
   async run({ startPort, endPort }, context) {
     const first = startPort ?? 8081;

@@ -104,6 +104,7 @@ export const ensureConnection = defineTool({
   description:
     'Attach if need be, and check that the app answers. It never reloads the app, and takes the debugger slot from the developer only with forceRefresh.',
   effect: 'change',
+  openWorld: false,
   input: z.strictObject({
     port: port.optional(),
     healthCheck: z.boolean().default(true),
@@ -181,6 +182,7 @@ export const disconnectMetro = defineTool({
   description:
     'Let go of React Native apps, to free the debugger slot. They stay detached until connect_app; history is kept.',
   effect: 'change',
+  openWorld: false,
   input: z.strictObject({ device: device.describe('App id or device name; default: all') }),
   async run(input, { apps, metros, mocks }) {
     // One that is away now would otherwise be attached again when it returns.

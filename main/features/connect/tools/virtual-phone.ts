@@ -25,6 +25,8 @@ export const startVirtualPhone = defineTool({
   description:
     "Run a React Native or Expo project with no emulator: finds or starts its dev server, boots the virtual phone and attaches it. The phone runs the app's JS, but no native code.",
   effect: 'change',
+  destructive: false,
+  openWorld: true,
   input: z.strictObject({
     cwd: z.string().optional().describe("The project's folder"),
     screen: z.string().default('phone').describe('small, phone, large, tablet, or WIDTHxHEIGHT@DPI'),
@@ -76,6 +78,7 @@ export const stopVirtualPhone = defineTool({
   description:
     'Stop a virtual phone that start_virtual_phone booted, and the dev server that it started. The app’s data ends with it.',
   effect: 'change',
+  openWorld: false,
   input: z.strictObject({ address: z.string().optional().describe('Needed when several run') }),
   async run({ address }, { virtualPhones }) {
     const running = virtualPhones.list();

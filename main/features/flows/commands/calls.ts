@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { escapeControls } from '../../../../shared/controls.ts';
 import { checkMock, writtenMockFields } from '../../network/mock-spec.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { cut, hang, quote } from '../../../base/text.ts';
@@ -7,6 +8,8 @@ import { changeMocks, LAUNCH_FIRST } from '../run/mocks.ts';
 import { defineCommand, options } from './command.ts';
 
 const MAX_OUTPUT_CHARS = 4000;
+/** A JSON string with no escapes but those that results add. */
+const PLAIN_STRING = /^"([^"\\\n\t]|\\u[\da-f]{4})*"$/;
 
 /** The loader can see a cycle of files, but not a cycle of calls. */
 export function refuseFlowRunner(tool: string): void {
@@ -27,14 +30,14 @@ const call = defineCommand({
   async run({ tool, args, expect, saveAs }, run) {
     refuseFlowRunner(run.context.registry.unwrap({ tool, args }).tool);
     const { text: result } = await run.target.invoke(run.context.registry.get(tool), args);
-    const missing = expect.find((part) => !result.includes(part));
+    const missing = expect.find((part) => !result.includes(escapeControls(part)));
     if (missing)
       throw new ToolError(
         'assertion_failed',
         `The result of ${tool} does not hold ${quote(missing)}: ${hang(cut(result, MAX_OUTPUT_CHARS))}`,
         { hint: 'Correct the app or the expectation.' },
       );
-    if (saveAs) run.variables.set(saveAs, /^"[^"\\]*"$/.test(result) ? result.slice(1, -1) : result);
+    if (saveAs) run.variables.set(saveAs, PLAIN_STRING.test(result) ? (JSON.parse(result) as string) : result);
     // What an action did shows on the last screen; any other result is what the caller came for.
     else if (!expect.length && run.context.registry.get(tool).group !== 'act')
       run.outputs.push(`${tool}: ${hang(cut(result, MAX_OUTPUT_CHARS, 'call it by itself'))}`);

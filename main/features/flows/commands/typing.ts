@@ -10,7 +10,7 @@ import { NEEDS_SELECTOR, selectorFields, selects } from '../format/selector.ts';
 import { matcherOf } from '../format/pattern.ts';
 import { textsOf } from '../../../apps/screen/words.ts';
 import type { FlowRun } from '../run/run.ts';
-import { givenSecret, prepareSecret } from '../run/secrets.ts';
+import { declaredSecret, givenSecret, prepareSecret, variableOf } from '../run/secrets.ts';
 import { defineCommand, options } from './command.ts';
 import { MAESTRO_KEYS, secretIn } from '../../../calls/flow-steps.ts';
 
@@ -33,12 +33,11 @@ async function focusedField({ target }: FlowRun): Promise<Partial<Element> & { i
   });
 }
 
-async function type(run: FlowRun, what: { text: string } | { secret: string }): Promise<void> {
+/** Types the secret if there is one, and else the text. */
+async function type(run: FlowRun, { text: plain, secret }: { text?: string; secret?: string }): Promise<void> {
   const { ref } = await focusedField(run);
-  // A saved flow holds a secret of its `env` as a marker.
-  const secret = 'text' in what ? secretIn(what.text) : what.secret;
   // A field may rewrite or cap what is typed, and the flow's next assertion is the judge of that.
-  const { data } = await run.target.invoke(inputText, { ref, ...(secret ? { secret } : what) }, [
+  const { data } = await run.target.invoke(inputText, { ref, ...(secret ? { secret } : { text: plain }) }, [
     'text_differs',
     'text_truncated',
   ]);
@@ -69,7 +68,8 @@ export const TYPING_COMMANDS = {
   inputText: defineCommand({
     short: 'text',
     input: options({ text }),
-    run: (input, run) => type(run, { text: input.text }),
+    run: (input, run, step) =>
+      type(run, { text: input.text, secret: declaredSecret(input.text, step.input.text, run) }),
   }),
   // With "secret" in this name, the vault would take what follows it for a credential.
   inputFromVault: defineCommand({
@@ -78,7 +78,11 @@ export const TYPING_COMMANDS = {
     run({ name: secret }, run) {
       prepareSecret(secret, run.variables, run.context.vault);
       const given = givenSecret(secret, run.variables);
-      return type(run, given ? { text: given } : { secret });
+      if (!given) return type(run, { secret });
+      const handle = secretIn(given)
+        ? declaredSecret(given, `\${${variableOf(secret)}}`, run)
+        : secretIn(run.context.vault.learnPassword(given));
+      return type(run, { text: given, secret: handle });
     },
   }),
   inputRandomText: typingRandom((length) => randomOf(LETTERS, length)),
@@ -101,22 +105,28 @@ export const TYPING_COMMANDS = {
   copyTextFrom: defineCommand({
     short: 'text',
     input: options(selectorFields).refine(selects, NEEDS_SELECTOR),
-    async run(input, { target, variables }) {
-      const texts = textsOf((await target.need(input)).element);
+    async run(input, run) {
+      const { element } = await run.target.need(input);
+      const texts = textsOf(element);
       const copied = (input.text === undefined ? undefined : texts.find(matcherOf(input.text))) ?? texts[0];
       if (copied === undefined)
         throw new ToolError('no_text', 'The element has no text to copy.', { hint: 'Select the text inside it.' });
-      variables.set(COPIED, copied);
+      run.variables.set(COPIED, copied);
+      const isSecret = element.secure && copied === element.value && !secretIn(copied);
+      run.copiedSecret = isSecret ? secretIn(run.context.vault.learnPassword(copied)) : undefined;
     },
   }),
   setClipboard: defineCommand({
     short: 'text',
     input: options({ text }),
-    run: async (input, { variables }) => void variables.set(COPIED, input.text),
+    async run(input, run, step) {
+      run.variables.set(COPIED, input.text);
+      run.copiedSecret = declaredSecret(input.text, step.input.text, run);
+    },
   }),
   pasteText: defineCommand({
     input: options({}),
-    run: (_input, run) => type(run, { text: run.variables.get(COPIED) ?? '' }),
+    run: (_input, run) => type(run, { text: run.variables.get(COPIED) ?? '', secret: run.copiedSecret }),
   }),
   pressKey: defineCommand({
     short: 'key',

@@ -1,5 +1,6 @@
-import { stringify, type ScalarTag } from 'yaml';
+import { Document, Scalar, visit, type ScalarTag } from 'yaml';
 import { isExact, type ExactNumber } from '../../../../shared/exact-json.ts';
+import { escapeControls } from '../../../../shared/controls.ts';
 import type { Vault } from '../../../vault/vault.ts';
 import { COMMANDS, MAESTRO_COMMANDS } from '../commands/index.ts';
 import { secretIn } from '../../../calls/flow-steps.ts';
@@ -25,13 +26,27 @@ const EXACT_NUMBER: ScalarTag = {
   stringify: ({ value }) => (value as ExactNumber).$exactNumber,
 };
 
+function toYaml(data: unknown): string {
+  // Maestro reads YAML 1.1, where a bare `no` or `1:30` is not text.
+  const document = new Document(data, { aliasDuplicateObjects: false, compat: 'yaml-1.1', customTags: [EXACT_NUMBER] });
+  // Only double quotes can hold escapes.
+  visit(document, {
+    Scalar(_key, node) {
+      if (typeof node.value === 'string' && escapeControls(node.value) !== node.value) node.type = Scalar.QUOTE_DOUBLE;
+    },
+  });
+  return escapeControls(document.toString({ lineWidth: 0, doubleQuotedMinMultiLineLength: Infinity }));
+}
+
 /** A flow as YAML, with secrets by name only. `isPlain` leaves out what Maestro itself cannot run. */
 export function writeFlow(flow: FlowDraft, vault: Vault, isPlain = false): string {
   function writeStep({ command, input: given, inner }: Draft): unknown[] {
     const input: Data = Object.fromEntries(
       Object.entries(vault.redactData(given)).filter(([, value]) => value !== undefined),
     );
-    const secret = command === 'inputFromVault' ? String(input.name) : command === 'inputText' && secretIn(input.text);
+    // A text that only looks like a marker stays text.
+    const wasMasked = command === 'inputText' && input.text !== given.text;
+    const secret = command === 'inputFromVault' ? String(input.name) : wasMasked && secretIn(input.text);
     if (secret) return [isPlain ? { inputText: `\${${variableOf(secret)}}` } : { inputFromVault: secret }];
     if (isPlain && !MAESTRO_COMMANDS.has(command)) return [];
     if (inner && !input.file) input.commands = inner.steps.flatMap(writeStep);
@@ -49,7 +64,5 @@ export function writeFlow(flow: FlowDraft, vault: Vault, isPlain = false): strin
     onFlowStart: unlessEmpty(flow.onStart?.flatMap(writeStep)),
     onFlowComplete: unlessEmpty(flow.onComplete?.flatMap(writeStep)),
   };
-  // Maestro reads YAML 1.1, where a bare `no` or `1:30` is not text.
-  const style = { lineWidth: 0, aliasDuplicateObjects: false, compat: 'yaml-1.1', customTags: [EXACT_NUMBER] };
-  return `${stringify(header, style)}---\n${stringify(flow.steps.flatMap(writeStep), style)}`;
+  return `${toYaml(header)}---\n${toYaml(flow.steps.flatMap(writeStep))}`;
 }

@@ -1,3 +1,4 @@
+import { word } from '../../../base/text.ts';
 import type { AccessibilityFinding } from '../../../../shared/dashboard/flows.ts';
 import { isControl, nameElement } from '../../../apps/screen/format.ts';
 import { readScreen } from '../../../apps/screen/screen.ts';
@@ -45,7 +46,7 @@ export async function checkAccessibility(context: ToolContext, minSize?: number)
     const sources = runtime && details ? await sourcePlacesOf(details.stacks, runtime, call) : [];
     const places = [...new Set(sources.flatMap((source) => (source && !source.isLibrary ? source.place : [])))];
     findings.push({
-      element: nameElement(element, context) + (testID ? ` #${testID}` : ''),
+      element: nameElement(element, context) + (testID ? ` #${word(testID)}` : ''),
       problem: problems.join(', and '),
       place: places.slice(0, 2).join(' < ') || undefined,
     });

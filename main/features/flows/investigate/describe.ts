@@ -7,7 +7,7 @@ import type {
   SweepReport,
   Trial,
 } from '../../../../shared/dashboard/flows.ts';
-import { plural } from '../../../base/text.ts';
+import { offMargin, plural } from '../../../base/text.ts';
 
 export interface Sweep {
   report: SweepReport;
@@ -63,7 +63,7 @@ export function describeSweep({ report, writes, blockedWrites }: Sweep, repeated
     lines.push(`Each [flow] is in ${path.dirname(files[0])}, and fails under run_flow until its fault is fixed.`);
   if (blockedWrites.length)
     lines.push(`note These writes were failed, and did not reach the server: ${blockedWrites.join(', ')}.`);
-  return lines.join('\n');
+  return lines.map(offMargin).join('\n');
 }
 
 function rowLine({ name, place, renders, selfMs, causes, previous }: ComponentRow, isCompared: boolean): string {
@@ -92,7 +92,9 @@ export function describeProfile({ report: { components, commits, notes }, before
       ? ['note "parent", "new function" and "equal copy" are renders that memo, useCallback or useMemo could save.']
       : []),
     ...notes.map((note) => `note ${note}`),
-  ].join('\n');
+  ]
+    .map(offMargin)
+    .join('\n');
 }
 
 export function describeAccessibility({ report, unchecked, notes }: AccessibilityCheck): string {
@@ -103,5 +105,7 @@ export function describeAccessibility({ report, unchecked, notes }: Accessibilit
     ...findings.map(({ element, problem, place }) => `${element} ${problem}${place ? `  ${place}` : ''}`),
     ...(unchecked ? [`note ${plural(unchecked, 'control')} off screen or covered, and not checked`] : []),
     ...notes.map((note) => `note ${note}`),
-  ].join('\n');
+  ]
+    .map(offMargin)
+    .join('\n');
 }

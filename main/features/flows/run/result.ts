@@ -3,7 +3,7 @@ import { logText } from '../../../timeline/log-lines.ts';
 import { formatScreen } from '../../../apps/screen/format.ts';
 import { messageOf, ToolError } from '../../../base/errors.ts';
 import { recordFault } from '../../../base/faults.ts';
-import { cut, plural } from '../../../base/text.ts';
+import { cut, offMargin, oneLine, plural } from '../../../base/text.ts';
 import { placeOf } from '../format/flow.ts';
 import { errorsSince, nameRequest, requestsOf } from './evidence.ts';
 import type { FlowRun, StepFailure } from './run.ts';
@@ -19,7 +19,9 @@ const lastFew = (lines: string[], noun: string) =>
     : lines;
 
 const requestLine = (request: Entry<'request'>): string =>
-  `net ${cut(nameRequest(request), MAX_LOG_CHARS)} ${request.status ?? request.error ?? request.state} (${request.id}${request.mockedBy ? `, mocked by ${request.mockedBy}` : ''})`;
+  oneLine(
+    `net ${cut(nameRequest(request), MAX_LOG_CHARS)} ${request.status ?? request.error ?? request.state} (${request.id}${request.mockedBy ? `, mocked by ${request.mockedBy}` : ''})`,
+  );
 
 const hasFailed = ({ state, status = 0 }: Entry<'request'>) => state === 'failed' || status >= 400;
 
@@ -69,7 +71,7 @@ export async function describeRun(run: FlowRun, failure?: StepFailure, showsScre
     ].join('\n');
   return [
     `failed ${title}: ${failureHeadline(failure)}, after ${plural(count('passed'), 'passed step')} and ${time}`,
-    `${failure.error.code}: ${failure.message}`,
+    `${failure.error.code}: ${offMargin(failure.message)}`,
     ...warnings,
     ...run.outputs,
     ...(await surroundings(run, failure.afterSeq)),

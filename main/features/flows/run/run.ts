@@ -70,6 +70,8 @@ export class FlowRun implements AsyncDisposable {
   /** The app's last start was a new process, whose first requests nothing saw. */
   hasUnseenStart = false;
   appId?: string;
+  /** The handle of what was copied last, if that is a secret. */
+  copiedSecret?: string;
   /** The top-level step that is running or ran last. */
   position = -1;
   #depth = 0;

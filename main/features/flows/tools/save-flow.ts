@@ -1,13 +1,13 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { resolveGiven } from '../../../base/paths.ts';
-import { plural } from '../../../base/text.ts';
+import { oneLine, plural } from '../../../base/text.ts';
 import { saveFile } from '../../../base/user-files.ts';
 import { defineTool } from '../services.ts';
 import { device, MAX_REQUESTED_CHARS } from '../../../calls/common-arguments.ts';
 
 export const withNotes = ({ yaml, notes }: { yaml: string; notes: string[] }): string =>
-  notes.map((note) => `# ${note}\n`).join('') + yaml;
+  notes.map((note) => `# ${oneLine(note)}\n`).join('') + yaml;
 
 export const saveFlow = defineTool({
   name: 'save_flow',
@@ -16,6 +16,7 @@ export const saveFlow = defineTool({
     'Record what was done to an app as a flow that runs again in CI. By default: every action since the app last started.',
   effect: 'change',
   effectOf: (input) => (input.path ? 'change' : 'read'),
+  openWorld: false,
   input: z.strictObject({
     path: z
       .string()
@@ -43,6 +44,6 @@ export const saveFlow = defineTool({
   },
   present({ yaml, steps, notes, file }) {
     if (!file) return { text: withNotes({ yaml, notes }), maxChars: MAX_REQUESTED_CHARS };
-    return [`saved ${plural(steps, 'step')} to ${file}`, ...notes.map((note) => `note ${note}`)].join('\n');
+    return [`saved ${plural(steps, 'step')} to ${file}`, ...notes.map((note) => `note ${oneLine(note)}`)].join('\n');
   },
 });

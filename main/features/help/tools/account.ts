@@ -14,6 +14,7 @@ export const deleteAccount = defineTool({
   description: 'Erase the installation id and the usage statistics. Traces, flows and settings stay.',
   effect: 'change',
   destructive: true,
+  openWorld: false,
   input: z.strictObject({ confirm: z.string().optional().describe('Must be DELETE') }),
   run({ confirm }, { usage }) {
     if (confirm !== 'DELETE')
@@ -30,6 +31,7 @@ export const sendFeedback = defineTool({
   group: 'help',
   description: 'Write a redacted report about Appglass to a file, for the developer to read and send. Nothing is sent.',
   effect: 'change',
+  destructive: false,
   input: z.strictObject({
     type: z.enum(['feedback', 'feature_request', 'bug']),
     title: z.string().min(1).max(200),

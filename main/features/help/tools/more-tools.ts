@@ -79,9 +79,10 @@ export const moreTools = defineTool({
   isEnvelope: true,
   keepsDigits: ['args'],
   forward: ({ name, args }) => (name && name !== 'more_tools' && args ? { tool: name, args } : undefined),
-  run({ query, name, args }, { registry }) {
+  run({ query, name, args }, { registry, isListed }) {
     if (args) throw badArguments('`args` needs the `name` of another tool.', 'Say which tool to call.');
-    if (!name) return query ? search(registry.summaries(), query) : index(registry.summaries((tool) => !tool.listed));
+    if (!name)
+      return query ? search(registry.summaries(), query) : index(registry.summaries((tool) => !isListed(tool.name)));
     const tool = registry.get(name);
     return `${tool.name}: ${tool.description}\n${JSON.stringify(registry.schemaOf(tool))}`;
   },

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { LogBoxEntry, LogBoxState } from '../../../../shared/probe/logbox.ts';
 import type { StackFrame } from '../../../../shared/timeline/log.ts';
 import { ToolError } from '../../../base/errors.ts';
-import { cut, hang, plural } from '../../../base/text.ts';
+import { cut, hang, offMargin, plural } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import { defineTool, type ToolContext } from '../services.ts';
 import { ownFrame } from '../../../timeline/logs.ts';
@@ -55,6 +55,7 @@ export const logbox = defineTool({
     "React Native's error overlay: detect it, dismiss it (returning what it held), ignore messages until the next reload, or push one to the developer.",
   effect: 'change',
   effectOf: ({ action }) => (action === 'detect' ? 'read' : 'change'),
+  openWorld: false,
   input: z.strictObject({
     action: z.enum(['dismiss', 'push', 'ignore', 'detect']),
     message: z.string().min(1).max(10_000).optional(),
@@ -106,6 +107,8 @@ export const logbox = defineTool({
       did === 'dismiss' ? `Dismissed ${plural(heldCount, 'message')}. ${now}` : now,
       ...(heldCount > newest.length ? [`(${heldCount - newest.length} earlier ones are in get_logs)`] : []),
       ...newest.map((entry) => entryLine(entry, vault)),
-    ].join('\n');
+    ]
+      .map(offMargin)
+      .join('\n');
   },
 });

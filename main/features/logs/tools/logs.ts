@@ -4,7 +4,7 @@ import { mappedStack } from '../../../runtimes/mapped-stack.ts';
 import { fatalText } from '../crashes.ts';
 import { isFatal } from '../native/native-event.ts';
 import { ToolError } from '../../../base/errors.ts';
-import { cut, plural, quote } from '../../../base/text.ts';
+import { cut, offMargin, plural, quote } from '../../../base/text.ts';
 import { defineTool } from '../services.ts';
 import { device, epoch, MAX_REQUESTED_CHARS, size, verbose } from '../../../calls/common-arguments.ts';
 import { clearHistory, historyNotes, readHistory } from '../../../calls/history.ts';
@@ -143,7 +143,9 @@ export const getLogDetails = defineTool({
     const maxChars = limitOf(input, input.maxLength);
     const header = `${log.id} ${log.native ? `${log.native.kind} ${log.native.tag}` : log.level} ${clock(log.time)} ${log.app} epoch ${log.epoch}${log.count > 1 ? ` (x${log.count})` : ''}`;
     return {
-      text: [header, cut(vault.redact(log.details ?? log.message), maxChars, 'raise maxLength'), ...frames].join('\n'),
+      text: [header, `  ${cut(vault.redact(log.details ?? log.message), maxChars, 'raise maxLength')}`, ...frames]
+        .map(offMargin)
+        .join('\n'),
       maxChars: maxChars + 10_000,
     };
   },
@@ -154,6 +156,7 @@ export const clearLogs = defineTool({
   group: 'see',
   description: 'Start your view of the logs afresh. The developer and other agents still see everything.',
   effect: 'read',
+  readOnly: false,
   input: z.strictObject({ device }),
   run: (input, context) => clearHistory('log', input.device, context),
   present: (count) => `Cleared ${plural(count, 'log line')} from your view.`,

@@ -23,6 +23,7 @@ export const networkCondition = defineTool({
   description: 'Make the app offline (NetInfo too), slow or normal. Mocks stay.',
   effect: 'change',
   listed: true,
+  destructive: false,
   input: z.strictObject({ mode: z.enum(['offline', 'slow', 'normal']), latencyMs: milliseconds.default(2000), device }),
   record: asPlainCall,
   async run({ mode, latencyMs }, { app, mocks, call }) {

@@ -32,6 +32,7 @@ export const editMocks = defineTool({
     "Switch mocks on or off, replace one's rule in its place, add a rule ahead of all others, or remove several mocks.",
   effect: 'change',
   keepsDigits: JSON_FIELDS,
+  openWorld: false,
   input: z.strictObject({
     action,
     ids: z.array(z.string()).default([]).describe('The mocks, such as m1. "remove" passes over those that are gone'),

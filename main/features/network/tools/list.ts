@@ -135,6 +135,7 @@ export const clearNetwork = defineTool({
   description:
     'Start your view of the requests afresh. The developer and other agents still see everything, and mocks stay.',
   effect: 'read',
+  readOnly: false,
   input: z.strictObject({ device }),
   async run(input, context) {
     await context.network.flush(context.apps.list(), context.call);

@@ -155,6 +155,7 @@ export const networkMock = defineTool({
   effectOf: ({ action }) => (action === 'list' ? 'read' : 'change'),
   listed: true,
   keepsDigits: JSON_FIELDS,
+  openWorld: false,
   input: z.strictObject({
     action: z.enum(['add', 'list', 'remove', 'clear', 'save', 'load']),
     id: z.string().optional(),

@@ -18,6 +18,7 @@ export const getImages = defineTool({
   group: 'see',
   description: 'List the pictures that tools took, or fetch one by id, or a burst frame by groupId and frameIndex.',
   effect: 'read',
+  readOnly: false,
   input: z.strictObject({
     list: z.boolean().optional().describe('Only describe them'),
     id: z.string().optional(),

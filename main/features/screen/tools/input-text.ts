@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { hasMarker } from '../../../../shared/network/secret.ts';
 import { after, plain, quoted } from '../../../../shared/phrases.ts';
 import type { CallTarget } from '../../../../shared/timeline/call.ts';
 import { asNative, type Action } from '../../../apps/action.ts';
@@ -8,7 +9,7 @@ import { identify, type ScreenFormat } from '../../../apps/screen/format.ts';
 import { askSystem, readScreen } from '../../../apps/screen/screen.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import { device, index, ref } from '../../../calls/common-arguments.ts';
-import { ERASE_ALL, secretIn, selectorOf, step, wayTo } from '../../../calls/flow-steps.ts';
+import { ERASE_ALL, secretIn, selectorOf, step, wayTo, type FlowStep } from '../../../calls/flow-steps.ts';
 import type { Vault } from '../../../vault/vault.ts';
 import { approach, describeCleared, type Approached } from '../approach.ts';
 import { beginAction } from '../gesture.ts';
@@ -73,7 +74,9 @@ async function locate(action: Action, selector: Selector, text: string, context:
   const { element } = target;
   const { screen } = target.before;
   // The password is learnt first, so that it stays off the timeline even if the field cannot be reached.
-  if (element?.secure) context.vault.learnPassword(text);
+  // A known secret that is typed whole is recorded by its name, and so must be one that a flow can type.
+  if (element?.secure || (!hasMarker(text) && secretIn(context.vault.redactKnown(text))))
+    context.vault.learnPassword(text);
   else context.vault.learnTyped(text);
   const knowsFocus =
     screen.source === 'runtime' || (screen.source === 'accessibility' && app.device?.platform === 'android');
@@ -99,6 +102,13 @@ function aimOf({ before: { screen }, element, cleared }: Approached, format: Scr
     cleared,
   };
 }
+
+/** A recorded text has a marker for each secret in it. */
+const typingSteps = (text: string, { isVerbatim }: CallTarget): FlowStep[] =>
+  (isVerbatim ? [text] : text.split(/(\[secret:[\w.-]+\])/)).filter(Boolean).map((part) => {
+    const name = isVerbatim ? undefined : secretIn(part);
+    return name ? step('inputFromVault', { name }) : step('inputText', { text: part });
+  });
 
 export function describeTyping({ target, field, verdict, firstVerdict }: TypingResult, format: ScreenFormat): string {
   const named = target.element ?? field;
@@ -131,12 +141,12 @@ export const inputText = defineTool({
     const way = wayTo(selector, target);
     if (!way) return undefined;
     // With redaction off a password is on the timeline in the clear, and still must not reach the file.
-    const name = secret ?? secretIn(text) ?? (target.secure && text ? 'password' : undefined);
+    const name = secret ?? (target.secure && text && !secretIn(text) ? 'password' : undefined);
     return [
       ...way,
       ...(selector && !hadFocus ? [step('tapOn', selector)] : []),
       ...(replace ? [step('eraseText', { charactersToErase: ERASE_ALL })] : []),
-      ...(name ? [step('inputFromVault', { name })] : text ? [step('inputText', { text })] : []),
+      ...(name ? [step('inputFromVault', { name })] : typingSteps(text ?? '', target)),
     ];
   },
   async run(input, context): Promise<TypingResult> {
@@ -144,7 +154,8 @@ export const inputText = defineTool({
     const selector: Selector = { ...input, text: input.textMatch };
     const action = await beginAction(context, { native: input.native, lenient: !isTargeted(selector) }, input.ref);
     const target = await locate(action, selector, entry.text, context);
-    context.aim(aimOf(target, action.format));
+    const isVerbatim = (!target.element?.secure && hasMarker(entry.text)) || undefined;
+    context.aim({ ...aimOf(target, action.format), isVerbatim });
     const typed = await typeInto(action, target, entry);
     return { ...typed, target, isUntypable: hasNumberPad(target.element) && /\p{L}/u.test(entry.text) };
   },

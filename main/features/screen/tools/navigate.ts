@@ -6,7 +6,7 @@ import { findDestination, routeNames, type Destination } from '../destination.ts
 import { Action } from '../../../apps/action.ts';
 import { presentReceipt, type Receipt } from '../../../apps/receipt.ts';
 import { ToolError } from '../../../base/errors.ts';
-import { quote } from '../../../base/text.ts';
+import { offMargin, quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import { defineTool } from '../services.ts';
 import { device } from '../../../calls/common-arguments.ts';
@@ -117,7 +117,7 @@ export const navigate = defineTool({
     return { before, move, finding: judgeMove(before, move) };
   },
   present({ before, move, finding }, { routeTable }, { vault }) {
-    if (!move) return table(before).join('\n');
+    if (!move) return table(before).map(offMargin).join('\n');
     const more = routeTable && move.reached ? table(move.reached) : [];
     return {
       ...presentReceipt(describeMove(finding, before, move), move.receipt, { vault }, { more }),

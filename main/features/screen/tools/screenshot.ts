@@ -47,6 +47,7 @@ export const screenshot = defineTool({
   description: "A picture of the screen. Its pixels are every tool's coordinates.",
   effect: 'read',
   listed: true,
+  readOnly: false,
   input: z.strictObject({
     device,
     refs: z.boolean().optional().describe('Draw refs on it'),

@@ -11,7 +11,7 @@ import { matching } from '../locate.ts';
 import { readScreen, type Element, type Screen } from '../../../apps/screen/screen.ts';
 import type { Call } from '../../../base/call.ts';
 import { ToolError } from '../../../base/errors.ts';
-import { cut, quote } from '../../../base/text.ts';
+import { cut, offMargin, quote } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import { defineTool, type ToolContext } from '../services.ts';
 import { device, milliseconds } from '../../../calls/common-arguments.ts';
@@ -223,9 +223,11 @@ export const waitFor = defineTool({
     return { given, wanted, check, elapsedMs: Math.round(performance.now() - began) };
   },
   present({ given, wanted, check, elapsedMs }, { timeoutMs }) {
-    if ('met' in check) return `met after ${elapsedMs} ms: ${check.met}`;
+    if ('met' in check) return `met after ${elapsedMs} ms: ${offMargin(check.met)}`;
     return {
-      text: [`timeout: ${given} ${quote(wanted)} was not met within ${timeoutMs} ms.`, ...check.instead].join('\n'),
+      text: [`timeout: ${given} ${quote(wanted)} was not met within ${timeoutMs} ms.`, ...check.instead]
+        .map(offMargin)
+        .join('\n'),
       errorCode: 'timeout',
       hint: 'Check get_logs for a cause, or raise timeoutMs.',
     };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { cut } from '../../../base/text.ts';
+import { cut, offMargin } from '../../../base/text.ts';
 import { badArguments } from '../../../calls/arguments.ts';
 import { defineTool } from '../services.ts';
 import { device, MAX_REQUESTED_CHARS, milliseconds, size, verbose } from '../../../calls/common-arguments.ts';
@@ -58,6 +58,9 @@ export const executeInApp = defineTool({
   present({ outcome, maxChars }, _input, { vault }) {
     if ('handle' in outcome)
       return `The promise is still pending. Do not run the code again; get its result with {collect: "${outcome.handle}"}.`;
-    return { text: cut(vault.redact(outcome.text), maxChars, 'raise maxResultLength'), maxChars: maxChars + 100 };
+    return {
+      text: cut(offMargin(vault.redact(outcome.text)), maxChars, 'raise maxResultLength'),
+      maxChars: maxChars + 100,
+    };
   },
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { offMargin } from '../../../base/text.ts';
 import { parsePath } from '../../../base/value-path.ts';
 import { defineTool } from '../services.ts';
 import { device, size } from '../../../calls/common-arguments.ts';
@@ -27,7 +28,9 @@ export const listDebugGlobals = defineTool({
       ...stores.map((store) => `  ${storeLine(store)}`),
       globals.length ? 'globals (inspect_global):' : 'no globals were added',
       ...globals.map(({ name, what }) => `  ${name} ${what}`),
-    ].join('\n');
+    ]
+      .map(offMargin)
+      .join('\n');
   },
 });
 

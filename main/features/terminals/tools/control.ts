@@ -93,6 +93,7 @@ export const rcResize = defineTool({
   group: 'terminal',
   description: 'Change the size of a running terminal.',
   effect: 'change',
+  destructive: false,
   input: z.strictObject({ session_id, cols, rows }),
   async run(input, { terminals }) {
     const terminal = terminals.get(input.session_id);
@@ -109,6 +110,7 @@ export const rcStop = defineTool({
   effect: 'change',
   listed: true,
   destructive: true,
+  openWorld: false,
   input: z.strictObject({
     session_id,
     signal: z.enum(['SIGTERM', 'SIGINT', 'SIGKILL', 'SIGHUP', 'SIGQUIT']).default('SIGTERM'),

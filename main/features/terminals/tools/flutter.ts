@@ -76,6 +76,7 @@ export const rcFlutterConnect = defineTool({
   description:
     'Wait until the Flutter or Dart app in a terminal is built and attached. It attaches by itself; the common tools then work on it.',
   effect: 'read',
+  readOnly: false,
   input: z.strictObject({
     session_id,
     wait_ms: milliseconds.default(180_000),
