@@ -52,10 +52,14 @@ const refuseEnvelope = (envelope: string, listed: string, named: string, input: 
   );
 
 /** The arguments, with those of the given names replaced. */
-function withhold(args: unknown, names: string[] = [], replace = (_value: unknown): unknown => '…'): unknown {
+function withhold(
+  args: unknown,
+  names: string[] = [],
+  replace = (_value: unknown, _name: string): unknown => '…',
+): unknown {
   if (!isRecord(args)) return args;
   return Object.fromEntries(
-    Object.entries(args).map(([name, value]) => [name, names.includes(name) ? replace(value) : value]),
+    Object.entries(args).map(([name, value]) => [name, names.includes(name) ? replace(value, name) : value]),
   );
 }
 
@@ -112,11 +116,12 @@ export class Pipeline {
     // A caller that has given up reads no result, so its notes wait for the next.
     const news = isAgents && !request.signal?.aborted ? control.notes.take(caller.id) : [];
     const notes = news.length ? vault.redactData(news).map(escapeControls) : undefined;
-    const { heldMs = 0, target } = timeline.get('call', id) ?? {};
+    const { heldMs = 0, target, args: soFar } = timeline.get('call', id) ?? {};
     this.#observer?.finished(id, images);
     // A call that reached its target has taught the vault any secret among its arguments. One that failed sooner has not.
     const maskTyped = (value: unknown) => (typeof value === 'string' ? typed.mask(value) : value);
-    const recorded = withhold(args, known?.withheld, error && !target ? undefined : maskTyped);
+    const kept = withhold(args, known?.neverRecorded, (_value, name) => isRecord(soFar) && soFar[name]);
+    const recorded = withhold(kept, known?.withheld, error && !target ? undefined : maskTyped);
     const entry = timeline.update('call', id, {
       ...this.#withPhrase({ tool, target, args: recorded }),
       status: error ? 'failed' : 'ok',
@@ -238,6 +243,11 @@ export class Pipeline {
       invoke: (tool, args) => this.invoke(tool, args, { caller, signal: call.signal, parent: callId }),
       takeTurn: (target) => this.#takeTurn(callId, call, caller, target),
       leaveTurn: () => call.leaveTurn(),
+      recordArguments: (args) => {
+        const entry = timeline.get('call', callId);
+        if (isRecord(entry?.args))
+          timeline.update('call', callId, this.#withPhrase({ ...entry, args: { ...entry.args, ...args } }));
+      },
       isListed: (tool) => this.#isListed(tool, request),
       aim: (target) => {
         const entry = timeline.update('call', callId, { target });

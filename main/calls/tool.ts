@@ -26,6 +26,8 @@ export interface CallContext {
   takeTurn: (app: App) => Promise<void>;
   /** Frees the device early, for a call that has only waiting left to do. */
   leaveTurn: () => void;
+  /** Puts values on the timeline for `neverRecorded` arguments, also after the call has ended. */
+  recordArguments: (args: Record<string, unknown>) => void;
   /** Whether the caller's client lists this tool, and so asks its user about it by name. */
   isListed: (tool: string) => boolean;
   /** Tells the timeline what this action is aimed at. */
@@ -64,7 +66,7 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject, Data = unknown, 
   input: Schema;
   /** Arguments that may turn out to be secrets, and so stay off the timeline until the call has ended. */
   withheld?: string[];
-  /** Arguments that stay off the timeline for good. */
+  /** Arguments that stay off the timeline, except as the tool gives them to `recordArguments`. */
   neverRecorded?: string[];
   /** Fields, at any depth, in which a number that JavaScript would change arrives as an `ExactNumber`. */
   keepsDigits?: string[];

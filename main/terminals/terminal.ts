@@ -45,6 +45,8 @@ export class Terminal extends EventEmitter<{ output: []; resized: []; exit: []; 
   bytesWritten = 0;
   lastInput = Promise.resolve<InputMark>({ cursor: 0, screen: '', submitted: [] });
   exit?: TerminalExit;
+  /** Rows that echoed a password because it was typed before its prompt, and what to show for each. */
+  readonly echoedPasswords = new Map<string, string>();
   readonly #startedAt = performance.now();
   readonly #xterm: Xterm;
   readonly #pty: IPty;
@@ -86,6 +88,26 @@ export class Terminal extends EventEmitter<{ output: []; resized: []; exit: []; 
 
   get ageMs(): number {
     return performance.now() - this.#startedAt;
+  }
+
+  /** The cursor's row up to the cursor, which is the prompt if the program waits at one. */
+  get rowBeforeCursor(): string {
+    const { baseY, cursorX, cursorY } = this.#xterm.buffer.active;
+    return this.#xterm.buffer.active.getLine(baseY + cursorY)?.translateToString(false, 0, cursorX) ?? '';
+  }
+
+  get isFullScreen(): boolean {
+    return this.#xterm.buffer.active.type === 'alternate';
+  }
+
+  /** A shell's line editor asks for bracketed paste while it reads. */
+  get isEditingLine(): boolean {
+    return this.#xterm.modes.bracketedPasteMode;
+  }
+
+  /** The vault masks an ordinary password only by where it stands, which for an echo only this terminal knows. */
+  conceal(text: string): string {
+    return this.echoedPasswords.size ? text.replace(/^.+$/gm, (row) => this.echoedPasswords.get(row) ?? row) : text;
   }
 
   summary(): TerminalSummary {

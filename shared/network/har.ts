@@ -1,6 +1,7 @@
 import type { Entry as HarEntry, Har, PostData, Response } from 'har-format';
 import type { Entry } from '../timeline/entry.ts';
 import type { Body } from '../timeline/request.ts';
+import { StandIns } from './stand-ins.ts';
 
 const pairs = (entries: Iterable<[string, string]>) => Array.from(entries, ([name, value]) => ({ name, value }));
 const commentOf = (body?: Body) => body?.note ?? (body?.truncated ? 'Only the start was kept.' : undefined);
@@ -68,11 +69,45 @@ function toHarEntry(request: Entry<'request'>): ChromeEntry {
   };
 }
 
-/** HTTP Archive 1.2, with Chrome's fields for errors and WebSocket frames. */
+/** Changes each text of a request that may hold personal data. */
+function mapTexts(request: Entry<'request'>, change: (text: string) => string): Entry<'request'> {
+  const { url, finalUrl, requestHeaders, responseHeaders = {}, requestBody, responseBody, frames } = request;
+  const inHeaders = (headers: Record<string, string>) =>
+    Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, change(value)]));
+  const inField = (name: string, value: string) =>
+    new URLSearchParams(change(new URLSearchParams([[name, value]]).toString())).get(name) ?? value;
+  const inBody = (body?: Body) =>
+    body && {
+      ...body,
+      text: body.text && change(body.text),
+      parts: body.parts?.map((part) => ({ ...part, value: part.value && inField(part.name, part.value) })),
+    };
+  return {
+    ...request,
+    url: change(url),
+    finalUrl: finalUrl && change(finalUrl),
+    requestHeaders: inHeaders(requestHeaders),
+    responseHeaders: inHeaders(responseHeaders),
+    requestBody: inBody(requestBody),
+    responseBody: inBody(responseBody),
+    frames: frames?.map((frame) => ({ ...frame, text: frame.text && change(frame.text) })),
+  };
+}
+
+function withStandIns(requests: Entry<'request'>[]): Entry<'request'>[] {
+  const standIns = new StandIns(
+    requests.flatMap(({ url, requestBody, responseBody, frames = [] }) =>
+      [{ text: url }, requestBody, responseBody, ...frames].flatMap((part) => part?.text ?? []),
+    ),
+  );
+  return requests.map((request) => mapTexts(request, (text) => standIns.replace(text)));
+}
+
+/** HTTP Archive 1.2, with Chrome's fields for errors and WebSocket frames. It is made to be shared, so it has stand-ins for personal data. */
 export const toHar = (requests: Entry<'request'>[], version: string): string =>
   JSON.stringify(
     {
-      log: { version: '1.2', creator: { name: 'Appglass', version }, entries: requests.map(toHarEntry) },
+      log: { version: '1.2', creator: { name: 'Appglass', version }, entries: withStandIns(requests).map(toHarEntry) },
     } satisfies Har,
     null,
     2,

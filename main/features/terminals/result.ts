@@ -39,4 +39,4 @@ export function lastPart(
 }
 
 export const screenOf = (terminal: Terminal) =>
-  lastPart(terminal.screen.visible(), 'rc_read_screen with max_chars has them');
+  lastPart(terminal.conceal(terminal.screen.visible()), 'rc_read_screen with max_chars has them');

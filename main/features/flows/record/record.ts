@@ -8,6 +8,7 @@ import { MAESTRO_COMMANDS } from '../commands/index.ts';
 import { escapePlaceholders, mapStrings } from '../format/expressions.ts';
 import { writeFlow, type Draft } from '../format/write.ts';
 import { variableOf } from '../run/secrets.ts';
+import { withStandIns } from './personal.ts';
 import { recordedMocks } from './responses.ts';
 import { isReplayable, joinTyping, toSteps, type Surroundings } from './steps.ts';
 import { literal, step } from '../../../calls/flow-steps.ts';
@@ -128,7 +129,7 @@ export async function recordFlow(
   });
   // The recorded responses include those that mocks gave, and clearMocks would remove them all.
   const isMocking = ({ command }: Draft) => command === 'mock' || command === 'clearMocks';
-  const steps = joinTyping(recorded).filter((each) => !(stretch.mocks && isMocking(each)));
+  let steps = joinTyping(recorded).filter((each) => !(stretch.mocks && isMocking(each)));
   if (steps[0]?.command !== 'launchApp') {
     if (beginsAtLaunch) steps.unshift(step('launchApp'));
     else notes.push('It begins on the screen that the app showed then, and not with a launch.');
@@ -136,7 +137,9 @@ export async function recordFlow(
   if (app.runtime && !within('log').some(({ level }) => level === 'error')) steps.push(step('assertNoErrors'));
   if (stretch.mocks) {
     const { rules, missing } = recordedMocks(within('request'));
-    steps.unshift(...rules.map((rule) => step('mock', rule)));
+    const safe = withStandIns(rules, steps);
+    steps = [...safe.rules.map((rule) => step('mock', rule)), ...safe.steps];
+    if (safe.count) notes.push('Personal data, such as names and addresses, is replaced with stand-ins.');
     if (missing.length) notes.push(`No mock for ${missing.join(', ')}: the answer was binary, cut or unfinished.`);
   }
 

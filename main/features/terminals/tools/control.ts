@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { defineTool } from '../services.ts';
 import { compilePattern } from '../../../terminals/pattern.ts';
 import { milliseconds } from '../../../calls/common-arguments.ts';
-import { learnTypedPassword } from '../passwords.ts';
 import { asJson, session_id, stateOf } from '../result.ts';
 import { afterWaiting, waitAndShow, waitArguments } from '../waiting.ts';
 import { plain, quoted } from '../../../../shared/phrases.ts';
@@ -72,13 +71,14 @@ export const rcSendKeys = defineTool({
     raw: z.boolean().default(false).describe('No key names'),
     ...waitArguments,
   }),
-  withheld: ['keys'],
+  neverRecorded: ['keys'],
   timeoutMs: afterWaiting,
   phrase: ({ keys }) => ['Type', quoted(keys), 'in a terminal'],
   async run(input, context) {
     const terminal = context.terminals.get(input.session_id);
     const wait = await readWait(input);
-    await learnTypedPassword(terminal, input, context);
+    const record = (keys: string) => context.recordArguments({ keys });
+    await context.typedLines.get(terminal)?.admit(input, record, context.call.signal);
     const bytes_written = await terminal.sendKeys(input.keys, input.raw);
     return {
       bytes_written,

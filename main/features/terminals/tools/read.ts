@@ -39,7 +39,7 @@ export const rcReadScreen = defineTool({
         mode === 'scrollback' && screen.isHistoryFull
           ? 'The history is full, so its oldest lines are gone.'
           : undefined,
-      ...lastPart(text, 'raise max_chars', maxChars),
+      ...lastPart(terminal.conceal(text), 'raise max_chars', maxChars),
     };
   },
   present: asUncutJson,
@@ -84,7 +84,7 @@ export const rcReadStream = defineTool({
       cursor: to,
       dropped_bytes: from - since_cursor || undefined,
       remaining_bytes: end - to || undefined,
-      text,
+      text: terminal.conceal(text),
     };
   },
   present: asUncutJson,
