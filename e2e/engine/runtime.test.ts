@@ -141,7 +141,7 @@ test('size arguments cut logs, and verbose lifts the cut', async ({ mcp }) => {
   const found = await mcp.call('search_logs', { text: 'long', maxResults: 1 });
   expect(found).toMatch(/^2 lines with "long", newest 1 shown\nl\d+ .* long 2/);
   expect(await mcp.call('get_log_details', { id: /^l\d+/m.exec(found)[0], maxLength: 6 })).toMatch(
-    /^long 2… .*raise maxLength/m,
+    /^ {2}long 2… .*raise maxLength/m,
   );
 });
 
