@@ -1,9 +1,12 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import zlib from 'node:zlib';
 import { expect } from 'vitest';
 import { bareDebugger, withoutAppglass } from '../support/bare-debugger.ts';
 import { trafficTest } from './app.ts';
+import { expectSameAnswers, expectSplitBatches } from './answers.ts';
 import { keyedApi, keysIn } from './keys.ts';
-import { detailsOf, idOf, inApp, noise, WORDS } from './server.ts';
+import { BIG, detailsOf, idOf, inApp, noise, WORDS } from './server.ts';
 
 const test = trafficTest();
 const eventually = (read) => expect.poll(read, { timeout: 60_000 });
@@ -273,6 +276,64 @@ test('a mocked XHR tells the app what a real one does, for each response type', 
   await mcp.call('network_mock', { action: 'add', url: '/reflect', delayMs: 100_000, status: 200 });
   expect((await request({ timeout: 20 })).events).toEqual(['timeout 4 0']);
   expect((await request({ abort: true })).events).toEqual(['abort 4 0']);
+});
+
+test('the app gets the same from a mock as from a server, for each kind of answer', ({ mcp, server }) =>
+  expectSameAnswers(mcp, server));
+
+test('a batch is mocked operation by operation', ({ mcp, server }) => expectSplitBatches(mcp, server));
+
+test('a body is served as it was written after saving and loading, and a real token is not saved', async ({
+  app,
+  mcp,
+  server,
+}) => {
+  const body = `{"token":"made-up-tok-5521","id":${BIG},"price":1.50}`;
+  const load = (route, init = {}) =>
+    inApp(mcp, async (...args) => (await fetch(...args)).text(), server.origin + route, init);
+  await load('/json', { headers: { authorization: 'Bearer real-tok-880213' } });
+  await mcp.call('network_mock', { action: 'add', url: '/pasted', body: { token: 'real-tok-880213' } });
+  // An MCP library would round the number before it is sent.
+  const { url, token } = app.engine.info;
+  await fetch(url, {
+    method: 'POST',
+    headers: {
+      authorization: `Bearer ${token}`,
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+    },
+    body: `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"network_mock","arguments":{"action":"add","url":"/crème brûlée","body":${body}}}}`,
+  }).then((response) => response.text());
+  const signIn = () => load(`/cr%C3%A8me%20br%C3%BBl%C3%A9e`).then(() => detailsOf(mcp, '/cr'));
+  expect(await signIn()).toContain(`"id":${BIG}`);
+  await load('/json', { headers: { authorization: 'Bearer made-up-tok-5521' } });
+  const file = path.join(app.engine.home, 'exact-mocks.json');
+  const flow = path.join(app.engine.home, 'exact-mocks.yaml');
+  await mcp.call('save_flow', { last: 6, path: flow });
+  expect(readFileSync(flow, 'utf8')).toMatch(
+    new RegExp(String.raw`token: .?\[secret:[^]*token: made-up-tok-5521\s+id: ${BIG}\s+price: 1\.50\n`),
+  );
+  await mcp.call('network_mock', { action: 'save', path: file });
+  await mcp.call('network_mock', { action: 'clear' });
+  await mcp.call('network_mock', { action: 'load', path: file });
+  expect(readFileSync(file, 'utf8')).not.toContain('real-tok');
+  // Compared in the app, because a result would be masked.
+  const isSame = async (route, text) => (await (await fetch(route)).text()) === text;
+  expect(await inApp(mcp, isSame, `${server.origin}/crème brûlée`, body)).toBe(true);
+});
+
+test('a flow sees escaped and masked requests, and leaves a long poll open', async ({ mcp, server }) => {
+  const send = (route, init = {}) =>
+    `- execute_in_app: ${JSON.stringify({ expression: `void fetch('${server.origin}${route}', ${JSON.stringify(init)})` })}`;
+  const run = (...steps) => mcp.call('run_flow', { yaml: steps.join('\n'), waitMs: 600_000 });
+  const sent = send('/json?to=kim%40example.org', { method: 'POST', body: 'password=flow+pass+4410' });
+  const found = '- assertRequest: {url: kim@example.org, body: {password: flow pass 4410}}';
+  await expect(run(sent, found, '- assertRequest: {url: kim@example.org, count: 0}')).rejects.toThrow(
+    'Expected 0 matching requests, and there was 1',
+  );
+  expect(await run(send('/never?transport=polling'), '- assertRequest: /never', '- assertNoErrors')).toContain(
+    'still open: GET /never',
+  );
 });
 
 test('times, errors and hit counts serve a retry test, across a reload', async ({ mcp, server }) => {

@@ -6,6 +6,7 @@ import { tourIn, tourWithout } from '../probe/tour.ts';
 import { startEngine } from '../support/engine.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { perFile } from '../support/test.ts';
+import { expectSameAnswers, expectSplitBatches } from './answers.ts';
 import { expectKeysToStay } from './keys.ts';
 import { detailsOf, inApp, startServer } from './server.ts';
 
@@ -80,6 +81,11 @@ test(
 
 test("a tool's request follows redirects one by one, and its keys stay at their origin", ({ app: { mcp } }) =>
   expectKeysToStay(mcp));
+
+test('the app gets the same from a mock as from a server, for each kind of answer', ({ app: { mcp }, server }) =>
+  expectSameAnswers(mcp, server, ['fetch']));
+
+test('a batch is mocked operation by operation', ({ app: { mcp }, server }) => expectSplitBatches(mcp, server));
 
 test('offline flips NetInfo, after a reload too, and normal flips it back', async ({ app: { mcp } }) => {
   const screen = () => mcp.call('get_screen_state');

@@ -6,6 +6,24 @@ import zlib from 'node:zlib';
 import { WebSocketServer } from 'ws';
 
 export const WORDS = '["żółw","猫"]';
+export const BIG = '1234567890123456789';
+const json = { 'content-type': 'application/json' };
+const moved = (status, location) => ({ status, headers: { ...json, location }, body: '{}' });
+/** What `/answer/NAME` gives, in the fields of a mock. */
+export const ANSWERS = {
+  ok: { headers: { ...json, 'x-note': 'a, b' }, body: `{"id":${BIG},"price":1.50,"name":"żółw 🐢"}` },
+  xml: { headers: { 'content-type': 'text/xml; charset=utf-8' }, body: '<a>ż</a>' },
+  empty: { status: 201, headers: json },
+  none: { status: 204, headers: json, body: '{}' },
+  same: { status: 304, headers: json, body: '{}' },
+  denied: { status: 401, headers: { ...json, 'www-authenticate': 'Bearer' }, body: '{"error":1}' },
+  busy: { status: 503, headers: { 'content-type': 'text/html', 'retry-after': '9' }, body: '<p>Busy' },
+  cookie: { headers: { ...json, 'set-cookie': 'theme=dark; Path=/elsewhere' }, body: '{}' },
+  found: moved(302, 'ok'),
+  other: moved(303, '/echo'),
+  kept: moved(307, '../echo?again'),
+  nowhere: { status: 302, headers: json, body: '{}' },
+};
 export const noise = (count) => createHash('shake256', { outputLength: count }).update('noise').digest();
 
 /** A loopback server for an app to talk to. `received` lists what reached it. */
@@ -57,6 +75,17 @@ export async function startServer() {
         }),
       );
     if (pathname === '/reflect') return send(body, query.type, 200, query.keep && { 'set-cookie': query.keep });
+    if (pathname.startsWith('/answer/')) {
+      const { status = 200, headers: given, body: text = '' } = ANSWERS[pathname.split('/')[2]];
+      const length = ![204, 205, 304].includes(status) && { 'content-length': Buffer.byteLength(text) };
+      return void response.writeHead(status, { ...given, ...length }).end(length ? text : undefined);
+    }
+    if (pathname === '/batch') {
+      const items = JSON.parse(query.query ?? body);
+      return send(
+        `[${items.map((item) => `{"data":{"real":"${/\w+ (\w+)/.exec(item.query)[1]}","id":${BIG}}}`).join()}]`,
+      );
+    }
     if (pathname === '/bytes') return send(noise(Number(query.count)), 'application/octet-stream');
     if (pathname === '/status') return send('{}', undefined, Number(query.code ?? 404));
     if (pathname === '/redirect') return send('', 'text/plain', Number(query.code ?? 302), { location: query.to });

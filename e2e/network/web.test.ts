@@ -2,6 +2,7 @@ import { expect } from 'vitest';
 import { startWebEngine } from '../devices/expo-web.ts';
 import { CHROMIUM } from '../support/browser.ts';
 import { perFile, test as base } from '../support/test.ts';
+import { expectSameAnswers, expectSplitBatches } from './answers.ts';
 import { expectKeysToStay } from './keys.ts';
 import { detailsOf, inApp, noise, startServer } from './server.ts';
 
@@ -69,6 +70,55 @@ test('a form that has only an iterator arrives whole, and its record lists every
   expect(await detailsOf(mcp, '/echo')).toContain(
     'tag = "red"\n  tag = "blue"\n  photo = file "photo.png" image/png 300B',
   );
+});
+
+test('the app gets the same from a mock as from a server, for each kind of answer', ({ page: { mcp, server } }) =>
+  expectSameAnswers(mcp, server));
+
+test('a batch is mocked operation by operation', ({ page: { mcp, server } }) => expectSplitBatches(mcp, server));
+
+test("a browser stores a mock's cookie, and a synchronous or twice-sent XHR stays off the server", async ({
+  page: { mcp, server },
+}) => {
+  await mcp.call('network_mock', {
+    action: 'add',
+    url: '/held',
+    headers: { 'set-cookie': 'tone=warm' },
+    body: 'mocked',
+  });
+  await mcp.call('network_mock', { action: 'add', url: '/cut', networkError: 'No route' });
+  await mcp.call('network_mock', { action: 'add', url: '/echo?changed', set: { method: 'changed' } });
+  const seen = await inApp(mcp, () => {
+    const send = (url, isAsync) => {
+      const request = new XMLHttpRequest();
+      request.open('POST', url, isAsync);
+      try {
+        request.send();
+        if (isAsync) request.send();
+        return request.responseText;
+      } catch ({ name }) {
+        return name;
+      }
+    };
+    return [
+      send('/held', false),
+      send('/cut', false),
+      send('/echo?changed', false),
+      send('/cut', true),
+      document.cookie,
+    ];
+  });
+  expect(seen).toEqual([
+    'mocked',
+    'NetworkError',
+    expect.stringContaining('"method":"changed"'),
+    'InvalidStateError',
+    expect.stringContaining('tone=warm'),
+  ]);
+  expect(server.received.filter(({ url }) => /held|cut/.test(url))).toEqual([]);
+  await inApp(mcp, () => void (document.cookie = 'tone=; max-age=0'));
+  await mcp.call('network_mock', { action: 'clear' });
+  await mcp.call('clear_network');
 });
 
 test('a stream is recorded as it is read, and closes when the app lets go', async ({ page: { mcp, server } }) => {

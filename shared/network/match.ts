@@ -34,7 +34,7 @@ function matchesGlob(pieces: string[], text: string): boolean {
 }
 
 /** Text as a person would write it. An accented letter can be one character or two. */
-const decoded = (text: string) => percentDecoded(text).normalize();
+const decoded = (text: string) => (/[^ -$&-~]/.test(text) ? percentDecoded(text).normalize() : text);
 const withSpaces = (query: string) => query.replace(/\+/g, ' ');
 
 /**

@@ -45,6 +45,10 @@ export const isActive = (rule: MockRule): boolean => rule.enabled && !isSpent(ru
 export const stopsRequests = ({ mode, networkError }: MockSpec): boolean =>
   mode !== 'tamper' || networkError !== undefined;
 
+/** The ids of the mocks that a request used, once for each hit. */
+export const mocksOf = ({ mockedBy, alsoMockedBy = [] }: { mockedBy?: string; alsoMockedBy?: string[] }): string[] =>
+  mockedBy ? [mockedBy, ...alsoMockedBy] : [];
+
 export const describeTarget = ({ method, url, operation }: MockSpec): string =>
   [method, url, operation && `operation ${operation}`].filter(Boolean).join(' ');
 

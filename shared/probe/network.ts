@@ -29,6 +29,8 @@ export interface RequestNews extends Partial<
   stack?: string;
   /** The request's headers as the native stack sent them, with cookies and its own additions. */
   wireHeaders?: Record<string, string>;
+  /** Where it goes, when a mock has taken operations out of `url`. */
+  sentUrl?: string;
   /** How long a mock holds it back from the network; null when it never gets there. */
   heldMs?: number | null;
 }
@@ -44,6 +46,8 @@ export interface ArmedRule {
   spec: MockSpec;
   /** The paths of `set` and `remove`, parsed. */
   steps: Record<string, PathStep[]>;
+  /** The words that a server sends with its status. */
+  statusText: string;
   hits: number;
 }
 

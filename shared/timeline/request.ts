@@ -50,12 +50,16 @@ export interface RequestEvent {
   operation?: string;
   /** The id of the mock that answered or changed it. */
   mockedBy?: string;
+  /** The mocks of further operations in its batch. */
+  alsoMockedBy?: string[];
   /** The simulated condition that failed or delayed it. */
   condition?: 'offline' | 'slow';
   /** It went through the probe, which is where mocks work. */
   isMockable?: boolean;
   /** It never left the app, because a mock, offline mode or a sweep stopped it. */
   wasStopped?: boolean;
+  /** The places in its batch of the operations that mocks took out, when the rest was sent. */
+  stoppedOperations?: number[];
   /** Why a mock that matches it had no effect, or only part of one. */
   mockNote?: string;
   /** The id of the call that sent it, when the app did not. */

@@ -131,7 +131,11 @@ export async function sendFromApp(
     call.until(
       timeline,
       'entry',
-      () => timeline.list('request', { after }).find((entry) => entry.sentBy === sentBy && isReady(entry)),
+      () => {
+        // A mock's redirect makes a further request, and the last has the answer.
+        const last = timeline.list('request', { after }).findLast((entry) => entry.sentBy === sentBy);
+        return last && isReady(last) ? last : undefined;
+      },
       timeoutMs,
     );
   await until(({ state }) => state !== 'pending', Math.max(0, call.remainingMs - 2 * STREAM_SAMPLE_MS));

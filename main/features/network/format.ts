@@ -1,4 +1,4 @@
-import { describeEffect, describeTarget, isSpent, type MockRule } from '../../../shared/network/mock.ts';
+import { describeEffect, describeTarget, isSpent, mocksOf, type MockRule } from '../../../shared/network/mock.ts';
 import type { Entry } from '../../../shared/timeline/entry.ts';
 import type { App } from '../../apps/app.ts';
 import { cut, oneLine, plural } from '../../base/text.ts';
@@ -20,9 +20,9 @@ function outcomeOf({ state, status, error, frameCount }: Request, vault: Vault):
 }
 
 /** What altered a request, or should have. */
-export const remarksOf = ({ mockedBy, condition, mockNote, finalUrl, sentBy }: Request): string[] =>
+export const remarksOf = ({ mockedBy, alsoMockedBy, condition, mockNote, finalUrl, sentBy }: Request): string[] =>
   [
-    mockedBy && `mocked by ${mockedBy}`,
+    mockedBy && `mocked by ${[...new Set(mocksOf({ mockedBy, alsoMockedBy }))].join(' and ')}`,
     condition && `simulated ${condition}`,
     mockNote,
     finalUrl && 'redirected',

@@ -29,7 +29,7 @@ export function checkHeaders(headers: Record<string, unknown> = {}): Record<stri
     Object.entries(headers).map(([name, given]) => {
       checkToken('header name', name);
       const value = typeof given === 'number' || typeof given === 'boolean' ? String(given) : given;
-      if (typeof value === 'string' && isHeaderValue(value)) return [name.toLowerCase(), value];
+      if (typeof value === 'string' && isHeaderValue(value)) return [name.toLowerCase(), value.trim()];
       throw new ToolError('bad_header', `The value of header ${name} is not one line of Latin-1 text.`, {
         hint: 'Remove line breaks, and percent-encode other characters.',
       });

@@ -1,8 +1,9 @@
-import { METHODS } from 'node:http';
+import { METHODS, STATUS_CODES } from 'node:http';
 import { z } from 'zod';
 import { printExact } from '../../../shared/exact-json.ts';
 import type { MockSpec } from '../../../shared/network/mock.ts';
 import { MAX_BODY_BYTES } from '../../../shared/network/content.ts';
+import type { ArmedRule } from '../../../shared/probe/network.ts';
 import { ToolError } from '../../base/errors.ts';
 import { cut, nearest, quote } from '../../base/text.ts';
 import { parsePath } from '../../base/value-path.ts';
@@ -71,7 +72,13 @@ function checkMethod(method: string): void {
   );
 }
 
-export const pathsOf = ({ set = {}, remove = [] }: MockInput): string[] => [...Object.keys(set), ...remove];
+const pathsOf = ({ set = {}, remove = [] }: MockInput): string[] => [...Object.keys(set), ...remove];
+
+/** What the app needs of a rule, and cannot work out by itself. */
+export const prepare = (spec: MockSpec): Pick<ArmedRule, 'steps' | 'statusText'> => ({
+  steps: Object.fromEntries(pathsOf(spec).map((path) => [path, parsePath(path)])),
+  statusText: STATUS_CODES[spec.status ?? 200] ?? '',
+});
 
 function checkPath(path: string): void {
   const steps = parsePath(path);

@@ -14,9 +14,8 @@ import { ignoring } from '../../base/faults.ts';
 import { KeyedQueue } from '../../base/queue.ts';
 import type { App } from '../../apps/app.ts';
 import type { Apps } from '../../apps/apps.ts';
-import { parsePath } from '../../base/value-path.ts';
 import { Misses, SWEEP } from './misses.ts';
-import { checkMock, pathsOf, type MockInput } from './mock-spec.ts';
+import { checkMock, prepare, type MockInput } from './mock-spec.ts';
 
 const MAX_RULES = 200;
 const LIFT_TIMEOUT_MS = 5000;
@@ -182,8 +181,8 @@ export class Mocks extends EventEmitter<{ changed: [] }> {
       .rules.filter(isActive)
       .map((rule) => {
         if (!this.#revisions.has(rule)) this.#revisions.set(rule, ++this.#revision);
-        const steps = Object.fromEntries(pathsOf(rule.spec).map((path) => [path, parsePath(path)]));
-        return { id: rule.id, steps, key: `${rule.id}.${this.#revisions.get(rule)}`, spec: rule.spec, hits: rule.hits };
+        const { id, spec, hits } = rule;
+        return { id, key: `${id}.${this.#revisions.get(rule)}`, spec, hits, ...prepare(spec) };
       });
   }
 

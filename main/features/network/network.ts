@@ -23,6 +23,8 @@ const networkOf = ({ runtime }: App) => runtime?.capabilities.network;
 export class Network {
   readonly mocks: Mocks;
   readonly stores: Stores;
+  /** The arguments of the calls that added mocks, by call. The timeline masks the tokens that they made up. */
+  readonly writtenMocks = new Ring<{ id: string; args: object }>(ORIGINALS, () => {});
   readonly #runs = new WeakMap<Runtime, RunRequests>();
 
   constructor(

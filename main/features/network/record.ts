@@ -145,6 +145,7 @@ export class RequestRecord {
     const {
       startedAt: _startedAt,
       heldMs,
+      sentUrl: _sentUrl,
       chunk: _chunk,
       frame: _frame,
       stack,

@@ -39,7 +39,7 @@ export class Recorder {
     if (known) return void this.#apply(known, source, news);
     const { startedAt, url, method } = news;
     if (startedAt === undefined || url === undefined) return undefined;
-    const line = `${method} ${canonical(url)}`;
+    const line = `${method} ${canonical(news.sentUrl ?? url)}`;
     const twin = news.heldMs === null ? undefined : this.#findTwin(source, line, startedAt, news.heldMs ?? 0);
     if (!twin && mergeOnly) return undefined;
     const tracked = twin ?? {

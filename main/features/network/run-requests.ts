@@ -1,6 +1,6 @@
 import { operationsOf } from '../../../shared/network/graphql.ts';
 import { matches } from '../../../shared/network/match.ts';
-import { isActive } from '../../../shared/network/mock.ts';
+import { isActive, mocksOf } from '../../../shared/network/mock.ts';
 import { isWrite } from '../../../shared/network/writes.ts';
 import type { RequestNews } from '../../../shared/probe/network.ts';
 import type { App } from '../../apps/app.ts';
@@ -44,7 +44,7 @@ export class RunRequests implements RequestSink {
     const created = this.#recorder.tell(source, id, isFirstFromProbe ? { ...news, isMockable: true } : news, {
       mergeOnly,
     });
-    if (news.mockedBy) this.mocks.countHit(this.app, news.mockedBy);
+    for (const mock of mocksOf(news)) this.mocks.countHit(this.app, mock);
     if (created && (source === 'cdp' || source === 'expo')) this.mocks.misses.follow(this.#checkIfMissed(created));
   }
 

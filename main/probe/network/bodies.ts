@@ -6,6 +6,7 @@ import { peek } from '../peek.ts';
 const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 /** Encoding bytes in JavaScript costs the app's thread, so less is kept of those that may not be text. */
 const MAX_UNTYPED_BYTES = 64 * 1024;
+const PART_HEAD_BYTES = 128;
 const MAX_FORM_PARTS = 200;
 const MAX_FIELD_CHARS = 16_384;
 
@@ -24,13 +25,25 @@ export function toBase64(bytes: ArrayLike<number>): string {
   return groups.join('');
 }
 
-/** Older Hermes has no `TextEncoder`. */
+/** One character for each byte of the text in UTF-8. Older Hermes has no `TextEncoder`. */
+const utf8Of = (text: string) =>
+  unescape(
+    encodeURIComponent(
+      text.replace(/[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]/g, (units) => (units.length > 1 ? units : '\ufffd')),
+    ),
+  );
+
 export const toUtf8 = (text: string): Uint8Array<ArrayBuffer> =>
   new Uint8Array(
-    unescape(encodeURIComponent(text))
+    utf8Of(text)
       .split('')
       .map((character) => character.charCodeAt(0)),
   );
+
+export const toBlob = (body: string | Blob | ArrayBuffer, type?: string): Blob =>
+  typeof body === 'string' ? new Blob([body], { type }) : (body as Blob);
+export const toBuffer = (body: string | Blob | ArrayBuffer): ArrayBuffer =>
+  typeof body === 'string' ? toUtf8(body).buffer : (body as ArrayBuffer);
 
 export const textBody = (text: string): RawBody =>
   text.length > MAX_BODY_BYTES
@@ -92,6 +105,15 @@ function formBody(form: AnyForm, maxFieldChars = MAX_FIELD_CHARS): RawBody {
     return { name, fileName: file.name ?? file.uri?.slice(0, 200) ?? 'blob', contentType: file.type, bytes: file.size };
   });
   return { parts, truncated: entries.length > parts.length };
+}
+
+/** The bytes of any body. For a form that is an estimate, because only the platform knows its encoding and its files. */
+export function sizeOf(body: unknown): number {
+  const { text, parts } = wholeBody(body, Infinity) ?? {};
+  if (text !== undefined) return utf8Of(text).length;
+  if (parts) return parts.reduce((sum, part) => sum + PART_HEAD_BYTES + (part.bytes ?? sizeOf(part.value ?? '')), 0);
+  const { size, byteLength } = body as { size?: number; byteLength?: number };
+  return size ?? byteLength ?? 0;
 }
 
 /** The text or the fields of a request's body, uncut, where they can be had at once. */

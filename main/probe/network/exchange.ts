@@ -5,6 +5,7 @@ import { NETWORK_TOPIC, type NetworkReport, type RawBody, type RequestNews } fro
 import { now, uptimeMs } from '../builtins.ts';
 import type { ProbeContext } from '../context.ts';
 import { quietly } from '../quietly.ts';
+import { storeCookies } from './answer.ts';
 import { readBody, wholeBody } from './bodies.ts';
 import type { Plan, Rules } from './rules.ts';
 
@@ -29,6 +30,10 @@ export function errorText(error: unknown): string {
 export class Exchange {
   readonly startedAt = now();
   plan?: Plan;
+  /** The tool that sent it, when the app did not. */
+  sentBy?: string;
+  /** How many redirects of mocks led to it. */
+  redirects = 0;
   contentType?: string;
   isOver = false;
   isStreaming = false;
@@ -59,11 +64,31 @@ export class Exchange {
   }
 
   respond(status: number, responseHeaders: Record<string, string>, finalUrl?: string): void {
+    if (this.isOver) return;
     this.contentType = responseHeaders['content-type'];
     this.untold = { status, responseHeaders, finalUrl, waitMs: this.elapsedMs };
     // A short body follows at once, and one report costs the app less than two.
     if (!(Number(responseHeaders['content-length']) < SHORT_BODY_BYTES)) this.tell({});
     if (isStreamType(this.contentType)) this.stream();
+  }
+
+  /** Stores the cookies that its mocks set. Those of a real answer are stored already. */
+  storeCookies(url: string): void {
+    for (const { spec } of this.plan?.used ?? []) {
+      const header = spec.headers?.['set-cookie'];
+      const mockNote = header && storeCookies(header, url);
+      if (mockNote) this.tell({ mockNote });
+    }
+  }
+
+  /** The request that `send` makes is the one that this was redirected to. */
+  redirect<Result>(send: () => Result): Result {
+    this.traffic.redirected = this;
+    try {
+      return send();
+    } finally {
+      this.traffic.redirected = undefined;
+    }
   }
 
   /** A stream may never end, so no receipt waits for it. */
@@ -117,6 +142,8 @@ export class Traffic {
   handovers: Handover[] = [];
   /** Set while a tool, and not the app, sends a request. */
   sentBy?: string;
+  /** Set while a mock's redirect is followed. */
+  redirected?: Exchange;
   droppedReports = 0;
   private held: NetworkReport[] | undefined = [];
   private lastHeldId = 0;
@@ -170,9 +197,11 @@ export class Traffic {
     const requestBody = quietly(() => wholeBody(body, this.rules.signature ? Infinity : MAX_UNMOCKED_CHARS));
     const operations = operationsOf({ url, requestBody });
     const operation = namesOf(operations);
-    const plan = (exchange.plan = this.rules.plan({ method, url, operation, operations }));
-    const { sentBy } = this;
-    this.sentBy = undefined;
+    const plan = (exchange.plan = this.rules.plan({ method, url, operation, operations, body }));
+    const [mockedBy, ...alsoMockedBy] = plan?.used?.map(({ id }) => id) ?? [];
+    const sentBy = (exchange.sentBy = this.sentBy ?? this.redirected?.sentBy);
+    if (this.redirected) exchange.redirects = this.redirected.redirects + 1;
+    this.sentBy = this.redirected = undefined;
     this.describe(exchange, request, {
       startedAt: exchange.startedAt,
       method,
@@ -181,7 +210,10 @@ export class Traffic {
       sentBy,
       requestHeaders: headers,
       stack: sentBy ? undefined : new Error().stack,
-      mockedBy: plan?.mockedBy,
+      mockedBy,
+      alsoMockedBy: alsoMockedBy.length ? alsoMockedBy : undefined,
+      stoppedOperations: plan?.stoppedOperations,
+      sentUrl: plan?.rest?.url,
       condition: plan?.condition,
       heldMs: plan && (plan.answer || plan.error ? null : plan.delayMs),
     });
@@ -195,7 +227,8 @@ export class Traffic {
   private takeOver(upper: Handover, request: Outgoing, layer: number): Exchange | undefined {
     const { exchange } = upper;
     upper.isTaken = true;
-    this.describe(exchange, request, { url: request.url, requestHeaders: request.headers });
+    // The record of a batch keeps all its operations.
+    if (!exchange.plan?.rest) this.describe(exchange, request, { url: request.url, requestHeaders: request.headers });
     // While it tampers, every layer below must stay silent in turn.
     upper.layer = exchange.plan?.tamper ? layer : 0;
     if (exchange.plan?.tamper) return undefined;

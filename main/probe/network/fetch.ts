@@ -5,7 +5,7 @@ import { textBody } from './bodies.ts';
 import { errorText, type Exchange, type Handover, type Traffic } from './exchange.ts';
 import type { ResponseWatch } from './fetch-body.ts';
 import { readBrowserCall, readCall, type FetchCall } from './fetch-call.ts';
-import { followPlan } from './fetch-mock.ts';
+import { HeldFetch } from './fetch-mock.ts';
 import { overhear, relay, relayAbortable, type Outcome } from './promises.ts';
 
 export type Fetch = (this: unknown, ...args: unknown[]) => Promise<Response>;
@@ -16,8 +16,8 @@ export type Maker = 'browser' | 'library' | 'app';
 export class FetchLayer {
   /** Whether its requests reach the network without passing a lower layer. Unknown until one has come back. */
   standsAlone?: boolean;
-  /** Emits when a request has turned out to pass a lower layer. */
-  readonly passedOn = new Listeners();
+  /** Emits when a request has shown that it does, or that it does not. */
+  readonly learned = new Listeners();
   private readonly RealRequest?: typeof Request;
 
   constructor(
@@ -51,9 +51,13 @@ export class FetchLayer {
     );
     if (!exchange) return this.original.apply(self, call.args);
     const { plan } = exchange;
-    const send = () => this.send(self, call, exchange);
-    if (!plan) return send();
-    return relay(followPlan(plan, exchange, call, send), {
+    if (!plan) return this.send(self, call, exchange);
+    const held = new HeldFetch(call, exchange, {
+      send: (changed) => this.send(self, changed, exchange),
+      fetch: (next) => this.run(self, next),
+      record: (response) => this.responses.record(response, exchange, call),
+    });
+    return relay(held.follow(plan), {
       fulfilled() {},
       rejected: (error) => exchange.fail(errorText(error)),
     });
@@ -68,8 +72,9 @@ export class FetchLayer {
       fulfilled: (response) => {
         withdraw();
         // One that serves some requests itself and passes others on still needs watching.
+        const wasAlone = this.standsAlone;
         this.standsAlone ||= !handover.isTaken;
-        if (!this.standsAlone) this.passedOn.emit();
+        if (!wasAlone) this.learned.emit();
         if (!handover.isTaken && !isTampered) this.responses.record(response, exchange, call);
       },
       rejected(error) {

@@ -87,7 +87,8 @@ export class GlobalFetch {
       return layer.call(this, args);
     });
     const wrapped = { layer, wrapper };
-    if (layer.maker === 'app') layer.passedOn.add(() => this.uninstall(wrapped));
+    // The last rule may have been used up, and the wrapper taken off, while the request was on its way.
+    if (layer.maker === 'app') layer.learned.add(() => (layer.standsAlone ? this.update() : this.uninstall(wrapped)));
     this.known.set(original, wrapped).set(wrapper, wrapped);
     return wrapped;
   }

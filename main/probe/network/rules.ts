@@ -1,38 +1,63 @@
 import type { Operation } from '../../../shared/network/graphql.ts';
 import { matches, type RequestLine } from '../../../shared/network/match.ts';
-import { stopsRequests, type MockSpec } from '../../../shared/network/mock.ts';
-import { isContainer, keysAt } from '../../../shared/network/path.ts';
+import { stopsRequests } from '../../../shared/network/mock.ts';
 import { BLOCKED_WRITE, isWrite } from '../../../shared/network/writes.ts';
 import type { ArmedRule, NetworkSettings } from '../../../shared/probe/network.ts';
-import type { PathStep } from '../../../shared/probe/stores.ts';
-import { fromJson, toJson } from '../builtins.ts';
 import { Listeners } from '../listeners.ts';
-
-/** A response that a mock made or changed. The body is the real one's own value where the mock left it alone. */
-export interface Answer {
-  status: number;
-  headers: Record<string, string>;
-  body: string | Blob | ArrayBuffer;
-}
+import { answerOf, type Answer } from './answer.ts';
+import {
+  answerAll,
+  answersSlot,
+  batchOf,
+  fitsSlot,
+  isList,
+  merge,
+  tamperWithSlots,
+  type Batch,
+  type Slots,
+} from './batch.ts';
+import type { Outgoing } from './exchange.ts';
+import { editsBody, tamperWith, type Tamper } from './tamper.ts';
 
 /** What happens to a request after `delayMs`: it fails, is answered, has its answer tampered with, or goes on as it is. */
 export interface Plan {
-  mockedBy?: string;
+  /** The rules that it uses, once for each hit. A batch can use several. */
+  used?: ArmedRule[];
   condition?: 'offline' | 'slow';
   delayMs: number;
   error?: string;
   answer?: Answer;
-  tamper?: ArmedRule;
+  tamper?: Tamper;
+  /** What is sent of a batch, when mocks answer some of its operations. */
+  rest?: Pick<Outgoing, 'url' | 'body'>;
+  /** The places in the batch of the operations that are left out of `rest`. */
+  stoppedOperations?: number[];
 }
 
-export const editsBody = ({ set, remove, bodyReplace }: MockSpec): boolean =>
-  !!set || !!remove || bodyReplace !== undefined;
+type Request = RequestLine & { operations: Operation[]; body?: unknown };
 
-function answerOf({ status = 200, headers, body = '' }: MockSpec): Answer {
+/** The rule for a request as a whole, and those for single operations of its batch. */
+interface Choice {
+  whole?: ArmedRule;
+  slots: Slots;
+}
+
+const tampers = ({ spec }: ArmedRule) => editsBody(spec) || Boolean(spec.status ?? spec.headers);
+
+function effectOf({ whole, slots }: Choice, batch?: Batch): Partial<Plan> {
+  const { networkError } = whole?.spec ?? {};
+  if (networkError !== undefined) return { error: networkError || 'Network request failed' };
+  const hasSlots = slots.some((rule) => rule && (answersSlot(rule) || tampers(rule)));
+  if (whole && stopsRequests(whole.spec))
+    return { answer: hasSlots ? merge(answerOf(whole), slots).answer : answerOf(whole) };
+  const tamper = whole && tampers(whole) ? tamperWith(whole) : undefined;
+  if (!batch || !hasSlots) return { tamper };
+  const unanswered = batch.items.filter((_item, at) => !answersSlot(slots[at]));
+  if (!unanswered.length) return { answer: answerAll(slots as ArmedRule[]) };
+  const stoppedOperations = slots.map((_rule, at) => at).filter((at) => answersSlot(slots[at]));
   return {
-    status,
-    body,
-    headers: { 'content-type': /^\s*[[{]/.test(body) ? 'application/json' : 'text/plain', ...headers },
+    tamper: tamperWithSlots(slots, tamper),
+    ...(stoppedOperations.length > 0 && { rest: batch.with(unanswered), stoppedOperations }),
   };
 }
 
@@ -59,93 +84,49 @@ export class Rules {
   /** Whether a rule can only be matched against a request's body. */
   get needBodies(): boolean {
     const { rules, blocksWrites = false } = this.settings;
-    return blocksWrites || rules.some(({ spec }) => spec.operation !== undefined);
+    return (
+      blocksWrites || rules.some(({ spec: { operation, url = '' } }) => operation !== undefined || /^\w+$/.test(url))
+    );
   }
 
-  /** Counts as a hit of the rule that it uses. */
-  plan(request: RequestLine & { operations: Operation[] }): Plan | undefined {
+  /** Counts as a hit of each rule that it uses. */
+  plan(request: Request): Plan | undefined {
     const { rules, condition, blocksWrites } = this.settings;
-    const rule = rules.find(
-      ({ key, spec }) => (this.hits[key] ?? 0) < (spec.times ?? Infinity) && matches(spec, request),
-    );
-    const needsNetwork = !rule || !stopsRequests(rule.spec);
+    const batch = rules.length && request.operations.length ? batchOf(request) : undefined;
+    const choice = batch ? this.chooseEach(request) : { whole: this.find(request), slots: [] };
+    const effect = effectOf(choice, batch);
+    const needsNetwork = !effect.answer && !effect.error;
     if (condition?.mode === 'offline' && needsNetwork)
       return { condition: 'offline', delayMs: 0, error: 'Network request failed' };
-    if (blocksWrites && needsNetwork && isWrite(request.method, request.operations))
-      return { delayMs: 0, error: BLOCKED_WRITE };
+    const sent = request.operations.filter((_operation, at) => !answersSlot(choice.slots[at]));
+    if (blocksWrites && needsNetwork && isWrite(request.method, sent)) return { delayMs: 0, error: BLOCKED_WRITE };
     const plan: Plan =
       condition?.mode === 'slow' ? { condition: 'slow', delayMs: condition.latencyMs } : { delayMs: 0 };
-    if (!rule) return plan.condition && plan;
-    const { id, key, spec } = rule;
-    this.hits[key] = (this.hits[key] ?? 0) + 1;
-    plan.mockedBy = id;
-    plan.delayMs += spec.delayMs ?? 0;
-    if (spec.networkError !== undefined) plan.error = spec.networkError || 'Network request failed';
-    else if (spec.mode !== 'tamper') plan.answer = answerOf(spec);
-    else if (editsBody(spec) || spec.status || spec.headers) plan.tamper = rule;
-    return plan;
+    const used = choice.slots.concat(choice.whole).filter((rule) => rule !== undefined);
+    if (!used.length) return plan.condition && plan;
+    for (const { key } of used) this.hits[key] = (this.hits[key] ?? 0) + 1;
+    return { ...plan, ...effect, used, delayMs: plan.delayMs + Math.max(...used.map(({ spec }) => spec.delayMs ?? 0)) };
   }
-}
 
-/** Calls `change` at each place that a path names, and returns how many there were. */
-function visit(
-  holder: unknown,
-  [step = null, ...rest]: PathStep[],
-  creates: boolean,
-  change: (holder: Record<string, unknown>, key: string) => void,
-): number {
-  if (!isContainer(holder)) return 0;
-  let count = 0;
-  // From the end, so that removing an item moves none that is still to come.
-  for (const key of keysAt(holder, step).reverse()) {
-    const exists = Object.prototype.hasOwnProperty.call(holder, key);
-    const fits = !Array.isArray(holder) || (/^\d+$/.test(key) && Number(key) <= holder.length);
-    if (!exists && !(creates && fits)) continue;
-    if (rest.length) {
-      if (creates && rest.indexOf(null) < 0 && (!exists || holder[key] === null))
-        holder[key] = rest[0] === '0' ? [] : {};
-      count += visit(holder[key], rest, creates, change);
-    } else {
-      change(holder, key);
-      count++;
-    }
+  /** `taken` are the hits that the same request is about to count. */
+  private find(request: RequestLine, taken: Slots = []): ArmedRule | undefined {
+    const hitsOf = (rule: ArmedRule) => (this.hits[rule.key] ?? 0) + taken.filter((other) => other === rule).length;
+    return this.settings.rules.find(
+      (rule) => hitsOf(rule) < (rule.spec.times ?? Infinity) && matches(rule.spec, request),
+    );
   }
-  return count;
-}
 
-function editJson(
-  text: string,
-  { spec: { set = {}, remove = [] }, steps }: ArmedRule,
-): { text: string; note?: string } {
-  let json: unknown;
-  try {
-    json = fromJson(text);
-  } catch {
-    return { text, note: 'the body is not JSON, so set and remove changed nothing' };
+  /** Each operation takes its own first rule. Of those that are about the whole request, one that stops it comes first. */
+  private chooseEach({ method, url, operations }: Request): Choice {
+    const slots: Slots = [];
+    const found = operations.map(({ name }) => {
+      const rule = this.find({ method, url, operation: name }, slots);
+      const isOwn = rule && fitsSlot(rule) && !matches(rule.spec, { method, url });
+      slots.push(isOwn ? rule : undefined);
+      return isOwn ? undefined : rule;
+    });
+    const wholes = this.settings.rules.filter((rule) => found.indexOf(rule) >= 0);
+    const stopping = wholes.find(({ spec }) => stopsRequests(spec));
+    return { whole: stopping ?? wholes[0], slots: !stopping || isList(stopping.spec.body) ? slots : [] };
   }
-  const unset = Object.keys(set).filter(
-    (path) => !visit(json, steps[path] ?? [], true, (holder, key) => (holder[key] = set[path])),
-  );
-  const kept = remove.filter(
-    (path) =>
-      !visit(json, steps[path] ?? [], false, (holder, key) =>
-        Array.isArray(holder) ? holder.splice(Number(key), 1) : delete holder[key],
-      ),
-  );
-  const missed = unset.concat(kept);
-  return { text: toJson(json), note: missed.length ? `the body has no ${missed.join(', ')}` : undefined };
-}
-
-/** The real answer as a rule changes it, and a note on any change that could not be made. */
-export function tamper(real: Answer, rule: ArmedRule): { answer: Answer; note?: string } {
-  const { spec } = rule;
-  const answer = {
-    status: spec.status ?? real.status,
-    headers: { ...real.headers, ...spec.headers },
-    body: spec.bodyReplace ?? real.body,
-  };
-  if (editsBody(spec)) for (const name of ['content-length', 'content-encoding']) delete answer.headers[name];
-  if (!spec.set && !spec.remove) return { answer };
-  const { text, note } = editJson(answer.body as string, rule);
-  return { answer: { ...answer, body: text }, note };
 }

@@ -1,7 +1,10 @@
 import { clearTimer, setTimer } from '../builtins.ts';
+import { asReceived, MAX_REDIRECTS, redirectOf, type Answer } from './answer.ts';
+import { sizeOf } from './bodies.ts';
 import type { Exchange, Outgoing } from './exchange.ts';
-import { editsBody, tamper, type Plan } from './rules.ts';
-import { responderFor, type NativeXhr, type Responder } from './xhr-answer.ts';
+import type { Plan } from './rules.ts';
+import { nativeResponder, type NativeXhr, type Responder } from './xhr-answer.ts';
+import { browserResponder } from './xhr-browser-answer.ts';
 import { responseHeaders } from './xhr-record.ts';
 
 /** The class and its methods as they were before our hooks. */
@@ -9,30 +12,58 @@ export type PlainXhr = Pick<XMLHttpRequest, 'open' | 'send' | 'setRequestHeader'
   Xhr: typeof XMLHttpRequest;
 };
 
+export interface XhrRequest extends Outgoing {
+  isAsync: boolean;
+  /** Whether the app may be listening to `upload`. A listener of ours would make a browser send a preflight request. */
+  watchesUpload?: boolean;
+}
+
 /** One XMLHttpRequest that a mock or a network condition holds. */
 export class HeldXhr {
-  readonly responder: Responder;
-  isPending = true;
-  private readonly timers: number[];
+  /** Whether the request has gone back to the platform. */
+  isReleased = false;
+  private readonly responder: Responder;
+  private readonly timers: number[] = [];
+  private readonly bodyBytes?: number;
+  private isUploaded = false;
   private shadow?: NativeXhr;
 
   constructor(
     private readonly plain: PlainXhr,
     private readonly xhr: NativeXhr,
-    private readonly request: Outgoing,
+    private readonly request: XhrRequest,
     private readonly exchange: Exchange,
-    plan: Plan,
   ) {
-    this.responder = responderFor(xhr);
-    this.timers = [setTimer(() => this.proceed(plan), plan.delayMs)];
-    if (xhr.timeout > 0) this.timers.push(setTimer(() => this.fail('timed out', true), xhr.timeout));
+    const { method, body, isAsync } = request;
+    this.responder = xhr.__didCreateRequest ? nativeResponder(xhr) : browserResponder(xhr, isAsync);
+    this.bodyBytes = body === undefined || body === null || /^(GET|HEAD)$/.test(method) ? undefined : sizeOf(body);
+  }
+
+  follow(plan: Plan): void {
+    const { timeout } = this.xhr;
+    // Waiting would freeze the page.
+    if (!this.request.isAsync) return this.proceed(plan);
+    this.timers.push(setTimer(() => this.proceed(plan), plan.delayMs));
+    if (timeout > 0) this.timers.push(setTimer(() => this.fail('timed out', true), timeout));
+    if (plan.error || plan.answer || plan.tamper) this.responder.begin(this.bodyBytes);
+  }
+
+  abort(): void {
+    this.cancel();
+    if (!this.isReleased) this.responder.abort();
+  }
+
+  /** Takes our hands off the request, for the platform to send it or the app to open it again. */
+  release(): void {
+    this.isReleased = true;
+    this.responder.release();
   }
 
   /** Stops whatever is still under way. */
   cancel(): void {
-    this.isPending = false;
+    const { shadow } = this;
     this.timers.forEach(clearTimer);
-    if (this.shadow && this.shadow.readyState !== 4) this.plain.abort.call(this.shadow);
+    if (shadow && shadow.readyState !== 4) shadow.abort();
   }
 
   private fail(message: string, timedOut = false): void {
@@ -41,36 +72,69 @@ export class HeldXhr {
     this.responder.fail(message, timedOut);
   }
 
-  private proceed({ error, answer, tamper: rule }: Plan): void {
-    const { responder, request } = this;
+  private proceed({ error, answer, tamper, rest }: Plan): void {
+    const { plain, request } = this;
     if (error) return this.fail(error);
-    if (!rule) {
+    if (answer) return this.deliver(answer, request.url);
+    if (!tamper) {
       this.cancel();
-      if (answer) return responder.answer(answer, request.url);
-      responder.release();
-      return this.plain.send.call(this.xhr, request.body as XMLHttpRequestBodyInit);
+      this.release();
+      return plain.send.call(this.xhr, request.body as XMLHttpRequestBodyInit);
     }
-    const real = (this.shadow = this.sendShadow(editsBody(rule.spec)));
-    real.onerror = () => this.fail((typeof real._response === 'string' && real._response) || 'network error');
-    real.onload = () => {
-      this.cancel();
-      const body = real.response as string;
-      const changed = tamper({ status: real.status, headers: responseHeaders(real), body }, rule);
-      if (changed.note) this.exchange.tell({ mockNote: changed.note });
-      responder.answer(changed.answer, real.responseURL);
-    };
+    this.sendShadow(plain, { ...request, ...rest }, tamper.needsText, (real, url) => {
+      const { answer: changed, note } = tamper.apply(real);
+      if (note) this.exchange.tell({ mockNote: note });
+      this.deliver(changed, url);
+    });
   }
 
-  /** Fetches the real answer on a second request, which the app never sees. */
-  private sendShadow(needsText: boolean): NativeXhr {
-    const { plain, xhr } = this;
-    const { method, url, headers, body } = this.request;
-    const shadow = new plain.Xhr();
-    plain.open.call(shadow, method, url, true);
-    for (const name of Object.keys(headers)) plain.setRequestHeader.call(shadow, name, headers[name] ?? '');
+  private deliver(answer: Answer, url: string): void {
+    const { exchange, request, plain } = this;
+    const next = redirectOf(answer, { ...request, url });
+    exchange.storeCookies(url);
+    if (!next) return this.finish(answer, url);
+    if (exchange.redirects >= MAX_REDIRECTS || !next.url.startsWith('http'))
+      return this.fail('the redirect leads nowhere');
+    exchange.respond(answer.status, answer.headers, url);
+    // Through the hooks, so that it has its own record and its own mocks.
+    exchange.redirect(() => this.sendShadow(plain.Xhr.prototype, next, false, (last, from) => this.finish(last, from)));
+    exchange.finish();
+  }
+
+  private finish(answer: Answer, url: string): void {
+    const { responder, bodyBytes } = this;
+    this.cancel();
+    if (bodyBytes !== undefined && !this.isUploaded) responder.upload(bodyBytes, bodyBytes);
+    responder.answer(asReceived(answer, this.request.method), url);
+  }
+
+  /** Gets an answer on a second request, which the app never sees. */
+  private sendShadow(
+    { open, setRequestHeader, send }: Omit<PlainXhr, 'Xhr'>,
+    { method, url, headers, body }: Outgoing,
+    needsText: boolean,
+    done: (answer: Answer, url: string) => void,
+  ): void {
+    const { xhr, request } = this;
+    const shadow = (this.shadow = new this.plain.Xhr() as NativeXhr);
+    const load = () => {
+      const { status, statusText, responseURL } = shadow;
+      done({ status, statusText, headers: responseHeaders(shadow), body: shadow.response as string }, responseURL);
+    };
+    open.call(shadow, method, url, request.isAsync);
+    for (const name of Object.keys(headers)) setRequestHeader.call(shadow, name, headers[name] ?? '');
     shadow.withCredentials = xhr.withCredentials;
-    shadow.responseType = needsText || !/blob|arraybuffer/.test(xhr.responseType) ? 'text' : xhr.responseType;
-    plain.send.call(shadow, body as XMLHttpRequestBodyInit);
-    return shadow as NativeXhr;
+    if (!needsText && /blob|arraybuffer/.test(xhr.responseType)) shadow.responseType = xhr.responseType;
+    if (request.isAsync) {
+      shadow.onload = load;
+      shadow.onerror = () => this.fail((typeof shadow._response === 'string' && shadow._response) || 'network error');
+    }
+    if (request.watchesUpload)
+      shadow.upload.addEventListener('progress', ({ loaded, total }) => {
+        this.isUploaded = loaded >= total;
+        this.responder.upload(loaded, total);
+      });
+    send.call(shadow, body as XMLHttpRequestBodyInit);
+    if (!request.isAsync) load();
   }
 }

@@ -1,14 +1,13 @@
 import { holderOf, type Hooks } from '../hooks.ts';
 import { quietly } from '../quietly.ts';
 import { addHeader, headersOf } from './bodies.ts';
-import type { Exchange, Outgoing, Traffic } from './exchange.ts';
+import type { Exchange, Traffic } from './exchange.ts';
 import { absolute } from './fetch-call.ts';
-import { responderFor, type NativeXhr } from './xhr-answer.ts';
-import { HeldXhr, type PlainXhr } from './xhr-mock.ts';
+import type { NativeXhr } from './xhr-answer.ts';
+import { HeldXhr, type PlainXhr, type XhrRequest } from './xhr-mock.ts';
 import { recordXhr, XHR_EVENTS } from './xhr-record.ts';
 
-interface Opened extends Outgoing {
-  isAsync: boolean;
+interface Opened extends XhrRequest {
   isSent?: boolean;
   exchange?: Exchange;
   record?: (type: string) => void;
@@ -38,6 +37,7 @@ export function hookXhr(Xhr: typeof XMLHttpRequest, hooks: Hooks, traffic: Traff
   // React Native's own addEventListener switches a request to incremental delivery when asked for readystatechange.
   const { addEventListener } = Object.getPrototypeOf(nativePrototype ?? prototype) as EventTarget;
   let all = new WeakMap<XMLHttpRequest, Opened>();
+  const uploaders = new WeakSet<object>();
   const heard = new WeakSet<XMLHttpRequest>();
 
   function begin(xhr: NativeXhr, opened: Opened): Exchange | undefined {
@@ -54,20 +54,15 @@ export function hookXhr(Xhr: typeof XMLHttpRequest, hooks: Hooks, traffic: Traff
     function (...args) {
       if (nativePrototype && this?.readyState === 1 && !this._sent) quietly(() => all.set(this, readNative(this)));
       const opened = all.get(this);
+      // The browser takes a held request for unsent, and would send it.
+      if (!nativePrototype && opened?.held && !opened.held.isReleased)
+        throw new DOMException("The object's state must be OPENED.", 'InvalidStateError');
       if (!opened || opened.isSent || this.readyState !== 1) return original.apply(this, args);
       opened.isSent = true;
       opened.body = args[0];
       const exchange = quietly(() => begin(this, opened));
-      if (exchange?.plan && opened.isAsync)
-        return void (opened.held = new HeldXhr(plain, this, opened, exchange, exchange.plan));
-      const { answer, error: failure } = exchange?.plan ?? {};
-      if (answer) return responderFor(this).answer(answer, opened.url);
-      if (failure) {
-        exchange?.fail(failure);
-        throw new DOMException(failure, 'NetworkError');
-      }
-      if (exchange?.plan)
-        exchange.tell({ mockNote: 'a synchronous request cannot be delayed or changed, so this is the real answer' });
+      opened.watchesUpload = nativePrototype !== undefined || uploaders.has(this);
+      if (exchange?.plan) return (opened.held = new HeldXhr(plain, this, opened, exchange)).follow(exchange.plan);
       try {
         return original.apply(this, args);
       } catch (error) {
@@ -78,11 +73,7 @@ export function hookXhr(Xhr: typeof XMLHttpRequest, hooks: Hooks, traffic: Traff
 
   const abortWith = (original: Call): Call =>
     function (...args) {
-      const held = all.get(this)?.held;
-      if (held?.isPending) {
-        held.cancel();
-        held.responder.abort();
-      }
+      all.get(this)?.held?.abort();
       return original.apply(this, args);
     };
 
@@ -99,7 +90,7 @@ export function hookXhr(Xhr: typeof XMLHttpRequest, hooks: Hooks, traffic: Traff
     function (...given) {
       const args = withStrings(given);
       const earlier = all.get(this);
-      earlier?.held?.responder.release();
+      earlier?.held?.release();
       // The app may send from the event that `open` fires, so the request must be known before the call.
       quietly(() => {
         all.delete(this);
@@ -130,6 +121,7 @@ export function hookXhr(Xhr: typeof XMLHttpRequest, hooks: Hooks, traffic: Traff
   hooks.wrap(prototype, 'abort', abortWith);
   if (nativePrototype) hooks.wrap(nativePrototype, '__didCompleteResponse', completeWith);
   else {
+    hooks.watchGetter(prototype, 'upload', (xhr) => uploaders.add(xhr));
     hooks.wrap(prototype, 'open', openWith);
     hooks.wrap(prototype, 'setRequestHeader', setHeaderWith);
   }

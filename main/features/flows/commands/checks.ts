@@ -231,7 +231,7 @@ const assertNoErrors = defineCommand({
         'Fix it, or name a part of its text under ignore.',
       );
     const left = [...new Set(open().map(nameRequest))];
-    return left.length ? `still open: ${cut(left.join(', '), MAX_SHOWN_CHARS)}` : undefined;
+    if (left.length) run.outputs.push(`assertNoErrors: still open: ${cut(left.join(', '), MAX_SHOWN_CHARS)}`);
   },
 });
 

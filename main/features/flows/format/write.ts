@@ -8,7 +8,10 @@ import { variableOf } from '../run/secrets.ts';
 import { FORMAT_VERSION, type Body, type Data, type Step } from './flow.ts';
 
 /** A step that need not come from a file. */
-export type Draft = Pick<Step, 'command' | 'input' | 'inner'>;
+export type Draft = Pick<Step, 'command' | 'input' | 'inner'> & {
+  /** Its secrets are masked already, and what looks like one is to be written as it is. */
+  isMasked?: boolean;
+};
 
 export interface FlowDraft extends Partial<Pick<Body, 'appId' | 'env'>> {
   name?: string;
@@ -40,9 +43,9 @@ function toYaml(data: unknown): string {
 
 /** A flow as YAML, with secrets by name only. `isPlain` leaves out what Maestro itself cannot run. */
 export function writeFlow(flow: FlowDraft, vault: Vault, isPlain = false): string {
-  function writeStep({ command, input: given, inner }: Draft): unknown[] {
+  function writeStep({ command, input: given, inner, isMasked }: Draft): unknown[] {
     const input: Data = Object.fromEntries(
-      Object.entries(vault.redactData(given)).filter(([, value]) => value !== undefined),
+      Object.entries(isMasked ? given : vault.redactData(given)).filter(([, value]) => value !== undefined),
     );
     // A text that only looks like a marker stays text.
     const wasMasked = command === 'inputText' && input.text !== given.text;

@@ -1,4 +1,5 @@
 import type { Fault, Trial } from '../../../../shared/dashboard/flows.ts';
+import { mocksOf } from '../../../../shared/network/mock.ts';
 import type { Entry } from '../../../../shared/timeline/entry.ts';
 import { parseJson } from '../../../base/parse-json.ts';
 import { logText } from '../../../timeline/log-lines.ts';
@@ -92,7 +93,7 @@ export async function runTrial(
   const hits = () =>
     timeline
       .list('request', { after: run.report.afterSeq })
-      .filter(({ mockedBy }) => mockedBy && mockIds.has(mockedBy));
+      .filter((sent) => mocksOf(sent).some((id) => mockIds.has(id)));
 
   async function judge(): Promise<Finding | undefined> {
     const { target } = run;

@@ -9,11 +9,15 @@ import { nameRequest } from '../run/evidence.ts';
 
 type Request = Entry<'request'>;
 
-const isWrite = (request: Request) => isWriteCall(request.method, operationsOf(request));
+const isWrite = (request: Request, leftOut: number[] = []) =>
+  isWriteCall(
+    request.method,
+    operationsOf(request).filter((_operation, at) => !leftOut.includes(at)),
+  );
 
 /** A mock that only delays a request, or changes its answer, lets it through. */
 export const sentWrites = (requests: Request[]): Request[] =>
-  requests.filter((request) => isWrite(request) && !request.wasStopped);
+  requests.filter((request) => isWrite(request, request.stoppedOperations) && !request.wasStopped);
 
 export const blockedWrites = (requests: Request[]): Request[] =>
   requests.filter(({ error }) => error === BLOCKED_WRITE);
@@ -27,7 +31,7 @@ export const cannotBlock = (why: string, instead = ''): ToolError =>
 
 /** Reads are answered from the recording too, because the server has not seen the writes that they follow. */
 export function rulesInPlaceOfServer(requests: Request[]): MockRule[] {
-  const { missing } = recordedMocks(requests.filter(isWrite));
+  const { missing } = recordedMocks(requests.filter((request) => isWrite(request)));
   if (!missing.length) return recordedMocks(requests).rules;
   throw new ToolError(
     'no_recording',

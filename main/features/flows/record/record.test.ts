@@ -135,7 +135,12 @@ describe('a stretch of the timeline', () => {
       },
       async record(stretch) {
         const whole = { name: 'test', by: 'anyone', format: 'appglass', mocks: false, ...stretch };
-        const { yaml, notes } = await recordFlow(whole, app, { timeline, registry, vault });
+        const { yaml, notes } = await recordFlow(whole, app, {
+          timeline,
+          registry,
+          vault,
+          network: { writtenMocks: new Map() },
+        });
         return { steps: parseAllDocuments(yaml).at(-1).toJS(), notes };
       },
     };

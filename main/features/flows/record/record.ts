@@ -4,6 +4,7 @@ import { Space } from '../../../apps/screen/space.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { plural } from '../../../base/text.ts';
 import type { ToolContext } from '../services.ts';
+import { withoutRealSecrets } from '../../network/made-up.ts';
 import { MAESTRO_COMMANDS } from '../commands/index.ts';
 import { escapePlaceholders, mapStrings } from '../format/expressions.ts';
 import { writeFlow, type Draft } from '../format/write.ts';
@@ -23,7 +24,7 @@ export interface Stretch {
   format: 'appglass' | 'maestro';
 }
 
-type Sources = Pick<ToolContext, 'timeline' | 'registry' | 'vault' | 'call'>;
+type Sources = Pick<ToolContext, 'timeline' | 'registry' | 'vault' | 'network' | 'call'>;
 
 const MAX_ASSERTED_CHARS = 60;
 
@@ -116,7 +117,8 @@ export async function recordFlow(
   ) => timeline.list(kind, { after, app: app.id }).filter(({ seq }) => seq < until);
 
   const recorded = calls.flatMap((call, index) => {
-    const drafts = toSteps(call, registry, around);
+    const args = context.network.writtenMocks.get(call.id)?.args ?? call.args;
+    const drafts = toSteps({ ...call, args }, registry, around);
     if (!drafts) notes.push(`${call.tool} (${call.id}) is left out: no selector is sure to find its element again.`);
     if (call.effect !== 'act' || !drafts?.length) return drafts ?? [];
     const route = call.facts?.changedRoute ? within('route', call.seq, calls[index + 1]?.seq).at(-1)?.path : undefined;
@@ -138,7 +140,7 @@ export async function recordFlow(
   if (stretch.mocks) {
     const { rules, missing } = recordedMocks(within('request'));
     const safe = withStandIns(rules, steps);
-    steps = [...safe.rules.map((rule) => step('mock', rule)), ...safe.steps];
+    steps = [...safe.rules.map((rule) => step('mock', vault.redactData(rule))), ...safe.steps];
     if (safe.count) notes.push('Personal data, such as names and addresses, is replaced with stand-ins.');
     if (missing.length) notes.push(`No mock for ${missing.join(', ')}: the answer was binary, cut or unfinished.`);
   }
@@ -161,7 +163,11 @@ export async function recordFlow(
     );
   const { appName, origin } = app.runtime?.identity ?? {};
   const where = app.device?.platform === 'web' ? { url: origin } : { appId: appName };
-  const escaped = steps.map(({ command, input }) => step(command, mapStrings(input, escapePlaceholders)));
+  const escaped = steps.map(({ command, input }) => {
+    const isMasked = command === 'mock';
+    const written = isMasked ? withoutRealSecrets(input, context) : input;
+    return { ...step(command, mapStrings(written, escapePlaceholders)), isMasked };
+  });
   return {
     yaml: writeFlow({ ...where, name: stretch.name, steps: escaped }, vault, isPlain),
     steps: steps.length - leftOut.length,

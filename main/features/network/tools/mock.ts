@@ -49,9 +49,11 @@ function fileOf(given: string | undefined, { app, caller }: ToolContext): string
   throw badArguments("The project's folder is not known.", 'Give an absolute `path`.');
 }
 
-async function add(input: MockInput, { app, mocks, timeline, caller, call }: ToolContext): Promise<Done> {
+async function add(input: MockInput, context: ToolContext): Promise<Done> {
+  const { app, mocks, network, timeline, caller, callId, call } = context;
   const earlier = mocks.of(app()).rules.filter((rule) => isActive(rule) && !rule.spec.times);
   const added = await mocks.add(app(), [input], caller.name, call);
+  network.writtenMocks.put({ id: callId, args: input }, JSON.stringify(input).length);
   const spec = checkMock(input);
   const seen = timeline.list('request', { app: app().id }).findLast((request) => matches(spec, request));
   const shadow = earlier.find(
