@@ -25,7 +25,9 @@ async function focusedField({ target }: FlowRun): Promise<Partial<Element> & { i
     const { elements, source, keyboard } = await target.look();
     const found = elements.find(({ kind, focused }) => kind === 'input' && focused);
     // The system's tree shows a password as bullets.
-    return source === 'runtime' ? (found ?? (keyboard && {})) : { ...found, isMasked: found?.secure && !found.revealed };
+    return source === 'runtime'
+      ? (found ?? (keyboard && {}))
+      : { ...found, isMasked: found?.secure && !found.revealed };
   }, FOCUS_WAIT_MS);
   if (field) return field;
   throw new ToolError('not_focused', 'No field has the focus, so nothing was typed.', {

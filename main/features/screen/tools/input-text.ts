@@ -114,7 +114,10 @@ export function describeTyping({ target, field, verdict, firstVerdict }: TypingR
   const named = target.element ?? field;
   const name = named ? identify(named, format) : 'the focused field';
   const wasFocusedDirectly = named?.concealed && !target.element?.focused;
-  const steps = [...describeCleared(target.cleared), ...(wasFocusedDirectly ? ['hidden, so focused with no touch'] : [])].join(', ');
+  const steps = [
+    ...describeCleared(target.cleared),
+    ...(wasFocusedDirectly ? ['hidden, so focused with no touch'] : []),
+  ].join(', ');
   const mended =
     firstVerdict && !verdict.errorCode ? `, after writing it directly, since at first ${firstVerdict.evidence}` : '';
   return `typed into ${name}${steps ? ` (${steps})` : ''}: ${verdict.evidence}${mended}`;

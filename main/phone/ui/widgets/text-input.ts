@@ -24,7 +24,8 @@ export function selectionOf(view: View): Range {
 }
 
 /** A caret at the end stays there when JS rewrites the text. */
-const rangeIn = (view: View, start: number, end: number) => (start >= inputText(view).length ? undefined : { start, end });
+const rangeIn = (view: View, start: number, end: number) =>
+  start >= inputText(view).length ? undefined : { start, end };
 
 export function select(ui: Ui, view: View, start: number, end: number): void {
   view.state.selection = rangeIn(view, start, end);
