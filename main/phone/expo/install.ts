@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { noop, type NativeModules } from '../modules/host.ts';
 import type { Run } from '../run/run.ts';
-import { createBaseClasses } from './classes.ts';
 import { fetchModule } from './fetch.ts';
 import { fileSystemModules } from './file-system.ts';
 import { smallModules } from './modules.ts';
@@ -9,8 +8,7 @@ import { viewConfig } from './views.ts';
 
 /** `globalThis.expo`: the base classes and the registry of modules. The app takes the phone for a development build. */
 export function installExpo(run: Run, standIns: NativeModules): void {
-  const { js, missing } = run;
-  const classes = createBaseClasses();
+  const { js, missing, expoClasses: classes } = run;
   const definitions = {
     ...smallModules(run, classes),
     ...fileSystemModules(run, classes),

@@ -48,6 +48,14 @@ const linearGradient: Widget = {
   },
 };
 
-export const expoViews: Library = {
-  widgets: { ViewManagerAdapter_ExpoImage: image, ViewManagerAdapter_ExpoLinearGradient: linearGradient },
+export const expoImage: Library = {
+  package: 'expo-image',
+  versions: '*',
+  widgets: { ViewManagerAdapter_ExpoImage: image },
+};
+
+export const expoLinearGradient: Library = {
+  package: 'expo-linear-gradient',
+  versions: '*',
+  widgets: { ViewManagerAdapter_ExpoLinearGradient: linearGradient },
 };

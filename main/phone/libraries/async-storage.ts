@@ -13,6 +13,8 @@ const merge = (old: unknown, next: unknown): unknown =>
 
 /** @react-native-async-storage/async-storage 2. */
 export const asyncStorage: Library = {
+  package: '@react-native-async-storage/async-storage',
+  versions: '1 || 2',
   modules({ js, storage }) {
     let opened: Store | undefined;
     const reading =

@@ -1,6 +1,4 @@
-import { expoViews } from '../expo/views.ts';
-import type { Widget } from '../ui/view.ts';
-import { CORE_WIDGETS } from '../ui/widgets/index.ts';
+import { expoImage, expoLinearGradient } from '../expo/views.ts';
 import { reanimated } from '../worklets/reanimated.ts';
 import { worklets } from '../worklets/worklets.ts';
 import { asyncStorage } from './async-storage.ts';
@@ -24,10 +22,6 @@ export const LIBRARIES: readonly Library[] = [
   gestureHandler,
   worklets,
   reanimated,
-  expoViews,
+  expoImage,
+  expoLinearGradient,
 ];
-
-export const WIDGETS = LIBRARIES.reduce<Record<string, Widget>>(
-  (all, { widgets }) => ({ ...all, ...widgets }),
-  CORE_WIDGETS,
-);

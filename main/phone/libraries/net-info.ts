@@ -3,6 +3,8 @@ import type { Library } from './library.ts';
 
 /** @react-native-community/netinfo. It follows airplane mode, and claims no details of a radio. */
 export const netInfo: Library = {
+  package: '@react-native-community/netinfo',
+  versions: '>=9',
   modules({ js, ui }) {
     const state = () => {
       const { online } = ui.handset.config;

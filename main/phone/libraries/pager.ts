@@ -42,6 +42,8 @@ function followSwipes(ui: Ui): void {
 
 /** react-native-pager-view. Every page is laid out over the whole pager, and only native code knows which one shows. */
 export const pager: Library = {
+  package: 'react-native-pager-view',
+  versions: '>=6',
   modules({ ui }) {
     followSwipes(ui);
     return {};

@@ -34,6 +34,8 @@ function withInsets(view: View, ui: Ui): Props {
 
 /** react-native-safe-area-context. */
 export const safeArea: Library = {
+  package: 'react-native-safe-area-context',
+  versions: '>=4',
   modules: ({ js, ui: { handset } }) => ({
     RNCSafeAreaContext: {
       getConstants: () => js.copy({ initialWindowMetrics: { insets: handset.insets, frame: handset.screen } }),

@@ -74,6 +74,8 @@ const screen: Widget = {
 
 /** react-native-screens: the native stack and its toolbar. Screens change with no transition. */
 export const screens: Library = {
+  package: 'react-native-screens',
+  versions: '>=3',
   modules: () => ({ RNSModule: {} }),
   widgets: {
     ...plainViews('RNSScreenContentWrapper', 'RNSScreenFooter', 'RNSScreenNavigationContainer', 'RNSFullWindowOverlay'),

@@ -169,5 +169,7 @@ const svgView: Widget = {
 
 /** react-native-svg: shapes, text, gradients, clips and `Use`. Its other elements are named as missing, and not drawn. */
 export const svg: Library = {
+  package: 'react-native-svg',
+  versions: '>=13',
   widgets: { ...plainViews(...DRAWN, ...DEFINITIONS), RNSVGSvgViewAndroid: svgView, RNSVGSvgView: svgView },
 };

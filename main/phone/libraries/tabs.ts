@@ -117,6 +117,8 @@ function bar(ui: Ui, host: View, screens: ShadowNode[]): ShadowNode {
 
 /** react-native-screens' native tabs. The bar is made of views that React does not know. */
 export const tabs: Library = {
+  package: 'react-native-screens',
+  versions: '>=4',
   widgets: {
     RNSTabsScreenAndroid: {},
     [HOST]: {

@@ -1,5 +1,4 @@
 import { installExpo } from '../expo/install.ts';
-import { LIBRARIES } from '../libraries/index.ts';
 import { animatedModules } from '../animated/module.ts';
 import { coreModules } from '../modules/core.ts';
 import { deviceModules } from '../modules/device.ts';
@@ -42,7 +41,6 @@ export function installNativeSide(run: Run, standIns: StandIns): void {
     ...webSocketModules(run),
     NativeDOMCxx: dom,
   };
-  for (const library of LIBRARIES) Object.assign(modules, library.modules?.(run));
   if (run.plan.manifest || run.bundle?.source.includes('expo-modules-core')) installExpo(run, standIns.expoModules);
   Object.assign(js.global, {
     nativeFabricUIManager: uiManager,

@@ -75,6 +75,8 @@ export interface RunPlan {
   component?: string;
   initialUrl?: string;
   storageRoot: string;
+  /** The project's folder, if it is known. */
+  project?: string;
   /** The project's file of stand-ins, if it has one. */
   configFile?: string;
   config: Configuration;

@@ -1,12 +1,15 @@
 import { EventEmitter } from 'node:events';
 import vm from 'node:vm';
 import type { Log } from '../adb/logcat.ts';
+import { createBaseClasses } from '../expo/classes.ts';
 import { Handset } from '../handset.ts';
-import { WIDGETS } from '../libraries/index.ts';
+import { LIBRARIES } from '../libraries/index.ts';
+import { loadLibraries } from '../linking/load.ts';
 import { Network } from '../net/network.ts';
 import { Storage } from '../storage.ts';
 import { Images } from '../ui/images.ts';
 import { Ui } from '../ui/ui.ts';
+import { CORE_WIDGETS } from '../ui/widgets/index.ts';
 import type { UiRuntime } from '../worklets/ui-runtime.ts';
 import { downloadBundle, type Bundle } from './bundle.ts';
 import type { Channel } from './channel.ts';
@@ -27,6 +30,9 @@ export class Run extends EventEmitter<{ url: [url: string] }> {
   readonly storage: Storage;
   readonly network: Network;
   readonly missing: Missing;
+  readonly expoClasses = createBaseClasses();
+  /** React Native's own views, and those of the libraries that are loaded. */
+  readonly widgets = { ...CORE_WIDGETS };
   bundle?: Bundle;
   /** Set once the app has installed react-native-worklets. */
   uiRuntime?: UiRuntime;
@@ -42,7 +48,7 @@ export class Run extends EventEmitter<{ url: [url: string] }> {
     this.storage = new Storage(plan.storageRoot, plan.packageName);
     this.network = new Network(handset, this.storage);
     this.missing = new Missing(this.js);
-    this.ui = new Ui(this.js, handset, WIDGETS, new Images((uri) => this.network.read(uri)));
+    this.ui = new Ui(this.js, handset, this.widgets, new Images((uri) => this.network.read(uri)));
     this.ui.on('keyboard', (shown) => system.tell('keyboardChanged', shown));
     this.ui.on('placeholder', (name) => this.missing.note(name));
   }
@@ -56,10 +62,14 @@ export class Run extends EventEmitter<{ url: [url: string] }> {
     const bundle = await downloadBundle(this.plan.bundleUrl);
     if ('message' in bundle) return bundle;
     this.bundle = bundle;
-    // After the stand-ins, whose imports may add to the built-ins, and before any code of the app's or a debugger's.
-    sealHostRealm();
     this.ui.reactNativeMinor = (this.plan.debuggerVersion ?? bundle.version)?.minor ?? Infinity;
-    installNativeSide(this, standIns);
+    const libraries = await loadLibraries(this, LIBRARIES);
+    // After the libraries, whose imports may add to the built-ins, and before any code of the app's or a debugger's.
+    sealHostRealm();
+    installNativeSide(this, {
+      modules: { ...libraries.modules, ...standIns.modules },
+      expoModules: { ...libraries.expoModules, ...standIns.expoModules },
+    });
     return undefined;
   }
 

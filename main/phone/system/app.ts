@@ -151,6 +151,7 @@ export class App extends EventEmitter<AppEvents> {
       initialUrl,
       component: options.component,
       storageRoot: system.storage.root,
+      project: folder || undefined,
       configFile: configFile && existsSync(configFile) ? configFile : undefined,
       config: system.handset.config,
       codeCache: this.#codeCache,

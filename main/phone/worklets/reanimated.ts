@@ -99,5 +99,7 @@ function install({ js, ui, missing, uiRuntime: runtime }: Run): true {
 
 /** Reanimated 4: animated props, measuring, and events delivered to worklets. */
 export const reanimated: Library = {
+  package: 'react-native-reanimated',
+  versions: '>=4',
   modules: (run) => ({ ReanimatedModule: { installTurboModule: () => install(run) } }),
 };

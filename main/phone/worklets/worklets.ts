@@ -85,6 +85,8 @@ function createProxy(here: Realm, { js, missing }: Run, runtime: UiRuntime): obj
 
 /** react-native-worklets. */
 export const worklets: Library = {
+  package: 'react-native-worklets',
+  versions: '*',
   modules: (run) => ({
     WorkletsModule: {
       ...noops('start', 'toggleSlowAnimationsOnUIRuntime'),

@@ -65,6 +65,8 @@ class Orchestrator implements Arbiter {
 
 /** react-native-gesture-handler 2. */
 export const gestureHandler: Library = {
+  package: 'react-native-gesture-handler',
+  versions: '2',
   widgets: {
     ...plainViews('RNGestureHandlerRootView'),
     RNGestureHandlerButton: { className: 'android.widget.Button' },
