@@ -32,9 +32,12 @@ export async function loadLibraries(run: Run, libraries: readonly Library[]): Pr
   for (const library of libraries) {
     const installed = isVisible ? findPackage(library.package, project) : undefined;
     const matches = installed && satisfies(installed.version, library.versions, { includePrerelease: true });
+    const { widgets } = library;
+    // A fork, or a copy in the app's own code, keeps the names of the views.
+    if (!installed && typeof widgets === 'object')
+      for (const [name, widget] of Object.entries(widgets)) run.widgets[name] ??= widget;
     if (isVisible && !matches) continue;
     const linked = link(run, library.package, installed);
-    const { widgets } = library;
     Object.assign(natives.modules, await library.modules?.(run, linked));
     Object.assign(natives.expoModules, await library.expoModules?.(run, linked));
     Object.assign(run.widgets, typeof widgets === 'function' ? await widgets(run, linked) : widgets);
