@@ -108,15 +108,17 @@ describe('in a window that lies where nothing says', () => {
     expect((await trips(app, 'tap', { text: 'Rung 3' })).programs).toBe('input');
   });
 
-  test('a secret is painted over where it is drawn, before any touch', async ({ app, mcp, show }) => {
-    await place(app, 0, 400, 860, 1900);
+  test.for([
+    { when: 'before any touch', right: 860 },
+    { when: 'where no tree can be read', right: 880, withheld: 'uiautomator' },
+  ])('a secret is painted over where it is drawn, $when', async ({ right, withheld }, { app, mcp, show }) => {
+    await place(app, 0, 400, right, 1900);
     await show('Shown', { text: 'marmalade-sky' });
     app.engine.services.vault.add('INVITE', 'marmalade-sky');
     const { x, y } = await drive(app.phone.address).find('Code marmalade-sky');
-    const picture = await sharp(pictureOf(await mcp.raw('screenshot')))
-      .resize(1080, 2400)
-      .png()
-      .toBuffer();
+    app.relay.withhold(withheld);
+    const taken = await mcp.raw('screenshot').finally(() => app.relay.withhold());
+    const picture = await sharp(pictureOf(taken)).resize(1080, 2400).png().toBuffer();
     const middle = await sharp(picture)
       .extract({ left: x - 10, top: y - 10, width: 20, height: 20 })
       .toBuffer();

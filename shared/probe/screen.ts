@@ -43,7 +43,7 @@ export interface Settlement {
 /** A text or a field, wherever it is drawn: in LogBox too, and under other views. */
 export interface ShownText extends Pick<
   ScreenElement,
-  'key' | 'kind' | 'label' | 'frame' | 'value' | 'testID' | 'secure' | 'revealed'
+  'key' | 'kind' | 'label' | 'frame' | 'value' | 'testID' | 'secure' | 'revealed' | 'approximate'
 > {
   /** The part of the screen in which it can show. */
   clip?: Rect;

@@ -1,3 +1,5 @@
+import { intersect } from '../../../shared/geometry.ts';
+import type { ShownText } from '../../../shared/probe/screen.ts';
 import type { ScreenSnapshot } from '../../../shared/screen.ts';
 import type { Call } from '../../base/call.ts';
 import { cover } from '../../imaging/cover.ts';
@@ -6,7 +8,7 @@ import type { Ocr } from '../../imaging/ocr.ts';
 import type { Capture, SafeCapture } from '../../imaging/picture.ts';
 import type { Vault } from '../../vault/vault.ts';
 import type { App } from '../app.ts';
-import { checkUnlessKnown } from '../screen/geometry-check.ts';
+import { checkIfDue } from '../screen/geometry-check.ts';
 import type { Screen } from '../screen/screen.ts';
 import { Space } from '../screen/space.ts';
 import { AppTexts, type AppReading } from './app-texts.ts';
@@ -38,6 +40,7 @@ const PATIENCE_MS = 500;
 const CARET_SHARE = 0.0002;
 
 const isAlike = async (a: Thumbnail, b: Thumbnail) => (await diffThumbnails(a, b)).share < CARET_SHARE;
+const isInView = ({ frame, clip }: ShownText) => clip && intersect(frame, clip);
 const uncovered = (capture: Capture): Taken => ({ ...capture, covers: 0, original: capture });
 
 /**
@@ -75,7 +78,7 @@ export class Pictures {
     }
     let shot = await this.#shoot(call, taking);
     if (await this.#checkFrames(shot, call)) shot = await this.#shoot(call, taking);
-    return shot.isDescribed ? this.#paint(shot, [], call) : this.#askSystem(shot, call, taking);
+    return this.#isSure(shot) ? this.#paint(shot, [], call) : this.#askSystem(shot, call, taking);
   }
 
   /** Captures in quick succession. The system's tree is too slow to read between them. */
@@ -84,11 +87,11 @@ export class Pictures {
     const shots: Shot[] = [];
     while (shots.length < count) shots.push(await this.#shoot(call, { wasRead: true }));
     if (!this.#isWary) return shots.map(({ capture }) => uncovered(capture));
-    const after = shots.every(({ isDescribed }) => isDescribed) ? undefined : await this.#system.readTree(call);
+    const after = shots.every((shot) => this.#isSure(shot)) ? undefined : await this.#system.readTree(call);
     const fromSystem = async ({ capture }: Shot) =>
       after ? [before ?? after, after] : [await this.#system.readPixels(capture, call)];
     return Promise.all(
-      shots.map(async (shot) => this.#paint(shot, shot.isDescribed ? [] : await fromSystem(shot), call)),
+      shots.map(async (shot) => this.#paint(shot, this.#isSure(shot) ? [] : await fromSystem(shot), call)),
     );
   }
 
@@ -108,11 +111,21 @@ export class Pictures {
     return { capture, fromApp, isDescribed: after.length > 0 && !fromApp.some(({ isPartial }) => isPartial) };
   }
 
-  /** A cover that goes by wrong frames misses its secret. True when the app's frames were corrected. */
+  /** Whether the app's word is enough: it described everything, and each secret is known to be where it says. */
+  #isSure({ fromApp, isDescribed }: Shot): boolean {
+    const { geometry, runtime } = this.app;
+    const { frames, texts = [] } = fromApp.at(-1) ?? {};
+    const secrets = texts.filter((text) => isInView(text) && showsSecret(text, this.vault));
+    const view = { frames, elements: geometry.refine(secrets, runtime?.epoch ?? 0) };
+    const isUnconfirmed = geometry.obstacleOn(view) !== undefined;
+    return isDescribed && !view.elements.some(({ approximate }) => approximate === true || isUnconfirmed);
+  }
+
+  /** A cover that goes by wrong frames misses its secret. True when they have just been checked. */
   async #checkFrames({ fromApp, isDescribed }: Shot, call: Call): Promise<boolean> {
     const { frames } = fromApp.at(-1) ?? {};
     if (!isDescribed || !frames || !secretBoxes(fromApp, this.vault).length) return false;
-    return checkUnlessKnown(this.app, frames, call);
+    return checkIfDue(this.app, frames, call);
   }
 
   async #askSystem(first: Shot, call: Call, taking: Taking): Promise<Taken> {

@@ -82,12 +82,13 @@ export async function checkWindow(screen: Screen, asking: Asking): Promise<Point
   return undefined;
 }
 
-/** For a reader that sends no touch. True when the app's frames now differ from those that it read. */
-export async function checkUnlessKnown(app: App, frames: Frames, call: Call): Promise<boolean> {
+/** For a reader that sends no touch. True when a check was made, after which the app's frames are to be read again. */
+export async function checkIfDue(app: App, frames: Frames, call: Call): Promise<boolean> {
   const { geometry } = app;
-  if (geometry.knows(frames) && !geometry.isAheadOf({ frames })) return false;
+  if (!geometry.needsCheck({ frames, elements: [] }) && !geometry.isAheadOf({ frames })) return false;
   const readAgain = () => readScreen(app, call);
   const screen = await readAgain();
-  if (geometry.needsCheck(screen) && (await checkWindow(screen, { readAgain, call }))) await readAgain();
-  return geometry.isAheadOf({ frames });
+  const isDue = geometry.needsCheck(screen);
+  if (isDue && (await checkWindow(screen, { readAgain, call }))) await readAgain();
+  return isDue || geometry.isAheadOf({ frames });
 }

@@ -1,5 +1,5 @@
 import { centreOf, contains, type Point, type Rect } from '../../../shared/geometry.ts';
-import type { Frames, Landing, ScreenElement, ScreenSnapshot } from '../../../shared/screen.ts';
+import type { Landing, ScreenElement, ScreenSnapshot } from '../../../shared/screen.ts';
 import { errorOfLanding, frameOfNative, isNear, NO_OFFSET, plus, type Anchor } from './anchors.ts';
 
 /** A screen, as far as its geometry goes. */
@@ -34,11 +34,6 @@ export class Geometry {
 
   get offsets(): Record<string, Point> {
     return Object.fromEntries([...this.#windows].map(([window, { offset }]) => [window, offset]));
-  }
-
-  /** Whether this kind of window has been checked, or tried. */
-  knows({ window }: Frames): boolean {
-    return this.#windows.has(window);
   }
 
   /** Whether the runtime has yet to be told the offset of this screen's window. */

@@ -5,6 +5,7 @@ import { inputValue } from './elements.ts';
 import { isText, type HostNode } from './host-tree.ts';
 import { kindOf, spokenLabel, text, textUnder } from './kinds.ts';
 import { frontFrames } from './landing.ts';
+import { flag } from './naming.ts';
 import { hasAssumedPage } from './pagers.ts';
 import { withHostTree } from './platform.ts';
 import type { Reactions } from './reactions.ts';
@@ -69,7 +70,7 @@ export function createTextReader(
           const texts: ShownText[] = [];
           for (const node of system.isInBackground ? [] : all) {
             const shown = shownText(node, reactions.typed);
-            if (shown) texts.push(shown);
+            if (shown) texts.push({ ...shown, approximate: flag(platform.isUncertain?.(node.fiber)) });
           }
           return { ...state(), screen: { size: { width, height }, texts, frames: frontFrames(tree, platform) } };
         });
