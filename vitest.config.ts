@@ -10,7 +10,8 @@ export default defineConfig({
   oxc: { target: 'node20' },
   test: {
     // An end-to-end file runs real servers and browsers, and spends about a third of its time waiting for them.
-    maxWorkers: 3,
+    // In the slow suites, nothing else may compete for the cores.
+    maxWorkers: SUITE ? 1 : 3,
     // The engine has no module state, and loading it takes seconds.
     isolate: false,
     projects: [

@@ -33,8 +33,7 @@ const env = {
   SOAK_SEED: values.seed,
 };
 
-// One file at a time, so that nothing else competes for the cores.
-const [command = '', ...args] = [...isolation, process.execPath, VITEST, 'run', '--maxWorkers=1', ...filters];
+const [command = '', ...args] = [...isolation, process.execPath, VITEST, 'run', ...filters];
 const { status } = spawnSync(command, args, {
   cwd: ROOT,
   stdio: 'inherit',
