@@ -3,4 +3,4 @@ import { ensureBuild, run } from './setup.js';
 import { VITEST } from './test-setup.js';
 
 ensureBuild();
-run(process.execPath, [VITEST, 'run', 'e2e/ship/reference.test.ts', '--update']);
+run(process.execPath, [VITEST, 'run', 'main/features/reference.test.ts', '--update']);

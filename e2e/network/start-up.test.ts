@@ -62,7 +62,8 @@ test('rules are saved to the project and loaded again, and version 1 still opens
   );
   await mcp.call('network_mock', { action: 'load' });
   expect(await listed(mcp)).toBe(rules);
-  await mcp.call('network_mock', { action: 'add', url: '/session', body: [{ token: 'made-up-tok-12' }] });
+  app.engine.services.vault.add('SESSION', 'named-tok-12');
+  await mcp.call('network_mock', { action: 'add', url: '/session', body: [{ token: 'named-tok-12' }] });
   for (const action of ['save', 'load'])
     expect(await mcp.call('network_mock', { action })).toMatch(/note m\d+: the file has \[secret:…\]/);
   const saved = path.join(app.project.folder, '.appglass', 'mocks.json');

@@ -111,6 +111,8 @@ test("after Appglass leaves, an app's globals and prototypes are the very ones t
     expect(changed.filter((name) => !OUR_GLOBALS.test(name))).toEqual(['globalThis.changes']);
     expect(await bare.read('keyboardListeners()')).toBe(listeners);
   }
+  // Letting go has switched the mock off.
+  await mcp.call('network_mock', RULE);
   expect(await inApp(mcp, () => changes())).toEqual(hooked);
   expect(await inApp(mcp, (origin) => fetch(`${origin}/unrelated`).then(({ status }) => status), server.origin)).toBe(
     500,

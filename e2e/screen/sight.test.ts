@@ -7,12 +7,12 @@ const test = sceneTest({ phoneArgs: ['--screen', '600x1335@234'] });
 
 const flow = (mcp, ...steps) =>
   mcp.call('run_flow', {
-    yaml: `appId: dev.appglass.app\n---\n${steps.map((step) => `- ${JSON.stringify(step)}`).join('\n')}`,
+    yaml: `appId: dev.appglass.shop\n---\n${steps.map((step) => `- ${JSON.stringify(step)}`).join('\n')}`,
   });
 const passes = (result) =>
   result.then(
     () => true,
-    (error) => (expect(error.code).not.toBe('bad_arguments'), false),
+    (error) => (expect(error.message).toMatch(/^(timeout|not_found|assertion_failed): /m), false),
   );
 
 /** Expects the same answer from a wait and from a flow, for being there and for being gone. */

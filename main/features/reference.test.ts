@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Registry } from '../../main/calls/registry.ts';
-import { TOOLS } from '../../main/features/index.ts';
+import { Registry } from '../calls/registry.ts';
+import { TOOLS } from './index.ts';
 
 const cell = (text) => text.replaceAll('|', '\\|');
 
