@@ -12,7 +12,7 @@ const flow = (mcp, ...steps) =>
 const passes = (result) =>
   result.then(
     () => true,
-    (error) => (expect(error.message).toMatch(/^(timeout|not_found|assertion_failed): /m), false),
+    (error) => (expect(error.message).toMatch(/^(timeout|not_found|still_visible): /m), false),
   );
 
 /** Expects the same answer from a wait and from a flow, for being there and for being gone. */

@@ -97,8 +97,9 @@ export function blockNote(element: Element): string {
 }
 
 export function elementLine(element: Element, { space }: Screen, format: ScreenFormat): string {
-  const at =
-    element.touchAt && element.kind !== 'text' && !element.inText ? space.toPixels(element.touchAt) : undefined;
+  const { touchAt, kind, inText, overLinks } = element;
+  // On a text with links, only a trial tells whose a point is.
+  const at = touchAt && kind !== 'text' && !inText && !overLinks ? space.toPixels(touchAt) : undefined;
   return (
     describeElement(element, format) +
     (at ? ` (${at.x},${at.y})` : blockNote(element)) +
