@@ -7,6 +7,7 @@ import { trafficTest } from './app.ts';
 import { expectSameAnswers, expectSplitBatches } from './answers.ts';
 import { keyedApi, keysIn } from './keys.ts';
 import { BIG, detailsOf, idOf, inApp, noise, WORDS } from './server.ts';
+import { expectSocketsToStop } from './sockets.ts';
 
 const test = trafficTest();
 const eventually = (read) => expect.poll(read, { timeout: 60_000 });
@@ -245,6 +246,9 @@ test('WebSocket frames are recorded both ways, with credentials masked', async (
     /WS ws:.* 101 streaming, 4 frames[^]*sent \{"authToken":"\[secret:auth-token-1\]"\}\n.*sent binary 5B\n.*got \{"authToken":"\[secret:auth-token-1\]"\}/,
   );
 });
+
+test('offline ends WebSockets, and a sweep keeps back the mutations on one', ({ app }) =>
+  expectSocketsToStop(app.engine));
 
 test('a mocked XHR tells the app what a real one does, for each response type', async ({ mcp, server }) => {
   const request = (options) =>

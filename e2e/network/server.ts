@@ -105,13 +105,20 @@ export async function startServer() {
       received.push({ url: 'ticks closed' });
     });
   });
-  const sockets = new WebSocketServer({ server }).on('connection', (socket) =>
-    socket.on('message', (data, binary) => socket.send(data, { binary })),
-  );
+  /** Each socket's path, and each frame. */
+  const frames = [];
+  const sockets = new WebSocketServer({ server }).on('connection', (socket, { url }) => {
+    frames.push(url);
+    socket.on('message', (data, binary) => {
+      frames.push(String(data));
+      socket.send(data, { binary });
+    });
+  });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     origin: `http://127.0.0.1:${server.address().port}`,
     received,
+    frames,
     async [Symbol.asyncDispose]() {
       for (const socket of sockets.clients) socket.terminate();
       const closed = once(server.close(), 'close');

@@ -5,6 +5,7 @@ import { perFile, test as base } from '../support/test.ts';
 import { expectSameAnswers, expectSplitBatches } from './answers.ts';
 import { expectKeysToStay } from './keys.ts';
 import { detailsOf, inApp, noise, startServer } from './server.ts';
+import { expectSocketsToStop } from './sockets.ts';
 
 async function openPage() {
   const server = await startServer();
@@ -12,6 +13,7 @@ async function openPage() {
   await engine.mcp.call('connect_app', { url: `${server.origin}/page` });
   return {
     server,
+    engine,
     mcp: engine.mcp,
     async [Symbol.asyncDispose]() {
       await engine[Symbol.asyncDispose]();
@@ -46,6 +48,9 @@ test("a browser's fetch is listed once, with its cookies, redirects and a Reques
 
 test("a tool's request follows redirects one by one, and its keys stay at their origin", ({ page: { mcp } }) =>
   expectKeysToStay(mcp));
+
+test('offline ends WebSockets, and a sweep keeps back the mutations on one', ({ page }) =>
+  expectSocketsToStop(page.engine));
 
 test('a form that has only an iterator arrives whole, and its record lists every part', async ({
   page: { mcp, server },

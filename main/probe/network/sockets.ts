@@ -1,14 +1,19 @@
 import { MAX_FRAME_CHARS } from '../../../shared/network/content.ts';
+import { isDevTraffic } from '../../../shared/network/match.ts';
+import { BLOCKED_WRITE } from '../../../shared/network/writes.ts';
 import { appGlobal, type ProbeContext } from '../context.ts';
 import { disguise, holderOf } from '../hooks.ts';
 import { quietly } from '../quietly.ts';
 import { headersOf } from './bodies.ts';
 import type { Exchange, Traffic } from './exchange.ts';
-
-interface NativeSocket extends WebSocket {
-  /** React Native's constructor calls this, and then the native module's `connect`. */
-  _registerEvents?(this: WebSocket): void;
-}
+import {
+  dropSocket,
+  failNatively,
+  isMutationFrame,
+  reportAsLost,
+  unconnectable,
+  type NativeSocket,
+} from './socket-loss.ts';
 
 interface SocketModule {
   connect(this: unknown, url: string, protocols: unknown, options?: { headers?: unknown }, ...rest: unknown[]): void;
@@ -18,6 +23,7 @@ const SWITCHING_PROTOCOLS = 101;
 const CLEAN_CLOSE_CODES = [1000, 1001, 1005];
 const OPEN = 1;
 const CLOSED = 3;
+const OFFLINE = 'Network request failed';
 
 function tellFrame(exchange: Exchange | undefined, data: unknown, sent: boolean): void {
   if (!exchange) return;
@@ -29,12 +35,35 @@ function tellFrame(exchange: Exchange | undefined, data: unknown, sent: boolean)
   exchange.tell({ frame: { sent, atMs: exchange.elapsedMs, ...content } });
 }
 
-/** Records WebSockets and their frames. One that was opened before we came is picked up when it next sends. */
+/**
+ * Records WebSockets and their frames, and ends them while the app is offline. One that was opened before we came is
+ * picked up when it next sends.
+ */
 export function hookSockets(Socket: typeof WebSocket, { hooks, modules }: ProbeContext, traffic: Traffic): void {
   const prototype = (holderOf(Socket.prototype, '_registerEvents') ?? Socket.prototype) as NativeSocket;
   // A subclass of the app's may override these two.
   const { addEventListener, removeEventListener } = prototype as EventTarget;
   const all = new WeakMap<WebSocket, Exchange | undefined>();
+  const connected = new Set<WebSocket>();
+  const lost = new WeakSet<WebSocket>();
+  const { rules } = traffic;
+  const isOffline = () => rules.settings.condition?.mode === 'offline';
+
+  function lose(socket: WebSocket, error: string, end: typeof dropSocket): void {
+    connected.delete(socket);
+    lost.add(socket);
+    all.get(socket)?.finish({ state: 'failed', error, condition: error === OFFLINE ? 'offline' : undefined });
+    end(socket, error);
+  }
+  rules.changes.add(() => isOffline() && connected.forEach((socket) => lose(socket, OFFLINE, dropSocket)));
+
+  /** Whether a frame is to be kept from the server. The socket then ends, so that the app does not wait for an answer. */
+  function stops(socket: WebSocket, data: unknown): boolean {
+    if (!watch(socket) || !connected.has(socket)) return lost.has(socket);
+    if (isOffline()) lose(socket, OFFLINE, dropSocket);
+    else if (rules.settings.blocksWrites && isMutationFrame(data)) lose(socket, BLOCKED_WRITE, dropSocket);
+    return lost.has(socket);
+  }
 
   function listen(socket: WebSocket, exchange: Exchange): void {
     const opened = () => exchange.tell({ state: 'streaming', status: SWITCHING_PROTOCOLS, waitMs: exchange.elapsedMs });
@@ -43,6 +72,8 @@ export function hookSockets(Socket: typeof WebSocket, { hooks, modules }: ProbeC
         if (event.type === 'open') return opened();
         if (event.type === 'message') return tellFrame(exchange, (event as MessageEvent).data, false);
         const { code, reason } = event as CloseEvent;
+        connected.delete(socket);
+        if (lost.has(socket)) reportAsLost(socket, event as CloseEvent);
         if (CLEAN_CLOSE_CODES.indexOf(code) >= 0) exchange.finish();
         else exchange.fail(`closed with code ${code}${reason ? `: ${reason}` : ''}`);
         stop();
@@ -52,7 +83,11 @@ export function hookSockets(Socket: typeof WebSocket, { hooks, modules }: ProbeC
       if (socket.readyState === CLOSED) return void exchange.fail('it closed while Appglass was not watching');
       if (socket.readyState === OPEN) opened();
       for (const type of types) addEventListener.call(socket, type, onEvent);
-      return () => types.forEach((type) => removeEventListener.call(socket, type, onEvent));
+      connected.add(socket);
+      return () => {
+        connected.delete(socket);
+        for (const type of types) removeEventListener.call(socket, type, onEvent);
+      };
     });
   }
 
@@ -70,14 +105,14 @@ export function hookSockets(Socket: typeof WebSocket, { hooks, modules }: ProbeC
 
   /** React Native's class stays the global, so the app's earlier references to it stay right too. */
   function hookNativeConstructor(): void {
-    let connecting: Exchange | undefined;
+    let connecting: WebSocket | undefined;
     hooks.wrap(
       prototype,
       '_registerEvents',
       (register) =>
         function () {
           register.call(this);
-          connecting = quietly(() => watch(this));
+          connecting = quietly(() => watch(this)) && this;
         },
     );
     const native = modules.defaultOf<SocketModule>('Libraries/WebSocket/NativeWebSocketModule.js');
@@ -87,9 +122,10 @@ export function hookSockets(Socket: typeof WebSocket, { hooks, modules }: ProbeC
       'connect',
       (connect) =>
         function (...args) {
-          quietly(() => connecting?.tell({ requestHeaders: headersOf(args[2]?.headers) }));
+          const socket = connecting;
           connecting = undefined;
-          return connect.apply(this, args);
+          quietly(() => socket && all.get(socket)?.tell({ requestHeaders: headersOf(args[2]?.headers) }));
+          return socket && isOffline() ? lose(socket, OFFLINE, failNatively) : connect.apply(this, args);
         },
     );
   }
@@ -97,8 +133,12 @@ export function hookSockets(Socket: typeof WebSocket, { hooks, modules }: ProbeC
   function hookGlobalConstructor(): void {
     const standIn = disguise(Socket, {
       construct(target, args, newTarget) {
-        const socket = Reflect.construct(target, args, newTarget) as WebSocket;
+        const open = (...given: unknown[]) => Reflect.construct(target, given, newTarget) as WebSocket;
+        const url = hooks.areIn && isOffline() ? quietly(() => new URL(String(args[0]), location.href)) : undefined;
+        const isRefused = url !== undefined && !isDevTraffic(url.href, rules.settings.devPorts);
+        const socket = isRefused ? unconnectable(url, (blocked) => open(blocked, ...args.slice(1))) : open(...args);
         if (hooks.areIn) quietly(() => watch(socket));
+        if (isRefused) lose(socket, OFFLINE, () => {});
         return socket;
       },
     });
@@ -111,6 +151,7 @@ export function hookSockets(Socket: typeof WebSocket, { hooks, modules }: ProbeC
     'send',
     (send) =>
       function (this: WebSocket, ...args) {
+        if (this.readyState === OPEN && quietly(() => stops(this, args[0]))) return;
         const result = send.apply(this, args);
         quietly(() => tellFrame(watch(this), args[0], true));
         return result;

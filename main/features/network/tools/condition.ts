@@ -36,7 +36,7 @@ export const networkCondition = defineTool({
   present({ netInfo, active }, { mode, latencyMs }, { app }) {
     const effect = {
       offline:
-        'fetch and XHR now fail, unless a mock answers. WebSockets and native requests such as images still go out.',
+        'fetch, XHR and WebSockets now fail, unless a mock answers. Native requests such as images still go out.',
       slow: `fetch and XHR now wait ${latencyMs} ms before they go out.`,
       normal: 'requests go out as usual.',
     }[mode];
