@@ -64,7 +64,10 @@ test('an icon font, expo-image and an SVG are drawn', async ({ phone }) => {
 
 test("Paper's input and dialog work through the engine's tools", async ({ mcp, phone }) => {
   expect(await mcp.call('input_text', { testID: 'name', text: 'Ada' })).toContain('name [Ada]');
+  const question = () => mcp.call('inspect_component', { componentName: 'Question' });
+  expect(await question()).toContain('not shown');
   expect(await mcp.call('tap', { text: 'Open' })).toContain('A Paper dialog');
+  expect(await question(), 'its views are in a portal').toMatch(/^e\d+ Question \[/);
   await phone.keepShot('paper-dialog');
   await phone.tap('Done');
   await expect.poll(phone.text).not.toContain('A Paper dialog');

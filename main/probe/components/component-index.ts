@@ -56,6 +56,21 @@ interface Place {
   inLogBox: boolean;
 }
 
+/** A library's portal, as a bottom sheet's, mounts a component's views elsewhere in the tree. They still name it as their owner. */
+function lendPortalledViews(all: Component[]): void {
+  const viewless = new Map<unknown, Component>();
+  for (const component of all)
+    if (component.role === 'own' && !component.hosts.length)
+      viewless.set(component.fiber, component).set(component.fiber.alternate ?? component.fiber, component);
+  const lentUntil = new Map<Component, number>();
+  all.forEach(({ fiber, hosts, end }, at) => {
+    const owner = hosts.length ? viewless.get(placedAs(fiber)._debugOwner) : undefined;
+    if (!owner || at < (lentUntil.get(owner) ?? 0)) return;
+    owner.hosts.push(...hosts);
+    lentUntil.set(owner, end);
+  });
+}
+
 export function indexComponents(roots: Fiber[], authorship: Authorship, hosts: HostNode[] = []): ComponentIndex {
   authorship.update();
   const measured = new Map(hosts.map((host) => [host.fiber, host] as const));
@@ -112,6 +127,7 @@ export function indexComponents(roots: Fiber[], authorship: Authorship, hosts: H
     component.end ||= at + 1;
     if (component.parent) component.parent.end ||= component.end;
   }
+  lendPortalledViews(all);
   return { all, isComplete: visited <= MAX_FIBERS };
 }
 
