@@ -1,0 +1,13 @@
+import type { Inputs } from '../inputs.ts';
+import type { Declarations } from '../manifest.ts';
+import type { Source } from './source.ts';
+
+/** What each reader is given. It adds what it finds to `declared`, and throws if it cannot read a file. */
+export interface PackageSources {
+  folder: string;
+  inputs: Inputs;
+  /** The Java and Kotlin files. */
+  android: Source[];
+  resultOf(method: string): 'nothing' | 'value';
+  declared: Declarations;
+}
