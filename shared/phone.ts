@@ -35,3 +35,13 @@ export const DEFAULT_PACKAGE = 'dev.appglass.app';
 
 /** The key that tells a virtual phone's discovery file from an emulator's. */
 export const DISCOVERY_MARK = 'appglass.phone';
+
+/** A language tag such as `fr-CA` in its canonical form, if it is one. */
+export function parseLocale(tag: string): string | undefined {
+  try {
+    return /^[a-z]{2,3}([-_]|$)/i.test(tag) ? new Intl.Locale(tag.replaceAll('_', '-')).toString() : undefined;
+  } catch {
+    // Intl throws only for a text that is no tag.
+    return undefined;
+  }
+}

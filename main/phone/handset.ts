@@ -1,6 +1,6 @@
 import { intersect, type Insets, type Rect, type Size } from '../../shared/geometry.ts';
 
-export const BUILD = { model: 'Appglass Virtual Phone', brand: 'generic', release: '15', sdk: 35 } as const;
+export const BUILD = { model: 'Appglass Virtual Phone', brand: 'generic', release: '15', sdk: 35, fingerprint: 'generic/virtual' } as const;
 
 /** The hardware and the settings that an app can observe. It crosses to the app's thread as plain data. */
 export interface Configuration {
@@ -20,6 +20,11 @@ export interface Configuration {
   /** `adb reverse`: a port on the phone, and the host's port that it leads to. */
   reversedPorts: Record<string, number>;
   permissions: string[];
+  /** A BCP 47 tag. */
+  locale: string;
+  clipboard: string;
+  /** The accuracy is in metres, and the time is when the place was set. */
+  location?: { latitude: number; longitude: number; accuracy: number; time: number };
 }
 
 const BASE_DPI = 160;

@@ -19,7 +19,7 @@ export interface PhoneOptions extends AppOptions {
   adbPort: number;
   /** The keys that adb lets in. */
   adbKeys: () => KeyObject[];
-  hardware: Pick<Configuration, 'panelPx' | 'densityDpi' | 'night' | 'fontScale' | 'edgeToEdge'>;
+  hardware: Pick<Configuration, 'panelPx' | 'densityDpi' | 'night' | 'fontScale' | 'edgeToEdge' | 'locale'>;
   /** A private folder that keeps the phone's files; without it they last as long as the process. */
   dataDir?: string;
   /** Where emulators announce their gRPC port. */
@@ -51,6 +51,7 @@ export async function startPhone(options: PhoneOptions): Promise<{ address: stri
     foreground: true,
     reversedPorts: {},
     permissions: [],
+    clipboard: '',
   };
   const system = new System(
     options,

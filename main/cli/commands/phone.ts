@@ -4,6 +4,7 @@ import { Option, type Command } from 'commander';
 import {
   DEFAULT_PACKAGE,
   isWithin,
+  parseLocale,
   parseScreen,
   READY_LINE,
   SCREEN_HINT,
@@ -32,6 +33,8 @@ interface Options {
   screen: string;
   dark: boolean;
   fontScale: string;
+  locale: string;
+  check: boolean;
   dataDir?: string;
   edgeToEdge: boolean;
   attach: boolean;
@@ -58,13 +61,14 @@ function parseVersion(text: string): Version {
   return { major: 0, minor: Number(minor), patch: Number(patch) };
 }
 
-function hardwareOf({ screen, fontScale, dark, edgeToEdge }: Options) {
+function hardwareOf({ screen, fontScale, dark, edgeToEdge, locale }: Options) {
   if (!isWithin(Number(fontScale), SCREEN_LIMITS.fontScale))
     refuse(`--font-scale ${fontScale} is out of range.`, `Give a number from ${SCREEN_LIMITS.fontScale.join(' to ')}.`);
   return {
     ...(parseScreen(screen) ?? refuse(`--screen ${screen} is not a screen.`, SCREEN_HINT)),
     fontScale: Number(fontScale),
     night: dark,
+    locale: parseLocale(locale) ?? refuse(`--locale ${locale} is not a language tag.`, 'Give it as fr or fr-CA.'),
     edgeToEdge,
   };
 }
@@ -123,8 +127,23 @@ async function attach({ home, secrets }: Config, address: string, metro: URL, ma
   );
 }
 
+const cacheFolderOf = ({ home }: Config) => path.join(home, 'cache', 'manifests');
+
+async function check({ project: given = '.' }: Options, config: Config): Promise<void> {
+  const [{ findProject }, { printCheck }] = await Promise.all([
+    import('../../devices/virtual/project.ts'),
+    import('./phone-check.ts'),
+  ]);
+  using call = new Call(SERVER_TIMEOUT_MS);
+  const { folder } = await findProject(given, process.cwd(), config.env, call);
+  const canBoot = await printCheck(folder, cacheFolderOf(config));
+  // The project's config file may have left a timer or a server running.
+  process.stdout.write('', () => process.exit(canBoot ? 0 : 1));
+}
+
 async function runPhone(options: Options): Promise<void> {
   const config = takeConfig();
+  if (options.check) return check(options, config);
   const hardware = hardwareOf(options);
   interruptSignal().addEventListener('abort', () => process.exit());
   const dataDir = options.dataDir && path.resolve(options.dataDir);
@@ -142,6 +161,7 @@ async function runPhone(options: Options): Promise<void> {
     adbKeys: () => readAdbKeys(config.env),
     dataDir,
     discoveryFolder: discoveryFolder(),
+    cacheFolder: cacheFolderOf(config),
     workerFile: packagePath('dist', 'phone-app.worker.js'),
   }).catch((cause: unknown) => {
     throw hasCode(cause, 'EADDRINUSE')
@@ -165,6 +185,7 @@ export function addPhoneCommand(program: Command): void {
     .command('phone')
     .description('run a React Native or Expo app on the virtual phone, with no emulator')
     .option('--project <folder>', "the app's folder; this one by default")
+    .option('--check', 'list what the project needs that the phone lacks; exit 1 if it would not boot', false)
     .option('--metro <url>', "a dev server to use; by default the project's is found or started")
     .option(
       '--adb-port <number>',
@@ -177,6 +198,7 @@ export function addPhoneCommand(program: Command): void {
     .option('--screen <size>', `${Object.keys(SCREENS).join(', ')}, or WIDTHxHEIGHT@DPI`, 'phone')
     .option('--dark', 'start in dark mode', false)
     .option('--font-scale <factor>', "the user's font size setting", '1')
+    .option('--locale <tag>', "the phone's language and region", 'en-US')
     .option('--data-dir <folder>', "keep the app's storage and files here; by default they end with the phone")
     .option('--no-edge-to-edge', 'start window coordinates below the status bar')
     .option('--no-attach', 'do not hand the phone to the Appglass engine')

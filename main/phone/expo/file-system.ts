@@ -1,24 +1,15 @@
-import { noop, type NativeModule, type NativeModules } from '../modules/host.ts';
+import { asyncMethods, noop, type NativeModule, type NativeModules } from '../modules/host.ts';
 import type { Head } from '../net/network.ts';
 import type { Run } from '../run/run.ts';
 import type { BaseClasses } from './classes.ts';
-import { childOf, Files, nameOf, type CreateOptions, type WriteOptions } from './files.ts';
+import { childOf, Files, mimeTypeOf, nameOf, type CreateOptions, type WriteOptions } from './files.ts';
 
 interface DownloadOptions {
   headers?: Record<string, string>;
   idempotent?: boolean;
 }
 
-const TYPES: Record<string, string> = {
-  txt: 'text/plain',
-  json: 'application/json',
-  png: 'image/png',
-  jpg: 'image/jpeg',
-  jpeg: 'image/jpeg',
-  pdf: 'application/pdf',
-};
-
-async function download({ network }: Run, url: string, { headers = {} }: DownloadOptions = {}) {
+export async function download({ network }: Run, url: string, { headers = {} }: DownloadOptions = {}) {
   let head: Head | undefined;
   const bytes = await network.request(
     { method: 'GET', url, headers: Object.entries(headers), withCookies: true },
@@ -31,6 +22,10 @@ async function download({ network }: Run, url: string, { headers = {} }: Downloa
 /** The classes behind `File` and `Directory`. */
 function currentApi(run: Run, files: Files, { SharedObject }: BaseClasses): NativeModule {
   const { copy, promise, global } = run.js;
+  const declared = run.manifest?.packages['expo-file-system']?.expoModules ?? {};
+  // Older versions copy and move at once.
+  const copiesAtOnce = Object.values(declared).some(({ classes }) => classes.FileSystemFile?.methods.copy?.isAsync === false);
+  const copying = copiesAtOnce ? (work: () => void) => work() : promise;
   const uris = new WeakMap<object, string>();
 
   class Entry extends SharedObject {
@@ -77,10 +72,10 @@ function currentApi(run: Run, files: Files, { SharedObject }: BaseClasses): Nati
       relocate(this, destination(this.uri, to, options?.overwrite));
     }
     copy(to: Entry, options?: CreateOptions) {
-      return promise(() => this.copySync(to, options));
+      return copying(() => this.copySync(to, options));
     }
     move(to: Entry, options?: CreateOptions) {
-      return promise(() => this.moveSync(to, options));
+      return copying(() => this.moveSync(to, options));
     }
     rename(name: string) {
       relocate(this, childOf(this.uri.replace(/[^/]+\/?$/, ''), name));
@@ -106,7 +101,7 @@ function currentApi(run: Run, files: Files, { SharedObject }: BaseClasses): Nati
       return this.exists ? files.md5(this.uri) : null;
     }
     get type() {
-      return TYPES[this.uri.slice(this.uri.lastIndexOf('.') + 1)] ?? '';
+      return mimeTypeOf(this.uri) ?? '';
     }
     create(options?: CreateOptions) {
       files.create(this.uri, 'file', options);
@@ -165,16 +160,9 @@ function currentApi(run: Run, files: Files, { SharedObject }: BaseClasses): Nati
     }
   }
 
-  const { FileSystemUploadTask, FileSystemDownloadTask, FileSystemWatcher, pickFileAsync, pickDirectoryAsync } =
-    run.missing.hollow('FileSystem tasks and pickers', 'expo');
   return {
     FileSystemFile,
     FileSystemDirectory,
-    FileSystemUploadTask,
-    FileSystemDownloadTask,
-    FileSystemWatcher,
-    pickFileAsync,
-    pickDirectoryAsync,
     info: (uri: string) =>
       copy({ exists: Boolean(files.stat(uri)), isDirectory: files.stat(uri)?.isDirectory() ?? null }),
     downloadFileAsync: (url: string, to: Entry, options?: DownloadOptions) =>
@@ -217,21 +205,18 @@ function legacyApi(run: Run, files: Files): NativeModule {
       return { uri, ...response };
     },
   };
-  const { promise, copy } = run.js;
-  return Object.fromEntries(
-    Object.entries(methods).map(([name, method]) => [
-      name,
-      (...args: unknown[]) => promise(async () => copy<unknown>(await Reflect.apply(method, undefined, args))),
-    ]),
-  );
+  return asyncMethods(run.js, methods);
 }
 
 /** expo-file-system, on the phone's own storage. */
 export function fileSystemModules(run: Run, classes: BaseClasses): NativeModules {
   const files = new Files(run.storage);
   const folders = { documentDirectory: files.documents, cacheDirectory: files.cache, bundleDirectory: 'asset:///' };
+  const current = { ...folders, ...currentApi(run, files, classes) };
   return {
-    FileSystem: { ...folders, ...currentApi(run, files, classes) },
+    FileSystem: current,
+    // Its name in SDK 53.
+    FileSystemNext: current,
     ExponentFileSystem: { ...folders, ...legacyApi(run, files) },
   };
 }

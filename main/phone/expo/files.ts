@@ -75,3 +75,22 @@ export class Files {
 export const childOf = (folder: string, name: string): string =>
   `${folder.replace(/\/$/, '')}/${encodeURIComponent(name)}`;
 export const nameOf = (uri: string): string => decodeURIComponent(path.posix.basename(new URL(uri).pathname));
+
+const MIME_TYPES: Partial<Record<string, string>> = {
+  csv: 'text/csv',
+  html: 'text/html',
+  md: 'text/markdown',
+  txt: 'text/plain',
+  gif: 'image/gif',
+  jpeg: 'image/jpeg',
+  jpg: 'image/jpeg',
+  png: 'image/png',
+  webp: 'image/webp',
+  mp3: 'audio/mpeg',
+  mp4: 'video/mp4',
+  json: 'application/json',
+  pdf: 'application/pdf',
+  zip: 'application/zip',
+};
+
+export const mimeTypeOf = (name: string): string | undefined => MIME_TYPES[path.posix.extname(name).slice(1).toLowerCase()];

@@ -4,23 +4,6 @@ import { css } from '../paint/shapes.ts';
 import type { Widget } from '../ui/view.ts';
 import { imageWidget } from '../ui/widgets/image.ts';
 
-/** JS learns a view's props from the native side, and drops any that is not listed. */
-const VIEWS: Record<string, { props: string[]; events?: string[] }> = {
-  ExpoImage: {
-    props: ['source', 'contentFit', 'tintColor', 'blurRadius'],
-    events: ['LoadStart', 'Load', 'Error', 'Progress', 'Display'],
-  },
-  ExpoLinearGradient: { props: ['colors', 'locations', 'startPoint', 'endPoint'] },
-};
-
-export function viewConfig(name: string): object {
-  const { props = [], events = [] } = VIEWS[name] ?? {};
-  return {
-    validAttributes: Object.fromEntries(props.map((prop) => [prop, true])),
-    directEventTypes: Object.fromEntries(events.map((event) => [`top${event}`, { registrationName: `on${event}` }])),
-  };
-}
-
 const image = imageWidget({
   fit: (view) => view.props.contentFit,
   loaded(ui, view, url, size) {

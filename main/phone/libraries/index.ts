@@ -1,3 +1,4 @@
+import { EXPO_LIBRARIES } from '../expo/modules.ts';
 import { expoImage, expoLinearGradient } from '../expo/views.ts';
 import { reanimated } from '../worklets/reanimated.ts';
 import { worklets } from '../worklets/worklets.ts';
@@ -8,10 +9,13 @@ import { netInfo } from './net-info.ts';
 import { pager } from './pager.ts';
 import { safeArea } from './safe-area.ts';
 import { screens } from './screens.ts';
+import { STATE_LIBRARIES } from './state/index.ts';
 import { svg } from './svg.ts';
 import { tabs } from './tabs.ts';
 
 export const LIBRARIES: readonly Library[] = [
+  ...EXPO_LIBRARIES,
+  ...STATE_LIBRARIES,
   safeArea,
   screens,
   tabs,

@@ -28,7 +28,7 @@ export function coreModules(run: Run): NativeModules {
         Brand: BUILD.brand,
         Manufacturer: BUILD.brand,
         Serial: 'unknown',
-        Fingerprint: 'generic/virtual',
+        Fingerprint: BUILD.fingerprint,
         uiMode: 'normal',
         ServerHost: new URL(plan.metro).host,
       }),

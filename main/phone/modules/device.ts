@@ -12,7 +12,6 @@ export function deviceModules(run: Run): NativeModules {
   const { handset } = ui;
   const answer = (read: () => unknown) => (callback: (value: unknown) => void) => post(() => callback(copy(read())));
   const no = answer(() => false);
-  let clipboard = '';
   let forcedScheme: string | undefined;
 
   const dimensions = () => {
@@ -50,8 +49,7 @@ export function deviceModules(run: Run): NativeModules {
   });
 
   const isGranted = (name: string) => handset.config.permissions.includes(name);
-  const request = async (name: string) =>
-    isGranted(name) || (await system.ask('requestPermission', name)) ? 'granted' : 'denied';
+  const request = async (name: string) => ((await run.requestPermission(name)) ? 'granted' : 'denied');
   const toast = (text: string, long: number) => post(() => showToast(ui, text, Boolean(long)));
   const imageSize = (uri: string) => promise(async () => copy(await ui.images.size(uri)));
 
@@ -117,7 +115,7 @@ export function deviceModules(run: Run): NativeModules {
         resolved(Object.fromEntries(uris.filter((uri) => ui.images.get(uri)).map((uri) => [uri, 'memory']))),
       abortRequest: noop,
     },
-    Clipboard: { getString: () => resolved(clipboard), setString: (text: string) => void (clipboard = text) },
+    Clipboard: { getString: () => resolved(handset.config.clipboard), setString: run.setClipboard },
     ToastAndroid: {
       ...constants(js, { SHORT: 0, LONG: 1, TOP: 49, BOTTOM: 81, CENTER: 17 }),
       show: toast,

@@ -31,7 +31,7 @@ function serve(ports: WorkerPorts): void {
     async download(plan) {
       run = new Run(plan, system);
       const failure = await run.download();
-      if (!run.bundle) return failure;
+      if (failure || !run.bundle) return failure;
       const version = plan.debuggerVersion ?? run.bundle.version;
       hermes = new HermesAgent(run, version, cells, (isOver) => tasks.stayPaused(isOver, serveReads));
       target = new RuntimeTarget(run, version);

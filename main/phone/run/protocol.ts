@@ -52,7 +52,12 @@ export interface ExpoManifest {
   launchAsset: { url: string };
   extra: {
     expoGo: { mainModuleName: string };
-    expoClient?: { scheme?: string | string[]; android?: { package?: string } };
+    expoClient?: {
+      name?: string;
+      version?: string;
+      scheme?: string | string[];
+      android?: { package?: string; version?: string; versionCode?: number };
+    };
   };
 }
 
@@ -77,6 +82,8 @@ export interface RunPlan {
   storageRoot: string;
   /** The project's folder, if it is known. */
   project?: string;
+  /** Where the manifests of projects are kept. */
+  cacheFolder: string;
   /** The project's file of stand-ins, if it has one. */
   configFile?: string;
   config: Configuration;
@@ -139,8 +146,9 @@ export interface SystemApi {
   /** An event for every session that has asked for it. */
   hostEvent(method: string, params: object): void;
   debuggerEvent(sessionId: string, message: object): void;
-  /** Shows Android's permission dialog, and answers whether it was granted. */
-  requestPermission(name: string): Promise<boolean>;
+  setClipboard(text: string): void;
+  /** Shows Android's dialog for permissions that go together, and answers whether they were granted. */
+  requestPermission(...names: string[]): Promise<boolean>;
 }
 
 export interface WorkerPorts {

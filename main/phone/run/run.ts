@@ -3,8 +3,10 @@ import vm from 'node:vm';
 import type { Log } from '../adb/logcat.ts';
 import { createBaseClasses } from '../expo/classes.ts';
 import { Handset } from '../handset.ts';
-import { LIBRARIES } from '../libraries/index.ts';
-import { loadLibraries } from '../linking/load.ts';
+import { frameworkProblem } from '../linking/check.ts';
+import { link } from '../linking/link.ts';
+import type { Manifest, ViewSpec } from '../linking/manifest.ts';
+import { loadStandIns } from '../linking/stand-ins.ts';
 import { Network } from '../net/network.ts';
 import { Storage } from '../storage.ts';
 import { Images } from '../ui/images.ts';
@@ -18,7 +20,6 @@ import { Missing } from './missing.ts';
 import { installNativeSide } from './native-side.ts';
 import type { CodeCache, LoadFailure, RunPlan, SystemApi } from './protocol.ts';
 import { sealHostRealm } from './seal.ts';
-import { loadStandIns } from './stand-ins.ts';
 
 const APP_ROOT = 1;
 const LOGBOX_ROOT = 11;
@@ -30,9 +31,15 @@ export class Run extends EventEmitter<{ url: [url: string] }> {
   readonly storage: Storage;
   readonly network: Network;
   readonly missing: Missing;
+  /** What the project's packages declare, unless its folder is out of sight. */
+  manifest?: Manifest;
+  /** The props and events of the views that JS has no spec for. */
+  readonly views = new Map<string, ViewSpec>();
   readonly expoClasses = createBaseClasses();
   /** React Native's own views, and those of the libraries that are loaded. */
   readonly widgets = { ...CORE_WIDGETS };
+  /** What Nitro can create, by name. */
+  readonly hybridObjects = new Map<string, () => object>();
   bundle?: Bundle;
   /** Set once the app has installed react-native-worklets. */
   uiRuntime?: UiRuntime;
@@ -56,21 +63,42 @@ export class Run extends EventEmitter<{ url: [url: string] }> {
   log: Log = (...entry) => this.system.tell('log', ...entry);
   reload = (): void => this.system.tell('reload');
 
+  setClipboard = (clipboard: string): void => {
+    this.ui.configure({ ...this.ui.handset.config, clipboard });
+    this.system.tell('setClipboard', clipboard);
+  };
+
+  /** Asks the user, unless the app has them all already. */
+  async requestPermission(...names: string[]): Promise<boolean> {
+    const isHeld = names.every((name) => this.ui.handset.config.permissions.includes(name));
+    return isHeld || Boolean(await this.system.ask('requestPermission', ...names));
+  }
+
   async download(): Promise<LoadFailure | undefined> {
-    const standIns = await loadStandIns(this).catch((error: Error) => error);
-    if (standIns instanceof Error) return { message: standIns.message, file: this.plan.configFile };
-    const bundle = await downloadBundle(this.plan.bundleUrl);
-    if ('message' in bundle) return bundle;
-    this.bundle = bundle;
-    this.ui.reactNativeMinor = (this.plan.debuggerVersion ?? bundle.version)?.minor ?? Infinity;
-    const libraries = await loadLibraries(this, LIBRARIES);
+    try {
+      this.#link();
+      const standIns = await loadStandIns(this.plan.configFile);
+      const bundle = await downloadBundle(this.plan.bundleUrl);
+      if ('message' in bundle) return bundle;
+      this.bundle = bundle;
+      this.ui.reactNativeMinor = (this.plan.debuggerVersion ?? bundle.version)?.minor ?? Infinity;
+      await installNativeSide(this, standIns);
+    } catch (error) {
+      return { message: (error as Error).message, file: this.plan.configFile };
+    }
     // After the libraries, whose imports may add to the built-ins, and before any code of the app's or a debugger's.
     sealHostRealm();
-    installNativeSide(this, {
-      modules: { ...libraries.modules, ...standIns.modules },
-      expoModules: { ...libraries.expoModules, ...standIns.expoModules },
-    });
     return undefined;
+  }
+
+  #link(): void {
+    const { project, cacheFolder } = this.plan;
+    const warn = (text: string) => this.log('W', 'VirtualPhone', text);
+    if (!project) return warn("The dev server's folder is not on this machine, so no package is linked. Give --project.");
+    this.manifest = link(project, cacheFolder);
+    const problem = frameworkProblem(this.manifest);
+    if (problem) throw new Error(problem);
+    for (const skipped of this.manifest.skipped) warn(`Skipped ${skipped.package}: ${skipped.problem}`);
   }
 
   async start(): Promise<string | undefined> {

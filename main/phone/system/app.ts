@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Log } from '../adb/logcat.ts';
 import { traitsOf, type Traits, type Version } from '../debugger/versions.ts';
+import { CONFIG_FILE } from '../linking/config-file.ts';
 import { isOwnLink } from '../links.ts';
 import type { CodeCache, ExpoManifest, LoadFailure, SystemApi } from '../run/protocol.ts';
 import { askLaunch, type Launch } from './dev-server.ts';
@@ -17,7 +18,7 @@ export interface AppOptions {
   packageName: string;
   /** The AppRegistry key to run; the first registered by default. */
   component?: string;
-  /** Where the config file is looked for; by default, the folder that the dev server names. */
+  /** Where the packages and the config file are; by default, the folder that the dev server names. */
   project?: string;
   /** Offer Page.addScriptToEvaluateOnNewDocument whatever the bundle's version. */
   startScripts?: boolean;
@@ -26,6 +27,8 @@ export interface AppOptions {
   /** Reload as Expo Go does, in a new host with a new page, and what becomes of the old page. */
   newHostOnReload?: 'removed' | 'listed';
   workerFile: string;
+  /** Where the manifests of projects are kept. */
+  cacheFolder: string;
 }
 
 /** Why the app is not running as it should. */
@@ -48,7 +51,6 @@ interface AppEvents {
   trouble: [trouble: Trouble | undefined];
 }
 
-const CONFIG_FILE = 'appglass.phone.mjs';
 /** Stands for the app's version until its first bundle has arrived. */
 const USUAL_VERSION = { major: 0, minor: 86, patch: 0 };
 const HEARTBEAT_MS = 1000;
@@ -151,7 +153,8 @@ export class App extends EventEmitter<AppEvents> {
       initialUrl,
       component: options.component,
       storageRoot: system.storage.root,
-      project: folder || undefined,
+      project: folder && existsSync(folder) ? folder : undefined,
+      cacheFolder: options.cacheFolder,
       configFile: configFile && existsSync(configFile) ? configFile : undefined,
       config: system.handset.config,
       codeCache: this.#codeCache,
@@ -170,7 +173,8 @@ export class App extends EventEmitter<AppEvents> {
       bundleArrived: (version) => void (this.version = version),
       hostEvent: (method, params) => void this.emit('hostEvent', method, params),
       debuggerEvent: (sessionId, message) => void this.emit('debuggerEvent', sessionId, message),
-      requestPermission: (name) => this.system.requestPermission(name),
+      requestPermission: (...names) => this.system.requestPermission(...names),
+      setClipboard: (clipboard) => this.system.configure({ clipboard }),
     } satisfies SystemApi);
   }
 

@@ -100,13 +100,14 @@ export class System {
     this.configure({ permissions: granted ? [...others, name] : others });
   }
 
-  async requestPermission(name: string): Promise<boolean> {
+  async requestPermission(...names: string[]): Promise<boolean> {
+    const [name = ''] = names;
     const what = name
       .slice(name.lastIndexOf('.') + 1)
       .toLowerCase()
       .replaceAll('_', ' ');
     const granted = await this.display.askPermission(`Allow ${this.app.packageName} to use: ${what}?`);
-    this.setPermission(name, granted);
+    for (const each of names) this.setPermission(each, granted);
     return granted;
   }
 

@@ -3,6 +3,7 @@ import { BUILD } from '../../handset.ts';
 import type { System } from '../../system/system.ts';
 import type { Command } from '../shell.ts';
 import { fail, lines, subcommands } from './kit.ts';
+import { userServices } from './user.ts';
 
 /** The commands that read and change the device's configuration. `pm` also answers as `cmd package`. */
 export function settingsCommands(system: System, pm: (args: string[]) => ReturnType<Command>): Record<string, Command> {
@@ -20,6 +21,7 @@ export function settingsCommands(system: System, pm: (args: string[]) => ReturnT
       'ro.build.version.release': BUILD.release,
       'ro.build.version.sdk': BUILD.sdk,
       'ro.sf.lcd_density': physical.densityDpi,
+      'persist.sys.locale': physical.locale,
       'sys.boot_completed': 1,
     }),
   );
@@ -64,7 +66,10 @@ export function settingsCommands(system: System, pm: (args: string[]) => ReturnT
           : report('density', physical.densityDpi, handset.config.densityDpi),
     }),
     svc: subcommands({ wifi: (...args) => radio(args) }),
+    // The shell may always mock the location.
+    appops: subcommands({ set() {} }),
     cmd: subcommands({
+      ...userServices(system),
       package: (...args) => pm(args),
       uimode(_night, mode?: string) {
         if (mode) system.configure({ night: mode === 'yes' });

@@ -1,3 +1,4 @@
+import { parseLocale } from '../../../../shared/phone.ts';
 import type { System } from '../../system/system.ts';
 import { fail, option, subcommands } from './kit.ts';
 
@@ -5,15 +6,6 @@ type Service = (...args: string[]) => ReturnType<ReturnType<typeof subcommands>>
 
 /** What `cmd location` gives a place when it is told no accuracy, in metres. */
 const DEFAULT_ACCURACY = 100;
-
-export function parseLocale(tag: string): string | undefined {
-  try {
-    return /^[a-z]{2,3}(-|$)/i.test(tag) ? new Intl.Locale(tag).toString() : undefined;
-  } catch {
-    // Intl throws for nothing but a tag that is not one.
-    return undefined;
-  }
-}
 
 /** The services of `cmd` that say where the phone is, what language it speaks and what is on its clipboard. */
 export function userServices(system: System): Record<string, Service> {

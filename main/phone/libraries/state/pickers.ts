@@ -4,13 +4,13 @@ import path from 'node:path';
 import { childOf, Files, mimeTypeOf } from '../../expo/files.ts';
 import { asyncMethods } from '../../modules/host.ts';
 import type { Run } from '../../run/run.ts';
-import { showMenu } from '../../ui/dialog.ts';
+import { showChoices } from '../../ui/dialog.ts';
 import type { Library } from '../library.ts';
 import { expoPermissionMethods } from './permissions.ts';
 
 const SHARED_STORAGE = '/sdcard';
-/** The newest files, as many as fit on a small screen. */
-const OFFERED = 8;
+/** The newest files. */
+const OFFERED = 100;
 
 function offered({ storage }: Run, types: string[]): string[] {
   const root = storage.hostPath(SHARED_STORAGE);
@@ -25,21 +25,19 @@ function offered({ storage }: Run, types: string[]): string[] {
 }
 
 /** Lets the user choose among the files under /sdcard. The answer is empty if they cancel. */
-function choose(run: Run, types: string[], isMultiple: boolean): Promise<string[]> {
+async function choose(run: Run, types: string[], isMultiple: boolean): Promise<string[]> {
   const names = offered(run, types);
   const title = names.length ? 'Choose a file' : `No such files. Add some with adb push FILE ${SHARED_STORAGE}/Download/`;
-  return new Promise((resolve) => {
-    function show(chosen: string[]): void {
-      const rows = names.map((name): [string, () => void] => {
-        if (chosen.includes(name)) return [`${name} (chosen)`, () => show(chosen.filter((other) => other !== name))];
-        return [name, () => (isMultiple ? show([...chosen, name]) : resolve([name]))];
-      });
-      const cancel = () => resolve([]);
-      const done = chosen.length > 0 && { Done: () => resolve(chosen) };
-      showMenu(run.ui, title, { ...Object.fromEntries(rows), ...done, Cancel: cancel }, cancel);
-    }
-    show([]);
-  });
+  const chosen = new Set<string>();
+  for (;;) {
+    const rows = names.map((name) => ({ label: chosen.has(name) ? `${name} (chosen)` : name, selected: chosen.has(name) }));
+    const choices = [...rows, { label: 'Cancel' }, ...(chosen.size ? [{ label: 'Done' }] : [])];
+    const index = (await new Promise<number | undefined>((resolve) => showChoices(run.ui, title, choices, resolve))) ?? names.length;
+    const name = names[index];
+    if (name === undefined) return index === names.length ? [] : [...chosen];
+    if (!isMultiple) return [name];
+    if (!chosen.delete(name)) chosen.add(name);
+  }
 }
 
 /** The app gets a copy of each chosen file, in its cache. */
