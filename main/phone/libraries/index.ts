@@ -7,6 +7,9 @@ import { gestureHandler } from './gestures/module.ts';
 import type { Library } from './library.ts';
 import { netInfo } from './net-info.ts';
 import { pager } from './pager.ts';
+import { HARDWARE_LIBRARIES } from './partial/hardware.ts';
+import { NOTIFICATION_LIBRARIES } from './partial/notifications.ts';
+import { SERVICE_LIBRARIES } from './partial/services.ts';
 import { safeArea } from './safe-area.ts';
 import { screens } from './screens.ts';
 import { STATE_LIBRARIES } from './state/index.ts';
@@ -16,6 +19,9 @@ import { tabs } from './tabs.ts';
 export const LIBRARIES: readonly Library[] = [
   ...EXPO_LIBRARIES,
   ...STATE_LIBRARIES,
+  ...HARDWARE_LIBRARIES,
+  ...NOTIFICATION_LIBRARIES,
+  ...SERVICE_LIBRARIES,
   safeArea,
   screens,
   tabs,

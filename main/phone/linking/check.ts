@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { LIBRARIES } from '../libraries/index.ts';
 import { CONFIG_FILE, ConfigFile, SECTIONS, type StandIns } from './config-file.ts';
+import { frameworkProblem, frameworkWarnings } from './frameworks.ts';
 import { link } from './link.ts';
 import type { Manifest, NativePackage } from './manifest.ts';
-import { fits, isWithin, versionProblem } from './match.ts';
+import { fits, versionProblem } from './match.ts';
 import { OWN_CODE } from './packages.ts';
 
 /** What stands between a project and the phone, as far as its packages and config tell. */
@@ -18,19 +19,8 @@ export interface Findings {
   lacking: { package: string; modules: string[]; views: string[]; isPartial: boolean }[];
 }
 
-/** Older ones cannot be debugged, or have no New Architecture. */
-const FRAMEWORKS = [
-  { name: 'react-native', runs: '>=0.76.0-0', tried: '0.79 - 0.88' },
-  { name: 'expo', runs: '>=52.0.0-0', tried: '53 - 57' },
-];
 /** How a library has its C++ put functions into the app's global. It does that as it is imported. */
 const INSTALLS = /^(install|inject|initiali[sz]e$|init$)/;
-
-/** Why no app with these versions of React Native and Expo can run, if none can. */
-export function frameworkProblem({ packages }: Manifest): string | undefined {
-  const old = FRAMEWORKS.find(({ name, runs }) => packages[name] && !isWithin(packages[name].version, runs));
-  return old && `${old.name} ${packages[old.name]?.version} is too old for the virtual phone, which is made for ${old.tried}. Upgrade it, or use an emulator or a device.`;
-}
 
 function installerIn({ hasCpp, modules }: NativePackage, names: string[]): string | undefined {
   const methods = names.flatMap((name) => Object.entries(modules[name]?.methods ?? {}).map((entry) => [name, ...entry] as const));
@@ -67,10 +57,7 @@ export async function checkProject(project: string, cacheFolder: string): Promis
   const { blockers, warnings } = findings;
   const tooOld = frameworkProblem(manifest);
   if (tooOld) blockers.push(tooOld);
-  for (const { name, tried } of tooOld ? [] : FRAMEWORKS) {
-    const version = manifest.packages[name]?.version;
-    if (version && !isWithin(version, tried)) warnings.push(`${name} ${version} is outside ${tried}, which the phone is made for.`);
-  }
+  else warnings.push(...frameworkWarnings(manifest));
   if (manifest.absent.length) blockers.push(`Not installed: ${manifest.absent.join(', ')}. Install the project's packages.`);
   for (const skipped of manifest.skipped) warnings.push(`Skipped ${skipped.package}: ${skipped.problem}`);
   const file = path.join(project, CONFIG_FILE);

@@ -18,6 +18,8 @@ export class Generic {
     private readonly declared: NativePackage,
     /** Why the phone lacks the package's code, and what to do about it. */
     private readonly advice: (name: string) => string,
+    /** The phone has most of the package, so a gap is named by its method and not by its module. */
+    private readonly isServed: boolean,
   ) {}
 
   /** Completes a written module, or makes one. */
@@ -41,8 +43,8 @@ export class Generic {
     return module;
   }
 
-  hybridObject(type: string): object {
-    return this.#complete(new HybridObject(type), type, this.declared.hybridTypes[type] ?? {}, false);
+  hybridObject(type: string, written?: object): object {
+    return this.#complete(written ?? new HybridObject(type), type, this.declared.hybridTypes[type] ?? {}, Boolean(written));
   }
 
   #class(name: string): Class {
@@ -53,14 +55,14 @@ export class Generic {
     const { methods = {}, constants = {}, properties = [] } = spec;
     const add = (name: string, descriptor: PropertyDescriptor) =>
       name in target || Object.defineProperty(target, name, { enumerable: true, configurable: true, ...descriptor });
-    const lack = (name: string) => (isWritten ? `${owner}.${name}` : owner);
+    const lack = (name: string) => (isWritten && this.isServed ? `${owner}.${name}` : owner);
     for (const [name, value] of Object.entries(constants)) add(name, { value, writable: true });
     for (const [name, method] of Object.entries(methods))
       add(name, { value: this.#method(owner, name, method, lack(name)), writable: true });
     // A property has what the app last gave it, and until then no value.
     for (const name of properties) {
       const values = new WeakMap<object, unknown>();
-      const record = () => this.#record(`${owner}.${name} = …`, lack(name));
+      const record = () => this.run.missing.record(`${owner}.${name} = …`, lack(name));
       add(name, {
         get(this: object) {
           return values.get(this);
@@ -80,7 +82,7 @@ export class Generic {
     if (BOOKKEEPING.test(name) && gives === 'nothing') return noop;
     const call = () => {
       if (gives !== 'value') {
-        this.#record(`${owner}.${name}()`, lack);
+        missing.record(`${owner}.${name}()`, lack);
         return gives === 'nothing' ? undefined : this.hybridObject(gives.hybridType);
       }
       missing.note(lack);
@@ -88,11 +90,5 @@ export class Generic {
     };
     // Made at once, so that the stack of a failure has the app's own call in it.
     return isAsync ? () => new js.global.Promise((resolve) => resolve(call())) : call;
-  }
-
-  /** Arguments are left out: they may be secrets, which the phone cannot tell. */
-  #record(call: string, lack: string): void {
-    this.run.missing.note(lack);
-    this.run.log('D', 'VirtualPhone', `${call} ran no native code`);
   }
 }

@@ -46,13 +46,16 @@ function addGenerics(run: Run, manifest: Manifest, libraries: readonly Library[]
     const problem = versionProblem(name, manifest, libraries);
     if (problem) run.log('W', 'VirtualPhone', problem);
     const advice = (owner: string) => problem ?? `It belongs to ${name}. Give ${owner} a stand-in in ${CONFIG_FILE}.`;
-    const generic = new Generic(run, declared, advice);
+    const isServed = libraries.some((library) => library.package === name && !library.isPartial);
+    const generic = new Generic(run, declared, advice, isServed);
     for (const [module, spec] of Object.entries(declared.modules))
       natives.modules[module] = generic.module(module, spec, natives.modules[module]);
     for (const [module, spec] of Object.entries(declared.expoModules))
       natives.expoModules[module] = generic.expoModule(module, spec, natives.expoModules[module]);
-    for (const [object, type] of Object.entries(declared.hybridObjects))
-      if (!run.hybridObjects.has(object)) run.hybridObjects.set(object, () => generic.hybridObject(type));
+    for (const [object, type] of Object.entries(declared.hybridObjects)) {
+      const create = run.hybridObjects.get(object);
+      run.hybridObjects.set(object, () => generic.hybridObject(type, create?.()));
+    }
   }
 }
 

@@ -18,6 +18,12 @@ export class Missing {
     this.#announce();
   }
 
+  /** A call that was accepted. Its arguments are left out: they may be secrets, which the phone cannot tell. */
+  record(call: string, lack: string): void {
+    this.note(lack);
+    this.js.log('D', 'VirtualPhone', `${call} ran no native code`);
+  }
+
   /** The newest are named, since they are what the last action ran into. */
   #announce(): void {
     const names = [...this.#names];

@@ -56,7 +56,7 @@ export interface ExpoManifest {
       name?: string;
       version?: string;
       scheme?: string | string[];
-      android?: { package?: string; version?: string; versionCode?: number };
+      android?: { package?: string; version?: string; versionCode?: number; googleServicesFile?: string };
     };
   };
 }

@@ -3,7 +3,7 @@ import vm from 'node:vm';
 import type { Log } from '../adb/logcat.ts';
 import { createBaseClasses } from '../expo/classes.ts';
 import { Handset } from '../handset.ts';
-import { frameworkProblem } from '../linking/check.ts';
+import { frameworkProblem } from '../linking/frameworks.ts';
 import { link } from '../linking/link.ts';
 import type { Manifest, ViewSpec } from '../linking/manifest.ts';
 import { loadStandIns } from '../linking/stand-ins.ts';

@@ -6,7 +6,8 @@ import type { Library } from '../library.ts';
 
 const ANDROID_ID_LENGTH = 16;
 
-function projectFile({ plan: { project } }: Run, name: string): string {
+/** Empty if the project has no such file. */
+export function projectFile({ plan: { project } }: Run, name: string): string {
   const file = project && path.resolve(project, name);
   return file && existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : '';
 }

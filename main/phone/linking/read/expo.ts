@@ -34,7 +34,8 @@ function methodOf({ word, type, body }: Use, name: string, { resultOf }: Package
   const isAsync = word.includes('Async');
   const resolved = [...body.matchAll(/\.resolve\(\s*(null\s*\)|\)|)/g)];
   const resolvesNothing = resolved.length > 0 && resolved.every((match) => match[1] === ')');
-  if (type === 'Unit' || resolvesNothing || /\bUnit\s*$/.test(body)) return { isAsync, gives: 'nothing' };
+  const returnsUnit = (type === 'Unit' || /\bUnit\s*$/.test(body)) && !/:\s*Promise\b/.test(body);
+  if (returnsUnit || resolvesNothing) return { isAsync, gives: 'nothing' };
   return { isAsync, gives: resultOf(name) };
 }
 
