@@ -199,6 +199,6 @@ test("nothing that the app can reach leads to the host's environment or files", 
 test('an Expo module that the phone lacks rejects, and is named', async ({ phone, mcp }) => {
   await phone.open('data');
   await phone.tap('camera');
-  await phone.shows('answer ExpoCamera.getCameraPermissionsAsync needs native code');
-  await expect.poll(() => mcp.call('get_apps')).toContain('virtual phone; lacks native ExpoCamera');
+  await phone.shows('answer AcmeCamera.takePictureAsync needs native code');
+  await expect.poll(() => mcp.call('get_apps')).toContain('virtual phone; lacks native AcmeCamera');
 });

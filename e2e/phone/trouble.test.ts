@@ -16,9 +16,11 @@ describe('what the phone lacks', () => {
     await phone.shows(/AcmeMapView \(placeholder\)\ncompass null/);
     await phone.keepShot('placeholder');
     const receipt = await engine.mcp.call('tap', { testID: 'read' });
-    expect(receipt).toContain('battery absent');
+    expect(receipt).toContain('battery AcmeBattery.getLevel needs native code');
     for (const text of [receipt, await engine.mcp.call('get_apps')])
-      expect(text).toContain('virtual phone; lacks native AcmeCompass, AcmeMapView, AcmeBattery');
+      expect(text).toContain('virtual phone; lacks native AcmeMapView, AcmeBattery');
+    await phone.tap('calibrate');
+    await expect.poll(() => phone.shell('logcat -d')).toContain('AcmeBattery.calibrate() ran no native code');
   });
 
   test("can come from the project's config file, and a wrong file is named", async ({
@@ -28,9 +30,9 @@ describe('what the phone lacks', () => {
   }) => {
     const file = path.join(project.folder, 'appglass.phone.mjs');
     onTestFinished(() => rmSync(file));
-    writeFileSync(file, 'export default { version: 2 };');
+    writeFileSync(file, 'export default { version: 3 };');
     await phone.shell(`am start -S -W -d lab://gaps ${PACKAGE}`);
-    await phone.shows('appglass.phone.mjs: this Appglass reads version 1, not 2.');
+    await phone.shows('appglass.phone.mjs: this Appglass reads versions 1 and 2, not 3.');
     writeFileSync(file, 'export default {\n  version: 1\n  modules: {},\n};');
     await phone.shows('appglass.phone.mjs:3: SyntaxError');
     const battery = 'new (class { level = 0.25; async getLevel() { return this.level; } })()';
@@ -42,6 +44,27 @@ describe('what the phone lacks', () => {
     await phone.shell(`am start -W -d lab://gaps ${PACKAGE}`);
     await phone.tap('read');
     await phone.shows('battery 0.5');
+  });
+
+  test("can be a view, or a module with the app's global and data of its own", async ({
+    phone,
+    project,
+    onTestFinished,
+  }) => {
+    const file = path.join(project.folder, 'appglass.phone.mjs');
+    onTestFinished(() => rmSync(file));
+    copyFileSync(packagePath('e2e', 'fixtures', 'phone', 'appglass.phone.v2.mjs'), file);
+    await phone.shell(`am start -S -W -d lab://gaps ${PACKAGE}`);
+    await phone.shows(/zoom 3\ncompass null/);
+    expect((await phone.picture()).at(await phone.find('map'))).toBe('#00aa00');
+    for (const label of ['map', 'map', 'calibrate', 'read']) await phone.tap(label);
+    await phone.shows(/battery true,true,en-US\n.*\npins 2/);
+    await phone.shell(
+      `pm clear ${PACKAGE}; cmd locale set-app-locales ${PACKAGE} --locales fr-CA; am start -W -d lab://gaps ${PACKAGE}`,
+    );
+    await phone.tap('read');
+    await phone.shows('battery false,true,fr-CA');
+    await phone.shell(`cmd locale set-app-locales ${PACKAGE}`);
   });
 });
 

@@ -1,6 +1,12 @@
 import { intersect, type Insets, type Rect, type Size } from '../../shared/geometry.ts';
 
-export const BUILD = { model: 'Appglass Virtual Phone', brand: 'generic', release: '15', sdk: 35, fingerprint: 'generic/virtual' } as const;
+export const BUILD = {
+  model: 'Appglass Virtual Phone',
+  brand: 'generic',
+  release: '15',
+  sdk: 35,
+  fingerprint: 'generic/virtual',
+} as const;
 
 /** The hardware and the settings that an app can observe. It crosses to the app's thread as plain data. */
 export interface Configuration {

@@ -10,7 +10,8 @@ function listed(kind: string, names: string[]): string[] {
 }
 
 function report({ blockers, warnings, served, lacking }: Findings): string[] {
-  const section = (title: string, lines: string[]) => (lines.length ? [title, ...lines.map((line) => `  ${line}`), ''] : []);
+  const section = (title: string, lines: string[]) =>
+    lines.length ? [title, ...lines.map((line) => `  ${line}`), ''] : [];
   const gaps = lacking.map(({ package: name, modules, views, isPartial }) => {
     const parts = [...listed('modules', modules), ...listed('views', views)];
     return `${name}${isPartial ? ' (in part)' : ''}: ${parts.join('; ')}`;
@@ -20,7 +21,9 @@ function report({ blockers, warnings, served, lacking }: Findings): string[] {
     ...section('It lacks these. Their views are placeholders, and a call that must return a value fails:', gaps),
     ...section('Warnings:', warnings),
     ...section('The app would not boot:', blockers),
-    ...(blockers.length ? [] : ["Nothing in the project's packages or config keeps it from booting. The app itself was not run."]),
+    ...(blockers.length
+      ? []
+      : ["Nothing in the project's packages or config keeps it from booting. The app itself was not run."]),
   ];
 }
 

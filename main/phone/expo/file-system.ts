@@ -24,7 +24,9 @@ function currentApi(run: Run, files: Files, { SharedObject }: BaseClasses): Nati
   const { copy, promise, global } = run.js;
   const declared = run.manifest?.packages['expo-file-system']?.expoModules ?? {};
   // Older versions copy and move at once.
-  const copiesAtOnce = Object.values(declared).some(({ classes }) => classes.FileSystemFile?.methods.copy?.isAsync === false);
+  const copiesAtOnce = Object.values(declared).some(
+    ({ classes }) => classes.FileSystemFile?.methods.copy?.isAsync === false,
+  );
   const copying = copiesAtOnce ? (work: () => void) => work() : promise;
   const uris = new WeakMap<object, string>();
 

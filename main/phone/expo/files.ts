@@ -93,4 +93,5 @@ const MIME_TYPES: Partial<Record<string, string>> = {
   zip: 'application/zip',
 };
 
-export const mimeTypeOf = (name: string): string | undefined => MIME_TYPES[path.posix.extname(name).slice(1).toLowerCase()];
+export const mimeTypeOf = (name: string): string | undefined =>
+  MIME_TYPES[path.posix.extname(name).slice(1).toLowerCase()];

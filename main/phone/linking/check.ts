@@ -23,7 +23,9 @@ export interface Findings {
 const INSTALLS = /^(install|inject|initiali[sz]e$|init$)/;
 
 function installerIn({ hasCpp, modules }: NativePackage, names: string[]): string | undefined {
-  const methods = names.flatMap((name) => Object.entries(modules[name]?.methods ?? {}).map((entry) => [name, ...entry] as const));
+  const methods = names.flatMap((name) =>
+    Object.entries(modules[name]?.methods ?? {}).map((entry) => [name, ...entry] as const),
+  );
   const found = hasCpp ? methods.find(([, method, { isAsync }]) => INSTALLS.test(method) && !isAsync) : undefined;
   return found && `${found[0]}.${found[1]}`;
 }
@@ -45,9 +47,12 @@ function addPackages(findings: Findings, manifest: Manifest, standIns: StandIns[
     const problem = versionProblem(name, manifest, [...LIBRARIES, ...active]);
     const installer = libraries.length ? undefined : installerIn(declared, modules);
     if (installer)
-      findings.blockers.push(`${label} throws when it is imported, because ${installer} needs its C++. ${problem ?? `Give it a stand-in in ${CONFIG_FILE}.`}`);
+      findings.blockers.push(
+        `${label} throws when it is imported, because ${installer} needs its C++. ${problem ?? `Give it a stand-in in ${CONFIG_FILE}.`}`,
+      );
     else if (problem) findings.warnings.push(problem);
-    if (declaresAny && !installer) findings.lacking.push({ package: label, modules, views, isPartial: libraries.length > 0 });
+    if (declaresAny && !installer)
+      findings.lacking.push({ package: label, modules, views, isPartial: libraries.length > 0 });
   }
 }
 
@@ -58,10 +63,13 @@ export async function checkProject(project: string, cacheFolder: string): Promis
   const tooOld = frameworkProblem(manifest);
   if (tooOld) blockers.push(tooOld);
   else warnings.push(...frameworkWarnings(manifest));
-  if (manifest.absent.length) blockers.push(`Not installed: ${manifest.absent.join(', ')}. Install the project's packages.`);
+  if (manifest.absent.length)
+    blockers.push(`Not installed: ${manifest.absent.join(', ')}. Install the project's packages.`);
   for (const skipped of manifest.skipped) warnings.push(`Skipped ${skipped.package}: ${skipped.problem}`);
   const file = path.join(project, CONFIG_FILE);
-  const standIns = existsSync(file) ? await new ConfigFile(file).read().catch((error: Error) => void blockers.push(error.message)) : [];
+  const standIns = existsSync(file)
+    ? await new ConfigFile(file).read().catch((error: Error) => void blockers.push(error.message))
+    : [];
   addPackages(findings, manifest, standIns ?? []);
   return findings;
 }

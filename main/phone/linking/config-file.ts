@@ -8,7 +8,10 @@ export const CONFIG_FILE = 'appglass.phone.mjs';
 export const SECTIONS = ['modules', 'expoModules', 'hybridObjects', 'views'] as const;
 
 /** Stand-ins by native name, each an object or a function that returns one. */
-export type StandIns = Record<(typeof SECTIONS)[number], Record<string, unknown>> & { package: string; versions: string };
+export type StandIns = Record<(typeof SECTIONS)[number], Record<string, unknown>> & {
+  package: string;
+  versions: string;
+};
 
 const FORMAT_VERSIONS = [1, 2];
 
@@ -34,8 +37,11 @@ export class ConfigFile {
 
   /** Its libraries, and then what it has outside any. Each run is a new thread, so a reload picks up an edit. */
   async read(): Promise<StandIns[]> {
-    const { default: config } = (await this.attempt(() => import(pathToFileURL(this.file).href))) as { default?: unknown };
-    if (!isRecord(config)) return this.refuse('its default export must be an object such as { version: 2, modules: {} }.');
+    const { default: config } = (await this.attempt(() => import(pathToFileURL(this.file).href))) as {
+      default?: unknown;
+    };
+    if (!isRecord(config))
+      return this.refuse('its default export must be an object such as { version: 2, modules: {} }.');
     const { version = 1, libraries = [] } = config;
     if (!FORMAT_VERSIONS.includes((version ?? 1) as number))
       this.refuse(`this Appglass reads versions ${FORMAT_VERSIONS.join(' and ')}, not ${JSON.stringify(version)}.`);

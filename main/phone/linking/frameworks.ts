@@ -17,8 +17,13 @@ function outside({ packages }: Manifest, range: 'runs' | 'madeFor') {
 /** Why no app with these versions of React Native and Expo can run, if none can. */
 export function frameworkProblem(manifest: Manifest): string | undefined {
   const [old] = outside(manifest, 'runs');
-  return old && `${old.name} ${old.version} is too old for the virtual phone, which is made for ${old.madeFor}. Upgrade it, or use an emulator or a device.`;
+  return (
+    old &&
+    `${old.name} ${old.version} is too old for the virtual phone, which is made for ${old.madeFor}. Upgrade it, or use an emulator or a device.`
+  );
 }
 
 export const frameworkWarnings = (manifest: Manifest): string[] =>
-  outside(manifest, 'madeFor').map(({ name, version, madeFor }) => `${name} ${version} is outside ${madeFor}, which the phone is made for.`);
+  outside(manifest, 'madeFor').map(
+    ({ name, version, madeFor }) => `${name} ${version} is outside ${madeFor}, which the phone is made for.`,
+  );

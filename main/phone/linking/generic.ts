@@ -44,7 +44,12 @@ export class Generic {
   }
 
   hybridObject(type: string, written?: object): object {
-    return this.#complete(written ?? new HybridObject(type), type, this.declared.hybridTypes[type] ?? {}, Boolean(written));
+    return this.#complete(
+      written ?? new HybridObject(type),
+      type,
+      this.declared.hybridTypes[type] ?? {},
+      Boolean(written),
+    );
   }
 
   #class(name: string): Class {
@@ -86,7 +91,9 @@ export class Generic {
         return gives === 'nothing' ? undefined : this.hybridObject(gives.hybridType);
       }
       missing.note(lack);
-      throw new js.global.Error(`${owner}.${name} needs native code, which the virtual phone lacks. ${this.advice(owner)}`);
+      throw new js.global.Error(
+        `${owner}.${name} needs native code, which the virtual phone lacks. ${this.advice(owner)}`,
+      );
     };
     // Made at once, so that the stack of a failure has the app's own call in it.
     return isAsync ? () => new js.global.Promise((resolve) => resolve(call())) : call;

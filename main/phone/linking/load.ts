@@ -78,8 +78,11 @@ export async function loadLibraries(run: Run, core: NativeModules, builtIn: read
   for (const library of standIns) {
     const project = plan.project ?? '';
     const isOwn = library.package === OWN_CODE;
-    const installed = isOwn ? undefined : (manifest?.packages[library.package] ?? findInstalled(library.package, project));
-    if (isOwn || (installed && isWithin(installed.version, library.versions))) await load(run, library, natives, installed);
+    const installed = isOwn
+      ? undefined
+      : (manifest?.packages[library.package] ?? findInstalled(library.package, project));
+    if (isOwn || (installed && isWithin(installed.version, library.versions)))
+      await load(run, library, natives, installed);
   }
   if (manifest) addGenerics(run, manifest, [...builtIn, ...standIns], natives);
   return natives;

@@ -56,8 +56,11 @@ function asLibrary(config: ConfigFile, standIns: StandIns): Library {
     const created: [string, NativeModule][] = [];
     for (const [name, definition] of Object.entries(standIns[section])) {
       const make = definition as (tools: object) => unknown;
-      const made = isRecord(definition) ? definition : await config.attempt(() => make(toolsFor(run, linked, section, name)));
-      if (!isRecord(made)) return config.refuse(`${section}.${name} must be an object, or a function that returns one.`);
+      const made = isRecord(definition)
+        ? definition
+        : await config.attempt(() => make(toolsFor(run, linked, section, name)));
+      if (!isRecord(made))
+        return config.refuse(`${section}.${name} must be an object, or a function that returns one.`);
       created.push([name, made]);
     }
     return created;

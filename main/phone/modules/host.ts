@@ -18,7 +18,8 @@ const wrapping = (methods: Methods, wrap: (call: () => unknown) => unknown): Nat
   );
 
 /** Methods that answer at once with plain data. */
-export const syncMethods = (js: JsContext, methods: Methods): NativeModule => wrapping(methods, (call) => js.copy(call()));
+export const syncMethods = (js: JsContext, methods: Methods): NativeModule =>
+  wrapping(methods, (call) => js.copy(call()));
 
 /** Methods that answer with a promise of plain data. */
 export const asyncMethods = (js: JsContext, methods: Methods): NativeModule =>

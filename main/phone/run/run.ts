@@ -94,7 +94,8 @@ export class Run extends EventEmitter<{ url: [url: string] }> {
   #link(): void {
     const { project, cacheFolder } = this.plan;
     const warn = (text: string) => this.log('W', 'VirtualPhone', text);
-    if (!project) return warn("The dev server's folder is not on this machine, so no package is linked. Give --project.");
+    if (!project)
+      return warn("The dev server's folder is not on this machine, so no package is linked. Give --project.");
     this.manifest = link(project, cacheFolder);
     const problem = frameworkProblem(this.manifest);
     if (problem) throw new Error(problem);

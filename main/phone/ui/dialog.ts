@@ -61,7 +61,11 @@ const closing = (ui: Ui, then: () => void) => () => {
  * A native dialog: views on screen that are in no React tree. `onClose` gets no key when it is dismissed.
  * The function that it returns gives the open dialog another title and body.
  */
-export function showDialog(ui: Ui, dialog: Dialog, onClose: (key?: number) => void): (title: string, body: ShadowNode[]) => void {
+export function showDialog(
+  ui: Ui,
+  dialog: Dialog,
+  onClose: (key?: number) => void,
+): (title: string, body: ShadowNode[]) => void {
   const { node, box, text } = nativeNodes(DIALOG_ROOT);
   const buttons = Object.entries(DIALOG_BUTTONS).flatMap(([name, key]) => {
     const label = dialog[name as keyof typeof DIALOG_BUTTONS];
@@ -82,7 +86,12 @@ export function showDialog(ui: Ui, dialog: Dialog, onClose: (key?: number) => vo
 }
 
 /** A list to pick from. `onClose` gets no index when it is dismissed. */
-export function showChoices(ui: Ui, title: string | undefined, choices: Choice[], onClose: (index?: number) => void): void {
+export function showChoices(
+  ui: Ui,
+  title: string | undefined,
+  choices: Choice[],
+  onClose: (index?: number) => void,
+): void {
   const { node, box, text } = nativeNodes(DIALOG_ROOT);
   const rows = choices.map(({ label, enabled = true, selected }, index) =>
     node(

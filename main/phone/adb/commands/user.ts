@@ -28,7 +28,9 @@ export function userServices(system: System): Record<string, Service> {
       'set-app-locales'(name, ...args) {
         if (name !== system.app.packageName) fail(`Unknown package ${name} for userId 0`);
         const [tag = ''] = option(args, '--locales')?.split(',') ?? [];
-        system.configure({ locale: tag ? (parseLocale(tag) ?? fail(`${tag} is not a language tag such as fr-CA`)) : systemLocale });
+        system.configure({
+          locale: tag ? (parseLocale(tag) ?? fail(`${tag} is not a language tag such as fr-CA`)) : systemLocale,
+        });
       },
       'get-app-locales'(name) {
         const { locale } = handset.config;

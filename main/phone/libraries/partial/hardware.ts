@@ -14,7 +14,10 @@ const ORIENTATIONS = [1, 4, 2, 3];
 
 const expoCamera = partial('expo-camera', {
   expoModules: (run) => ({
-    ExpoCamera: { ...expoPermissionMethods(run, 'Camera', [CAMERA]), ...expoPermissionMethods(run, 'Microphone', [MICROPHONE]) },
+    ExpoCamera: {
+      ...expoPermissionMethods(run, 'Camera', [CAMERA]),
+      ...expoPermissionMethods(run, 'Microphone', [MICROPHONE]),
+    },
   }),
 });
 
@@ -22,7 +25,9 @@ const expoAudio = partial('expo-audio', {
   expoModules: (run) => ({ ExpoAudio: expoPermissionMethods(run, 'Recording', [MICROPHONE]) }),
 });
 
-const expoAv = partial('expo-av', { expoModules: (run) => ({ ExponentAV: expoPermissionMethods(run, '', [MICROPHONE]) }) });
+const expoAv = partial('expo-av', {
+  expoModules: (run) => ({ ExponentAV: expoPermissionMethods(run, '', [MICROPHONE]) }),
+});
 
 const contacts = partial('expo-contacts', {
   expoModules(run) {
@@ -52,7 +57,10 @@ const visionCamera4 = partial(
           getCameraPermissionStatus: () => statusOf(run, CAMERA, 'granted'),
           getMicrophonePermissionStatus: () => statusOf(run, MICROPHONE, 'granted'),
           getLocationPermissionStatus: () => statusOf(run, 'ACCESS_FINE_LOCATION', 'granted'),
-          ...asyncMethods(run.js, { requestCameraPermission: request(CAMERA), requestMicrophonePermission: request(MICROPHONE) }),
+          ...asyncMethods(run.js, {
+            requestCameraPermission: request(CAMERA),
+            requestMicrophonePermission: request(MICROPHONE),
+          }),
         },
       };
     },
@@ -65,7 +73,8 @@ const visionCamera5 = partial(
   {
     modules(run) {
       const { js } = run;
-      const request = (permission: string) => () => js.promise(async () => (await askExpoPermission(run, [permission])).granted);
+      const request = (permission: string) => () =>
+        js.promise(async () => (await askExpoPermission(run, [permission])).granted);
       const devices = hybrid('CameraDeviceFactory', {
         cameraDevices: js.copy([]),
         getDefaultCamera: noop,
@@ -104,7 +113,11 @@ const localAuthentication = partial('expo-local-authentication', {
 
 const screenOrientation = partial('expo-screen-orientation', {
   expoModules(run, linked) {
-    watch(run, ({ rotation }) => rotation, () => linked.emitExpo('ExpoScreenOrientation', 'expoDidUpdateDimensions'));
+    watch(
+      run,
+      ({ rotation }) => rotation,
+      () => linked.emitExpo('ExpoScreenOrientation', 'expoDidUpdateDimensions'),
+    );
     return {
       ExpoScreenOrientation: asyncMethods(run.js, {
         getOrientationAsync: () => ORIENTATIONS[run.ui.handset.config.rotation],
@@ -119,14 +132,20 @@ const webBrowser = partial('expo-web-browser', {
   expoModules: (run) => ({
     ExpoWebBrowser: {
       ...acknowledging(run, 'ExpoWebBrowser', {}, 'warmUpAsync', 'coolDownAsync', 'mayInitWithUrlAsync'),
-      ...asyncMethods(run.js, { getCustomTabsSupportingBrowsersAsync: () => ({ browserPackages: [], servicePackages: [] }) }),
+      ...asyncMethods(run.js, {
+        getCustomTabsSupportingBrowsersAsync: () => ({ browserPackages: [], servicePackages: [] }),
+      }),
     },
   }),
 });
 
 const taskManager = partial('expo-task-manager', {
   expoModules: ({ js }) => ({
-    ExpoTaskManager: asyncMethods(js, { isAvailableAsync: () => false, isTaskRegisteredAsync: () => false, getRegisteredTasksAsync: () => [] }),
+    ExpoTaskManager: asyncMethods(js, {
+      isAvailableAsync: () => false,
+      isTaskRegisteredAsync: () => false,
+      getRegisteredTasksAsync: () => [],
+    }),
   }),
 });
 
@@ -151,7 +170,12 @@ const bootSplash = partial('react-native-bootsplash', {
 const blobUtil = partial('react-native-blob-util', {
   modules(run) {
     const { files, cache, externalFiles } = androidFolders(run);
-    const folders = { DocumentDir: files, CacheDir: cache, MainBundleDir: run.storage.appFolder, DownloadDir: `${externalFiles}/Download` };
+    const folders = {
+      DocumentDir: files,
+      CacheDir: cache,
+      MainBundleDir: run.storage.appFolder,
+      DownloadDir: `${externalFiles}/Download`,
+    };
     return { ReactNativeBlobUtil: oldStyleConstants(run.js, folders) };
   },
 });

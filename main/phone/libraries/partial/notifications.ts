@@ -37,7 +37,14 @@ const notifee = partial('@notifee/react-native', {
     const settings = () => ({ authorizationStatus: Number(isGranted(run, POST)), android: { alarm: 0 } });
     return {
       NotifeeApiModule: {
-        ...acknowledging(run, 'NotifeeApiModule', null, 'createChannel', 'createChannelGroup', 'cancelAllNotificationsWithIds'),
+        ...acknowledging(
+          run,
+          'NotifeeApiModule',
+          null,
+          'createChannel',
+          'createChannelGroup',
+          'cancelAllNotificationsWithIds',
+        ),
         ...asyncMethods(run.js, {
           getInitialNotification: () => null,
           getDisplayedNotifications: none,

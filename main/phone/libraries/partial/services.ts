@@ -17,7 +17,9 @@ interface GoogleServices {
 /** No build with Firebase lacks the default app. Its options are empty if the checkout has no google-services.json. */
 function defaultFirebaseApp(run: Run): object {
   const named = run.plan.manifest?.extra.expoClient?.android?.googleServicesFile;
-  const { project_info: project, client: clients = [] } = (parse(projectFile(run, named ?? 'android/app/google-services.json')) ?? {}) as GoogleServices;
+  const { project_info: project, client: clients = [] } = (parse(
+    projectFile(run, named ?? 'android/app/google-services.json'),
+  ) ?? {}) as GoogleServices;
   const client = clients.find((each) => each.client_info?.android_client_info?.package_name === run.plan.packageName);
   return {
     appConfig: { name: '[DEFAULT]', automaticDataCollectionEnabled: false },
@@ -35,8 +37,16 @@ function defaultFirebaseApp(run: Run): object {
 const firebase = partial('@react-native-firebase/app', {
   modules(run) {
     const settings = (parse(projectFile(run, 'firebase.json')) as Record<string, object> | undefined)?.['react-native'];
-    const constants = { NATIVE_FIREBASE_APPS: [defaultFirebaseApp(run)], FIREBASE_RAW_JSON: JSON.stringify(settings ?? {}) };
-    const app = () => ({ ...oldStyleConstants(run.js, constants), eventsNotifyReady: noop, eventsAddListener: noop, eventsRemoveListener: noop });
+    const constants = {
+      NATIVE_FIREBASE_APPS: [defaultFirebaseApp(run)],
+      FIREBASE_RAW_JSON: JSON.stringify(settings ?? {}),
+    };
+    const app = () => ({
+      ...oldStyleConstants(run.js, constants),
+      eventsNotifyReady: noop,
+      eventsAddListener: noop,
+      eventsRemoveListener: noop,
+    });
     return { RNFBAppModule: app(), NativeRNFBTurboApp: app() };
   },
 });
@@ -55,7 +65,8 @@ const crashlytics = partial('@react-native-firebase/crashlytics', {
 const sentry = partial('@sentry/react-native', {
   modules(run) {
     const { id, version, build } = appFacts(run);
-    const unmeasured = 'fetchNativeAppStart fetchNativeFrames fetchNativeSdkInfo fetchNativeDeviceContexts fetchNativeLogAttributes fetchModules getNewScreenTimeToDisplay popTimeToDisplayFor captureScreenshot fetchViewHierarchy captureReplay crashedLastRun';
+    const unmeasured =
+      'fetchNativeAppStart fetchNativeFrames fetchNativeSdkInfo fetchNativeDeviceContexts fetchNativeLogAttributes fetchModules getNewScreenTimeToDisplay popTimeToDisplayFor captureScreenshot fetchViewHierarchy captureReplay crashedLastRun';
     return {
       RNSentry: {
         ...acknowledging(run, 'RNSentry', true, 'initNativeSdk', 'captureEnvelope'),
@@ -75,11 +86,29 @@ const sentry = partial('@sentry/react-native', {
 /** As in a development build, which takes its bundle from the dev server. */
 const expoUpdates = partial('expo-updates', {
   expoModules({ js, reload }) {
-    const idle = ['isStartupProcedureRunning', 'isUpdateAvailable', 'isUpdatePending', 'isChecking', 'isDownloading', 'isRestarting'];
-    const initialContext = { ...Object.fromEntries(idle.map((name) => [name, false])), restartCount: 0, sequenceNumber: 0 };
+    const idle = [
+      'isStartupProcedureRunning',
+      'isUpdateAvailable',
+      'isUpdatePending',
+      'isChecking',
+      'isDownloading',
+      'isRestarting',
+    ];
+    const initialContext = {
+      ...Object.fromEntries(idle.map((name) => [name, false])),
+      restartCount: 0,
+      sequenceNumber: 0,
+    };
     return {
       ExpoUpdates: {
-        ...js.copy({ isEnabled: false, isEmergencyLaunch: false, emergencyLaunchReason: null, channel: '', runtimeVersion: '', initialContext }),
+        ...js.copy({
+          isEnabled: false,
+          isEmergencyLaunch: false,
+          emergencyLaunchReason: null,
+          channel: '',
+          runtimeVersion: '',
+          initialContext,
+        }),
         ...asyncMethods(js, { reload }),
       },
     };
@@ -113,4 +142,13 @@ const tracking = partial('expo-tracking-transparency', {
   expoModules: () => ({ ExpoTrackingTransparency: { getAdvertisingId: () => null } }),
 });
 
-export const SERVICE_LIBRARIES = [firebase, crashlytics, sentry, expoUpdates, googleSignIn, purchases, storeReview, tracking];
+export const SERVICE_LIBRARIES = [
+  firebase,
+  crashlytics,
+  sentry,
+  expoUpdates,
+  googleSignIn,
+  purchases,
+  storeReview,
+  tracking,
+];

@@ -12,13 +12,16 @@ export function projectFile({ plan: { project } }: Run, name: string): string {
   return file && existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : '';
 }
 
-const gradleOf = (run: Run) => projectFile(run, 'android/app/build.gradle') || projectFile(run, 'android/app/build.gradle.kts');
+const gradleOf = (run: Run) =>
+  projectFile(run, 'android/app/build.gradle') || projectFile(run, 'android/app/build.gradle.kts');
 
 /** What a debug build would say of itself: from the Gradle project, or else from Expo's config and prebuild's defaults. */
 export function appFacts(run: Run) {
   const gradle = gradleOf(run);
   const config = run.plan.manifest?.extra.expoClient;
-  const label = /<string name="app_name"[^>]*>([^<]*)/.exec(projectFile(run, 'android/app/src/main/res/values/strings.xml'));
+  const label = /<string name="app_name"[^>]*>([^<]*)/.exec(
+    projectFile(run, 'android/app/src/main/res/values/strings.xml'),
+  );
   const version = /^\s*versionName[\s=]+["']([^"'$]+)["']/m.exec(gradle)?.[1];
   const build = /^\s*versionCode[\s=]+(\d+)\s*$/m.exec(gradle)?.[1];
   return {
@@ -65,7 +68,13 @@ function buildVariables(run: Run): object {
     return key ? [[key, value.trim().replace(/^['"]|['"]$/g, '')] as const] : [];
   });
   const { id, version, build } = appFacts(run);
-  const own = { DEBUG: true, BUILD_TYPE: 'debug', APPLICATION_ID: id, VERSION_NAME: version, VERSION_CODE: build && Number(build) };
+  const own = {
+    DEBUG: true,
+    BUILD_TYPE: 'debug',
+    APPLICATION_ID: id,
+    VERSION_NAME: version,
+    VERSION_CODE: build && Number(build),
+  };
   return { ...own, ...Object.fromEntries(pairs) };
 }
 

@@ -10,7 +10,11 @@ export const expoClipboard: Library = {
   package: 'expo-clipboard',
   versions: '>=7',
   expoModules(run, linked) {
-    watch(run, ({ clipboard }) => clipboard, () => linked.emitExpo('ExpoClipboard', 'onClipboardChanged', { contentTypes: ['plain-text'] }));
+    watch(
+      run,
+      ({ clipboard }) => clipboard,
+      () => linked.emitExpo('ExpoClipboard', 'onClipboardChanged', { contentTypes: ['plain-text'] }),
+    );
     return {
       ExpoClipboard: asyncMethods(run.js, {
         getStringAsync: () => textOf(run),
@@ -30,11 +34,19 @@ export const communityClipboard: Library = {
   package: '@react-native-clipboard/clipboard',
   versions: '>=1.14',
   modules(run) {
-    watch(run, ({ clipboard }) => clipboard, () => run.js.emit('RNCClipboard_TEXT_CHANGED'));
+    watch(
+      run,
+      ({ clipboard }) => clipboard,
+      () => run.js.emit('RNCClipboard_TEXT_CHANGED'),
+    );
     return {
       RNCClipboard: {
         ...noops('setListener', 'removeListener'),
-        ...asyncMethods(run.js, { getString: () => textOf(run), hasString: () => textOf(run) !== '', getImage: () => '' }),
+        ...asyncMethods(run.js, {
+          getString: () => textOf(run),
+          hasString: () => textOf(run) !== '',
+          getImage: () => '',
+        }),
         setString: run.setClipboard,
       },
     };

@@ -31,5 +31,7 @@ export const expoCrypto: Library = {
 export const getRandomValues: Library = {
   package: 'react-native-get-random-values',
   versions: '>=1.9',
-  modules: () => ({ RNGetRandomValues: { getRandomBase64: (length: number) => randomBytes(length).toString('base64') } }),
+  modules: () => ({
+    RNGetRandomValues: { getRandomBase64: (length: number) => randomBytes(length).toString('base64') },
+  }),
 };

@@ -49,7 +49,8 @@ export const expoDevice: Library = {
 
 /** `android.os.Build` has this word for what a device does not define. */
 const UNDEFINED_FIELDS = 'SerialNumber Device BuildId Bootloader Display Hardware Host Product Tags Type Incremental';
-const ABSENT = 'isPinOrFingerprintSet isCameraPresent hasGms hasHms hasSystemFeature isHeadphonesConnected isWiredHeadphonesConnected isBluetoothHeadphonesConnected';
+const ABSENT =
+  'isPinOrFingerprintSet isCameraPresent hasGms hasHms hasSystemFeature isHeadphonesConnected isWiredHeadphonesConnected isBluetoothHeadphonesConnected';
 
 export const deviceInfo: Library = {
   package: 'react-native-device-info',

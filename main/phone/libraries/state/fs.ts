@@ -20,7 +20,12 @@ const BASE64 = { encoding: 'base64' };
 /** Android's standard folders for this app. */
 export function androidFolders({ storage: { appFolder }, plan }: Run) {
   const external = `/sdcard/Android/data/${plan.packageName}`;
-  return { files: `${appFolder}/files`, cache: `${appFolder}/cache`, externalFiles: `${external}/files`, externalCache: `${external}/cache` };
+  return {
+    files: `${appFolder}/files`,
+    cache: `${appFolder}/cache`,
+    externalFiles: `${external}/files`,
+    externalCache: `${external}/cache`,
+  };
 }
 
 function methodsOf(run: Run, files: Files) {
@@ -53,7 +58,9 @@ function methodsOf(run: Run, files: Files) {
     moveFile: (from: string, to: string) => files.move(from, to),
     touch: (file: string, ms: number) => files.on(file, (hosted) => utimesSync(hosted, ms / 1000, ms / 1000)),
     readDir: (folder: string) =>
-      files.list(folder).map((name) => ({ ...stat(path.posix.join(folder, name)), name, path: path.posix.join(folder, name) })),
+      files
+        .list(folder)
+        .map((name) => ({ ...stat(path.posix.join(folder, name)), name, path: path.posix.join(folder, name) })),
     getFSInfo: () => ({ totalSpace: files.space().total, freeSpace: files.space().free }),
     async downloadFile({ jobId, fromUrl, toFile, headers }: Download) {
       const { bytes, status: statusCode, ...head } = await download(run, fromUrl, { headers });

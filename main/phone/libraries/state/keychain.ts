@@ -20,7 +20,8 @@ export const keychain: Library = {
     // On Android a server's name is just another service.
     const serverOf = (given: Options | string) => (typeof given === 'string' ? given : (given.server ?? ''));
     function set(service: string, username: string, password: string) {
-      if (!username || !password) throw coded('E_EMPTY_PARAMETERS', 'The user name and the password must not be empty.');
+      if (!username || !password)
+        throw coded('E_EMPTY_PARAMETERS', 'The user name and the password must not be empty.');
       store().set(service, JSON.stringify({ username, password })).save();
       return { service, storage: CIPHER };
     }
@@ -35,7 +36,8 @@ export const keychain: Library = {
       RNKeychainManager: {
         ...oldStyleConstants(js, Object.fromEntries(levels) as object),
         ...asyncMethods(js, {
-          setGenericPasswordForOptions: (options: Options, user: string, password: string) => set(serviceOf(options), user, password),
+          setGenericPasswordForOptions: (options: Options, user: string, password: string) =>
+            set(serviceOf(options), user, password),
           getGenericPasswordForOptions: (options: Options) => get(serviceOf(options)),
           hasGenericPasswordForOptions: (options: Options) => store().has(serviceOf(options)),
           resetGenericPasswordForOptions: (options: Options) => reset(serviceOf(options)),
@@ -62,7 +64,10 @@ export const expoSecureStore: Library = {
     const store = () => (opened ??= storage.store('secure-store'));
     const keyOf = (key: string, options?: { keychainService?: string }) => `${options?.keychainService ?? ''}/${key}`;
     const get = (...key: Parameters<typeof keyOf>) => store().get(keyOf(...key)) ?? null;
-    const set = (value: string, ...key: Parameters<typeof keyOf>) => store().set(keyOf(...key), value).save();
+    const set = (value: string, ...key: Parameters<typeof keyOf>) =>
+      store()
+        .set(keyOf(...key), value)
+        .save();
     const remove = (...key: Parameters<typeof keyOf>) => void (store().delete(keyOf(...key)) && store().save());
     return {
       ExpoSecureStore: {

@@ -70,12 +70,21 @@ export const expoLocalization: Library = {
   versions: '>=16',
   expoModules(run, linked) {
     for (const event of ['onLocaleSettingsChanged', 'onCalendarSettingsChanged'])
-      watch(run, ({ locale }) => locale, () => linked.emitExpo('ExpoLocalization', event));
+      watch(
+        run,
+        ({ locale }) => locale,
+        () => linked.emitExpo('ExpoLocalization', event),
+      );
     const { languageTag, regionCode, textDirection } = expoLocale(run);
     return {
       ExpoLocalization: {
         // SDK 53 still has these constants.
-        ...run.js.copy({ locale: languageTag, locales: [languageTag], region: regionCode, isRTL: textDirection === 'rtl' }),
+        ...run.js.copy({
+          locale: languageTag,
+          locales: [languageTag],
+          region: regionCode,
+          isRTL: textDirection === 'rtl',
+        }),
         timezone: describe(run).timeZone,
         ...syncMethods(run.js, {
           getLocales: () => [expoLocale(run)],
@@ -97,7 +106,15 @@ export const localize: Library = {
     RNLocalize: syncMethods(run.js, {
       getLocales() {
         const { tag, language, script, region = 'US', direction } = describe(run);
-        return [{ languageTag: tag, languageCode: language, scriptCode: script, countryCode: region, isRTL: direction === 'rtl' }];
+        return [
+          {
+            languageTag: tag,
+            languageCode: language,
+            scriptCode: script,
+            countryCode: region,
+            isRTL: direction === 'rtl',
+          },
+        ];
       },
       getNumberFormatSettings() {
         const { decimalSeparator, groupingSeparator } = describe(run);

@@ -11,20 +11,30 @@ export const expoLocation: Library = {
   versions: '>=18',
   expoModules(run, linked) {
     const watchers = new Set<number>();
-    const precision = () => ({ android: { accuracy: isGranted(run, FINE) ? 'fine' : isGranted(run, COARSE) ? 'coarse' : 'none' } });
+    const precision = () => ({
+      android: { accuracy: isGranted(run, FINE) ? 'fine' : isGranted(run, COARSE) ? 'coarse' : 'none' },
+    });
     const isAllowed = () => precision().android.accuracy !== 'none';
     function position() {
       if (!isAllowed()) throw coded('ERR_LOCATION_UNAUTHORIZED', 'The app has no permission to read the location.');
       const { location } = run.ui.handset.config;
       if (!location) return null;
       const { time, ...place } = location;
-      return { coords: { ...place, altitude: 0, altitudeAccuracy: 0, heading: 0, speed: 0 }, timestamp: time, mocked: true };
+      return {
+        coords: { ...place, altitude: 0, altitudeAccuracy: 0, heading: 0, speed: 0 },
+        timestamp: time,
+        mocked: true,
+      };
     }
     function report(watchId: number): void {
       const location = isAllowed() && position();
       if (location) linked.emitExpo('ExpoLocation', 'Expo.locationChanged', { watchId, location });
     }
-    watch(run, ({ location }) => location, () => watchers.forEach(report));
+    watch(
+      run,
+      ({ location }) => location,
+      () => watchers.forEach(report),
+    );
     return {
       ExpoLocation: {
         ...expoPermissionMethods(run, '', [FINE, COARSE], precision),

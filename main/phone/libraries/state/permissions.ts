@@ -23,7 +23,12 @@ export async function askExpoPermission(run: Run, names: string[]) {
 }
 
 /** The pair `get…PermissionsAsync` and `request…PermissionsAsync`, with `what` in the middle. */
-export const expoPermissionMethods = (run: Run, what: string, names: string[], details = (): object => ({})): NativeModule =>
+export const expoPermissionMethods = (
+  run: Run,
+  what: string,
+  names: string[],
+  details = (): object => ({}),
+): NativeModule =>
   asyncMethods(run.js, {
     [`get${what}PermissionsAsync`]: () => ({ ...expoPermission(run, names), ...details() }),
     [`request${what}PermissionsAsync`]: async () => ({ ...(await askExpoPermission(run, names)), ...details() }),
@@ -33,9 +38,11 @@ export const permissions: Library = {
   package: 'react-native-permissions',
   versions: '>=4',
   modules(run) {
-    const statusOf = (name: string, isHeld: boolean) => (name.startsWith('ios.') ? 'unavailable' : isHeld ? 'granted' : 'denied');
+    const statusOf = (name: string, isHeld: boolean) =>
+      name.startsWith('ios.') ? 'unavailable' : isHeld ? 'granted' : 'denied';
     const check = (name: string) => statusOf(name, run.ui.handset.config.permissions.includes(name));
-    const request = async (name: string) => statusOf(name, !name.startsWith('ios.') && (await run.requestPermission(name)));
+    const request = async (name: string) =>
+      statusOf(name, !name.startsWith('ios.') && (await run.requestPermission(name)));
     return {
       RNPermissions: asyncMethods(run.js, {
         check,

@@ -15,7 +15,11 @@ const OFFERED = 100;
 function offered({ storage }: Run, types: string[]): string[] {
   const root = storage.hostPath(SHARED_STORAGE);
   const fits = (name: string) =>
-    types.some((type) => type === '*/*' || (type.endsWith('/*') ? mimeTypeOf(name)?.startsWith(type.slice(0, -1)) : mimeTypeOf(name) === type));
+    types.some(
+      (type) =>
+        type === '*/*' ||
+        (type.endsWith('/*') ? mimeTypeOf(name)?.startsWith(type.slice(0, -1)) : mimeTypeOf(name) === type),
+    );
   return (existsSync(root) ? readdirSync(root, { recursive: true, encoding: 'utf8' }) : [])
     .map((name) => ({ name: name.replaceAll(path.sep, '/'), stats: statSync(path.join(root, name)) }))
     .filter(({ name, stats }) => stats.isFile() && fits(name) && !/^(Android\/|window_dump\.xml$)/.test(name))
@@ -27,12 +31,19 @@ function offered({ storage }: Run, types: string[]): string[] {
 /** Lets the user choose among the files under /sdcard. The answer is empty if they cancel. */
 async function choose(run: Run, types: string[], isMultiple: boolean): Promise<string[]> {
   const names = offered(run, types);
-  const title = names.length ? 'Choose a file' : `No such files. Add some with adb push FILE ${SHARED_STORAGE}/Download/`;
+  const title = names.length
+    ? 'Choose a file'
+    : `No such files. Add some with adb push FILE ${SHARED_STORAGE}/Download/`;
   const chosen = new Set<string>();
   for (;;) {
-    const rows = names.map((name) => ({ label: chosen.has(name) ? `${name} (chosen)` : name, selected: chosen.has(name) }));
+    const rows = names.map((name) => ({
+      label: chosen.has(name) ? `${name} (chosen)` : name,
+      selected: chosen.has(name),
+    }));
     const choices = [...rows, { label: 'Cancel' }, ...(chosen.size ? [{ label: 'Done' }] : [])];
-    const index = (await new Promise<number | undefined>((resolve) => showChoices(run.ui, title, choices, resolve))) ?? names.length;
+    const index =
+      (await new Promise<number | undefined>((resolve) => showChoices(run.ui, title, choices, resolve))) ??
+      names.length;
     const name = names[index];
     if (name === undefined) return index === names.length ? [] : [...chosen];
     if (!isMultiple) return [name];
@@ -92,7 +103,9 @@ export const expoImagePicker: Library = {
         async launchImageLibraryAsync(options: Partial<Record<string, boolean>>) {
           if (options.allowsEditing) run.missing.note('cropping of picked images');
           const images = await pickImages(run, Boolean(options.allowsMultipleSelection), options.base64);
-          return expoResult(images.map((image) => ({ ...image, type: 'image', assetId: null, duration: null, exif: null })));
+          return expoResult(
+            images.map((image) => ({ ...image, type: 'image', assetId: null, duration: null, exif: null })),
+          );
         },
       }),
     },

@@ -13,7 +13,8 @@ interface Use {
   end: number;
 }
 
-const WORDS = /\b(Name|(?:Static)?(?:Async)?Function|Constants?|Property|Class|\w*View)\b(?:<([^(){}\n]*)>)?(?=\s*[({])/g;
+const WORDS =
+  /\b(Name|(?:Static)?(?:Async)?Function|Constants?|Property|Class|\w*View)\b(?:<([^(){}\n]*)>)?(?=\s*[({])/g;
 const DEFINITION = /\bModuleDefinition\s*\{/;
 
 function usesIn(source: Source): Use[] {
@@ -32,14 +33,18 @@ function usesIn(source: Source): Use[] {
 
 function methodOf({ word, type, body }: Use, name: string, { resultOf }: PackageSources): MethodSpec {
   const isAsync = word.includes('Async');
-  const resolved = [...body.matchAll(/\.resolve\(\s*(null\s*\)|\)|)/g)];
-  const resolvesNothing = resolved.length > 0 && resolved.every((match) => match[1] === ')');
+  // The promise's first mention is its declaration.
+  const uses = [...body.matchAll(/\bpromise\b(\.reject|\.resolve\(\s*\)|)/g)].slice(1);
+  const resolvesNothing = body.includes('promise.resolve') && uses.every((match) => match[1]);
   const returnsUnit = (type === 'Unit' || /\bUnit\s*$/.test(body)) && !/:\s*Promise\b/.test(body);
   if (returnsUnit || resolvesNothing) return { isAsync, gives: 'nothing' };
   return { isAsync, gives: resultOf(name) };
 }
 
-function readModule(source: Source, sources: PackageSources): { name: string; module: ExpoModuleSpec; hasView: boolean } {
+function readModule(
+  source: Source,
+  sources: PackageSources,
+): { name: string; module: ExpoModuleSpec; hasView: boolean } {
   const { android } = sources;
   const definition = DEFINITION.exec(source.code)!;
   const [start, end] = [definition.index, source.after(definition.index + definition[0].length - 1)];
@@ -70,7 +75,9 @@ function readModule(source: Source, sources: PackageSources): { name: string; mo
       if (word === 'Constants') Object.assign(owner.constants, constantsIn(args || body, source, android));
       if (!name) continue;
       const literal = literalOf(body);
-      const methods = isOfView ? module.viewMethods : (word.startsWith('Static') && scope?.owner?.statics) || owner.methods;
+      const methods = isOfView
+        ? module.viewMethods
+        : (word.startsWith('Static') && scope?.owner?.statics) || owner.methods;
       if (word.endsWith('Function')) methods[name] = methodOf(use, name, sources);
       else if (word === 'Name') found.name = scope || !isInDefinition ? found.name : name;
       else if (literal !== undefined) owner.constants[name] = literal;

@@ -14,7 +14,13 @@ const ANDROID_FOLDERS = ['android', 'platforms/android', 'lib/android', 'src/and
 /** The phone is these packages' native side, so only their versions matter. */
 const FRAMEWORKS = new Set(['react-native', 'expo-modules-core']);
 
-const noDeclarations = (): Declarations => ({ modules: {}, expoModules: {}, hybridTypes: {}, hybridObjects: {}, views: {} });
+const noDeclarations = (): Declarations => ({
+  modules: {},
+  expoModules: {},
+  hybridTypes: {},
+  hybridObjects: {},
+  views: {},
+});
 
 function androidFolderOf({ name, folder, json }: FoundPackage, inputs: Inputs): string | undefined {
   const isForReactNative = 'react-native' in { ...json.peerDependencies };

@@ -3,7 +3,8 @@ import { emptyObject, type MethodSpec, type ObjectSpec } from '../manifest.ts';
 import type { PackageSources } from './package-sources.ts';
 
 const REGISTERED = /registerHybrid(Method|Getter)\("(\w+)", &\w+::(\w+)\)/g;
-const CONSTRUCTOR = /registerHybridObjectConstructor\(\s*"(\w+)"[^]*?(?:return|using \w+ =) [^;]*?J?Hybrid(\w+?)(?:Spec\w*)?\b/g;
+const CONSTRUCTOR =
+  /registerHybridObjectConstructor\(\s*"(\w+)"[^]*?(?:return|using \w+ =) [^;]*?J?Hybrid(\w+?)(?:Spec\w*)?\b/g;
 
 function methodOf(result: string): MethodSpec {
   const promised = /^std::shared_ptr<Promise<(.*)>>$/.exec(result)?.[1];

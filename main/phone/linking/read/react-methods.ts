@@ -30,7 +30,8 @@ function methodsOf(source: Source, { resultOf }: PackageSources): [string, Metho
     const open = match.index + whole.length - 1;
     if (/\bPromise\b/.test(source.inside(open))) return [name, { isAsync: true, gives: resultOf(name) }];
     const isBlocking = /isBlockingSynchronousMethod\s*=\s*true/.test(whole);
-    const isVoid = /\bvoid\b/.test(modifiers) || (/\bfun\b/.test(modifiers) && /^\s*\{/.test(source.code.slice(source.after(open))));
+    const isVoid =
+      /\bvoid\b/.test(modifiers) || (/\bfun\b/.test(modifiers) && /^\s*\{/.test(source.code.slice(source.after(open))));
     return [name, { isAsync: false, gives: isBlocking && !isVoid ? 'value' : 'nothing' }];
   });
 }
@@ -43,7 +44,9 @@ function constantsOf(source: Source, all: Source[]) {
 function propsOf(source: Source, all: Source[]): ViewSpec['props'] {
   const props = [...source.code.matchAll(/@ReactProp(?:Group)?\s*\(/g)].flatMap((match) => {
     const settings = source.inside(match.index + match[0].length - 1);
-    const names = /names\s*=\s*[[{]([^\]}]*)/.exec(settings)?.[1]?.split(',') ?? [/name\s*=([^,]+)/.exec(settings)?.[1]];
+    const names = /names\s*=\s*[[{]([^\]}]*)/.exec(settings)?.[1]?.split(',') ?? [
+      /name\s*=([^,]+)/.exec(settings)?.[1],
+    ];
     const type = /customType\s*=\s*"(\w+)"/.exec(settings)?.[1] ?? 'mixed';
     return names.map((name) => [stringOf(name, source, all), type]).filter(([name]) => name);
   });
@@ -59,7 +62,8 @@ export function readReactMethods(sources: PackageSources): void {
     const classes = lineage(source, candidates);
     const has = (pattern: RegExp) => classes.some(({ code }) => pattern.test(code));
     const isView = has(/@ReactProp|\bcreateViewInstance\(/);
-    if (!isView && !has(/@ReactMethod|\b(ReactContextBaseJavaModule|BaseJavaModule)\s*[({i]|[ :]Native\w+Spec\s*[({i]/)) continue;
+    if (!isView && !has(/@ReactMethod|\b(ReactContextBaseJavaModule|BaseJavaModule)\s*[({i]|[ :]Native\w+Spec\s*[({i]/))
+      continue;
     const name = nameOf(classes, android);
     if (!name) continue;
     if (isView) {

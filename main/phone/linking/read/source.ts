@@ -81,7 +81,10 @@ export function stringOf(expression: string | undefined, here: Source, all: Sour
 /** The pairs of a map that is built with `put("key", value)`, `"key" to value` or `map["key"] = value`. */
 export function constantsIn(body: string, here: Source, all: Source[]): Record<string, Literal> {
   const TERM = String.raw`("[^"\n]*"|-?[\w.]+)`;
-  const pairs = new RegExp(String.raw`(?:\bput\w*\(\s*${TERM}\s*,|${TERM}\s+to\s|\[${TERM}\]\s*=)\s*${TERM}(?=[ \t]*[,;)\r\n}]|$)`, 'g');
+  const pairs = new RegExp(
+    String.raw`(?:\bput\w*\(\s*${TERM}\s*,|${TERM}\s+to\s|\[${TERM}\]\s*=)\s*${TERM}(?=[ \t]*[,;)\r\n}]|$)`,
+    'g',
+  );
   const values = new Map<string, Literal | undefined>();
   for (const [, put, to, indexed, value = ''] of body.matchAll(pairs)) {
     const key = stringOf(put ?? to ?? indexed, here, all);
