@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { BUILD } from '../handset.ts';
 import type { Library } from '../libraries/library.ts';
+import { partial } from '../libraries/partial/partial.ts';
 import { asyncMethods } from '../modules/host.ts';
 import { fetchModule } from './fetch.ts';
 import { fileSystemModules } from './file-system.ts';
@@ -17,8 +18,29 @@ const MATERIAL: [role: RegExp, light: string, dark: string][] = [
   [/^/, '#fef7ff', '#141218'],
 ];
 
-const material = (role: string, scheme: string) =>
+const material = (role: string, scheme?: string) =>
   MATERIAL.find(([pattern]) => pattern.test(role))?.[scheme === 'dark' ? 2 : 1];
+
+/** Its views are placeholders. They ask for the theme's colours, and keep their values in shared objects. */
+const expoUi = partial('@expo/ui', {
+  expoModules: (_run, { expo }) => ({
+    ExpoUI: {
+      getMaterialColors: (options?: { scheme?: string }) =>
+        new Proxy({}, { get: (_, role) => (typeof role === 'string' ? `${material(role, options?.scheme)}ff` : undefined) }),
+      ObservableState: class ObservableState extends expo.SharedObject {
+        constructor(private held: { value: unknown }) {
+          super();
+        }
+        getValue() {
+          return this.held.value;
+        }
+        setValue(held: { value: unknown }) {
+          this.held = held;
+        }
+      },
+    },
+  }),
+});
 
 const anyVersion = (name: string, expoModules: Library['expoModules']): Library => ({
   package: name,
@@ -28,6 +50,7 @@ const anyVersion = (name: string, expoModules: Library['expoModules']): Library 
 
 /** The modules that nearly every Expo app has. */
 export const EXPO_LIBRARIES: readonly Library[] = [
+  expoUi,
   anyVersion('expo', (run, { expo }) => ({ ExpoFetchModule: fetchModule(run, expo) })),
   anyVersion('expo-file-system', (run, { expo }) => fileSystemModules(run, expo)),
   anyVersion('expo-router', () => ({ ExpoRouter: { Material3Color: material, Material3DynamicColor: material } })),

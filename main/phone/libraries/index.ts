@@ -9,6 +9,7 @@ import { netInfo } from './net-info.ts';
 import { pager } from './pager.ts';
 import { HARDWARE_LIBRARIES } from './partial/hardware.ts';
 import { NOTIFICATION_LIBRARIES } from './partial/notifications.ts';
+import { PLAYER_LIBRARIES } from './partial/players.ts';
 import { SERVICE_LIBRARIES } from './partial/services.ts';
 import { safeArea } from './safe-area.ts';
 import { screens } from './screens.ts';
@@ -21,6 +22,7 @@ export const LIBRARIES: readonly Library[] = [
   ...STATE_LIBRARIES,
   ...HARDWARE_LIBRARIES,
   ...NOTIFICATION_LIBRARIES,
+  ...PLAYER_LIBRARIES,
   ...SERVICE_LIBRARIES,
   safeArea,
   screens,

@@ -21,14 +21,6 @@ const expoCamera = partial('expo-camera', {
   }),
 });
 
-const expoAudio = partial('expo-audio', {
-  expoModules: (run) => ({ ExpoAudio: expoPermissionMethods(run, 'Recording', [MICROPHONE]) }),
-});
-
-const expoAv = partial('expo-av', {
-  expoModules: (run) => ({ ExponentAV: expoPermissionMethods(run, '', [MICROPHONE]) }),
-});
-
 const contacts = partial('expo-contacts', {
   expoModules(run) {
     const module = () => expoPermissionMethods(run, '', ['READ_CONTACTS', 'WRITE_CONTACTS']);
@@ -184,8 +176,6 @@ export const HARDWARE_LIBRARIES = [
   blobUtil,
   bootSplash,
   contacts,
-  expoAudio,
-  expoAv,
   expoCamera,
   localAuthentication,
   mediaLibrary,

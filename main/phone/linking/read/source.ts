@@ -74,7 +74,7 @@ export function valueOf(expression: string, here: Source, all: Source[], depth =
 }
 
 export function stringOf(expression: string | undefined, here: Source, all: Source[]): string | undefined {
-  const value = expression && valueOf(expression, here, all);
+  const value = valueOf(expression ?? '', here, all);
   return typeof value === 'string' ? value : undefined;
 }
 
