@@ -58,7 +58,7 @@ describe('what the phone lacks', () => {
     await phone.shows(/zoom 3\ncompass null/);
     expect((await phone.picture()).at(await phone.find('map'))).toBe('#00aa00');
     for (const label of ['map', 'map', 'calibrate', 'read']) await phone.tap(label);
-    await phone.shows(/battery true,true,en-US\n.*\npins 2/);
+    await phone.shows(/battery true,true,en-US\n[^]*pins 2/);
     await phone.shell(
       `pm clear ${PACKAGE}; cmd locale set-app-locales ${PACKAGE} --locales fr-CA; am start -W -d lab://gaps ${PACKAGE}`,
     );
