@@ -109,7 +109,7 @@ export async function startServer() {
   const frames = [];
   const sockets = new WebSocketServer({ server }).on('connection', (socket, { url }) => {
     frames.push(url);
-    socket.on('message', (data, binary) => {
+    socket.on('message', (data: Buffer, binary) => {
       frames.push(String(data));
       socket.send(data, { binary });
     });

@@ -26,7 +26,10 @@ const expoUi = partial('@expo/ui', {
   expoModules: (_run, { expo }) => ({
     ExpoUI: {
       getMaterialColors: (options?: { scheme?: string }) =>
-        new Proxy({}, { get: (_, role) => (typeof role === 'string' ? `${material(role, options?.scheme)}ff` : undefined) }),
+        new Proxy(
+          {},
+          { get: (_, role) => (typeof role === 'string' ? `${material(role, options?.scheme)}ff` : undefined) },
+        ),
       ObservableState: class ObservableState extends expo.SharedObject {
         constructor(private held: { value: unknown }) {
           super();

@@ -33,10 +33,15 @@ const expoAudio = partial('expo-audio', {
 
 const expoVideo = partial('expo-video', {
   expoModules: (_run, linked) => ({
-    ExpoVideo: { VideoPlayer: classWith(linked, { ...IDLE, status: 'idle' }), isPictureInPictureSupported: () => false },
+    ExpoVideo: {
+      VideoPlayer: classWith(linked, { ...IDLE, status: 'idle' }),
+      isPictureInPictureSupported: () => false,
+    },
   }),
 });
 
-const expoAv = partial('expo-av', { expoModules: (run) => ({ ExponentAV: expoPermissionMethods(run, '', [MICROPHONE]) }) });
+const expoAv = partial('expo-av', {
+  expoModules: (run) => ({ ExponentAV: expoPermissionMethods(run, '', [MICROPHONE]) }),
+});
 
 export const PLAYER_LIBRARIES = [expoAudio, expoAv, expoVideo];
