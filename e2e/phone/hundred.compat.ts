@@ -11,12 +11,13 @@ const PLANS = { ...MUST_WORK, ...MUST_BOOT };
 /** By SDK and library: what the phone said that it lacks, or undefined if the check failed. */
 const outcomes = new Map();
 
-async function check(phone, name) {
+async function check(phone, name, isFresh) {
   const { during = [], after = [] } = PLANS[name];
   await phone.shell(`cmd connectivity airplane-mode disable; cmd locale set-app-locales ${HUNDRED_PACKAGE}`);
-  await phone.shell(`pm clear ${HUNDRED_PACKAGE}; logcat -c; am start -W -d hundred://${name} ${HUNDRED_PACKAGE}`);
+  if (isFresh) await phone.shell(`pm clear ${HUNDRED_PACKAGE}`);
+  await phone.shell(`logcat -c; am start -W -d hundred://${name} ${HUNDRED_PACKAGE}`);
   for (const step of during) await step(phone);
-  await phone.shows(/^(passed|failed|Uncaught|Render Error|The app threw|Unable)/m);
+  await phone.shows(new RegExp(`^(passed ${name}$|failed|Uncaught|Render Error|The app threw|Unable)`, 'm'));
   expect(await phone.text(), await phone.shell('logcat -d *:E')).toContain(`passed ${name}`);
   for (const step of after) await step(phone);
   await phone.keepShot(name.replace(/\W+/g, '-'));
@@ -28,6 +29,8 @@ async function check(phone, name) {
 
 describe.each(SDKS)('Expo SDK %i', (sdk) => {
   let app;
+  /** A failure may leave a dialog or LogBox over the next check. */
+  let isSpoilt = true;
   beforeAll(async () => {
     app = await startHundred(sdk);
     return () => app[Symbol.asyncDispose]();
@@ -35,7 +38,10 @@ describe.each(SDKS)('Expo SDK %i', (sdk) => {
 
   test.each(Object.keys(PLANS).filter((name) => versionsOf(sdk)[name]))('%s', async (name) => {
     outcomes.set(`${sdk} ${name}`, undefined);
-    outcomes.set(`${sdk} ${name}`, await check(app.phone, name));
+    const isFresh = isSpoilt || PLANS[name].isCold;
+    isSpoilt = true;
+    outcomes.set(`${sdk} ${name}`, await check(app.phone, name, isFresh));
+    isSpoilt = false;
   });
 });
 
@@ -56,7 +62,7 @@ afterAll(async () => {
   if (outcomes.size < expected.length) return;
   const page = [
     '# Libraries on the virtual phone',
-    '`npm run compat` writes this page. It starts one app once for each library, uses that as its README says, and fails on any error in the log. That is one main path, not every feature: [the virtual phone](virtual-phone.md#libraries) lists known gaps.',
+    '`npm run compat` writes this page. One app uses each library as its README says and any error in the log fails the check. That is one main path, not every feature: [the virtual phone](virtual-phone.md#libraries) lists known gaps.',
     '## These work',
     table(Object.keys(MUST_WORK), false),
     '## These boot',

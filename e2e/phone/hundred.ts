@@ -44,7 +44,7 @@ export const MUST_WORK = {
   'expo-image': after(isGreen),
   'expo-image-picker': during(tap('Pictures/green.png')),
   'expo-linear-gradient': after(isGreen),
-  'expo-linking': {},
+  'expo-linking': { isCold: true },
   'expo-localization': after(
     latest('en-US USD .'),
     shell(`cmd locale set-app-locales ${HUNDRED_PACKAGE} --locales de-DE`),
@@ -53,7 +53,8 @@ export const MUST_WORK = {
   'expo-location': { ...during(tap('ALLOW')), ...after(moveTo('52.5,13.4'), latest('52.5,13.4')) },
   'expo-network': goOffline,
   'expo-router': after(tap('Open'), latest(7)),
-  'expo-secure-store': {},
+  // Expo Router would take the link too.
+  'expo-secure-store': { isCold: true },
   'expo-splash-screen': {},
   'expo-sqlite': {},
   'expo-status-bar': {},
