@@ -40,8 +40,8 @@ function project(files, { reactNative = '0.86.3', dependencies = {} } = {}) {
 test("a spec is read by React Native's codegen", () => {
   const members = `log(text: string): void; flush(): Promise<void>; read(): Promise<Object>; any(): Promise<Unknown>;
     now(): number; readonly onTick: EventEmitter<number>;`;
-  const { folder } = project(turboPackage('acme', '1.0.0', 'Acme', members));
-  expect(link(folder, path.join(folder, 'cache')).packages.acme.modules.Acme.methods).toEqual({
+  const { folder } = project(turboPackage('acme', '1.0.0', 'AcmeCxx', members));
+  expect(link(folder, path.join(folder, 'cache')).packages.acme.modules.AcmeCxx.methods).toEqual({
     log: { gives: 'nothing', isAsync: false },
     flush: { gives: 'nothing', isAsync: true },
     read: { gives: 'value', isAsync: true },

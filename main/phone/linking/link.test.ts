@@ -46,30 +46,37 @@ test('an old-style module has its methods, and the constants that stand in its s
       @ReactMethod public void log(String text /* ) Promise */) { print("}"); }
       @ReactMethod @SuppressWarnings("unused") public void flush(Promise promise) {}
       @ReactMethod public void count(final Promise promise) {}
+      @ReactMethod public void size(Callback done) {}
+      @ReactMethod public void start(Callback done) {}
       @ReactMethod public void unheardOf(Promise promise) {}
       @ReactMethod(isBlockingSynchronousMethod = true) public int now() {}
     }`,
+    'callbacks.js': 'const size = () => new Promise((resolve) => Acme.size(resolve)); Acme.start(() => {});',
     'index.js': 'async function sync() { await Acme.flush(); const all = await Acme.count(); Acme.count(); }',
   });
   expect(results(modules.Acme.methods)).toEqual({
     log: 'nothing',
     flush: ['nothing'],
     count: ['value'],
+    size: 'value',
+    start: 'nothing',
     unheardOf: ['value'],
     now: 'value',
   });
   expect(modules.Acme.constants).toEqual({ limit: 5 });
 });
 
-test('a module may have its name and methods from a base class', () => {
-  const { modules } = declaredBy({
-    'Base.java':
-      'class Base extends ReactContextBaseJavaModule { public String getName() { return "Acme" + word + "Module"; } @ReactMethod public void stop() {} }',
-    'Pay.java':
-      'class Pay extends Base { static final String WORD = "Pay"; Pay(Context context) { super(context, WORD); } @ReactMethod public void pay() {} }',
-  });
-  expect(Object.keys(modules)).toEqual(['AcmePayModule']);
-  expect(Object.keys(modules.AcmePayModule.methods)).toEqual(['stop', 'pay']);
+test("a module may have its name and methods from a base class, even another package's", () => {
+  const base =
+    'class Base extends ReactContextBaseJavaModule { public String getName() { return "Acme" + word + "Module"; } @ReactMethod public void stop() {} }';
+  const pay =
+    'class Pay extends Base { static final String WORD = "Pay"; Pay(Context context) { super(context, WORD); } @ReactMethod public void pay() {} }';
+  const { core, acme } = project({
+    ...installed({ 'Base.java': base }, 'core'),
+    ...installed({ 'Pay.java': pay }, 'acme', { peerDependencies: { core: '1' } }),
+  }).link().packages;
+  expect([core.modules, Object.keys(acme.modules)]).toEqual([{}, ['AcmePayModule']]);
+  expect(Object.keys(acme.modules.AcmePayModule.methods)).toEqual(['stop', 'pay']);
 });
 
 test('a view manager has its props and events', () => {

@@ -122,6 +122,13 @@ export function deviceModules(run: Run): NativeModules {
       showWithGravity: toast,
       showWithGravityAndOffset: toast,
     },
+    ShareModule: {
+      share: () =>
+        promise(() => {
+          run.missing.note('ShareModule');
+          throw new Error('ShareModule.share needs another app to share with, and the virtual phone has none.');
+        }),
+    },
     Vibration: noops('vibrate', 'vibrateByPattern', 'cancel'),
     SoundManager: noops('playTouchSound'),
   };

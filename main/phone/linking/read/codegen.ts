@@ -3,12 +3,14 @@ import path from 'node:path';
 import { emptyObject, type MethodSpec } from '../manifest.ts';
 import { locate, type PackageJson } from '../packages.ts';
 import type { PackageSources } from './package-sources.ts';
+import type { Results } from './results.ts';
 
 interface TypeAnnotation {
   type: string;
   typeAnnotation?: TypeAnnotation;
   returnTypeAnnotation?: TypeAnnotation;
   elementType?: TypeAnnotation;
+  params?: { typeAnnotation: TypeAnnotation }[];
 }
 
 interface ModuleSchema {
@@ -43,10 +45,14 @@ export function codegenParsers(project: string): (file: string) => Parser {
 
 const unwrap = (type?: TypeAnnotation) => (type?.type === 'NullableTypeAnnotation' ? type.typeAnnotation : type);
 
-function methodOf(name: string, type: TypeAnnotation, text: string): MethodSpec {
+function methodOf(name: string, type: TypeAnnotation, text: string, results: Results): MethodSpec {
   const result = unwrap(unwrap(type)?.returnTypeAnnotation);
-  if (result?.type !== 'PromiseTypeAnnotation')
-    return { isAsync: false, gives: result?.type === 'VoidTypeAnnotation' ? 'nothing' : 'value' };
+  const hasCallback = unwrap(type)?.params?.some(
+    (param) => unwrap(param.typeAnnotation)?.type === 'FunctionTypeAnnotation',
+  );
+  if (result?.type === 'VoidTypeAnnotation')
+    return { isAsync: false, gives: hasCallback ? results.ofCallback(name) : 'nothing' };
+  if (result?.type !== 'PromiseTypeAnnotation') return { isAsync: false, gives: 'value' };
   // The schema also says void for a promise of any type that codegen has no word for.
   const promised = new RegExp(String.raw`\b${name}\b\??\s*[:(][^]*?Promise<\s*(\w+)\s*(>?)`).exec(text);
   const isVoid = /^(void|null|undefined)$/.test(promised?.[1] ?? '') && promised?.[2];
@@ -55,7 +61,7 @@ function methodOf(name: string, type: TypeAnnotation, text: string): MethodSpec 
 
 /** TurboModules and Fabric views. A view's props need no reading, since Babel compiles its spec into the bundle. */
 export function readCodegen(
-  { folder, inputs, declared }: PackageSources,
+  { folder, inputs, results, declared }: PackageSources,
   { codegenConfig }: PackageJson,
   parserFor: (file: string) => Parser,
 ): void {
@@ -66,9 +72,11 @@ export function readCodegen(
     if (view && !/excludedPlatforms:[^\]]*android/.test(options)) declared.views[view] ??= { props: {}, events: [] };
     if (view || !text.includes('extends TurboModule')) continue;
     for (const { moduleName, excludedPlatforms, spec } of parse(file, text, parserFor(file))) {
-      if (excludedPlatforms?.includes('android')) continue;
+      // A module in C++ is excluded from both, and runs on both.
+      if (excludedPlatforms?.includes('android') && !excludedPlatforms.includes('iOS')) continue;
       const { methods } = (declared.modules[moduleName] ??= emptyObject());
-      for (const { name, typeAnnotation } of spec.methods) methods[name] = methodOf(name, typeAnnotation, text);
+      for (const { name, typeAnnotation } of spec.methods)
+        methods[name] = methodOf(name, typeAnnotation, text, results);
       for (const { name } of spec.eventEmitters ?? []) methods[name] = { isAsync: false, gives: 'event' };
     }
   }

@@ -31,14 +31,14 @@ function usesIn(source: Source): Use[] {
   });
 }
 
-function methodOf({ word, type, body }: Use, name: string, { resultOf }: PackageSources): MethodSpec {
+function methodOf({ word, type, body }: Use, name: string, { results }: PackageSources): MethodSpec {
   const isAsync = word.includes('Async');
   // The promise's first mention is its declaration.
   const uses = [...body.matchAll(/\bpromise\b(\.reject|\.resolve\(\s*\)|)/g)].slice(1);
   const resolvesNothing = body.includes('promise.resolve') && uses.every((match) => match[1]);
   const returnsUnit = (type === 'Unit' || /\bUnit\s*$/.test(body)) && !/:\s*Promise\b/.test(body);
   if (returnsUnit || resolvesNothing) return { isAsync, gives: 'nothing' };
-  return { isAsync, gives: resultOf(name) };
+  return { isAsync, gives: results.of(name) };
 }
 
 function readModule(

@@ -6,7 +6,7 @@ import { codegenParsers, readCodegen } from './codegen.ts';
 import { readExpo } from './expo.ts';
 import { readNitro } from './nitro.ts';
 import { readReactMethods } from './react-methods.ts';
-import { readResults } from './results.ts';
+import { Results } from './results.ts';
 import { Source } from './source.ts';
 
 /** Where packages keep their Gradle project. */
@@ -28,10 +28,24 @@ function androidFolderOf({ name, folder, json }: FoundPackage, inputs: Inputs): 
   return places.map((place) => path.join(folder, place)).find((place) => inputs.exists(place));
 }
 
+function androidSources(found: FoundPackage, inputs: Inputs): Source[] {
+  const gradle = FRAMEWORKS.has(found.name) ? undefined : androidFolderOf(found, inputs);
+  // Most have `src` right there; some have a Gradle module in between.
+  const modules = gradle ? [gradle, ...inputs.entries(gradle).map((entry) => path.join(gradle, entry.name))] : [];
+  const files = modules.flatMap((module) => inputs.files(path.join(module, 'src'), /\.(kt|java)$/));
+  return files.map((file) => new Source(file, inputs.text(file)));
+}
+
 /** Reads the native interface of every package of a project. */
 export function readManifest(project: string, inputs: Inputs): Manifest {
   const manifest: Manifest = { packages: {}, absent: [], skipped: [] };
   const parserFor = codegenParsers(project);
+  const all = findPackages(project, inputs, manifest);
+  const parents = new Map<FoundPackage, Source[]>();
+  function parentSources(found: FoundPackage): Source[] {
+    if (!parents.has(found)) parents.set(found, androidSources(found, inputs));
+    return parents.get(found)!;
+  }
 
   function readPackage(found: FoundPackage): NativePackage | undefined {
     const { name, folder, json } = found;
@@ -44,11 +58,15 @@ export function readManifest(project: string, inputs: Inputs): Manifest {
     const linked = { version: String(json.version ?? '0.0.0'), folder, hasCpp, ...noDeclarations() };
     if (FRAMEWORKS.has(name)) return linked;
     try {
-      // Most have `src` right there; some have a Gradle module in between.
-      const modules = gradle ? [gradle, ...inputs.entries(gradle).map((entry) => path.join(gradle, entry.name))] : [];
-      const files = modules.flatMap((module) => inputs.files(path.join(module, 'src'), /\.(kt|java)$/));
-      const android = files.map((file) => new Source(file, inputs.text(file)));
-      const sources = { folder, inputs, android, resultOf: readResults(folder, inputs), declared: linked };
+      const needed = (other: FoundPackage) => other.name in { ...json.dependencies, ...json.peerDependencies };
+      const sources = {
+        folder,
+        inputs,
+        android: androidSources(found, inputs),
+        inherited: () => all.filter(needed).flatMap(parentSources),
+        results: new Results(folder, inputs),
+        declared: linked,
+      };
       readReactMethods(sources);
       // A spec's types are more exact than annotations, and replace them.
       readCodegen(sources, json, parserFor);
@@ -62,7 +80,7 @@ export function readManifest(project: string, inputs: Inputs): Manifest {
     }
   }
 
-  for (const found of findPackages(project, inputs, manifest)) {
+  for (const found of all) {
     const linked = readPackage(found);
     if (linked) manifest.packages[found.name] = linked;
   }

@@ -24,11 +24,12 @@ function nameOf([own, ...parents]: Source[], all: Source[]): string | undefined 
   return words.includes(undefined) ? undefined : words.join('');
 }
 
-function methodsOf(source: Source, { resultOf }: PackageSources): [string, MethodSpec][] {
+function methodsOf(source: Source, { results }: PackageSources): [string, MethodSpec][] {
   return [...source.code.matchAll(METHOD)].map((match) => {
     const [whole, modifiers = '', name = ''] = match;
     const open = match.index + whole.length - 1;
-    if (/\bPromise\b/.test(source.inside(open))) return [name, { isAsync: true, gives: resultOf(name) }];
+    if (/\bPromise\b/.test(source.inside(open))) return [name, { isAsync: true, gives: results.of(name) }];
+    if (/\bCallback\b/.test(source.inside(open))) return [name, { isAsync: false, gives: results.ofCallback(name) }];
     const isBlocking = /isBlockingSynchronousMethod\s*=\s*true/.test(whole);
     const isVoid =
       /\bvoid\b/.test(modifiers) || (/\bfun\b/.test(modifiers) && /^\s*\{/.test(source.code.slice(source.after(open))));
@@ -59,7 +60,9 @@ export function readReactMethods(sources: PackageSources): void {
   const candidates = android.filter(({ raw }) => /@React(Method|Prop|Module)|\bgetName\(\)|ViewManager\b/.test(raw));
   let events: string[] | undefined;
   for (const source of candidates) {
-    const classes = lineage(source, candidates);
+    let classes = lineage(source, candidates);
+    if (source.code.includes('@ReactMethod') && !classes.some(({ code }) => GET_NAME.test(code)))
+      classes = lineage(source, [...candidates, ...sources.inherited()]);
     const has = (pattern: RegExp) => classes.some(({ code }) => pattern.test(code));
     const isView = has(/@ReactProp|\bcreateViewInstance\(/);
     if (!isView && !has(/@ReactMethod|\b(ReactContextBaseJavaModule|BaseJavaModule)\s*[({i]|[ :]Native\w+Spec\s*[({i]/))

@@ -36,24 +36,51 @@ function scripts(folder: string, inputs: Inputs): Source[] {
   return files.map((file) => new Source(file, inputs.text(file)));
 }
 
-/**
- * Kotlin infers what a lambda returns, and an old-style module's promise has no type. The package's own JavaScript
- * knows: by never using the result, or by the types that it declares under that name. In doubt there is a value.
- */
-export function readResults(folder: string, inputs: Inputs): (method: string) => 'nothing' | 'value' {
-  let sources: Source[] | undefined;
-  return (method) => {
-    const mention = new RegExp(String.raw`\b${method.replace(/\W/g, '\\$&')}\??(?:\s*:\s*|\.)?\(`, 'g');
-    const evidence = new Set<Evidence | undefined>();
-    for (const source of (sources ??= scripts(folder, inputs)).filter(({ raw }) => raw.includes(method)))
-      for (const { index, 0: text } of source.code.matchAll(mention))
-        try {
-          evidence.add(evidenceAt(source, index, index + text.length - 1));
-        } catch {
-          // A regular expression or JSX text can unbalance the brackets. That mention then says nothing.
-        }
+function isInNewPromise(source: Source, at: number): boolean {
+  const start = source.code.lastIndexOf('new Promise', at);
+  return start >= 0 && source.after(source.code.indexOf('(', start)) > at;
+}
+
+/** What a package's own JavaScript tells of its native methods' results, where their native signatures do not. */
+export class Results {
+  #sources?: Source[];
+
+  constructor(
+    private readonly folder: string,
+    private readonly inputs: Inputs,
+  ) {}
+
+  /**
+   * Kotlin infers what a lambda returns, and an old-style module's promise has no type. There is no result if JS never
+   * uses it, or declares none under that name. In doubt there is one.
+   */
+  of(method: string): 'nothing' | 'value' {
+    const evidence = this.#ask(method, evidenceAt);
     if (evidence.has('assigned')) return 'value';
     const isUnused = evidence.has('dropped') && !evidence.has('passedOn');
     return isUnused || (evidence.has('declaredVoid') && !evidence.has('declaredValue')) ? 'nothing' : 'value';
-  };
+  }
+
+  /** A method that takes a callback. If JS always makes a promise of it, an error rejects that, and silence would hang it. */
+  ofCallback(method: string): 'nothing' | 'value' {
+    const isCall = (source: Source, start: number) => source.code[start - 1] === '.';
+    const found = this.#ask(method, (source, start) =>
+      isCall(source, start) ? isInNewPromise(source, start) : undefined,
+    );
+    return found.has(true) && !found.has(false) ? 'value' : 'nothing';
+  }
+
+  #ask<T>(method: string, read: (source: Source, start: number, open: number) => T): Set<T> {
+    const mention = new RegExp(String.raw`\b${method.replace(/\W/g, '\\$&')}\??(?:\s*:\s*|\.)?\(`, 'g');
+    const answers = new Set<T>();
+    this.#sources ??= scripts(this.folder, this.inputs);
+    for (const source of this.#sources.filter(({ raw }) => raw.includes(method)))
+      for (const { index, 0: text } of source.code.matchAll(mention))
+        try {
+          answers.add(read(source, index, index + text.length - 1));
+        } catch {
+          // A regular expression or JSX text can unbalance the brackets. That mention then says nothing.
+        }
+    return answers;
+  }
 }
