@@ -51,6 +51,18 @@ function createFeatures(layers: Layers, lifetime: Lifetime) {
   const { crashes } = add(logsFeature, { vault, timeline, runtimes, apps, builds });
   const { mocks, network } = add(networkFeature, { config, vault, timeline, apps });
   add(componentsFeature, { config, vault, apps, builds });
+  const terminals = add(terminalsFeature, {
+    config,
+    programs,
+    vault,
+    timeline,
+    devices,
+    runtimes,
+    metros,
+    apps,
+    control,
+    pipeline,
+  });
   const connect = add(connectFeature, {
     config,
     programs,
@@ -63,18 +75,7 @@ function createFeatures(layers: Layers, lifetime: Lifetime) {
     builds,
     crashes,
     mocks,
-  });
-  const terminals = add(terminalsFeature, {
-    config,
-    programs,
-    vault,
-    timeline,
-    devices,
-    runtimes,
-    metros,
-    apps,
-    control,
-    pipeline,
+    terminals: terminals.terminals,
   });
   const live = add(liveFeature, { config, vault, timeline, runtimes, apps, control, pipeline });
   const flows = add(flowsFeature, {

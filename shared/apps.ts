@@ -14,6 +14,8 @@ export interface AppSummary {
   runtime?: RuntimeKind;
   /** Where the runtime was found, such as a Metro address. */
   origin?: string;
+  /** The folder of its project. */
+  projectRoot?: string;
   state: ConnectionState;
   reason?: string;
   epoch: number;

@@ -112,6 +112,7 @@ export type ErrorCode =
   | 'stale_ref'
   | 'start_failed'
   | 'still_running'
+  | 'still_starting'
   | 'still_visible'
   | 'syntax_error'
   | 'terminal_exited'

@@ -121,6 +121,23 @@ test('a missing import and a throw while loading are failures too', async ({ mcp
   expect(await landed(mcp, BADGE)).toContain('runs what is on disk');
 });
 
+test('an app that reloads into a broken bundle says so, and its screen can be read', async ({ mcp, app }) => {
+  const files = filesOf(app.project);
+  files.edit(BADGE, /$/, 'const = 1;\n');
+  try {
+    await expect(landed(mcp, BADGE)).rejects.toThrow('failed to compile');
+    await fetch(`http://127.0.0.1:${app.project.port}/reload`);
+    await expect
+      .poll(() => mcp.call('get_screen_state').catch(String))
+      .toMatch(/Unable to load script[^]*is not running: its bundle does not build: src\/Badge.js/);
+    await mcp.call('screenshot');
+    await expect(mcp.call('get_component_tree')).rejects.toThrow('its bundle does not build');
+  } finally {
+    files.edit(BADGE, 'const = 1;\n', '');
+    await connected(app.engine);
+  }
+});
+
 test('full reloads, unused files, native code and a switched-off Fast Refresh each get their reason', async ({
   mcp,
   app,

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, describe, expect } from 'vitest';
+import { drive } from '../phone/phone.ts';
 import { connected } from '../support/app.ts';
 import { CHROMIUM, openDashboard, openPanel } from '../support/browser.ts';
 import { refOf } from '../support/mcp.ts';
@@ -379,6 +380,30 @@ test('a reload that ends in an uncaught error is a failure', async ({ mcp, app }
     files.edit('index.js', fault, '');
     await expect.poll(() => mcp.call('reload_app').catch(String), { timeout: 60_000 }).toMatch(/^reloaded/);
   }
+});
+
+test('a crash that came before Appglass attached is found, unless the app caught it', async ({ mcp, app }) => {
+  const files = filesOf(app.project);
+  const sound = files.read('index.js');
+  files.write('src/route.js', "throw new Error('no route today');\n");
+  const startWith = async (code) => {
+    await mcp.call('disconnect_metro');
+    files.write('index.js', `${sound}\n${code}; console.log(${JSON.stringify(code)});\n`);
+    await expect.poll(() => drive(app.phone.address).shell('logcat -d'), { timeout: 60_000 }).toContain(code);
+    await mcp.call('connect_app', { port: app.project.port });
+  };
+  try {
+    await startWith("try { require('./src/route'); } catch {}");
+    expect(await mcp.call('get_logs', { kind: 'crash', epoch: 'current' })).not.toContain('no route today');
+    // As a router loads a screen's file: after the entry has run.
+    await startWith("setTimeout(() => require('./src/route'))");
+    await expect.poll(() => mcp.call('get_logs', { kind: 'crash' })).toContain('no route today');
+    await expect(mcp.call('reload_app')).rejects.toMatchObject({ code: 'app_crashed' });
+  } finally {
+    files.write('index.js', sound);
+    await expect.poll(() => mcp.call('reload_app').catch(String), { timeout: 60_000 }).toMatch(/^reloaded/);
+  }
+  expect(await mcp.call('get_logs')).not.toContain('was not caught');
 });
 
 test('an action that crashes the app says so, and the report is one event', async ({ mcp, app, onTestFinished }) => {

@@ -7,6 +7,7 @@ import { packagePath } from '../../main/base/package.ts';
 import { isListening } from '../../main/base/ports.ts';
 import { stageSample } from '../../main/cli/demo/sample.ts';
 import { findProject } from '../../main/devices/virtual/project.ts';
+import { connected } from '../support/app.ts';
 import { isolatedEnv, startEngine } from '../support/engine.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { test } from '../support/test.ts';
@@ -36,7 +37,15 @@ test(
           .exec(text)
           .slice(1)
           .map(Number);
+      await expect(start({ waitMs: 0 })).rejects.toMatchObject({ code: 'still_starting' });
+      await expect(engine.mcp.call('get_screen_state')).rejects.toMatchObject({ code: 'still_starting' });
+      await expect
+        .poll(() => engine.mcp.call('get_apps'), START)
+        .toMatch(/Terminal t1 ends with:\n[^]*Metro|connected/);
+      // It goes on, and attaches unasked.
+      await connected(engine);
       ports = portsIn(await start());
+      expect(await engine.mcp.call('rc_read_screen', { session_id: 't1' })).toMatch(/BUNDLE +\.\/index/);
       expect(await engine.mcp.call('get_screen_state')).toContain('Glass Shop');
       expect(portsIn(await start())).toEqual(ports);
 
@@ -46,6 +55,12 @@ test(
       await expect(engine.mcp.call('stop_virtual_phone')).rejects.toMatchObject({ code: 'bad_arguments' });
       await engine.mcp.call('stop_virtual_phone', { address: `127.0.0.1:${tablet}` });
       expect([await isListening(tablet), await isListening(metro)]).toEqual([false, true]);
+
+      // A dev server that was stopped comes back on its port, under the same phone.
+      await engine.mcp.call('rc_stop', { session_id: 't1' });
+      await expect.poll(() => engine.mcp.call('get_bundle_status')).toContain('Metro is down');
+      expect(portsIn(await start())).toEqual(ports);
+      expect(await engine.mcp.call('get_screen_state')).not.toContain('staleBundle');
 
       const env = isolatedEnv(engine.home, { APPGLASS_METRO_PORTS: String(metro), XDG_RUNTIME_DIR: folder.path });
       await using cli = new Child('appglass phone', [packagePath('dist', 'cli.js'), 'phone', '--adb-port', '0'], {
@@ -72,6 +87,18 @@ test('a folder that cannot run is refused with the cause', async ({ mcp }) => {
   await expect(start()).rejects.toMatchObject({ code: 'bad_project' });
   writeFiles(folder.path, { 'package.json': '{ "dependencies": { "react-native": "*" } }' });
   await expect(start()).rejects.toMatchObject({ code: 'not_installed' });
+  writeFiles(folder.path, { 'node_modules/react-native/package.json': '{ "version": "0.74.5" }' });
+  await expect(start()).rejects.toMatchObject({ code: 'unsupported', text: expect.stringMatching(/0.74.5.*0.76/) });
+  // A worktree inside the checkout does not borrow its packages.
+  writeFiles(folder.path, {
+    'tree/.git': 'gitdir: ../.git/worktrees/tree',
+    'tree/package.json': '{ "dependencies": { "react-native": "*" } }',
+    'tree/yarn.lock': '',
+  });
+  await expect(start({ cwd: path.join(folder.path, 'tree') })).rejects.toMatchObject({
+    code: 'not_installed',
+    hint: expect.stringContaining('yarn install'),
+  });
   writeFiles(folder.path, {
     'node_modules/react-native/package.json': '{}',
     'node_modules/react-native/cli.js': 'throw new Error("metro.config.js is broken")',
@@ -93,6 +120,7 @@ test('project files are read as editors save them', async () => {
     'package.json': '\ufeff{\r\n"dependencies": { "expo": "*" }\r\n}',
     'app.json': '{ // mine\n"expo": { "android": { "package": "com.acme.one" } } }',
     'node_modules/expo/package.json': '{}',
+    'node_modules/react-native/package.json': '{}',
   });
   expect(await projectIn(` ${folder.path} `)).toMatchObject({ kind: 'expo', packageName: 'com.acme.one' });
 });

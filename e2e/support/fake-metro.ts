@@ -106,10 +106,11 @@ function newContext() {
 }
 
 /** `checkOrigin(origin, port)` answers 'accept', 'refuse' (401) or 'drop' (upgrade, then terminate). With `expoHost` it serves Expo's manifest. */
-export async function startFakeMetro({ checkOrigin = () => 'accept', expoHost = '' } = {}) {
+export async function startFakeMetro({ checkOrigin = () => 'accept', expoHost = '', root = '' } = {}) {
   const apps = [];
   const sockets = new WebSocketServer({ noServer: true });
   const server = http.createServer((request, response) => {
+    if (metro.root) response.setHeader('x-react-native-project-root', metro.root);
     if (request.url === '/status') return response.end('packager-status:running');
     if (expoHost && request.url === '/' && request.headers['expo-platform'])
       return response.end(JSON.stringify({ launchAsset: { url: `http://${expoHost}:${port}/index.bundle` } }));
@@ -137,6 +138,8 @@ export async function startFakeMetro({ checkOrigin = () => 'accept', expoHost = 
   const { port } = server.address();
   const metro = {
     port,
+    /** Its project's folder. */
+    root,
     apps,
     listings: 0,
     /** The Origin of each debugger that has knocked. */

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { appendFileSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { CWD_HEADER } from '../../shared/endpoint.ts';
 
 export const textOf = (result) => result.content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
 
@@ -11,12 +12,17 @@ function fetchQuietly(url, init) {
   return fetch(url, init);
 }
 
-/** A real MCP client. `call` gives a result's text, and throws a failure with its `code`, `hint` and `text`. */
-export async function connectMcp({ url, token }, name = 'test agent') {
+/** A real MCP client, which says that it works in `cwd` as the stdio bridge does. `call` gives a result's text, and throws a failure with its `code`, `hint` and `text`. */
+export async function connectMcp({ url, token }, name = 'test agent', cwd = undefined) {
   const client = new Client({ name, version: '1.0.0' });
   await client.connect(
     new StreamableHTTPClientTransport(new URL(url), {
-      requestInit: { headers: { authorization: `Bearer ${token}` } },
+      requestInit: {
+        headers: {
+          authorization: `Bearer ${token}`,
+          ...(cwd && { [CWD_HEADER]: Buffer.from(cwd).toString('base64url') }),
+        },
+      },
       fetch: fetchQuietly,
     }),
   );
@@ -34,6 +40,13 @@ export async function connectMcp({ url, token }, name = 'test agent') {
     const result = await raw(tool, args);
     const text = textOf(result);
     if (!result.isError) return text;
+    // As an agent does, since a cold bundle can outlast one call.
+    if (
+      result._meta?.errorCode === 'still_starting' &&
+      (args.action ?? tool) === 'start_virtual_phone' &&
+      args.waitMs === undefined
+    )
+      return call(tool, { ...args, another: undefined });
     throw Object.assign(new Error(text), { code: result._meta?.errorCode, hint: /^Next: (.*)/m.exec(text)?.[1], text });
   }
   return {

@@ -19,6 +19,7 @@ import { isAppAway } from './wait-until.ts';
 interface Mark {
   afterSeq: number;
   sinceMs: number;
+  knownNotices: string[];
 }
 
 /** The same moment as the system's tree shows it, for an element that the app's own tree does not hold. */
@@ -48,7 +49,11 @@ export class Action {
     const look = { ...wanted, run: wanted.run ?? new AppRun(app) };
     const screen = await readScreen(app, call, look, 'beginAction');
     const first: Reading = { screen, known: screen, look, looping: new Set(), appeared: new Set() };
-    const action = new Action(first, format, call, { afterSeq: app.timeline.seq, sinceMs: Date.now() });
+    const action = new Action(first, format, call, {
+      afterSeq: app.timeline.seq,
+      sinceMs: Date.now(),
+      knownNotices: app.apps.quietNoticesOf(app),
+    });
     // A second read tells which elements change by themselves.
     return screen.justChanged ? action.startingFrom(await action.afterChange(first, QUIET_MS)) : action;
   }
@@ -135,6 +140,7 @@ export class Action {
       before,
       elapsedMs,
       activity,
+      knownNotices: this.mark.knownNotices,
       notes: this.aim.notesOn(before.screen),
       reactions: [],
       changed: true,

@@ -2,6 +2,7 @@ import type { AppSummary } from '../../shared/apps.ts';
 import type { ScreenElement } from '../../shared/screen.ts';
 import type { Call } from '../base/call.ts';
 import { ToolError } from '../base/errors.ts';
+import { localFolder } from '../base/folders.ts';
 import type { Device } from '../devices/device.ts';
 import { BUSY, type Runtime } from '../runtimes/runtime.ts';
 import type { Timeline } from '../timeline/timeline.ts';
@@ -18,6 +19,8 @@ export class App {
   deviceId?: string;
   pairedEpoch?: number;
   pairing?: Promise<void>;
+  /** Kept, so that the app of a worktree that has been deleted does not become everybody's. */
+  #servedFolder?: string;
   readonly secretFields: SecretFields;
   readonly pictures: Pictures;
   readonly geometry = new Geometry();
@@ -33,6 +36,12 @@ export class App {
 
   get device(): Device | undefined {
     return this.deviceId === undefined ? undefined : this.apps.devices.get(this.deviceId);
+  }
+
+  /** The folder of the project that it runs, where that is known. */
+  get projectRoot(): string | undefined {
+    this.#servedFolder ??= localFolder(this.runtime?.projectRoot);
+    return (this.device && this.apps.ownership.dedicated.get(this.device.id)) ?? this.#servedFolder;
   }
 
   get deviceName(): string {
@@ -81,7 +90,7 @@ export class App {
 
   /** What a live runtime can do; undefined where it cannot, or is not live. */
   can<Name extends keyof Capabilities>(capability: Name): Capabilities[Name] | undefined {
-    return this.isLive ? this.runtime?.capabilities[capability] : undefined;
+    return this.isLive && !this.runtime?.isStalled ? this.runtime?.capabilities[capability] : undefined;
   }
 
   need<Name extends keyof Capabilities>(capability: Name): Capabilities[Name] {
@@ -115,6 +124,7 @@ export class App {
       platform: device?.platform ?? runtime?.identity.platform,
       runtime: runtime?.identity.kind,
       origin: runtime?.identity.origin,
+      projectRoot: this.projectRoot,
       state: runtime?.state ?? (device ? 'connected' : 'disconnected'),
       reason: runtime?.reason ?? (runtime?.isBusy ? BUSY : undefined),
       epoch: runtime?.epoch ?? 0,

@@ -37,6 +37,8 @@ export interface Receipt {
   activity: string[];
   /** What the caller has to know of the positions that the action went by. */
   notes?: string[];
+  /** The app's notices that are not worth repeating. */
+  knownNotices?: string[];
   /** The app that is in front now, if it is another than before. */
   newForeground?: string;
   /** How long the app was waited for, and what it was still busy with if it did not settle. */
@@ -90,11 +92,11 @@ export const firstLine = (headline: string, receipt: Receipt): string =>
   `${headline}. ${describeSettling(receipt)}`.trim();
 
 function receiptLines(
-  { before, after, newScreen, activity, notes: aimNotes = [] }: Receipt,
+  { before, after, newScreen, activity, notes: aimNotes = [], knownNotices = [] }: Receipt,
   format: ScreenFormat,
 ): Line[] {
   const { known, looping } = before;
-  const notes = after ? noteLines(after, after.source === 'runtime' ? known.notes : []) : [];
+  const notes = after ? noteLines(after, [...(after.source === 'runtime' ? known.notes : []), ...knownNotices]) : [];
   return [
     ...(newScreen ? newScreenLines(newScreen, format) : []),
     ...(after ? changeLines(known, after, looping, format) : []),

@@ -231,7 +231,7 @@ export class Pipeline {
     let picked: App | undefined;
     const app = () => {
       if (picked) return picked;
-      picked = apps.pick(input);
+      picked = apps.pick(input, caller);
       timeline.update('call', callId, { app: picked.id, epoch: picked.runtime?.epoch });
       return picked;
     };

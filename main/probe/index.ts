@@ -6,6 +6,7 @@ import { hasDevTools, show, watchConsole } from './logs/console.ts';
 import { appGlobal, createContext } from './context.ts';
 import { createEvaluator } from './stores/evaluate.ts';
 import { watchHotUpdates } from './builds/hot-updates.ts';
+import { Authorship } from './components/authorship.ts';
 import { createComponents } from './components/components.ts';
 import { Sites } from './components/sites.ts';
 import { watchFatalErrors } from './logs/fatal-errors.ts';
@@ -26,19 +27,20 @@ function install(): void {
   const renewLease = keepLease(context);
   const { release, ...lifecycle } = createLifecycle(context, runId);
   const sites = new Sites(context.react);
+  const authorship = new Authorship(context.modules, context.react);
   const api: ProbeApi = {
     ...lifecycle,
     ...createEvaluator(context),
     ...createScreen(context),
     ...(typeof document !== 'undefined' && createWebScreen(context)),
     ...createNetwork(context),
-    ...createComponents(context, sites),
+    ...createComponents(context, sites, authorship),
     ...watchHotUpdates(context, (files) => sites.willReplace(files)),
     ...createState(context),
     ...createNavigation(context),
     ...createLogBox(context),
     ...watchFatalErrors(context),
-    ...createProfile(context),
+    ...createProfile(context, authorship),
     wake: () => timers.runDue(),
   };
   watchConsole(context);

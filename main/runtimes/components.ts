@@ -28,7 +28,7 @@ export interface FindRequest {
 /** One component, by name and index or by ref. */
 export interface ComponentName {
   componentName?: string;
-  index: number;
+  index?: number;
   ref?: string;
 }
 

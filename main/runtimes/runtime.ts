@@ -48,6 +48,8 @@ export abstract class Runtime extends EventEmitter<{ changed: [] }> implements A
   reason?: string;
   /** The next step, where the state's usual one does not fit. */
   hint?: string;
+  /** It is `connecting`, and waiting is of no use: `reason` says what has to be mended first. */
+  isStalled = false;
   /** Counts the app's runs, from 1. */
   epoch = 0;
   readonly capabilities: Partial<Capabilities> = {};
@@ -76,6 +78,9 @@ export abstract class Runtime extends EventEmitter<{ changed: [] }> implements A
     return undefined;
   }
 
+  /** The folder of its source, where its dev server or VM says. */
+  abstract get projectRoot(): string | undefined;
+
   abstract evaluate(code: string, options: EvaluateOptions, call: Call): Promise<Evaluated>;
   abstract collect(handle: string, waitMs: number, call: Call): Promise<Evaluated>;
   /** Returns what happened, in words, once the app is usable again. `restart` matters only where a reload keeps state. */
@@ -103,7 +108,7 @@ export abstract class Runtime extends EventEmitter<{ changed: [] }> implements A
 
   /** Waits out a start or reload that is under way, and fails at once in any other state. */
   async connected(call: Call): Promise<void> {
-    await call.until(this, 'changed', () => this.state !== 'connecting', 10_000);
+    await call.until(this, 'changed', () => this.state !== 'connecting' || this.isStalled, 10_000);
     if (this.state !== 'connected') throw this.notConnected();
   }
 
@@ -116,13 +121,18 @@ export abstract class Runtime extends EventEmitter<{ changed: [] }> implements A
     const state = this.state === 'connected' ? 'connecting' : this.state;
     return new ToolError(
       'app_gone',
-      `${appName} on ${deviceName} is ${state}${this.reason ? `: ${this.reason}` : ''}.`,
+      `${appName} on ${deviceName} ${this.isStalled ? 'is not running' : `is ${state}`}${this.reason ? `: ${this.reason}` : ''}.`,
       { hint: this.hint ?? HINTS[state] },
     );
   }
 
-  setState(state: ConnectionState, reason?: string, hint?: string): void {
+  stall(reason: string, hint: string): void {
+    this.setState('connecting', reason, hint, true);
+  }
+
+  setState(state: ConnectionState, reason?: string, hint?: string, isStalled = false): void {
     this.hint = hint;
+    this.isStalled = isStalled;
     if (state === this.state && reason === this.reason) return;
     this.state = state;
     this.reason = reason;

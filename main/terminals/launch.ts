@@ -9,7 +9,8 @@ export interface LaunchRequest {
   command: string;
   args: string[];
   cwd?: string;
-  env?: Record<string, string>;
+  /** A variable that is undefined is not inherited. */
+  env?: NodeJS.ProcessEnv;
   /** The folder that a relative `cwd` starts from, if the caller's is known. */
   callerCwd?: string;
 }
@@ -75,6 +76,7 @@ export async function prepareLaunch(request: LaunchRequest, programs: Programs):
     ...Object.fromEntries(inherited),
     ...request.env,
   };
+  for (const [name, value] of Object.entries(env)) if (value === undefined) delete env[name];
   const file = await findProgram(request.command, cwd, env.PATH ?? '');
   if (process.platform === 'win32' && /\.(cmd|bat)$/i.test(file))
     return { file: process.env.ComSpec ?? 'cmd.exe', args: batchCommandLine(file, request.args), cwd, env };

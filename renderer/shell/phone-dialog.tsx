@@ -4,19 +4,22 @@ import { Field, Problem } from '../components/form.tsx';
 import { useKept } from '../engine/memory.ts';
 import { useAttempt } from '../engine/use-attempt.ts';
 
+const WAIT_MS = 600_000;
+
 export function PhoneDialog({ onClose }: { onClose: () => void }) {
   const [cwd, setCwd] = useKept('project-folder', '', localStorage);
   const { attempt, callTool, isRunning, outcome } = useAttempt();
   return (
     <Dialog title="Start a virtual phone" onClose={onClose}>
       <p className="muted">
-        Runs a React Native or Expo project without an emulator. The first bundle can take a minute.
+        Runs a React Native or Expo project without an emulator. The first bundle can take a minute, and its progress
+        shows under Terminals.
       </p>
       <form
         className="stack"
         onSubmit={(event) => {
           event.preventDefault();
-          attempt(() => callTool('start_virtual_phone', { cwd: cwd.trim() }), onClose);
+          attempt(() => callTool('start_virtual_phone', { cwd: cwd.trim(), waitMs: WAIT_MS }), onClose);
         }}
       >
         <Field

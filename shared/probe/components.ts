@@ -3,6 +3,9 @@ import type { Point, Rect } from '../geometry.ts';
 /** `own`: defined in the app's files. `written`: a library's, but placed by the app's JSX. `internal`: a library's doing. */
 export type ComponentRole = 'own' | 'written' | 'internal';
 
+/** Expo Router adds a screen's file to its name, as in `Feed(./(app)/index.tsx)`, and Fast Refresh takes it away again. */
+export const ROUTE_SUFFIX = /\(\.\/.*\.[jt]sx?\)$/;
+
 /** Where an element was made: one line of a stack, and the files that Fast Refresh has replaced since. */
 export interface Site {
   frame: string;
@@ -79,9 +82,9 @@ export interface DetailOptions extends NodeOptions {
   ancestors?: boolean;
 }
 
-/** With `key`, `name` picks that element's nearest ancestor of the name. */
+/** With no `index`, it is the first that is in view. With `key`, `name` picks that element's nearest ancestor of the name. */
 export type ComponentTarget =
-  { name: string; index: number } | { key: string; name?: string } | { id: number } | { point: Point };
+  { name: string; index: number | null } | { key: string; name?: string } | { id: number } | { point: Point };
 
 export interface ComponentTree {
   nodes: ComponentNode[];

@@ -9,8 +9,8 @@ export interface ComponentRenders {
   causes: Record<string, number>;
   /** Where it made an element, as a line of a stack. Absent before React 19.1. */
   stack?: string;
-  /** True for the names of React Native's own wrappers. */
-  isWrapper: boolean;
+  /** Whether the app's files define it, for a React that keeps no source lines. */
+  isOwn: boolean;
 }
 
 export interface Renders {

@@ -24,9 +24,15 @@ export interface LogBoxMessage {
 /** The probe reports the message of each error that React Native calls fatal. */
 export const FATAL_TOPIC = 'fatal';
 
+export interface StartUpError {
+  message: string;
+  /** The app may have caught it. It has not if React Native logged it. */
+  needsLog?: boolean;
+}
+
 export type FatalApi = {
-  /** The message of an error that stopped the bundle, perhaps before the probe arrived. */
-  startUpError(): string | undefined;
+  /** Resolves when the app has stopped rendering for a moment, with the fatal errors that may have come before the probe. */
+  startUpErrors(): Promise<StartUpError[]>;
 };
 
 /** Each gives undefined or false where the app has no LogBox. */

@@ -3,7 +3,7 @@ import type { Frames, Landing, ScreenElement, ScreenSnapshot } from '../screen.t
 
 /** A press handler that ran, or a touch that arrived, and the view it belonged to. */
 export interface Reaction {
-  event: 'onPress' | 'onLongPress' | 'touch' | 'change' | 'focus' | 'scroll' | 'key';
+  event: 'onPress' | 'onLongPress' | 'touch' | 'change' | 'focus' | 'scroll' | 'refresh' | 'key';
   /** The keys of the view and of its ancestors, nearest first. For a press, the view is the handler's own. */
   keys: string[];
 }

@@ -20,6 +20,7 @@ export interface ScreenFormat {
 
 const MAX_LABEL_CHARS = 80;
 const MAX_LISTED = 200;
+const MIN_FOLDED_VIEWS = 6;
 const MAX_NAMED_BLOCKED = 3;
 const MAX_NAMED_IN_SIGHT = 20;
 
@@ -119,11 +120,23 @@ const getsLine = (element: Element) =>
   isInFront(element) &&
   ((element.touchAt ?? element.tapsGoTo) !== undefined || !isControl(element) || isMerelyDisabled(element));
 
+/** A view that has a testID and nothing else to say. */
+const isBare = ({ kind, testID, label, role, checked, selected, disabled }: Element) =>
+  kind === 'view' && testID && !label && !role && checked === undefined && !selected && !disabled;
+
+/** Libraries give the same testID to the wrappers of every row. Of many such views, the first of each testID is enough. */
+function repeatedViews(elements: Element[], { fullText }: ScreenFormat): Element[] {
+  const named = new Set<string | undefined>();
+  const repeats = elements.filter((each) => isBare(each) && named.size === named.add(each.testID).size);
+  return fullText || repeats.length < MIN_FOLDED_VIEWS ? [] : repeats;
+}
+
 /** The elements that `screenLines` gives a line of their own. */
-export const listedElements = (screen: Screen, format: ScreenFormat, maxListed = MAX_LISTED): Element[] =>
-  worthALine(screen, format)
-    .filter(getsLine)
-    .slice(0, format.fullText ? undefined : maxListed);
+export function listedElements(screen: Screen, format: ScreenFormat, maxListed = MAX_LISTED): Element[] {
+  const all = worthALine(screen, format).filter(getsLine);
+  const repeats = new Set(repeatedViews(all, format));
+  return all.filter((each) => !repeats.has(each)).slice(0, format.fullText ? undefined : maxListed);
+}
 
 /** The heading under which an element with no line of its own is counted. What nobody can see or touch there has none. */
 function headingOf(element: Element): string | undefined {
@@ -148,7 +161,10 @@ function summarize(elements: Element[], { overlay }: Screen, format: ScreenForma
 export function screenLines(screen: Screen, format: ScreenFormat, maxListed = MAX_LISTED): string[] {
   const listed = worthALine(screen, format);
   const lines = listedElements(screen, format, maxListed).map((element) => elementLine(element, screen, format));
-  const leftOut = listed.filter(getsLine).length - lines.length;
+  const repeats = repeatedViews(listed.filter(getsLine), format);
+  const leftOut = listed.filter(getsLine).length - lines.length - repeats.length;
+  const repeatedIds = [...new Set(repeats.map(({ testID = '' }) => `#${word(testID)}`))];
+  if (repeats.length) lines.push(`${repeats.length} more empty views: ${repeatedIds.join(' ')}`);
   if (leftOut) lines.push(`${plural(leftOut, 'more element')}: get_screen_state {fullText: true}`);
   const others = new Map<string, Element[]>();
   for (const element of listed) {
@@ -167,9 +183,9 @@ export function screenLines(screen: Screen, format: ScreenFormat, maxListed = MA
   ];
 }
 
-/** Leaves out the screen's notes that are `known`. An app's notices are repeated for as long as they hold. */
+/** The screen's notes and the app's notices, less those that are `known`. */
 export const noteLines = (screen: Screen, known: string[] = []): string[] =>
-  [...screen.notes.filter((note) => !known.includes(note)), ...screen.app.notices].map((note) => `note ${note}`);
+  [...screen.notes, ...screen.app.notices].filter((note) => !known.includes(note)).map((note) => `note ${note}`);
 
 export function formatScreen(screen: Screen, format: ScreenFormat): string {
   const { route, app, space, overlay, keyboard, source, hiddenScreens, elements } = screen;

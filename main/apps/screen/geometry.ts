@@ -1,5 +1,5 @@
 import { centreOf, contains, type Point, type Rect } from '../../../shared/geometry.ts';
-import type { Landing, ScreenElement, ScreenSnapshot } from '../../../shared/screen.ts';
+import { isControlKind, type Landing, type ScreenElement, type ScreenSnapshot } from '../../../shared/screen.ts';
 import { errorOfLanding, frameOfNative, isNear, NO_OFFSET, plus, type Anchor } from './anchors.ts';
 
 /** A screen, as far as its geometry goes. */
@@ -18,6 +18,9 @@ interface WindowRecord {
 const MAX_NATIVE_FRAMES = 200;
 
 const isNativeControl = ({ native, kind }: ScreenElement) => native === true && kind === 'button';
+const tabsIn = ({ elements }: View) =>
+  elements.filter((each) => isNativeControl(each) && each.role === 'tab' && each.touchAt);
+const nameOfBar = (view: View) => JSON.stringify(tabsIn(view).map(({ label }) => label));
 /** Its estimate is part of the name, so that a bar which has moved or gained a tab is looked up again. */
 const nameOfNative = ({ label, aliases, frame }: ScreenElement) => JSON.stringify([label, aliases, frame]);
 
@@ -26,6 +29,8 @@ export class Geometry {
   readonly #windows = new Map<string, WindowRecord>();
   /** Undefined for a control that was looked for in vain. */
   readonly #nativeFrames = new Map<string, Rect | undefined>();
+  /** Whether the device has each bar of native tabs. React mounts one also where the app's build has no code to draw it. */
+  readonly #drawnBars = new Map<string, boolean>();
   /** By key, the errors of elements that native code has moved within their window. */
   readonly #strays = new Map<string, Point>();
   /** For each window that had strays at its last check, the keys of all that was in view then. */
@@ -70,6 +75,33 @@ export class Geometry {
       const touchAt = element.touchAt && plus(element.touchAt, error);
       return { ...element, frame: { ...element.frame, ...plus(element.frame, error) }, touchAt, approximate: true };
     });
+  }
+
+  /** A bar that was missing is looked for at each read, since it may only have been late. */
+  hasUnseenTabs(view: View & Pick<ScreenSnapshot, 'obscured'>): boolean {
+    return !view.obscured && tabsIn(view).length > 0 && this.#drawnBars.get(nameOfBar(view)) !== true;
+  }
+
+  /** A tree that could not be read is empty, and is no reason to doubt the app. */
+  lookForTabs(view: View, system: ScreenElement[]): void {
+    const tabs = tabsIn(view);
+    // A tablet may have the bar somewhere else, and a badge adds to a tab's name.
+    const controls = system.filter(({ kind, selected }) => isControlKind(kind) || selected);
+    const isDrawn = (tab: ScreenElement) =>
+      frameOfNative(tab, system) ?? controls.find(({ label }) => label.startsWith(tab.label));
+    if (this.#drawnBars.size > MAX_NATIVE_FRAMES) this.#drawnBars.clear();
+    this.#drawnBars.set(nameOfBar(view), !system.length || tabs.some(isDrawn));
+  }
+
+  withoutUndrawnTabs(snapshot: ScreenSnapshot): ScreenSnapshot {
+    if (this.#drawnBars.get(nameOfBar(snapshot)) !== false) return snapshot;
+    const tabs = tabsIn(snapshot);
+    const note = `The app has the native tabs ${nameOfBar(snapshot)}, but the device draws no such bar, and may show another tab's screen than this. Take a screenshot.`;
+    return {
+      ...snapshot,
+      elements: snapshot.elements.filter((each) => !tabs.includes(each)),
+      notes: [...snapshot.notes, note],
+    };
   }
 
   /** Records that the frames of `view` are off by `error`, which may be nothing. */

@@ -142,9 +142,13 @@ export async function withGeometry(app: App, read: ScreenSnapshot, call: Call, r
       shown instanceof Error ? [] : shown.flatMap(({ label, testID }) => (testID ? [label, testID] : label));
     snapshot = await questions.ask('choosePages', [names, !snapshot.obscured], call);
   }
+  if (app.device?.platform === 'android' && app.device.accessibility && geometry.hasUnseenTabs(snapshot)) {
+    const shown = await readTreeToCheck(app, call);
+    geometry.lookForTabs(snapshot, shown instanceof Error ? [] : shown);
+  }
   if (geometry.isAheadOf(snapshot)) snapshot = await questions.ask('correctFrames', [geometry.offsets], call);
   return snapshot.frames
-    ? { ...snapshot, elements: geometry.refine(snapshot.elements, runtime?.epoch ?? 0) }
+    ? geometry.withoutUndrawnTabs({ ...snapshot, elements: geometry.refine(snapshot.elements, runtime?.epoch ?? 0) })
     : snapshot;
 }
 
@@ -206,6 +210,9 @@ export async function readScreen(
       return await frontScreen(app, snapshot, call, look.run);
     } catch (error) {
       const { device } = app;
+      // An app that takes this long to start may show why.
+      if (device?.accessibility && !look.run && runtime?.state === 'connecting' && hasCode(error, 'app_gone'))
+        return readWithoutRuntime(app, call, look);
       if (!device?.accessibility || !hasCode(error, 'app_unresponsive')) throw error;
       // Both systems suspend an app that is not in front, and only Android says what is.
       const inFront = otherApp(app, await askSystem(device, call));
@@ -217,8 +224,13 @@ export async function readScreen(
       return { ...screen, inFront, notes: [...screen.notes, note] };
     }
   }
+  return readWithoutRuntime(app, call, look);
+}
+
+async function readWithoutRuntime(app: App, call: Call, look: Look): Promise<Screen> {
+  const { runtime } = app;
   if (runtime && !app.isLive && !app.device?.accessibility && !look.lenient) app.needRuntime();
   const screen = await readSystemTree(app, await app.needDevice(call), call, look);
-  if (!runtime || app.isLive) return screen;
+  if (!runtime || runtime.state === 'connected') return screen;
   return { ...screen, notes: [...screen.notes, `${runtime.notConnected().message} This is what the device shows.`] };
 }

@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse, type ParseError } from 'jsonc-parser';
 import { DEFAULT_PACKAGE } from '../../../shared/phone.ts';
+import { isTooOld, OLDEST_SUPPORTED } from '../../../shared/react-native.ts';
 import type { Call } from '../../base/call.ts';
 import { ToolError } from '../../base/errors.ts';
+import { checkoutOf, foldersUpFrom, isWithin, realFolder } from '../../base/folders.ts';
 import { resolveGiven } from '../../base/paths.ts';
 import { readExpoPackage } from './expo-config.ts';
 
@@ -16,7 +17,16 @@ export interface Project {
   packageName: string;
 }
 
+const INSTALLERS = {
+  'package-lock.json': 'npm',
+  'pnpm-lock.yaml': 'pnpm',
+  'yarn.lock': 'yarn',
+  'bun.lock': 'bun',
+  'bun.lockb': 'bun',
+};
+
 interface Manifest {
+  version?: string;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
 }
@@ -56,18 +66,35 @@ function packageInGradle(folder: string): string | undefined {
 
 const hasAppConfig = (folder: string) => readdirSync(folder).some((name) => name.startsWith('app.config.'));
 
-function locate(folder: string, name: string, script: string): string {
-  try {
-    return path.join(
-      path.dirname(createRequire(path.join(folder, 'package.json')).resolve(`${name}/package.json`)),
-      script,
+/**
+ * The folder of an installed package. Node would go on looking above the checkout, where a worktree that lies inside
+ * another finds the other's packages, which Metro then cannot read.
+ */
+function locate(folder: string, name: string): string {
+  const checkout = checkoutOf(folder);
+  const found = foldersUpFrom(folder)
+    .filter((each) => isWithin(each, checkout ?? each))
+    .map((each) => path.join(each, 'node_modules', name))
+    .find((each) => existsSync(path.join(each, 'package.json')));
+  if (found) return realFolder(found);
+  const lockfiles = foldersUpFrom(folder).flatMap((each) =>
+    Object.entries(INSTALLERS).filter(([lockfile]) => existsSync(path.join(each, lockfile))),
+  );
+  throw new ToolError('not_installed', `${name} is not installed in ${folder}.`, {
+    hint: `Install the project's packages there (${lockfiles[0]?.[1] ?? 'npm'} install), then try again.`,
+  });
+}
+
+function needSupportedVersion(folder: string): void {
+  const { version } = readJson<Manifest>(path.join(locate(folder, 'react-native'), 'package.json')) ?? {};
+  if (isTooOld(version))
+    throw new ToolError(
+      'unsupported',
+      `${folder} has React Native ${version}, and Appglass needs ${OLDEST_SUPPORTED} or later.`,
+      {
+        hint: 'Upgrade the app. Until then, a device that runs it can still be read and touched.',
+      },
     );
-  } catch (cause) {
-    throw new ToolError('not_installed', `${name} is not installed in ${folder}.`, {
-      hint: "Install the project's packages (npm install), then try again.",
-      cause,
-    });
-  }
 }
 
 /** The React Native or Expo project that a folder is, or is inside of. */
@@ -82,12 +109,13 @@ export async function findProject(
     throw new ToolError('no_project', `${start} does not exist.`, {
       hint: "Name the app's folder, where its package.json is.",
     });
-  for (let folder = realpathSync(start); folder !== path.dirname(folder); folder = path.dirname(folder)) {
+  for (let folder = realFolder(start); folder !== path.dirname(folder); folder = path.dirname(folder)) {
     const manifest = readJson<Manifest>(path.join(folder, 'package.json'));
     const packages = { ...manifest?.devDependencies, ...manifest?.dependencies };
     if (!packages.expo && !packages['react-native']) continue;
     const kind = packages.expo ? 'expo' : 'react-native';
-    const cli = locate(folder, kind, kind === 'expo' ? 'bin/cli' : 'cli.js');
+    const cli = path.join(locate(folder, kind), kind === 'expo' ? 'bin/cli' : 'cli.js');
+    needSupportedVersion(folder);
     // Expo's reader takes a process of its own, which app.json alone does not need.
     const configured =
       kind === 'expo' && hasAppConfig(folder) ? await readExpoPackage(folder, env, call) : packageInAppJson(folder);

@@ -1,36 +1,46 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import type { Call } from '../../base/call.ts';
-import type { Child } from '../../base/child.ts';
 import type { Config } from '../../base/config.ts';
 import { KeyedQueue } from '../../base/queue.ts';
-import { findOrStartDevServer, type DevServer } from './dev-server.ts';
+import type { Terminals } from '../../terminals/terminals.ts';
+import { DevServers } from './dev-servers.ts';
 import { PhoneProcess } from './phone-process.ts';
 import { findProject, type Project } from './project.ts';
+
+export interface PhoneRequest {
+  project: Project;
+  screen: string;
+  /** Boot one more, though such a phone runs. */
+  another: boolean;
+}
 
 export interface VirtualPhone {
   project: Project;
   screen: string;
-  server: DevServer;
-  child: Child;
+  metroPort: number;
+  child: PhoneProcess;
   address: string;
-  /** Why the app did not start, if it did not. */
-  trouble?: string;
 }
 
 /** The virtual phones and dev servers that this engine started. They stop with it. */
 export class VirtualPhones implements AsyncDisposable {
+  readonly servers: DevServers;
   readonly #phones = new Set<VirtualPhone>();
-  readonly #servers = new Map<string, DevServer>();
-  readonly #children = new Set<Child>();
   #starts = 0;
   /** Starts for one project take turns, so that they share a dev server. */
   readonly #turns = new KeyedQueue();
 
-  constructor(private readonly config: Config) {}
+  constructor(
+    private readonly config: Config,
+    terminals: Terminals,
+  ) {
+    this.servers = new DevServers(terminals);
+  }
 
+  /** Those that are up. */
   list(): VirtualPhone[] {
-    return [...this.#phones].filter(({ child }) => child.isRunning);
+    return [...this.#phones].filter(({ child, address }) => address && child.isRunning);
   }
 
   findProject(given: string, relativeTo: string, call: Call): Promise<Project> {
@@ -39,60 +49,64 @@ export class VirtualPhones implements AsyncDisposable {
 
   /** The phone that runs this project on this screen already, or else a new one. */
   async ensure(
-    project: Project,
-    screen: string,
+    { project, screen, another }: PhoneRequest,
     knownPorts: number[],
-    another: boolean,
     call: Call,
-  ): Promise<VirtualPhone> {
+  ): Promise<{ phone: VirtualPhone; isNew: boolean }> {
     using _turn = await this.#turns.enter(project.folder, call);
-    const running = this.list().find(
-      (phone) =>
-        phone.project.folder === project.folder && phone.screen === screen && (phone.server.child?.isRunning ?? true),
-    );
-    return running && !another
-      ? { ...running, trouble: undefined }
-      : await this.#boot(project, screen, knownPorts, call);
+    try {
+      const { port } = await this.servers.ensure(project, knownPorts, call);
+      // Their port has passed to another project, whose bundle they would load.
+      for (const phone of this.#phonesOf(project)) if (phone.metroPort !== port) await this.#end(phone);
+      const running = another ? undefined : this.#phonesOf(project).find((phone) => phone.screen === screen);
+      return { phone: running ?? (await this.#boot(project, screen, port, call)), isNew: !running };
+    } finally {
+      await this.#releaseIfUnused(project);
+    }
   }
 
   /** Stops a phone, and the dev server that was started for it unless another phone uses that. */
   async stop(phone: VirtualPhone): Promise<void> {
-    this.#phones.delete(phone);
-    await this.#end(phone.child);
-    if (!this.list().some(({ server }) => server === phone.server)) await this.#end(phone.server.child);
+    await this.#end(phone);
+    await this.#releaseIfUnused(phone.project);
   }
 
+  /** The dev servers end with the engine's other terminals. */
   async [Symbol.asyncDispose](): Promise<void> {
-    await Promise.all([...this.#children].map((child) => this.#end(child)));
+    await Promise.all([...this.#phones].map((phone) => this.#end(phone)));
   }
 
-  async #boot(project: Project, screen: string, knownPorts: number[], call: Call): Promise<VirtualPhone> {
+  /** With those that are still booting. */
+  #phonesOf({ folder }: Project): VirtualPhone[] {
+    return [...this.#phones].filter(({ project, child }) => project.folder === folder && child.isRunning);
+  }
+
+  async #boot(project: Project, screen: string, metroPort: number, call: Call): Promise<VirtualPhone> {
     const { env, home } = this.config;
-    const ours = this.#servers.get(project.folder);
-    const server = ours?.child?.isRunning ? ours : await findOrStartDevServer(project, knownPorts, env, call);
-    this.#servers.set(project.folder, server);
     const data = path.join(home, 'phones', `${process.pid}-${++this.#starts}`);
     const options = { project: project.folder, package: project.packageName, screen, 'data-dir': data };
     const child = new PhoneProcess(
-      server.port,
+      metroPort,
       Object.entries(options).map(([name, value]) => `--${name}=${value}`),
       env,
     );
-    child.process.once('exit', () => rmSync(data, { recursive: true, force: true, maxRetries: 5 }));
-    for (const started of [server.child, child]) if (started) this.#children.add(started);
-    const phone: VirtualPhone = { project, screen, server, child, address: '' };
-    try {
-      await child.ready(call.remainingMs, call.signal);
-    } catch (error) {
-      await this.stop(phone);
-      throw error;
-    }
-    Object.assign(phone, { address: child.address, trouble: child.trouble });
+    const phone: VirtualPhone = { project, screen, metroPort, child, address: '' };
     this.#phones.add(phone);
+    child.process.once('exit', () => {
+      this.#phones.delete(phone);
+      rmSync(data, { recursive: true, force: true, maxRetries: 5 });
+    });
+    await child.ready(call.remainingMs, call.signal);
+    phone.address = child.address;
     return phone;
   }
 
-  async #end(child?: Child): Promise<void> {
-    if (child && this.#children.delete(child)) await child[Symbol.asyncDispose]();
+  async #end(phone: VirtualPhone): Promise<void> {
+    this.#phones.delete(phone);
+    await phone.child[Symbol.asyncDispose]();
+  }
+
+  async #releaseIfUnused(project: Project): Promise<void> {
+    if (!this.#phonesOf(project).length) await this.servers.release(project);
   }
 }

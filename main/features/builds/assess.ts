@@ -25,7 +25,7 @@ export async function assess(root: string, read: () => BuildState, call: Call): 
     .sort((a, b) => b.savedAt - a.savedAt);
   const has = (...states: FileVerdict['state'][]) => files.some((file) => states.includes(file.state));
   const isBehind = evidence.error !== undefined || has('failed', 'missed');
-  const isUnsure = evidence.silence !== undefined || has('pending', 'unknown');
+  const isUnsure = evidence.silence !== undefined || run.isOfUnknownServer || has('pending', 'unknown');
   return {
     isCurrent: isBehind ? false : isUnsure ? undefined : true,
     error: evidence.error,

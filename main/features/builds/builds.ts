@@ -1,8 +1,10 @@
 import { EventEmitter } from 'node:events';
+import type { MetroInfo } from '../../runtimes/react-native/metro-pages.ts';
 import type { Metros } from '../../runtimes/react-native/metros.ts';
 import type { Runtime } from '../../runtimes/runtime.ts';
 import type { Apps } from '../../apps/apps.ts';
 import { AppBuild } from './app-build.ts';
+import { watchLoads } from './failed-load.ts';
 import { MetroEvents } from './metro-events.ts';
 
 /** The build state of every Metro and of every JavaScript app. */
@@ -22,12 +24,12 @@ export class Builds extends EventEmitter<{ metroError: [] }> implements Disposab
     metros.on('up', (metro) => {
       if (this.#stopped.signal.aborted) return;
       this.#metros.set(metro.origin, new MetroEvents(metro, () => this.emit('metroError')));
-      for (const build of this.servedBy(metro.origin)) build.metroSince = Date.now();
+      for (const build of this.servedBy(metro)) build.metroSince = Date.now();
     });
-    metros.on('down', ({ origin }) => {
-      this.#metros.get(origin)?.[Symbol.dispose]();
-      this.#metros.delete(origin);
-      for (const build of this.servedBy(origin)) build.cutOff();
+    metros.on('down', (metro) => {
+      this.#metros.get(metro.origin)?.[Symbol.dispose]();
+      this.#metros.delete(metro.origin);
+      for (const build of this.servedBy(metro)) build.cutOff();
     });
   }
 
@@ -43,9 +45,12 @@ export class Builds extends EventEmitter<{ metroError: [] }> implements Disposab
     return [...this.#metros.values()];
   }
 
-  servedBy(origin: string): AppBuild[] {
+  servedBy({ origin, projectRoot }: MetroInfo): AppBuild[] {
     const { port } = new URL(origin);
-    return this.list().filter(({ symbolicator }) => symbolicator && new URL(symbolicator.metroOrigin).port === port);
+    return this.list().filter(
+      ({ symbolicator }) =>
+        symbolicator && new URL(symbolicator.metroOrigin).port === port && symbolicator.projectRoot === projectRoot,
+    );
   }
 
   [Symbol.dispose](): void {
@@ -59,6 +64,7 @@ export class Builds extends EventEmitter<{ metroError: [] }> implements Disposab
     const build = new AppBuild(runtime, js, this.apps.timeline, this.#stopped.signal);
     build.metroSince = this.#metros.get(runtime.identity.origin)?.since ?? Date.now();
     this.#ofRuntime.set(runtime, build);
+    watchLoads(build, this, this.#stopped.signal);
     let { notice } = build;
     build.on('changed', () => {
       if (notice === build.notice) return;

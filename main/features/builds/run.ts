@@ -13,6 +13,8 @@ export const NOTICE_GRACE_MS = 2500;
 export class Run {
   readonly loadedAt: number;
   readonly url?: string;
+  /** Its dev server had gone before we came, so the one on that port now may be another project's. */
+  readonly isOfUnknownServer: boolean;
   readonly files = new Set<string>();
   readonly updates = new Map<number, Update>();
   watchedSince?: number;
@@ -29,6 +31,7 @@ export class Run {
   ) {
     this.loadedAt = Date.now() - bundle.ageMs;
     this.url = bundle.url;
+    this.isOfUnknownServer = bundle.isCutOff;
   }
 
   get isCutOff(): boolean {

@@ -10,3 +10,9 @@ test("while the probe's hooks were out, a save is missed if Metro had gone by th
   const stateOf = (savedAt) => verdictOf('src/Home.js', savedAt, { run, errorAt: 0 }).state;
   expect([stateOf(run.cutOffAt - 5000), stateOf(run.cutOffAt + 5000)]).toEqual(['unknown', 'missed']);
 });
+
+test("the virtual phone's config is in force from the run after its save", () => {
+  const run = new Run({ ageMs: 60_000 }, undefined);
+  const stateOf = (savedAt) => verdictOf('appglass.phone.mjs', savedAt, { run, errorAt: 0 }).state;
+  expect([stateOf(run.loadedAt - 1000), stateOf(run.loadedAt + 1000)]).toEqual(['applied', 'missed']);
+});

@@ -24,6 +24,7 @@ export interface Evidence {
 
 type Verdict = [state: FileVerdict['state'], reason: string, mayStillArrive?: true];
 
+const PHONE_CONFIG = 'appglass.phone.mjs';
 const UNSEEN: Verdict = ['unknown', 'Appglass was not following updates at the time; reload_app makes sure'];
 const NOT_WATCHING = 'Metro is not watching files when CI is set; restart it without';
 
@@ -72,6 +73,10 @@ function judge(file: string, savedAt: number, evidence: Evidence): Verdict {
   const carrier = later.findLast(({ files }) => files.includes(file));
   if (carrier) return judgeUpdate(carrier, file, evidence);
   if (!run.files.has(file)) {
+    if (file === PHONE_CONFIG)
+      return savedAt > run.loadedAt
+        ? ['missed', 'not picked up: a virtual phone reads it at the next reload_app']
+        : ['applied', 'saved before this run began, which is when a virtual phone reads it'];
     const advice = rebuildAdvice(file);
     if (advice)
       return savedAt > run.loadedAt || (savedAt > metroSince && isConfiguration(file))

@@ -69,7 +69,7 @@ export function widgetMatchesText({ matches, counts, knownNames }: WidgetMatches
 }
 
 export function widgetDetailsText({ widget, ancestors, count }: WidgetDetails, wording: DetailWording): string {
-  const { index, includeChildren, childrenDepth, shortPath } = wording;
+  const { index = 0, includeChildren, childrenDepth, shortPath } = wording;
   return [
     `${lineOf({ ...widget, props: {} })}${count > 1 ? ` (index ${index} of ${count})` : ''}`,
     ...(ancestors.length ? [`in ${pathText(ancestors, shortPath)}`] : []),

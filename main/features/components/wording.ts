@@ -17,7 +17,7 @@ export interface MatchWording {
 }
 
 export interface DetailWording {
-  index: number;
+  index?: number;
   includeStyle: boolean;
   includeChildren: boolean;
   childrenDepth: number;

@@ -2,6 +2,7 @@ import { oneLine } from '../../base/text.ts';
 import type { AppSummary } from '../../../shared/apps.ts';
 import type { App } from '../../apps/app.ts';
 import type { Call } from '../../base/call.ts';
+import type { Crashes } from '../logs/crashes.ts';
 
 const FIRST_RENDER_TIMEOUT_MS = 10_000;
 
@@ -13,14 +14,19 @@ export interface StartedApp extends AppSummary {
 
 export const summariesOf = (apps: App[]): AppSummary[] => apps.map((app) => app.summary());
 
-/** Waits until an app that has just started shows something. */
-export async function untilRendered(app: App, call: Call): Promise<StartedApp> {
+/** Waits until an app that has just started shows something. If it crashed instead, the error begins with what was `done`. */
+export async function untilRendered(
+  app: App,
+  { crashes, call }: { crashes: Crashes; call: Call },
+  done = `${app.label} started`,
+): Promise<StartedApp> {
   if (app.pairing) await call.race(app.pairing);
   const rendered = app
     .can('debugger')
     ?.ask('rendered', [], call)
     .then(() => true);
   const isBlank = rendered && !(await call.within(FIRST_RENDER_TIMEOUT_MS, rendered));
+  await crashes.needNone(app, done, call);
   return { ...app.summary(), isBlank };
 }
 

@@ -9,7 +9,7 @@ const MAX_CHARS = 300;
 /** Shows what any JS app, or its host, says about itself, wherever that app's standing warnings are shown. */
 export function showReportedNotices(apps: Apps): void {
   const notices = new WeakMap<Runtime, string | undefined>();
-  apps.addNotice(({ runtime }) => runtime && notices.get(runtime));
+  apps.addNotice(({ runtime }) => runtime && notices.get(runtime), { isQuiet: true });
   apps.runtimes.on('added', (runtime) => {
     const hooks = runtime.capabilities.debugger?.hooks;
     if (!hooks) return;

@@ -7,15 +7,18 @@ import { Helpers } from '../../devices/helpers.ts';
 import { IosDriver } from '../../devices/ios/ios-driver.ts';
 import { VirtualPhones } from '../../devices/virtual/virtual-phones.ts';
 import { WebPages } from '../../runtimes/web/web-pages.ts';
+import type { Terminals } from '../../terminals/terminals.ts';
 import type { Builds } from '../builds/builds.ts';
 import type { Crashes } from '../logs/crashes.ts';
 import type { Mocks } from '../network/mocks.ts';
+import { PhoneStarts } from './phone-starts.ts';
 import { showReportedNotices } from './reported-notices.ts';
 
 type Needs = Pick<Layers, 'config' | 'programs' | 'vault' | 'timeline' | 'devices' | 'runtimes' | 'metros' | 'apps'> & {
   builds: Builds;
   crashes: Crashes;
   mocks: Mocks;
+  terminals: Terminals;
 };
 
 /** Finding devices and apps, attaching to them, and managing them. */
@@ -37,7 +40,9 @@ export function createServices(needs: Needs, lifetime: Lifetime) {
     if (!deviceId && !devices.list().some(({ metroName }) => metroName === deviceName)) void ios.lookAround();
   });
   showReportedNotices(apps);
-  return { ...needs, helpers, android, web, drivers, virtualPhones: lifetime.own(new VirtualPhones(config)) };
+  const virtualPhones = lifetime.own(new VirtualPhones(config, needs.terminals));
+  const phoneStarts = lifetime.own(new PhoneStarts({ ...needs, virtualPhones, android }));
+  return { ...needs, helpers, android, web, drivers, virtualPhones, phoneStarts };
 }
 
 export type Services = ReturnType<typeof createServices>;

@@ -32,9 +32,9 @@ export async function connectUrl(
   if (isEngine(url, config.home)) checkPageUrl(url, config.home);
   for (const connect of runtimes.urlConnectors) {
     const runtime = await connect(url, call);
-    if (runtime) return untilRendered(apps.of(runtime), call);
+    if (runtime) return untilRendered(apps.of(runtime), context);
   }
   const runtime = await web.open(url, size, call);
   if (runtime.state !== 'connected') throw runtime.notConnected();
-  return untilRendered(apps.of(runtime), call);
+  return untilRendered(apps.of(runtime), context);
 }

@@ -7,19 +7,14 @@ import { ignoring } from '../../base/faults.ts';
 import { ToolError } from '../../base/errors.ts';
 import { faultsFile, readFaults, type Fault } from '../../base/fault-log.ts';
 import { isListening } from '../../base/ports.ts';
+import { isTooOld, OLDEST_SUPPORTED } from '../../../shared/react-native.ts';
 import type { Programs } from '../../base/programs.ts';
 import { findEngine } from '../../base/running-engine.ts';
 import { plural } from '../../base/text.ts';
 import { Helpers, type HelperStatus } from '../../devices/helpers.ts';
 import { findMismatches, type Mismatch } from '../../devices/ios/compatibility.ts';
 import { findMetro } from '../../runtimes/react-native/metro-pages.ts';
-import {
-  HERMES_CRASH_VERSIONS,
-  installedVersion,
-  isTooOld,
-  mayHaveHermesCrash,
-  OLDEST_SUPPORTED,
-} from '../../runtimes/react-native/versions.ts';
+import { HERMES_CRASH_VERSIONS, installedVersion, mayHaveHermesCrash } from '../../runtimes/react-native/versions.ts';
 
 const OLDEST_NODE = '20.19.4';
 const MAX_SHOWN_FAULTS = 10;

@@ -11,6 +11,7 @@ type SwipeVerdict =
   | Absence
   | { finding: 'scrolled'; scroller: Element; pixels: number }
   | { finding: 'movedOther'; meant: Element; other?: Element }
+  | { finding: 'refreshed' }
   | { finding: 'pressed'; event: Reaction['event'] }
   | { finding: 'changed'; onlyPixels: boolean }
   | { finding: 'unmoved'; screen: Screen; hadActivity: boolean };
@@ -20,6 +21,7 @@ export function judgeSwipe(evidence: Evidence, { from, to, under, meant, directi
   if (absence) return absence;
   const { before, after, changed, activity, repainted, reactions } = evidence;
   const { screen } = before;
+  if (reactions.some(({ event }) => event === 'refresh')) return { finding: 'refreshed' };
   for (const scroller of meant ? [meant, ...under] : under) {
     const now = after?.elements.find(({ key }) => key === scroller.key)?.scroll;
     const points = now && scroller.scroll ? Math.abs(now.offset - scroller.scroll.offset) : 0;
@@ -72,6 +74,8 @@ export function wordSwipe(done: string, verdict: SwipeVerdict, swipe: Swipe, for
   switch (verdict.finding) {
     case 'scrolled':
       return { headline: `${done}: ${identify(verdict.scroller, format)} scrolled ${verdict.pixels} px` };
+    case 'refreshed':
+      return { headline: `${done}: it pulled to refresh, and onRefresh ran` };
     case 'changed':
       return { headline: `${done}: ${verdict.onlyPixels ? 'pixels changed' : 'the screen changed'}` };
     case 'movedOther': {
@@ -91,7 +95,7 @@ export function wordSwipe(done: string, verdict: SwipeVerdict, swipe: Swipe, for
       };
     case 'unmoved': {
       const headline = `${done}: nothing moved; ${whyNothingMoved(verdict.screen, swipe, format)}`;
-      // A pull to refresh may leave the same rows behind.
+      // A refresh that the app draws itself may leave the same rows behind.
       if (verdict.hadActivity) return { headline };
       return { headline, errorCode: 'no_effect', hint: 'Swipe another way, or give the ref of the scroll view.' };
     }

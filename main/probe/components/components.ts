@@ -16,7 +16,7 @@ import { layersOf } from '../screen/layers.ts';
 import type { HostNode, HostTree } from '../screen/host-tree.ts';
 import { withHostTree } from '../screen/platform.ts';
 import { elementAt } from '../web/dom.ts';
-import { Authorship, outputOf } from './authorship.ts';
+import { outputOf, type Authorship } from './authorship.ts';
 import { indexComponents, instancesOf, isShown, lineageOf, type Component } from './component-index.ts';
 import { BRIEF, ComponentView, FiberIds, FULL } from './component-view.ts';
 import { readHooks } from './hooks.ts';
@@ -65,9 +65,8 @@ function treeOf(view: ComponentView, components: Component[], options: TreeOptio
   return tree;
 }
 
-export function createComponents(context: ProbeContext, sites: Sites): ComponentApi {
-  const { modules, react } = context;
-  const authorship = new Authorship(modules, react);
+export function createComponents(context: ProbeContext, sites: Sites, authorship: Authorship): ComponentApi {
+  const { react } = context;
   const ids = new FiberIds();
 
   const withView = <Result>(use: (view: ComponentView, tree: HostTree) => Result) =>
@@ -141,7 +140,12 @@ export function createComponents(context: ProbeContext, sites: Sites): Component
   function resolve(view: ComponentView, tree: HostTree, target: ComponentTarget): Component | undefined {
     const byId = (id: number) => view.index.all.find(({ fiber }) => ids.of(fiber) === id);
     if ('id' in target) return byId(target.id);
-    if ('index' in target) return instancesOf(view.index, target.name)[target.index];
+    if ('index' in target) {
+      const instances = instancesOf(view.index, target.name);
+      if (target.index !== null) return instances[target.index];
+      const inView = instances.find(({ hosts }) => hosts.some(({ visible }) => visible));
+      return inView ?? instances.find(({ hosts }) => hosts.length) ?? instances[0];
+    }
     if ('point' in target) {
       const drawn = drawnAt(tree, target.point);
       return drawn && view.writtenAround(drawn.fiber);

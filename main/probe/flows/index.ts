@@ -1,12 +1,13 @@
 import type { ProfileApi } from '../../../shared/probe/flows.ts';
+import type { Authorship } from '../components/authorship.ts';
 import type { ProbeContext } from '../context.ts';
 import { describeControls } from './controls.ts';
 import { findSpinners, isUnmounted } from './health.ts';
 import { RenderRecorder } from './renders.ts';
 
-export function createProfile(context: ProbeContext): ProfileApi {
+export function createProfile(context: ProbeContext, authorship: Authorship): ProfileApi {
   const { react } = context;
-  const recorder = new RenderRecorder(react);
+  const recorder = new RenderRecorder(react, authorship);
   context.hooks.whenTakenOut(() => recorder.markIncomplete());
   return {
     startProfile: () => recorder.start(),

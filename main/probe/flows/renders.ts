@@ -1,6 +1,7 @@
 import type { ComponentRenders, Renders } from '../../../shared/probe/flows.ts';
 import { uptimeMs } from '../builtins.ts';
-import { isWrapper, nameOf, sourceStackOf, type Fiber } from '../react/fiber.ts';
+import type { Authorship } from '../components/authorship.ts';
+import { nameOf, sourceStackOf, type Fiber } from '../react/fiber.ts';
 import type { ReactTree } from '../react/react-tree.ts';
 import { causesOf } from './causes.ts';
 import type { DebugFiber } from './debug-fiber.ts';
@@ -21,7 +22,10 @@ export class RenderRecorder {
   private complete = true;
   private stopListening?: () => void;
 
-  constructor(private readonly react: ReactTree) {}
+  constructor(
+    private readonly react: ReactTree,
+    private readonly authorship: Authorship,
+  ) {}
 
   /** Commits are about to pass unseen. */
   markIncomplete(): void {
@@ -30,6 +34,7 @@ export class RenderRecorder {
 
   start(): void {
     this.take(true);
+    this.authorship.update();
     const endsAt = uptimeMs() + MAX_RECORDING_MS;
     for (const root of this.react.roots()) this.lastRoots.set(root.stateNode, root);
     this.stopListening = this.react.commits.add(() => (uptimeMs() < endsAt ? this.onCommit() : this.take(true)));
@@ -73,7 +78,7 @@ export class RenderRecorder {
     if (!entry) {
       if (this.byType.size >= MAX_COMPONENTS) return void (this.complete = false);
       const name = nameOf(fiber.type) ?? 'Anonymous';
-      entry = { name, renders: 0, causes: {}, isWrapper: isWrapper(name) };
+      entry = { name, renders: 0, causes: {}, isOwn: this.authorship.isOwn(fiber) };
       this.byType.set(fiber.type, entry);
     }
     const { child, selfBaseDuration } = fiber;

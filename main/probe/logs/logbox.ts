@@ -1,10 +1,12 @@
 import type { LogBoxApi, LogBoxMessage, LogBoxState } from '../../../shared/probe/logbox.ts';
 import { setTimer } from '../builtins.ts';
 import type { ProbeContext } from '../context.ts';
+import type { Modules } from '../modules.ts';
 
 interface Log {
   level: string;
   count: number;
+  isComponentError?: boolean;
   message: { content: string };
   stack?: { methodName?: string; file?: string | null; lineNumber?: number | null; column?: number | null }[];
   codeFrame?: { content: string };
@@ -30,16 +32,19 @@ const MAX_FRAMES = 30;
 
 const textOf = ({ message, subtitle }: LogBoxMessage) => (subtitle ? `${message}\n${subtitle}` : message);
 
-export function createLogBox({ modules }: ProbeContext): LogBoxApi {
-  const logBox = () => modules.exportsOf<LogBoxData>('Libraries/LogBox/Data/LogBoxData.js');
+const logBoxOf = (modules: Modules) => modules.exportsOf<LogBoxData>('Libraries/LogBox/Data/LogBoxData.js');
 
-  function observed(): Observed | undefined {
-    let state: Observed | undefined;
-    logBox()
-      ?.observe((current) => (state = current))
-      .unsubscribe();
-    return state;
-  }
+export function observeLogBox(modules: Modules): Observed | undefined {
+  let state: Observed | undefined;
+  logBoxOf(modules)
+    ?.observe((current) => (state = current))
+    .unsubscribe();
+  return state;
+}
+
+export function createLogBox({ modules }: ProbeContext): LogBoxApi {
+  const logBox = () => logBoxOf(modules);
+  const observed = () => observeLogBox(modules);
 
   function readLogBox(): LogBoxState | undefined {
     const state = observed();

@@ -1,3 +1,5 @@
+import { ROUTE_SUFFIX } from '../../../shared/probe/components.ts';
+
 export type Props = Record<string, unknown>;
 
 export interface ContextRead {
@@ -52,7 +54,9 @@ export function nameOf(type: unknown): string | undefined {
     render,
     type: inner,
   } = type as { displayName?: string; name?: string; render?: unknown; type?: unknown };
-  return displayName ?? (typeof type === 'function' ? name || undefined : nameOf(render ?? inner));
+  if (typeof displayName === 'string')
+    return displayName.endsWith(')') ? displayName.replace(ROUTE_SUFFIX, '') : displayName;
+  return typeof type === 'function' ? name || undefined : nameOf(render ?? inner);
 }
 
 /** The app's own component that rendered this host view, if one did so directly. */

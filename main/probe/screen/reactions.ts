@@ -29,6 +29,7 @@ const RAW_REACTIONS: Partial<Record<string, Reaction['event']>> = {
   topChange: 'change',
   topFocus: 'focus',
   topScroll: 'scroll',
+  topRefresh: 'refresh',
   topSubmitEditing: 'key',
   topKeyPress: 'key',
 };

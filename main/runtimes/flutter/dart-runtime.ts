@@ -57,6 +57,10 @@ export class DartRuntime extends Runtime {
     this.capabilities.components = new WidgetInspector((call) => this.isolate(call), vault);
   }
 
+  get projectRoot(): string | undefined {
+    return this.#run?.isolate.paths.projectRoot;
+  }
+
   override get pid(): number | undefined {
     return this.vm?.pid;
   }

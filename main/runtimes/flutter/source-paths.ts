@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { unescape } from 'node:querystring';
+import { fileURLToPath } from 'node:url';
 import type { StackFrame } from '../../../shared/timeline/log.ts';
 
 const FRAME = /^#\d+ +(.+) \((\S+?):(\d+)(?::(\d+))?\)$/;
@@ -21,10 +23,22 @@ export class SourcePaths {
     return this.#package ?? path.posix.basename(unescape(this.entryUri), '.dart');
   }
 
+  /** Known for a package whose entry point is a file of this machine. */
+  get projectRoot(): string | undefined {
+    const root = this.#rootUri;
+    if (!(process.platform === 'win32' ? /^file:\/\/\/\w:/ : /^file:\/\/\//).test(root)) return undefined;
+    const folder = path.resolve(fileURLToPath(root));
+    return existsSync(path.join(folder, 'pubspec.yaml')) ? folder : undefined;
+  }
+
+  get #rootUri(): string {
+    return (this.entryFile ?? this.entryUri).replace(/(\/(lib|bin)(?!.*\/(lib|bin)\/)\/.*|\/[^/]*)$/, '/');
+  }
+
   shorten(uri: string): string {
     const ownPackage = `package:${this.#package}/`;
     if (uri.startsWith(ownPackage)) return `lib/${uri.slice(ownPackage.length)}`;
-    const root = (this.entryFile ?? this.entryUri).replace(/(\/(lib|bin)(?!.*\/(lib|bin)\/)\/.*|\/[^/]*)$/, '/');
+    const root = this.#rootUri;
     if (!uri.startsWith('file:')) return uri;
     return unescape(uri.startsWith(root) ? uri.slice(root.length) : uri.replace(/^file:\/\/(\/(?=\w:))?/, ''));
   }

@@ -57,7 +57,7 @@ export class WidgetInspector implements ComponentsCapability {
   }
 
   async inspect(
-    { componentName, index, includeState }: InspectRequest,
+    { componentName, index = 0, includeState }: InspectRequest,
     { call }: { call: Call },
   ): Promise<WidgetDetails> {
     if (!componentName)

@@ -1,5 +1,10 @@
 import type { ProbeApi } from '../../../shared/probe/api.ts';
-import type { ComponentDetails, ComponentTarget, DetailOptions } from '../../../shared/probe/components.ts';
+import {
+  ROUTE_SUFFIX,
+  type ComponentDetails,
+  type ComponentTarget,
+  type DetailOptions,
+} from '../../../shared/probe/components.ts';
 import { ToolError } from '../../base/errors.ts';
 import { nearest, plural, quote } from '../../base/text.ts';
 import { MAX_TREE_NODES, type ComponentName, type ComponentsCapability, type InspectionScope } from '../components.ts';
@@ -74,7 +79,9 @@ export async function inspectNamed(
   // `Row[2]` is how results write an index.
   const [, bare = name ?? '', written] = /^(.+)\[(\d+)\]$/.exec(name ?? '') ?? [];
   const target: ComponentTarget =
-    ref === undefined ? { name: bare, index: Number(written ?? index) } : { key: scope.keyOf(ref), name };
+    ref === undefined
+      ? { name: bare.replace(ROUTE_SUFFIX, ''), index: written ? Number(written) : (index ?? null) }
+      : { key: scope.keyOf(ref), name };
   const ask = await askerOf(js, scope);
   const answer = await ask('inspectComponent', target, options);
   if ('found' in answer) return answer.found;

@@ -59,6 +59,10 @@ export class JsRuntime extends Runtime implements DebuggerCapability {
     return this.#session?.probe;
   }
 
+  get projectRoot(): string | undefined {
+    return this.symbolicator?.projectRoot;
+  }
+
   override get isBusy(): boolean {
     return this.#session?.thread.isBusy === true;
   }
@@ -77,6 +81,7 @@ export class JsRuntime extends Runtime implements DebuggerCapability {
     session
       .on('setUp', () => this.hooks.emit('setUp', cdp))
       .on('context', (probe) => {
+        if (this.isStalled) this.setState('connecting', 'reloading');
         this.#beginRun();
         this.#console.begin(true, 0);
         this.hooks.emit('context', probe);

@@ -1,3 +1,4 @@
+import { isTooOld, minorOf, OLDEST_SUPPORTED } from '../../../shared/react-native.ts';
 import { Call } from '../../base/call.ts';
 import { isTransient, messageOf, ToolError } from '../../base/errors.ts';
 import { isRequestFailure } from '../../base/expected-errors.ts';
@@ -6,7 +7,6 @@ import type { CdpSocket } from '../js/cdp.ts';
 import type { JsRuntime } from '../js/js-runtime.ts';
 import { openDebugger } from './debugger-socket.ts';
 import { isLegacyPage, listAppPages, type MetroInfo, type MetroPage } from './metro-pages.ts';
-import { isTooOld, minorOf, OLDEST_SUPPORTED } from './versions.ts';
 
 const LIST_TIMEOUT_MS = 5000;
 const LEAVE_TIMEOUT_MS = 1500;

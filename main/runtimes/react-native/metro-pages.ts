@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { isRequestFailure } from '../../base/expected-errors.ts';
 import { ignoring } from '../../base/faults.ts';
 import { requestLocal } from '../../base/http.ts';
@@ -30,7 +31,8 @@ export async function findMetro(port: number, signal: AbortSignal): Promise<Metr
     const response = await requestLocal(`${origin}/status`, { signal, agent: false }).catch(ignoring(isRequestFailure));
     if (!response?.body.includes('packager-status:running')) continue;
     const root = response.headers['x-react-native-project-root'];
-    return { origin, projectRoot: typeof root === 'string' ? decodeURIComponent(root) : undefined };
+    // A % in a folder's name arrives unescaped, on which decodeURI would throw.
+    return { origin, projectRoot: typeof root === 'string' ? unescape(root) : undefined };
   }
   return undefined;
 }

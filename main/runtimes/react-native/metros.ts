@@ -24,7 +24,9 @@ const emptyListPauseMs = (quietMs: number) => Math.min(750 + quietMs / 30, 5000)
 const OPEN_PATIENCE_MS = 5000;
 const ANSWER_TIMEOUT_MS = 3000;
 
-const keyOf = (port: number, page: MetroPage) => `${port} ${deviceKeyOf(page)} ${appNameOf(page)}`;
+/** Two projects can take turns on one port, with the same package on the same device. */
+const keyOf = ({ origin, projectRoot }: MetroInfo, page: MetroPage) =>
+  `${new URL(origin).port} ${projectRoot} ${deviceKeyOf(page)} ${appNameOf(page)}`;
 const deviceNameOf = (page: MetroPage) => page.deviceName ?? 'unknown device';
 /** Another server has taken Metro's port. */
 const isNotJson = (error: unknown) => error instanceof SyntaxError;
@@ -73,7 +75,7 @@ export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }>
     claim: Claim,
   ): Promise<{ metro: MetroInfo; runtimes: JsRuntime[] } | undefined> {
     this.expectApp();
-    const found = await call.race(this.#visit(port, claim));
+    const found = await call.race(this.#visit(port, claim, true));
     if (found) this.#watchedPorts.add(port);
     return found;
   }
@@ -98,15 +100,29 @@ export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }>
     return now - (this.#foundEmptyAt.get(port) ?? -Infinity) >= emptyListPauseMs(now - this.#appExpectedAt);
   }
 
-  async #visit(port: number, claim: Claim): Promise<{ metro: MetroInfo; runtimes: JsRuntime[] } | undefined> {
+  async #visit(
+    port: number,
+    claim: Claim,
+    isAsked = false,
+  ): Promise<{ metro: MetroInfo; runtimes: JsRuntime[] } | undefined> {
     using call = new Call(ANSWER_TIMEOUT_MS, this.#stopped.signal);
-    const metro = this.#live.get(port) ?? (await findMetro(port, call.signal));
+    const known = this.#live.get(port);
+    const metro = known ?? (await findMetro(port, call.signal));
     const pages =
       metro &&
       (await listAppPages(metro, call.signal).catch(ignoring(isConnectionLost, isAborted, isTransient, isNotJson)));
     // A Metro that is busy bundling answers late, and is not down.
     if (!pages && !call.signal.aborted && metro && this.#live.delete(port)) this.emit('down', metro);
     if (!metro || !pages) return undefined;
+    // Another project's Metro can take the port between two visits. It shows as an app that is not attached.
+    if (known && (isAsked || pages.some((page) => !this.#apps.get(keyOf(known, page))?.runtime.cdp))) {
+      const now = await findMetro(port, call.signal);
+      if (!now) return undefined;
+      if (now.projectRoot !== known.projectRoot) {
+        if (this.#live.get(port) === known && this.#live.delete(port)) this.emit('down', known);
+        return await this.#visit(port, claim);
+      }
+    }
     if (!this.#live.has(port)) {
       this.#live.set(port, metro);
       this.expectApp();
@@ -124,8 +140,8 @@ export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }>
   }
 
   #appFor(port: number, metro: MetroInfo, page: MetroPage, listed: MetroPage[]): MetroApp {
-    const key = keyOf(port, page);
-    const knownAs = this.#apps.has(key) ? key : (this.#formerKey(port, metro, page, listed) ?? key);
+    const key = keyOf(metro, page);
+    const knownAs = this.#apps.has(key) ? key : (this.#formerKey(metro, page, listed) ?? key);
     const known = this.#apps.get(knownAs);
     const app = known && this.runtimes.has(known.runtime) ? known : this.#addApp(port, metro, page);
     if (knownAs !== key) this.#apps.delete(knownAs);
@@ -134,15 +150,16 @@ export class Metros extends EventEmitter<{ up: [MetroInfo]; down: [MetroInfo] }>
   }
 
   /** An app can come back under a new device id. It is recognised by its names, unless a second app has the same. */
-  #formerKey(port: number, metro: MetroInfo, page: MetroPage, listed: MetroPage[]): string | undefined {
-    const hasSameNames = ({ identity }: JsRuntime) =>
+  #formerKey(metro: MetroInfo, page: MetroPage, listed: MetroPage[]): string | undefined {
+    const hasSameNames = ({ identity, projectRoot }: JsRuntime) =>
       identity.origin === metro.origin &&
+      projectRoot === metro.projectRoot &&
       identity.appName === appNameOf(page) &&
       identity.deviceName === deviceNameOf(page);
     const [only, ...others] = [...this.#apps].filter(([, app]) => hasSameNames(app.runtime));
     if (!only || others.length) return undefined;
     const [key, app] = only;
-    const isStillThere = app.runtime.cdp || listed.some((other) => keyOf(port, other) === key);
+    const isStillThere = app.runtime.cdp || listed.some((other) => keyOf(metro, other) === key);
     return isStillThere ? undefined : key;
   }
 

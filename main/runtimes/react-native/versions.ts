@@ -1,18 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { minorOf } from '../../../shared/react-native.ts';
 import { hasCode } from '../../base/errors.ts';
-
-/** The first with React Native DevTools, whose debugger is the one that Appglass speaks to. */
-export const OLDEST_SUPPORTED = 'React Native 0.76 (Expo SDK 52)';
-const OLDEST_MINOR = 76;
-
-/** Undefined for a version that is not 0.x, such as a nightly build's 1000.0.0 or 0.0.0. */
-export function minorOf(version = ''): number | undefined {
-  return Number(/^0\.(\d+)\./.exec(version)?.[1]) || undefined;
-}
-
-export const isTooOld = (version?: string): boolean => (minorOf(version) ?? OLDEST_MINOR) < OLDEST_MINOR;
 
 export const HERMES_CRASH_VERSIONS =
   'React Native 0.84 to 0.86.2, and earlier ones that opt in to Hermes V1; whether 0.86.3 and later have the fix is not known';

@@ -16,6 +16,7 @@ import { WebDevice } from '../../devices/web/web-device.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { JsRuntime } from '../js/js-runtime.ts';
 import { Symbolicator } from '../js/symbolicator.ts';
+import type { MetroInfo } from '../react-native/metro-pages.ts';
 import type { Metros } from '../react-native/metros.ts';
 import type { Runtimes } from '../runtimes.ts';
 import { PageCdp } from './page-cdp.ts';
@@ -45,6 +46,7 @@ export class WebPages implements Driver, AsyncDisposable {
     helpers: Helpers,
   ) {
     this.#browser = new WebBrowser(helpers, parts.config.env);
+    parts.metros.on('up', (metro) => this.#leaveFormerProject(metro));
   }
 
   /** Resolves once the page's scripts have run. An origin that is open already goes to `url` in the same page. */
@@ -91,6 +93,16 @@ export class WebPages implements Driver, AsyncDisposable {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.#browser[Symbol.asyncDispose]();
+  }
+
+  /** A page whose port has passed to another project is not that project's app. */
+  #leaveFormerProject({ origin, projectRoot }: MetroInfo): void {
+    for (const [pageOrigin, runtime] of this.#byOrigin) {
+      if (runtime.symbolicator?.metroOrigin !== origin || runtime.projectRoot === projectRoot) continue;
+      this.#byOrigin.delete(pageOrigin);
+      runtime.detach('disconnected', 'another project has taken its port; connect_app {url} opens that one');
+      void this.#deviceOf(runtime)?.page.close().catch(ignoring(isPageGone));
+    }
   }
 
   #pages(): WebDevice[] {

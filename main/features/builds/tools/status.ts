@@ -2,6 +2,8 @@ import { z } from 'zod';
 import type { BuildError, FileVerdict, Freshness } from '../../../../shared/dashboard/builds.ts';
 import type { App } from '../../../apps/app.ts';
 import { errorText } from '../build-error.ts';
+import type { MetroEvents } from '../metro-events.ts';
+import { localFolder } from '../../../base/folders.ts';
 import { logText } from '../../../timeline/log-lines.ts';
 import { ToolError } from '../../../base/errors.ts';
 import { hang, plural, quote } from '../../../base/text.ts';
@@ -44,8 +46,8 @@ const noteLines = ({ app, freshness }: Assessed, { builds }: ToolContext) =>
   [freshness.notes, builds.of(app.runtime)?.staleNotice ?? []].flat().map((note) => `note ${note}`);
 
 /** The apps that Metro bundled. Those that are gone count only when none is live. */
-async function assessAll({ apps, builds, call }: ToolContext, name?: string): Promise<Assessed[]> {
-  const bundled = (name ? apps.match(name) : apps.list()).filter(({ runtime }) => builds.of(runtime)?.symbolicator);
+async function assessAll({ apps, builds, caller, call }: ToolContext, name?: string): Promise<Assessed[]> {
+  const bundled = apps.covered(caller, name).filter(({ runtime }) => builds.of(runtime)?.symbolicator);
   const chosen = bundled.some((app) => app.isLive) ? bundled.filter((app) => app.isLive) : bundled;
   const assessed = await Promise.all(
     chosen.map(async (app) => ({ app, freshness: await builds.of(app.runtime)?.freshness(call, SETTLE_MS) })),
@@ -53,11 +55,21 @@ async function assessAll({ apps, builds, call }: ToolContext, name?: string): Pr
   return assessed.flatMap(({ app, freshness }) => (freshness ? { app, freshness } : []));
 }
 
+/** The Metros of the caller's own project, and of the apps that it names. */
+function metrosOf({ apps, builds, caller }: ToolContext, name?: string): MetroEvents[] {
+  const named = name ? apps.match(name).map(({ runtime }) => builds.of(runtime)) : [];
+  return builds.metros().filter(({ metro }) => {
+    const root = localFolder(metro.projectRoot);
+    const isOthers = root !== undefined && apps.ownership.standing(caller, root) === 'foreign';
+    return !isOthers || builds.servedBy(metro).some((build) => named.includes(build));
+  });
+}
+
 /** The errors of Metros that have no running app to speak for them. */
-const metroErrors = ({ builds }: ToolContext): BuildError[] =>
-  builds
-    .metros()
-    .flatMap(({ metro, error }) => (error && !builds.servedBy(metro.origin).some(({ run }) => run) ? error : []));
+const metroErrors = (context: ToolContext, name?: string): BuildError[] =>
+  metrosOf(context, name).flatMap(({ metro, error }) =>
+    error && !context.builds.servedBy(metro).some(({ run }) => run) ? error : [],
+  );
 
 export const getBundleStatus = defineTool({
   name: 'get_bundle_status',
@@ -69,15 +81,16 @@ export const getBundleStatus = defineTool({
   input: z.strictObject({ device }),
   timeoutMs: () => 60_000,
   async run(input, context) {
-    const { apps, builds } = context;
+    const { apps, builds, caller } = context;
     const assessed = await assessAll(context, input.device);
-    const metros = builds
-      .metros()
-      .map(({ metro, building }) => ({ origin: metro.origin, building: [...building.values()] }));
-    const unbundled = (input.device ? apps.match(input.device) : apps.list()).filter(
-      (app) => app.isLive && app.runtime && !builds.of(app.runtime)?.symbolicator,
-    );
-    return { metros, errors: metroErrors(context), assessed, unbundled };
+    const metros = metrosOf(context, input.device).map(({ metro, building }) => ({
+      origin: metro.origin,
+      building: [...building.values()],
+    }));
+    const unbundled = apps
+      .covered(caller, input.device)
+      .filter((app) => app.isLive && app.runtime && !builds.of(app.runtime)?.symbolicator);
+    return { metros, errors: metroErrors(context, input.device), assessed, unbundled };
   },
   present({ metros, errors, assessed, unbundled }, _input, context) {
     const servers = metros.map(
@@ -88,7 +101,9 @@ export const getBundleStatus = defineTool({
     return [
       ...(servers.length || hasOtherServer
         ? servers
-        : ['Metro is down: none answers on the watched ports. Start it, or name its port with connect_app.']),
+        : [
+            'Metro is down: none of your project answers on the watched ports. Start it, or name its port with connect_app.',
+          ]),
       ...errors.map(errorText),
       ...unbundled.map(
         ({ label }) =>
@@ -171,9 +186,10 @@ export const getRefreshStatus = defineTool({
 });
 
 /** An app that failed to load has no debugger, but shows the error. */
-async function readErrorScreens({ apps, ocr, call }: ToolContext, platform?: string, name?: string) {
+async function readErrorScreens({ apps, ocr, caller, call }: ToolContext, platform?: string, name?: string) {
   const byDevice = new Map(
-    (name ? apps.match(name) : apps.list())
+    apps
+      .covered(caller, name)
       .filter(({ runtime, device }) => runtime?.state !== 'connected' && device)
       .map((app) => [app.device, app]),
   );
@@ -201,16 +217,18 @@ export const getBundleErrors = defineTool({
   }),
   timeoutMs: () => 90_000,
   async run({ clear, platform, deviceId }, context) {
-    const { timeline, caller, builds } = context;
+    const { timeline, caller } = context;
     const assessed = (await assessAll(context, deviceId)).filter(
       ({ app }) => !platform || app.summary().platform === platform,
     );
-    const errors = [...assessed.flatMap(({ freshness }) => freshness.error ?? []), ...metroErrors(context)];
-    const fixed = timeline.visibleTo(caller, 'build').filter(({ status }) => status === 'build error').length;
+    const errors = [...assessed.flatMap(({ freshness }) => freshness.error ?? []), ...metroErrors(context, deviceId)];
+    const fixed = assessed
+      .flatMap(({ app }) => timeline.visibleTo(caller, 'build', app.id))
+      .filter(({ status }) => status === 'build error').length;
     if (clear) timeline.moveCursor(caller, 'build');
     const screens = errors.length ? [] : await readErrorScreens(context, platform, deviceId);
     const isConnected = assessed.some(({ app }) => app.runtime?.state === 'connected');
-    return { errors, fixed, screens, isConnected, isMetroUp: builds.metros().length > 0 };
+    return { errors, fixed, screens, isConnected, isMetroUp: metrosOf(context, deviceId).length > 0 };
   },
   present({ errors, fixed, screens, isConnected, isMetroUp }, { maxErrors }) {
     const texts = [...new Set(errors.map(errorText))];

@@ -15,7 +15,7 @@ import { widgetDetailsText } from '../widget-text.ts';
 /** Further up are screens, navigators and providers, whose props are long and say little about one pixel. */
 const ANCESTORS_WITH_PROPS = 3;
 
-const target = { componentName: z.string().max(500).optional(), ref, index: z.int().min(0).default(0) };
+const target = { componentName: z.string().max(500).optional(), ref, index: z.int().min(0).optional() };
 
 export const inspectComponent = defineTool({
   name: 'inspect_component',

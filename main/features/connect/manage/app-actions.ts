@@ -57,7 +57,7 @@ export const appActions = {
     await need(device, 'appData').clear(appId, context.call);
     if (url) {
       await need(device, 'links').open(url, context.call);
-      await untilRendered(target.app, context.call);
+      await untilRendered(target.app, context);
       return { action: 'clear_data', appId, reloaded: `opened ${url}` };
     }
     if (device.platform === 'web')

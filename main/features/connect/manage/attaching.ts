@@ -26,7 +26,7 @@ export const findArrived = (apps: App[]): App | undefined =>
 
 /** The app that passes `test`, once it is attached and shows something. */
 export async function untilShown(
-  { apps, metros, call, leaveTurn }: ToolContext,
+  { apps, metros, crashes, call, leaveTurn }: ToolContext,
   subject: string,
   test: (app: App) => boolean,
 ): Promise<StartedApp> {
@@ -34,7 +34,7 @@ export async function untilShown(
   leaveTurn();
   metros.expectApp();
   const app = await call.until(apps, 'changed', () => findArrived(apps.list().filter(test)), ATTACH_WAIT_MS);
-  if (app) return untilRendered(app, call);
+  if (app) return untilRendered(app, { crashes, call });
   throw new ToolError('not_attached', `${subject} has not attached after ${ATTACH_WAIT_MS / 1000} s.`, {
     hint: 'It may still be bundling, show a launcher, or have crashed: see get_bundle_status, get_screen_state and get_logs {source: "native"}.',
   });

@@ -44,7 +44,7 @@ export const linkActions = {
       app.runtime?.state === 'connected' ? await Action.begin(app, { vault }, call, { lenient: true }) : undefined;
     const taker = (await links.open(url, call, appId)) ?? appId;
     const opened = { action: 'open_url', url, openedIn: taker } as const;
-    if (device.platform === 'web') await untilRendered(app, call);
+    if (device.platform === 'web') await untilRendered(app, context);
     if (action) return { ...opened, receipt: await action.settle('effect') };
     if (!metro) return { ...opened, arrival: taker ? await untilAttached(context, device, taker) : {} };
     const isServed = ({ runtime, deviceId }: typeof app) =>

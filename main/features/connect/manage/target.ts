@@ -84,12 +84,12 @@ export const notReady = ({ id, name, state, advice }: Listing): ToolError =>
   });
 
 async function pickLive(
-  { apps, call }: ToolContext,
+  { apps, caller, call }: ToolContext,
   { device: name, platform, appId }: Named,
 ): Promise<Target | undefined> {
   let named: App[];
   try {
-    named = name ? apps.match(name) : apps.list();
+    named = apps.covered(caller, name);
   } catch (error) {
     if (!hasCode(error, 'unknown_device')) throw error;
     // It may be a device that cannot be driven yet, which a survey explains better.
@@ -138,5 +138,7 @@ export async function pickTarget(context: ToolContext, named: Named): Promise<Ta
     throw new ToolError('no_device', 'No device is running.', {
       hint: 'Boot one from list_devices: manage_device {action: "boot", device}.',
     });
-  throw notReady(pickListing(survey, named));
+  const listing = pickListing(survey, named);
+  // One that is ready, and was not picked, runs the app of another project.
+  throw !named.device && listing.state === 'ready' ? context.apps.noApp() : notReady(listing);
 }

@@ -111,11 +111,11 @@ export const ensureConnection = defineTool({
     forceRefresh: z.boolean().default(false).describe('Set the debugger session up again'),
   }),
   timeoutMs: () => 60_000,
-  async run(input, { apps, metros, mocks, call }) {
+  async run(input, { apps, metros, mocks, caller, call }) {
     const chosen = () =>
-      apps
-        .list()
-        .filter((app) => app.runtime && (input.port === undefined || (isOnMetro(app) && portOf(app) === input.port)));
+      input.port === undefined
+        ? apps.covered(caller).filter(({ runtime }) => runtime)
+        : apps.list().filter((app) => isOnMetro(app) && portOf(app) === input.port);
     const hasConnected = () => chosen().some(({ runtime }) => runtime?.state === 'connected');
     if (input.forceRefresh)
       await Promise.all(
@@ -126,7 +126,14 @@ export const ensureConnection = defineTool({
           else await metros.release(app.runtime, 'reconnecting on request');
         }),
       );
-    const ports = input.port === undefined ? metros.watchedPorts : [input.port];
+    const othersPorts = apps
+      .list()
+      .filter(
+        (app) => isOnMetro(app) && app.runtime?.state !== 'disconnected' && apps.standingOf(app, caller) === 'foreign',
+      )
+      .map(portOf);
+    const ports =
+      input.port === undefined ? metros.watchedPorts.filter((each) => !othersPorts.includes(each)) : [input.port];
     const found = (
       await Promise.all(ports.map((each) => metros.connect(each, call, input.forceRefresh ? 'take' : 'resume')))
     ).some(Boolean);
@@ -183,12 +190,12 @@ export const disconnectMetro = defineTool({
     'Let go of React Native apps, to free the debugger slot. They stay detached until connect_app; history is kept.',
   effect: 'change',
   openWorld: false,
-  input: z.strictObject({ device: device.describe('App id or device name; default: all') }),
-  async run(input, { apps, metros, mocks }) {
+  input: z.strictObject({ device: device.describe('App id or device name; default: all yours') }),
+  async run(input, { apps, metros, mocks, caller }) {
     // One that is away now would otherwise be attached again when it returns.
-    const chosen = (input.device ? apps.match(input.device) : apps.list()).filter(
-      (app) => isOnMetro(app) && app.runtime?.state !== 'released',
-    );
+    const chosen = apps
+      .covered(caller, input.device)
+      .filter((app) => isOnMetro(app) && app.runtime?.state !== 'released');
     const live = chosen.filter(({ isLive }) => isLive);
     if (input.device && new Set(live.map(({ id, deviceId = id }) => deviceId)).size > 1)
       throw ambiguousApps(input.device, live);

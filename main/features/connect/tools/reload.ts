@@ -1,34 +1,25 @@
 import { z } from 'zod';
 import type { BuildError } from '../../../../shared/dashboard/builds.ts';
-import type { Entry } from '../../../../shared/timeline/entry.ts';
 import type { AppBuild } from '../../builds/app-build.ts';
 import { errorText } from '../../builds/build-error.ts';
-import { fatalText } from '../../logs/crashes.ts';
+import { errorLines } from '../../logs/crashes.ts';
 import { checkReload, guardReload } from '../../network/start-guard.ts';
-import { logText } from '../../../timeline/log-lines.ts';
 import type { Call } from '../../../base/call.ts';
-import { ToolError } from '../../../base/errors.ts';
-import { defineTool, type ToolContext } from '../services.ts';
+import { hasCode, ToolError } from '../../../base/errors.ts';
+import { defineTool } from '../services.ts';
 import { device } from '../../../calls/common-arguments.ts';
 import { step } from '../../../calls/flow-steps.ts';
 
 const RELOAD_TIMEOUT_MS = 120_000;
-const SUSPICIOUSLY_LONG_MS = 5000;
-const MAX_ERRORS = 5;
 
 const buildFailed = (outcome: string, error: BuildError) =>
   new ToolError('build_failed', `${outcome}: ${errorText(error)}`, { hint: 'Fix it, then check get_bundle_status.' });
 
-const errorLines = (errors: Entry<'log'>[], { vault }: ToolContext) =>
-  errors.slice(0, MAX_ERRORS).map((log) => `${logText(log, vault, 200)} (${log.id})`);
-
 /** A bundle that does not compile starts no context, so the reload alone would wait out its whole deadline. */
-async function failOnBuildError(build: AppBuild, { builds }: ToolContext, call: Call): Promise<never> {
+async function failOnBuildError(build: AppBuild, call: Call): Promise<never> {
   for (;;) {
-    let checks = 0;
-    await call.until(builds, 'metroError', () => checks++ > 0, SUSPICIOUSLY_LONG_MS);
-    if (build.runtime.state !== 'connected') await build.compile(call);
-    if (build.error) throw buildFailed('The app could not load its bundle', build.error);
+    const error = await call.until(build, 'changed', () => build.runtime.isStalled && build.error);
+    if (error) throw buildFailed('The app could not load its bundle', error);
   }
 }
 
@@ -54,23 +45,20 @@ export const reloadApp = defineTool({
     using reloading = call.step(RELOAD_TIMEOUT_MS);
     const outcome = await Promise.race([
       runtime.reload({ restart }, reloading),
-      ...(build ? [failOnBuildError(build, context, reloading)] : []),
-    ]).finally(() =>
-      reloading.cancel(new ToolError('cancelled', 'The reload has ended.', { hint: 'Nothing is left to do.' })),
-    );
+      ...(build ? [failOnBuildError(build, reloading)] : []),
+    ])
+      .catch(async (failure: unknown) => {
+        // An app that throws before it renders shows nothing, and the throw is the better answer.
+        if (hasCode(failure, 'not_rendered')) await crashes.needNone(app(), 'The app reloaded', call);
+        throw failure;
+      })
+      .finally(() =>
+        reloading.cancel(new ToolError('cancelled', 'The reload has ended.', { hint: 'Nothing is left to do.' })),
+      );
     await checkReload(context.mocks, app(), call);
+    await crashes.needNone(app(), outcome, call);
     await runtime.flush(call);
-    await crashes.flush(app());
-    const errors = timeline.list('log', { after, app: app().id }).filter(({ level }) => level === 'error');
-    const crash = errors.find(({ fatal, epoch }) => fatal && epoch === runtime.epoch);
-    if (!crash) return { outcome, errors };
-    throw new ToolError(
-      'app_crashed',
-      [`${outcome}, but ${fatalText(crash)}`, ...errorLines(errors, context)].join('\n'),
-      {
-        hint: 'get_log_details has the stack. Fix it, then reload again.',
-      },
-    );
+    return { outcome, errors: timeline.list('log', { after, app: app().id }).filter(({ level }) => level === 'error') };
   },
-  present: ({ outcome, errors }, _input, context) => [outcome, ...errorLines(errors, context)].join('\n'),
+  present: ({ outcome, errors }, _input, { vault }) => [outcome, ...errorLines(errors, vault)].join('\n'),
 });

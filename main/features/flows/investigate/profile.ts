@@ -38,9 +38,9 @@ async function measure(flow: Flow, context: ToolContext, options: ProfileOptions
       context.call,
     );
     const hasSources = sources.some(Boolean);
-    components.forEach(({ name, renders, selfMs, causes, isWrapper }, index) => {
+    components.forEach(({ name, renders, selfMs, causes, isOwn }, index) => {
       const source = sources[index];
-      if (!options.includeLibraries && (hasSources ? (source?.isLibrary ?? true) : isWrapper)) return;
+      if (!options.includeLibraries && (hasSources ? (source?.isLibrary ?? true) : !isOwn)) return;
       const key = identity({ name, place: source?.place });
       const row = rows.get(key) ?? { name, place: source?.place, renders: 0, causes: {} };
       rows.set(key, row);

@@ -137,7 +137,7 @@ export async function runTrial(
     }
   }
 
-  await using _mocks = keepMocks(context, context.apps.pick(options));
+  await using _mocks = keepMocks(context, context.apps.pick(options, context.caller));
   await using run: FlowRun = await FlowRun.open(faulty, context, {
     ...options,
     watchesStart: true,

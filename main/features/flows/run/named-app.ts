@@ -31,10 +31,10 @@ function idsOf(flow: Flow, env: Record<string, string> = {}, platform = ''): str
 export async function chooseApp(
   flow: Flow,
   { device, env }: { device?: string; env?: Record<string, string> },
-  { apps, call }: ToolContext,
+  { apps, caller, call }: ToolContext,
 ): Promise<{ app: App; appId?: string }> {
   await call.race(Promise.all(apps.list().map(async (app) => app.pairing)));
-  const candidates = device ? apps.match(device) : apps.list();
+  const candidates = apps.covered(caller, device);
   const platforms = new Set(candidates.map((app) => app.summary().platform));
   const ids = [...platforms].flatMap((platform) => idsOf(flow, env, platform));
   const appId = ids.find((id) => candidates.some((app) => app.isLive && hasAppId(app, id))) ?? ids[0];
@@ -46,7 +46,7 @@ export async function chooseApp(
       `The flow clears an app's data, and does not say which: ${running.map(({ label }) => label).join(' or ')}.`,
       { hint: 'Give appId in its header, or the id of one in `device`.' },
     );
-  return { app: apps.pick({ device }) };
+  return { app: apps.pick({ device }, caller) };
 }
 
 /** Only React Native tells its package name, so only its apps are known to be another. */

@@ -53,12 +53,12 @@ export async function readNative(
   filter: NativeFilter,
   context: ToolContext,
 ): Promise<{ lines: NativeLine[]; notes: string[] }> {
-  const { apps, nativeLogs, call } = context;
+  const { apps, nativeLogs, caller, call } = context;
   const { source, level, minLevel, kind, epoch } = filter;
   const sinceMs = parseSince(filter.since ?? DEFAULT_SPAN);
-  const chosen = (filter.device ? apps.match(filter.device) : apps.list()).filter(
-    (app) => filter.device !== undefined || app.device?.nativeLog,
-  );
+  const chosen = apps
+    .covered(caller, filter.device)
+    .filter((app) => filter.device !== undefined || app.device?.nativeLog);
   const notes = chosen.length ? [] : ['note No attached device has a native log; see get_apps.'];
   const isWanted = (app: App, event: NativeEvent) => {
     const wantedEpoch = epoch === 'current' ? app.runtime?.epoch : epoch;

@@ -62,7 +62,8 @@ export const getLogs = defineTool({
       ...(native?.notes ?? []),
     ];
     const crash = source === 'js' ? recorded.findLast((log) => log.native && isFatal(log.native)) : undefined;
-    const uncaught = fromConsole.findLast(({ fatal }) => fatal);
+    const standing = context.apps.covered(context.caller, input.device).map((app) => context.crashes.standing(app)?.id);
+    const uncaught = fromConsole.findLast(({ id }) => standing.includes(id));
     const logs = foldRepeats(
       (start < 0 ? [] : all.slice(start)).filter(
         (log) => level === 'all' || log.level === level || log.divider || log.native,

@@ -56,7 +56,7 @@ export const editMocks = defineTool({
         'Give one for "replace" and "prepend" only.',
       );
     if (rule && input.action === 'prepend') return mocks.add(app(), [rule], caller.name, call, { first: true });
-    const chosen = input.device ? apps.match(input.device) : apps.list();
+    const chosen = apps.covered(caller, input.device);
     if (input.action === 'remove') return (await Promise.all(chosen.map((one) => mocks.remove(one, ids, call)))).flat();
     if (rule ? ids.length !== 1 : !ids.length)
       throw badArguments(

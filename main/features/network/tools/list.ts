@@ -64,8 +64,8 @@ function rows(requests: Request[], { vault }: ToolContext): string[] {
 }
 
 /** The mock notice of each app that has one. */
-function mockNotices(name: string | undefined, { apps, network }: ToolContext): string[] {
-  const chosen = name ? apps.match(name) : apps.list();
+function mockNotices(name: string | undefined, { apps, network, caller }: ToolContext): string[] {
+  const chosen = apps.covered(caller, name);
   return chosen.flatMap((app) => {
     const notice = network.notice(app);
     return notice ? `note ${chosen.length > 1 ? `${app.id}: ` : ''}${notice}` : [];
@@ -90,7 +90,7 @@ export const getNetworkRequests = defineTool({
   phrase: () => ['List the requests'],
   async run(input, context) {
     const { apps, network, timeline, vault, caller, call } = context;
-    const chosen = input.device ? apps.match(input.device) : apps.list();
+    const chosen = apps.covered(caller, input.device);
     await network.flush(chosen, call);
     const all = (await readHistory('request', input, context)).filter(({ app }) => app);
     const wanted = input.urlPattern?.toLowerCase();

@@ -177,7 +177,7 @@ export const networkMock = defineTool({
     return [step('clearMocks'), ...mocks.values()];
   },
   run(input, context): Done | Promise<Done> {
-    const chosen = () => (input.device ? context.apps.match(input.device) : context.apps.list());
+    const chosen = () => context.apps.covered(context.caller, input.device);
     const actions = {
       add: () => add(input, context),
       list: () => list(chosen(), context),

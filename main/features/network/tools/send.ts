@@ -164,7 +164,7 @@ export const networkReplay = defineTool({
       url: input.url === undefined ? undefined : checkUrl(input.url),
       hasNewBody: input.body !== undefined,
     });
-    const app = apps.pick({ device: input.device ?? entry.app });
+    const app = apps.pick({ device: input.device ?? entry.app }, context.caller);
     const request = compose({ ...captured, method }, input);
     const hasSecretBody =
       input.body === undefined &&
