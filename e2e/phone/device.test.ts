@@ -234,3 +234,33 @@ test('images, tints, opacity, transforms, borders, shadows and views within text
   expect(at(shadowed)).toBe('#ffffff');
   expect(at({ ...shadowed, y: shadowed.bottom + 4 }) < '#808080').toBe(true);
 });
+
+test("PlatformColor gives Android's colours, and a right-to-left app is mirrored once it reloads", async ({
+  phone,
+}) => {
+  /** The first square's distance from each edge, and whether the text's ink lies in the left half. */
+  async function layout() {
+    const [system, words, { width, coloursIn }] = [
+      await phone.find('system'),
+      await phone.find('words'),
+      await phone.picture(),
+    ];
+    return [system.left, width - system.right, coloursIn({ ...words, right: width / 2 }).size > 1];
+  }
+  async function turn() {
+    await phone.tap('turn');
+    await expect.poll(phone.text).not.toContain('wards');
+    await phone.open('direction');
+  }
+  await phone.open('direction');
+  const squares = await Promise.all(['system', 'themed'].map(phone.find));
+  expect(squares.map((await phone.picture()).at)).toEqual(['#cc0000', '#65558f']);
+  expect(await layout()).toEqual([21, 849, true]);
+  await turn();
+  try {
+    await phone.shows('leftwards');
+    expect(await layout()).toEqual([849, 21, false]);
+  } finally {
+    await turn();
+  }
+});

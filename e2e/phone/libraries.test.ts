@@ -96,6 +96,23 @@ test('tabs switch, FlashList recycles, and both stacks push and go back', async 
   }
 });
 
+test('a form sheet rises to its heights, and closes by a drag or by a tap outside it', async ({ phone }) => {
+  const top = async () => (await phone.find('In a sheet')).top;
+  await phone.open('looks');
+  await phone.tap('Native');
+  await phone.tap('sheet');
+  const low = await top();
+  await phone.keepShot('sheet');
+  await phone.swipe('In a sheet', 0, -300);
+  await expect.poll(async () => low - (await top())).toBeGreaterThan(600);
+  for (let drags = 0; drags < 2; drags++) await phone.swipe('In a sheet', 0, 300);
+  await expect.poll(phone.text).not.toContain('In a sheet');
+  await phone.tap('sheet');
+  await phone.shell(`input tap 500 ${(await top()) - 100}`);
+  await expect.poll(phone.text).not.toContain('In a sheet');
+  await phone.open('looks');
+});
+
 test('the drawer opens by a swipe from the edge, and navigates', async ({ phone }) => {
   await phone.shell('input swipe 10 1200 900 1200 300');
   await phone.shows('Gestures');

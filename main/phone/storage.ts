@@ -22,6 +22,18 @@ export class Store extends Map<string, string> {
     super(readEntries(file));
   }
 
+  get exists(): boolean {
+    return existsSync(this.file);
+  }
+
+  /** Empties it and deletes its file. False if there was none. */
+  destroy(): boolean {
+    const existed = this.exists;
+    this.clear();
+    rmSync(this.file, { force: true });
+    return existed;
+  }
+
   /** A run can be ended at any instant, so the file is replaced whole. */
   save(): void {
     mkdirSync(path.dirname(this.file), { recursive: true });

@@ -11,6 +11,7 @@ import { switchValue } from '../ui/widgets/controls.ts';
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '\n': '&#10;' };
 const escape = (value: string | number | boolean) =>
   String(value).replace(/[&<>"\n]/g, (character) => ENTITIES[character] ?? character);
+const shownText = (view: View) => (view.widget.runs?.(view) ?? []).map(({ text }) => text).join('');
 const allText = (view: View): string[] => (view.text ? [textOf(view)] : view.children.flatMap(allText));
 
 function toXml(attributes: Record<string, string | number | boolean>, children = ''): string {
@@ -21,7 +22,7 @@ function toXml(attributes: Record<string, string | number | boolean>, children =
 }
 
 function textAttribute(view: View): string {
-  if (view.name !== 'AndroidTextInput') return view.text ? textOf(view) : '';
+  if (view.name !== 'AndroidTextInput') return shownText(view);
   const text = inputText(view);
   return (view.props.secureTextEntry ? '•'.repeat(text.length) : text) || (view.props.placeholder ?? '');
 }

@@ -3,33 +3,21 @@ import { BUILD } from '../handset.ts';
 import type { Library } from '../libraries/library.ts';
 import { partial } from '../libraries/partial/partial.ts';
 import { asyncMethods } from '../modules/host.ts';
+import { materialColour } from '../ui/colours.ts';
 import { fetchModule } from './fetch.ts';
 import { fileSystemModules } from './file-system.ts';
 
-/** Material 3's baseline colours, as light and dark. The first pattern that fits a role's name gives its colour. */
-const MATERIAL: [role: RegExp, light: string, dark: string][] = [
-  [/^on(Primary|Secondary|Tertiary|Error)$/, '#ffffff', '#381e72'],
-  [/^on.*Variant$|^outline/, '#49454f', '#cac4d0'],
-  [/^on/, '#1d1b20', '#e6e0e9'],
-  [/^surfaceContainer/, '#f3edf7', '#211f26'],
-  [/Container$/, '#e8def8', '#4a4458'],
-  [/^error/, '#b3261e', '#f2b8b5'],
-  [/^(primary|secondary|tertiary)/, '#6750a4', '#d0bcff'],
-  [/^/, '#fef7ff', '#141218'],
-];
-
-const material = (role: string, scheme?: string) =>
-  MATERIAL.find(([pattern]) => pattern.test(role))?.[scheme === 'dark' ? 2 : 1];
+const material = (role: string, scheme?: string) => {
+  const argb = materialColour(role, scheme === 'dark');
+  return argb === undefined ? null : `#${argb.toString(16).slice(2)}`;
+};
 
 /** Its views are placeholders. They ask for the theme's colours, and keep their values in shared objects. */
 const expoUi = partial('@expo/ui', {
   expoModules: (_run, { expo }) => ({
     ExpoUI: {
       getMaterialColors: (options?: { scheme?: string }) =>
-        new Proxy(
-          {},
-          { get: (_, role) => (typeof role === 'string' ? `${material(role, options?.scheme)}ff` : undefined) },
-        ),
+        new Proxy({}, { get: (_, role) => material(String(role), options?.scheme)?.concat('ff') }),
       ObservableState: class ObservableState extends expo.SharedObject {
         constructor(private held: { value: unknown }) {
           super();
@@ -83,26 +71,12 @@ export const EXPO_LIBRARIES: readonly Library[] = [
   })),
   anyVersion('expo-font', ({ js, ui, network }) => ({
     ExpoFontLoader: {
-      getLoadedFonts: () => js.copy([...ui.fonts.families.keys()]),
+      getLoadedFonts: () => js.copy(ui.fonts.names()),
       ...asyncMethods(js, {
         async loadAsync(family: string, uri: string) {
           ui.fonts.add(family, await network.read(uri));
           ui.refreshAll();
         },
-      }),
-    },
-  })),
-  anyVersion('expo-image', ({ js, ui }, { expo }) => ({
-    ExpoImage: {
-      Image: class Image extends expo.SharedRef {},
-      ...asyncMethods(js, {
-        prefetch: (urls: string[]) =>
-          Promise.all(urls.map((url) => ui.images.size(url))).then(
-            () => true,
-            () => false,
-          ),
-        clearMemoryCache: () => true,
-        clearDiskCache: () => true,
       }),
     },
   })),

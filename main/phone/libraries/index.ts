@@ -1,11 +1,21 @@
 import { EXPO_LIBRARIES } from '../expo/modules.ts';
-import { expoImage, expoLinearGradient } from '../expo/views.ts';
 import { reanimated } from '../worklets/reanimated.ts';
-import { worklets } from '../worklets/worklets.ts';
+import { worklets, workletsOfReanimated3 } from '../worklets/worklets.ts';
 import { asyncStorage } from './async-storage.ts';
+import { dateTimePicker } from './controls/date-time-picker.ts';
+import { picker } from './controls/picker.ts';
+import { slider } from './controls/slider.ts';
+import { blur } from './drawing/blur.ts';
+import { gradientLibraries } from './drawing/gradients.ts';
+import { imageLibraries } from './drawing/images.ts';
+import { maskedView } from './drawing/masked-view.ts';
+import { fontLibraries } from './fonts.ts';
 import { gestureHandler } from './gestures/module.ts';
+import { keyboardController } from './keyboard-controller.ts';
 import type { Library } from './library.ts';
+import { mmkv3, mmkv4 } from './mmkv.ts';
 import { netInfo } from './net-info.ts';
+import { nitro } from './nitro.ts';
 import { pager } from './pager.ts';
 import { HARDWARE_LIBRARIES } from './partial/hardware.ts';
 import { NOTIFICATION_LIBRARIES } from './partial/notifications.ts';
@@ -14,8 +24,11 @@ import { SERVICE_LIBRARIES } from './partial/services.ts';
 import { safeArea } from './safe-area.ts';
 import { screens } from './screens.ts';
 import { STATE_LIBRARIES } from './state/index.ts';
+import { skia } from './skia/skia.ts';
+import { expoSqlite } from './sqlite/expo-sqlite.ts';
 import { svg } from './svg.ts';
 import { tabs } from './tabs.ts';
+import { unistyles } from './unistyles/unistyles.ts';
 
 export const LIBRARIES: readonly Library[] = [
   ...EXPO_LIBRARIES,
@@ -32,8 +45,22 @@ export const LIBRARIES: readonly Library[] = [
   netInfo,
   svg,
   gestureHandler,
+  workletsOfReanimated3,
   worklets,
   reanimated,
-  expoImage,
-  expoLinearGradient,
+  nitro,
+  mmkv3,
+  mmkv4,
+  expoSqlite,
+  keyboardController,
+  ...fontLibraries,
+  ...imageLibraries,
+  ...gradientLibraries,
+  blur,
+  maskedView,
+  slider,
+  picker,
+  dateTimePicker,
+  skia,
+  unistyles,
 ];

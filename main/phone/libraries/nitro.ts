@@ -3,12 +3,10 @@ import type { Library } from './library.ts';
 
 /** The base of Nitro's native objects. */
 export class HybridObject {
-  constructor(readonly name: string) {}
+  /** How react-native-worklets tells a native object, which it passes on as it is. On the prototype, it would be copied. */
+  readonly REANIMATED_MAGIC_KEY = true;
 
-  /** How react-native-worklets tells a native object, which it passes on as it is instead of copying it. */
-  get REANIMATED_MAGIC_KEY(): true {
-    return true;
-  }
+  constructor(readonly name: string) {}
 
   equals(other: unknown): boolean {
     return other === this;

@@ -4,15 +4,18 @@ import type { Ui } from '../ui/ui.ts';
 import { nativeNodes, type ShadowNode, type View, type Widget } from '../ui/view.ts';
 import { plainViews } from '../ui/widgets/index.ts';
 import type { Library } from './library.ts';
+import { fitSheet, followSheetDrags, isSheet, scrim, sheetStyle } from './sheets.ts';
 
 const TOOLBAR_HEIGHT = 56;
 const SEE_THROUGH = /transparentModal|formSheet/i;
 
+const hasNoToolbar = ({ props, parent }: View) => Boolean(props.hidden) || Boolean(parent && isSheet(parent));
 const headerOf = (screen: View) =>
-  screen.children.find((child) => child.name === 'RNSScreenStackHeaderConfig' && !child.props.hidden);
+  screen.children.find((child) => child.name === 'RNSScreenStackHeaderConfig' && !hasNoToolbar(child));
 const barHeight = ({ handset }: Ui) => handset.insets.top + TOOLBAR_HEIGHT;
 /** A preloaded screen is in the stack but is not shown. */
-const activeScreens = (stack: View) => stack.children.filter((screen) => screen.props.activityState !== 0);
+const activeScreens = (stack: View) =>
+  stack.children.filter(({ name, props }) => name !== 'RNSScrim' && props.activityState !== 0);
 
 /** The toolbar's own views, which are in no React tree. */
 function toolbar(ui: Ui, header: View, children: ShadowNode[]): ShadowNode[] {
@@ -64,34 +67,44 @@ function announceTop(ui: Ui, stack: View): void {
 
 const screen: Widget = {
   style(view, ui) {
+    if (isSheet(view)) return sheetStyle(view, ui);
     const header = headerOf(view);
     return header && !header.props.translucent ? { paddingTop: barHeight(ui) } : {};
   },
   mounted(ui, view) {
     if (headerOf(view)) ui.send(view, 'topHeaderHeightChange', { headerHeight: barHeight(ui) });
   },
+  laidOut: fitSheet,
 };
 
 /** react-native-screens: the native stack and its toolbar. Screens change with no transition. */
 export const screens: Library = {
   package: 'react-native-screens',
   versions: '>=3',
-  modules: () => ({ RNSModule: {} }),
+  modules({ ui }) {
+    followSheetDrags(ui);
+    return { RNSModule: {} };
+  },
   widgets: {
     ...plainViews('RNSScreenContentWrapper', 'RNSScreenFooter', 'RNSScreenNavigationContainer', 'RNSFullWindowOverlay'),
     RNSScreenStack: {
-      nativeChildren(_ui, view, children) {
+      nativeChildren(ui, view, children) {
         view.state.firstScreen = children[0]?.family;
-        return [];
+        return scrim(
+          ui,
+          view,
+          children.findLast(({ props }) => props.activityState !== 0),
+        );
       },
       shown(view) {
         const active = activeScreens(view);
-        return active.slice(
+        const shown = active.slice(
           Math.max(
             0,
             active.findLastIndex(({ props }) => !SEE_THROUGH.test(String(props.stackPresentation))),
           ),
         );
+        return shown.toSpliced(-1, 0, ...view.children.filter(({ name }) => name === 'RNSScrim'));
       },
       laidOut: announceTop,
     },
@@ -101,27 +114,28 @@ export const screens: Library = {
     RNSScreenStackHeaderConfig: {
       nativeChildren: toolbar,
       // The config is `box-none` in React, but the native toolbar takes touches.
-      style: ({ props, state }, ui) =>
-        props.hidden
+      style: (view, ui) =>
+        hasNoToolbar(view)
           ? { display: 'none' }
           : {
               top: 0,
               height: barHeight(ui),
               paddingTop: ui.handset.insets.top,
-              paddingLeft: state.goesBack ? 72 : 16,
+              paddingLeft: view.state.goesBack ? 72 : 16,
               paddingRight: 16,
               alignItems: 'center',
               pointerEvents: 'auto',
             },
     },
     RNSScreenStackHeaderSubview: { style: ({ props }) => (props.type === 'right' ? { marginLeft: 'auto' } : {}) },
+    RNSScrim: { tapped: (_ui, view) => view.props.onClick?.() },
     RNSBackButton: {
       className: 'android.widget.ImageButton',
       tapped: (_ui, view) => view.props.onClick?.(),
-      draw(pen, { props }) {
+      draw(pen, { props, isRtl }) {
         pen.strokeStyle = css(props.tintColor, '#222');
         pen.lineWidth = 2;
-        pen.stroke(new Path2D('M36 28H21M28 21l-7 7 7 7'));
+        pen.stroke(new Path2D(isRtl ? 'M20 28H35M28 21l7 7-7 7' : 'M36 28H21M28 21l-7 7 7 7'));
       },
     },
   },

@@ -1,16 +1,40 @@
 import type { Ui } from '../ui/ui.ts';
-import { ancestry, nativeNodes, type Family, type Props, type ShadowNode, type View } from '../ui/view.ts';
+import { ancestry, type Props, type ShadowNode, type View, type Widget } from '../ui/view.ts';
+import { plainViews } from '../ui/widgets/index.ts';
 import type { Library } from './library.ts';
+import { BAR_HEIGHT, tabBar } from './tab-bar.ts';
 
-const BAR_HEIGHT = 80;
-const HOST = 'RNSTabsHostAndroid';
+/** By default, a bar with more tabs than this names only the selected one. */
+const MOST_LABELLED = 3;
 
 interface Appearance extends Partial<
   Record<'selected' | 'normal', { tabBarItemIconColor?: number; tabBarItemTitleFontColor?: number }>
 > {
   tabBarBackgroundColor?: number;
   tabBarItemActiveIndicatorColor?: number;
+  tabBarItemLabelVisibilityMode?: string;
 }
+
+const keyOf = ({ props }: { props: Props }) => (props.screenKey ?? props.tabKey) as string | undefined;
+
+const showsTitle = (mode: unknown = 'auto', selected: boolean, tabCount: number) =>
+  mode === 'labeled' || (mode !== 'unlabeled' && selected) || (mode === 'auto' && tabCount <= MOST_LABELLED);
+
+/** Tells the screens that one has taken another's place. */
+function announce(ui: Ui, screens: ShadowNode[], from: unknown, to: unknown): void {
+  const tell = (key: unknown, change: string) => {
+    const view = screens.find((screen) => keyOf(screen) === key)?.family.view;
+    for (const tense of ['Will', 'Did']) if (view) ui.send(view, `top${tense}${change}`);
+  };
+  if (from === to) return;
+  ui.js.post(() => {
+    tell(from, 'Disappear');
+    tell(to, 'Appear');
+  });
+}
+
+const selectedScreen: Widget['shown'] = ({ children, state }) =>
+  children.filter((child) => keyOf(child) === undefined || keyOf(child) === state.tabs?.selected);
 
 /** Native code owns the selection, and counts its changes. */
 function select(ui: Ui, host: View, screens: ShadowNode[], key: unknown, actionOrigin: string): void {
@@ -24,23 +48,12 @@ function select(ui: Ui, host: View, screens: ShadowNode[], key: unknown, actionO
     hasTriggeredSpecialEffect: false,
     actionOrigin,
   });
-  if (previous?.selected === key) return;
-  const announce = (screenKey: unknown, change: string) => {
-    const family: Family | undefined = screens.find(({ props }) => props.screenKey === screenKey)?.family;
-    for (const tense of ['Will', 'Did']) if (family?.view) ui.send(family.view, `top${tense}${change}`);
-  };
-  ui.js.post(() => {
-    announce(previous?.selected, 'Disappear');
-    announce(key, 'Appear');
-  });
+  announce(ui, screens, previous?.selected, key);
 }
 
 function bar(ui: Ui, host: View, screens: ShadowNode[]): ShadowNode {
-  const { node, box, text } = nativeNodes(host.family.rootTag, (host.state.kept ??= new Map()));
   const { selected: selectedKey, provenance } = host.state.tabs ?? {};
-  const look = (screens.find(({ props }) => props.screenKey === selectedKey)?.props.standardAppearance ??
-    {}) as Appearance;
-  const { bottom } = ui.handset.insets;
+  const look = (screens.find((screen) => keyOf(screen) === selectedKey)?.props.standardAppearance ?? {}) as Appearance;
   const choose = ({ screenKey, preventNativeSelection }: Props) => {
     if (preventNativeSelection)
       return ui.send(host, 'topTabSelectionPrevented', {
@@ -51,94 +64,84 @@ function bar(ui: Ui, host: View, screens: ShadowNode[]): ShadowNode {
     select(ui, host, screens, screenKey, 'user');
     ui.refresh(host);
   };
-  const item = ({ props }: ShadowNode) => {
-    const key = String(props.screenKey);
+  const tabs = screens.map(({ props }) => {
     const selected = props.screenKey === selectedKey;
-    const colours = look[selected ? 'selected' : 'normal'] ?? {};
-    const source = (selected && props.selectedImageIconResource) || props.imageIconResource;
-    const centred = { alignItems: 'center', justifyContent: 'center' };
-    const badge = {
-      position: 'absolute',
-      top: 0,
-      left: 36,
-      paddingHorizontal: 4,
-      borderRadius: 8,
-      fontSize: 11,
-      color: 0xffffffff,
-      backgroundColor: 0xffb3261e,
+    const colours = look[selected ? 'selected' : 'normal'];
+    return {
+      key: String(props.screenKey),
+      props,
+      selected,
+      showsTitle: showsTitle(look.tabBarItemLabelVisibilityMode, selected, screens.length),
+      icon: (selected && props.selectedImageIconResource) || props.imageIconResource,
+      iconColour: colours?.tabBarItemIconColor,
+      titleColour: colours?.tabBarItemTitleFontColor,
+      choose: () => choose(props),
     };
-    return node(
-      'NativeButton',
-      {
-        key,
-        flex: 1,
-        gap: 4,
-        ...centred,
-        onClick: () => choose(props),
-        testID: props.tabBarItemTestID as string | undefined,
-        accessibilityLabel: (props.tabBarItemAccessibilityLabel as string | undefined) ?? props.title,
-        accessibilityState: { selected },
-      },
-      box(
-        {
-          width: 64,
-          height: 32,
-          borderRadius: 16,
-          ...centred,
-          backgroundColor: selected ? (look.tabBarItemActiveIndicatorColor ?? 0xffe8def8) : 0,
-        },
-        node('RCTImageView', {
-          key: `${key}/icon`,
-          width: 24,
-          height: 24,
-          source,
-          resizeMode: 'contain',
-          tintColor: colours.tabBarItemIconColor,
-        }),
-        ...(typeof props.badgeValue === 'string' ? [text(props.badgeValue, badge)] : []),
-      ),
-      text(props.title, { fontSize: 12, fontWeight: '500', color: colours.tabBarItemTitleFontColor }),
-    );
-  };
-  const style = {
-    position: 'absolute',
-    left: 0,
-    right: 0,
-    bottom: 0,
-    height: BAR_HEIGHT + bottom,
-    paddingBottom: bottom,
-    flexDirection: 'row',
-  };
-  return box(
-    { ...style, key: '/bar', backgroundColor: look.tabBarBackgroundColor ?? 0xfff3edf7 },
-    ...screens.map(item),
-  );
+  });
+  return tabBar(ui, host, tabs, {
+    background: look.tabBarBackgroundColor,
+    indicator: look.tabBarItemActiveIndicatorColor,
+  });
 }
 
-/** react-native-screens' native tabs. The bar is made of views that React does not know. */
+/** From version 4.25. */
+const host: Widget = {
+  nativeChildren(ui, view, screens) {
+    const request = view.props.navStateRequest as { selectedScreenKey: string } | undefined;
+    if (request && request !== view.state.tabs?.request && request.selectedScreenKey !== view.state.tabs?.selected)
+      select(ui, view, screens, request.selectedScreenKey, 'programmatic-js');
+    if (view.state.tabs) view.state.tabs.request = request;
+    return view.props.tabBarHidden ? [] : [bar(ui, view, screens)];
+  },
+  shown: selectedScreen,
+};
+
+/** Before that, JS owns the selection: a tap only asks for a tab, and the screen with `isFocused` is shown. */
+const controlledHost: Widget = {
+  nativeChildren(ui, view, screens) {
+    const { props: look, state } = view;
+    const focused = screens.find(({ props }) => props.isFocused)?.props.tabKey ?? state.tabs?.selected;
+    announce(ui, screens, state.tabs?.selected, focused);
+    state.tabs = { selected: focused, provenance: 0 };
+    const tabs = screens.map(({ props }) => {
+      const selected = props.tabKey === focused;
+      return {
+        key: String(props.tabKey),
+        props,
+        selected,
+        showsTitle: showsTitle(look.tabBarItemLabelVisibilityMode, selected, screens.length),
+        icon: (selected && props.selectedImageIconResource) || (props.imageIconResource ?? props.iconResource),
+        iconColour: (selected ? look.tabBarItemIconColorActive : undefined) ?? look.tabBarItemIconColor,
+        titleColour: (selected ? look.tabBarItemTitleFontColorActive : undefined) ?? look.tabBarItemTitleFontColor,
+        choose: () =>
+          ui.send(view, 'topNativeFocusChange', {
+            tabKey: props.tabKey,
+            repeatedSelectionHandledBySpecialEffect: false,
+          }),
+      };
+    });
+    const indicator = look.tabBarItemActiveIndicatorEnabled === false ? 0 : look.tabBarItemActiveIndicatorColor;
+    return look.tabBarHidden ? [] : [tabBar(ui, view, tabs, { background: look.tabBarBackgroundColor, indicator })];
+  },
+  shown: selectedScreen,
+};
+
+/** react-native-screens' native tabs. */
 export const tabs: Library = {
   package: 'react-native-screens',
   versions: '>=4',
   widgets: {
-    RNSTabsScreenAndroid: {},
-    [HOST]: {
-      nativeChildren(ui, view, screens) {
-        const request = view.props.navStateRequest as { selectedScreenKey: string } | undefined;
-        if (request && request !== view.state.tabs?.request && request.selectedScreenKey !== view.state.tabs?.selected)
-          select(ui, view, screens, request.selectedScreenKey, 'programmatic-js');
-        if (view.state.tabs) view.state.tabs.request = request;
-        return view.props.tabBarHidden ? [] : [bar(ui, view, screens)];
-      },
-      shown: ({ children, state }) =>
-        children.filter(({ props }) => props.screenKey === undefined || props.screenKey === state.tabs?.selected),
-    },
+    ...plainViews('RNSTabsScreenAndroid', 'RNSTabsScreen', 'RNSBottomTabsScreen'),
+    RNSTabsHostAndroid: host,
+    RNSTabsHost: controlledHost,
+    RNSBottomTabs: controlledHost,
     RNSSafeAreaView: {
       style(view, { handset: { insets } }) {
-        const host = ancestry(view).find(({ name }) => name === HOST);
+        const tabsAround = ancestry(view).find(({ widget }) => widget.shown === selectedScreen);
         return {
           ...(view.props.edges?.top && { marginTop: insets.top }),
           ...(view.props.edges?.bottom && {
-            marginBottom: insets.bottom + (host && !host.props.tabBarHidden ? BAR_HEIGHT : 0),
+            marginBottom: insets.bottom + (tabsAround && !tabsAround.props.tabBarHidden ? BAR_HEIGHT : 0),
           }),
         };
       },

@@ -54,6 +54,10 @@ export function coreModules(run: Run): NativeModules {
       now: () => performance.now(),
       timeOrigin: () => performance.timeOrigin,
       getMarkTime: () => 0,
+      // Up to 0.81, React Native warns without these two.
+      markWithResult: (_name: string, startTime?: number) => startTime ?? performance.now(),
+      measureWithResult: (_name: string, startTime = 0, endTime = 0, duration?: number) =>
+        copy([startTime, duration ?? (endTime || performance.now()) - startTime]),
     },
     NativeMicrotasksCxx: { queueMicrotask: (task: () => void) => queueMicrotask(() => js.enter(task)) },
     NativeIdleCallbacksCxx: {

@@ -2,6 +2,7 @@ import { isOwnLink } from '../links.ts';
 import type { Run } from '../run/run.ts';
 import { showToast } from '../ui/dialog.ts';
 import { constants, noop, noops, type NativeModules } from './host.ts';
+import { i18nManager } from './i18n.ts';
 
 const FIRST_TO_REPORT_EDGE_TO_EDGE = 81;
 
@@ -12,7 +13,6 @@ export function deviceModules(run: Run): NativeModules {
   const { handset } = ui;
   const answer = (read: () => unknown) => (callback: (value: unknown) => void) => post(() => callback(copy(read())));
   const no = answer(() => false);
-  let forcedScheme: string | undefined;
 
   const dimensions = () => {
     const { fontScale, densityDpi } = handset.config;
@@ -20,7 +20,7 @@ export function deviceModules(run: Run): NativeModules {
     const window = { width: handset.toPx(handset.window.width), height: handset.toPx(handset.window.height) };
     return { windowPhysicalPixels: { ...metrics, ...window }, screenPhysicalPixels: metrics };
   };
-  const colorScheme = () => forcedScheme ?? (handset.config.night ? 'dark' : 'light');
+  const colorScheme = () => ui.colourScheme;
   const appState = () => (handset.config.foreground ? 'active' : 'background');
   const watchers = Object.entries({
     didUpdateDimensions: dimensions,
@@ -68,14 +68,12 @@ export function deviceModules(run: Run): NativeModules {
     Appearance: {
       getColorScheme: colorScheme,
       setColorScheme(scheme: string) {
-        forcedScheme = scheme === 'dark' || scheme === 'light' ? scheme : undefined;
+        ui.forcedScheme = scheme === 'dark' || scheme === 'light' ? scheme : undefined;
+        ui.emit('colourScheme');
         announceChanges();
       },
     },
-    I18nManager: {
-      ...constants(js, { isRTL: false, doLeftAndRightSwapInRTL: true, localeIdentifier: 'en_US' }),
-      ...noops('allowRTL', 'forceRTL', 'swapLeftAndRightInRTL'),
-    },
+    I18nManager: i18nManager(run),
     AccessibilityInfo: {
       isReduceMotionEnabled: no,
       isTouchExplorationEnabled: no,

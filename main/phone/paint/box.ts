@@ -19,12 +19,18 @@ interface Gradient {
   colorStops: { color: number | null; position?: number | string | null }[];
 }
 
-/** Clockwise from the top left, each with the names that can set it. */
+/** Clockwise from the top left, each with the names that can set it in a view that runs from left to right. */
 const CORNERS = [
   ['TopLeft', 'TopStart', 'StartStart'],
   ['TopRight', 'TopEnd', 'StartEnd'],
   ['BottomRight', 'BottomEnd', 'EndEnd'],
   ['BottomLeft', 'BottomStart', 'EndStart'],
+];
+const RTL_CORNERS = [
+  ['TopLeft', 'TopEnd', 'StartEnd'],
+  ['TopRight', 'TopStart', 'StartStart'],
+  ['BottomRight', 'BottomStart', 'EndStart'],
+  ['BottomLeft', 'BottomEnd', 'EndEnd'],
 ];
 const CORNER_ANGLES: Record<string, number> = {
   'to top right': 45,
@@ -37,10 +43,10 @@ const ELEVATION_COLOUR = 0x47000000;
 const all = (length: number): Insets => ({ top: length, right: length, bottom: length, left: length });
 
 /** The view's rounded edge, moved inwards by `by`. */
-export function outline({ props, frame: { width, height } }: View, by = all(0)): Path2D {
-  const radii = CORNERS.map((names) => {
+export function outline({ style, isRtl, frame: { width, height } }: View, by = all(0)): Path2D {
+  const radii = (isRtl ? RTL_CORNERS : CORNERS).map((names) => {
     const radius =
-      names.map((name) => props[`border${name}Radius`]).find((value) => value !== undefined) ?? props.borderRadius;
+      names.map((name) => style[`border${name}Radius`]).find((value) => value !== undefined) ?? style.borderRadius;
     const length = lengthOf(radius, Math.min(width, height));
     return length > 0 ? Math.max(0, length - Math.max(by.top, by.left)) : 0;
   });
@@ -122,7 +128,8 @@ export function drawBackground(pen: Pen, view: View): void {
 
 export function drawBorder(pen: Pen, view: View): void {
   const {
-    props,
+    style: props,
+    isRtl,
     border,
     frame: { width, height },
   } = view;
@@ -141,9 +148,9 @@ export function drawBorder(pen: Pen, view: View): void {
   }
   const colours = [
     colourOf('Top', 'Block'),
-    colourOf('Right', 'End'),
+    colourOf('Right', isRtl ? 'Start' : 'End'),
     colourOf('Bottom', 'Block'),
-    colourOf('Left', 'Start'),
+    colourOf('Left', isRtl ? 'End' : 'Start'),
   ];
   // Each side is the wedge between two corners' mitres, which reach far enough in to cover a rounded corner.
   const reach = Math.min(width / (left + right || 1), height / (top + bottom || 1));

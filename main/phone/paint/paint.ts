@@ -4,8 +4,9 @@ import { clips, mountedChildren, placement, screenRect, type Mounted } from '../
 import { CHARACTER_KEYS } from '../ui/key-codes.ts';
 import { keyboardKeys } from '../ui/keyboard.ts';
 import type { Ui } from '../ui/ui.ts';
-import type { Pen } from '../ui/view.ts';
+import type { Pen, View } from '../ui/view.ts';
 import { drawBackground, drawBorder, outline } from './box.ts';
+import { inLayer } from './layer.ts';
 import { fillRound } from './shapes.ts';
 import { drawLabel, drawText } from './text.ts';
 
@@ -33,10 +34,22 @@ function draw(pen: Pen, { view, matrix, isBare }: Mounted, ui: Ui): void {
   if (isOnScreen) widget.draw?.(pen, view, ui);
   if (isOnScreen) drawBorder(pen, view);
   if (clips(view)) pen.clip(outline(view, view.border));
-  for (const child of isBare ? [] : mountedChildren(view)) draw(pen, child, ui);
+  if (!isBare) drawChildren(pen, view, ui);
   widget.drawOver?.(pen, view, ui);
   pen.restore();
   pen.restore();
+}
+
+function drawChildren(pen: Pen, view: View, ui: Ui): void {
+  const drawAll = (on: Pen) => mountedChildren(view).forEach((child) => draw(on, child, ui));
+  const mask = view.widget.mask?.(view);
+  if (!mask) return drawAll(pen);
+  const box = { ...view.frame, x: 0, y: 0 };
+  inLayer(pen, box, (layer) => {
+    drawAll(layer);
+    layer.globalCompositeOperation = 'destination-in';
+    inLayer(layer, box, (stencil) => draw(stencil, { view: mask, matrix: placement(mask), isBare: false }, ui));
+  });
 }
 
 function drawKeyboard(pen: Pen, ui: Ui): void {

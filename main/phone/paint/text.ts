@@ -10,9 +10,9 @@ const BASELINE_DROP = 0.35;
 const RIGHT_TO_LEFT = /^\P{L}*[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 
 /** Where a view's first line begins. */
-export function textOrigin({ name, props, frame, inset, text }: View): Point {
+export function textOrigin({ name, style, frame, inset, text }: View): Point {
   const spare = frame.height - inset.top - inset.bottom - (text?.height ?? 0);
-  const align = props.textAlignVertical ?? (name === 'AndroidTextInput' ? 'center' : 'top');
+  const align = style.textAlignVertical ?? (name === 'AndroidTextInput' ? 'center' : 'top');
   return { x: inset.left, y: inset.top + (align === 'center' ? spare / 2 : align === 'bottom' ? spare : 0) };
 }
 
@@ -30,7 +30,7 @@ function pieces(words: Word[]): Word[] {
 
 /** An icon font's glyph fills its em, which a font of letters does not. */
 function baselineDrop(pen: Pen, ui: Ui, { text, style }: Word): number {
-  if (!ui.fonts.families.has(style.fontFamily ?? '')) return style.fontSize * BASELINE_DROP;
+  if (!ui.fonts.has(style.fontFamily ?? '')) return style.fontSize * BASELINE_DROP;
   const { fontBoundingBoxAscent, fontBoundingBoxDescent } = pen.measureText(text);
   return (fontBoundingBoxAscent - fontBoundingBoxDescent) / 2;
 }

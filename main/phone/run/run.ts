@@ -12,7 +12,7 @@ import { Storage } from '../storage.ts';
 import { Images } from '../ui/images.ts';
 import { Ui } from '../ui/ui.ts';
 import { CORE_WIDGETS } from '../ui/widgets/index.ts';
-import type { UiRuntime } from '../worklets/ui-runtime.ts';
+import type { Runtimes } from '../worklets/runtimes.ts';
 import { downloadBundle, type Bundle } from './bundle.ts';
 import type { Channel } from './channel.ts';
 import { JsContext } from './js-context.ts';
@@ -42,7 +42,7 @@ export class Run extends EventEmitter<{ url: [url: string] }> {
   readonly hybridObjects = new Map<string, () => object>();
   bundle?: Bundle;
   /** Set once the app has installed react-native-worklets. */
-  uiRuntime?: UiRuntime;
+  worklets?: Runtimes;
   #script?: vm.Script;
 
   constructor(

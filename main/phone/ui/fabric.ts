@@ -81,11 +81,15 @@ export function createFabric(ui: Ui): { uiManager: NativeModule; dom: NativeModu
   const uiManager = {
     ...shared,
     createNode: (tag: number, name: string, rootTag: number, props: Props, handle: object) =>
-      handleOf({ family: { tag, name, rootTag, handle, state: {} }, props: patch(props), children: [] }),
+      handleOf({
+        family: { tag, name, rootTag, handle, state: {} },
+        props: patch(ui.resolveColours(props)),
+        children: [],
+      }),
     cloneNode: (node: NodeHandle) => clone(node, true),
-    cloneNodeWithNewProps: (node: NodeHandle, diff: Props) => clone(node, true, diff),
+    cloneNodeWithNewProps: (node: NodeHandle, diff: Props) => clone(node, true, ui.resolveColours(diff)),
     cloneNodeWithNewChildren: (node: NodeHandle) => clone(node, false),
-    cloneNodeWithNewChildrenAndProps: (node: NodeHandle, diff: Props) => clone(node, false, diff),
+    cloneNodeWithNewChildrenAndProps: (node: NodeHandle, diff: Props) => clone(node, false, ui.resolveColours(diff)),
     createChildSet: () => [],
     appendChild: (parent: NodeHandle, child: NodeHandle) => void nodeOf(parent).children.push(nodeOf(child)),
     appendChildToSet: (set: NodeHandle[], child: NodeHandle) => void set.push(child),

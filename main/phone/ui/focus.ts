@@ -25,6 +25,7 @@ export class Focus {
       ui.send(before, 'topEndEditing', { text: before.state.text ?? '' });
     }
     if (view && before?.family !== view.family) ui.send(view, 'topFocus');
+    if (before?.family !== view?.family) ui.emit('focus', view);
     this.showKeyboard(view !== undefined && view.props.showSoftInputOnFocus !== false);
     if (view && this.keyboardShown) this.#reveal(view);
   }

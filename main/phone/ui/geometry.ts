@@ -8,8 +8,8 @@ export const scrollOf = (view: View): Point => ({
   y: 0,
   ...(view.widget.scrollAxis && { [view.widget.scrollAxis]: view.state.offset ?? 0 }),
 });
-export const clips = ({ props, widget }: View): boolean =>
-  props.overflow === 'hidden' || props.overflow === 'scroll' || Boolean(widget.scrollAxis);
+export const clips = ({ style, widget }: View): boolean =>
+  style.overflow === 'hidden' || style.overflow === 'scroll' || Boolean(widget.scrollAxis);
 
 /** The children that are drawn in this view's window. */
 export const shownChildren = (view: View): View[] =>
@@ -108,6 +108,9 @@ function hitWithin(view: View, point: Point, isBare = false): View | undefined {
 
 const ALIGNMENT: Record<string, number> = { center: 0.5, right: 1 };
 
-/** How far `textAlign` moves a line of this width. */
-export const indentOf = ({ frame, inset, props }: View, lineWidth: number): number =>
-  (frame.width - inset.left - inset.right - lineWidth) * (ALIGNMENT[props.textAlign ?? ''] ?? 0);
+/** How far `textAlign` moves a line of this width. `left` and `right` are a text's start and end, but an input's sides. */
+export function indentOf({ name, frame, inset, props: { textAlign = '' }, isRtl }: View, lineWidth: number): number {
+  const share = ALIGNMENT[textAlign] ?? 0;
+  const isMirrored = isRtl && !(name === 'AndroidTextInput' && /^(left|right)$/.test(textAlign));
+  return (frame.width - inset.left - inset.right - lineWidth) * (isMirrored ? 1 - share : share);
+}

@@ -6,6 +6,8 @@ const KEPT_PIXELS = 40_000_000;
 
 /** The images of one run, by URI. */
 export class Images {
+  /** The URI of each image that the app holds as a shared object, by that object's id. */
+  readonly shared = new Map<number, string>();
   readonly #loads = new Map<string, Promise<Size>>();
   readonly #decoded = new Map<string, Image>();
   readonly #evicted = new Set<string>();

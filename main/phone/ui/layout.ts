@@ -16,6 +16,7 @@ import Yoga, {
   type Node,
 } from 'yoga-layout';
 import type { Insets, Size } from '../../../shared/geometry.ts';
+import { withSidesSwapped } from './direction.ts';
 import { indentOf } from './geometry.ts';
 import { breakLines, scaled } from './text.ts';
 import type { Ui } from './ui.ts';
@@ -116,6 +117,7 @@ function build(view: View, ui: Ui, config: Config): { node: Node; read: () => vo
   const node = Yoga.Node.create(config);
   const { widget } = view;
   if (widget.style) view.style = { ...view.props, ...widget.style(view, ui) };
+  if (ui.direction.swapsSides) view.style = withSidesSwapped(view.style);
   for (const [key, value] of Object.entries(view.style)) {
     try {
       SETTERS.get(key)?.(node, value as never);
@@ -155,7 +157,7 @@ function build(view: View, ui: Ui, config: Config): { node: Node; read: () => vo
 
 function layOutWithin(root: View, ui: Ui, config: Config, size?: Size): void {
   const { node, read } = build(root, ui, config);
-  node.calculateLayout(size?.width, size?.height, Direction.LTR);
+  node.calculateLayout(size?.width, size?.height, root.isRtl ? Direction.RTL : Direction.LTR);
   read();
   node.freeRecursive();
 }

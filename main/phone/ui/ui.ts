@@ -4,6 +4,8 @@ import type { Point, Size } from '../../../shared/geometry.ts';
 import type { Configuration, Handset } from '../handset.ts';
 import type { JsContext } from '../run/js-context.ts';
 import type { TouchPhase } from '../run/protocol.ts';
+import { isPlatformColour, resolveColour } from './colours.ts';
+import type { AppDirection } from './direction.ts';
 import { Focus } from './focus.ts';
 import { Fonts } from './fonts.ts';
 import type { Images } from './images.ts';
@@ -32,8 +34,12 @@ interface UiEvents {
   /** Every touch, before anything else has it. */
   touch: [phase: TouchPhase, finger: number, at: Point, target: View];
   keyboard: [shown: boolean];
+  /** The focus has moved to this text input or to none, and the keyboard has yet to follow. */
+  focus: [input: View | undefined];
   configuration: [];
-  /** A native component that the phone lacks was mounted. */
+  /** The app has chosen light or dark for itself. */
+  colourScheme: [];
+  /** A native component or resource that the phone lacks is on the screen. */
   placeholder: [name: string];
   /** A worklet has set the state of a gesture. */
   gestureState: [handlerTag: number, state: number];
@@ -50,6 +56,9 @@ export class Ui extends EventEmitter<UiEvents> {
   priority: number = PRIORITY.default;
   handler?: EventHandler;
   toast?: string;
+  direction: AppDirection = { isRtl: false, swapsSides: false };
+  /** What the app has set with `Appearance.setColorScheme`. */
+  forcedScheme?: 'light' | 'dark';
   /** The React Native whose way of measuring is imitated; the newest until a bundle says. */
   reactNativeMinor = Infinity;
   /** Kept from one screenshot to the next. */
@@ -71,6 +80,22 @@ export class Ui extends EventEmitter<UiEvents> {
     const { window, keyboard, config } = this.handset;
     const room = this.focus.keyboardShown && !config.edgeToEdge ? keyboard.y - window.y : Infinity;
     return { width: window.width, height: Math.min(window.height, room) };
+  }
+
+  get colourScheme(): 'light' | 'dark' {
+    return this.forcedScheme ?? (this.handset.config.night ? 'dark' : 'light');
+  }
+
+  /** Props with a number for each `PlatformColor`. As on Android, that is looked up once, when the prop is set. */
+  resolveColours(props: Props): Props {
+    let resolved = props;
+    for (const key in props) {
+      const value = props[key];
+      if (!isPlatformColour(value)) continue;
+      resolved = { ...resolved, [key]: resolveColour(value, this.colourScheme === 'dark') };
+      if (resolved[key] === undefined) this.emit('placeholder', `PlatformColor(${value.resource_paths.join(', ')})`);
+    }
+    return resolved;
   }
 
   surface(rootTag: number): ShadowNode {
@@ -144,6 +169,7 @@ export class Ui extends EventEmitter<UiEvents> {
       children: [],
       laidOut: false,
       frame,
+      isRtl: merged.direction === 'rtl' || (merged.direction !== 'ltr' && (parent ?? this.direction).isRtl),
       border: NO_INSETS,
       inset: NO_INSETS,
     };
@@ -168,7 +194,8 @@ export class Ui extends EventEmitter<UiEvents> {
   }
 
   /** Props that bypass React. The tree is laid out again only if they can move something. */
-  setNativeProps({ state, view }: Family, props: Props): void {
+  setNativeProps({ state, view }: Family, given: Props): void {
+    const props = this.resolveColours(given);
     state.nativeProps = { ...state.nativeProps, ...props };
     if (!view) return;
     if (Object.keys(props).some(affectsLayout)) this.refresh(view);
@@ -176,7 +203,8 @@ export class Ui extends EventEmitter<UiEvents> {
   }
 
   /** One frame of an animation. Any layout that it needs is done once for all the views of that frame. */
-  animate({ state, view, rootTag }: Family, props: Props): void {
+  animate({ state, view, rootTag }: Family, given: Props): void {
+    const props = this.resolveColours(given);
     state.animatedProps = { ...state.animatedProps, ...props };
     if (!view) return;
     if (Object.keys(props).some((key) => affectsLayout(key) && props[key] !== view.props[key]))
@@ -207,7 +235,7 @@ export class Ui extends EventEmitter<UiEvents> {
         this.handler?.(
           family.handle,
           type,
-          this.js.copy({ ...payload, target: family.tag, timeStamp: performance.now() }),
+          this.js.copy({ target: family.tag, ...payload, timeStamp: performance.now() }),
         );
       } finally {
         this.priority = PRIORITY.default;

@@ -59,6 +59,8 @@ export interface NativeState {
   topScreen?: Family;
   goesBack?: boolean;
   page?: number;
+  /** Where the user has put a slider, a picker or a sheet. */
+  value?: number;
   tabs?: { selected: unknown; provenance: number; request?: object };
 }
 
@@ -94,6 +96,8 @@ export interface View {
   /** False inside a text, whose children have no box of their own. */
   laidOut: boolean;
   frame: Rect;
+  /** It is laid out from right to left. */
+  isRtl: boolean;
   /** Where on the screen a surface's root or a modal begins. */
   origin?: Point;
   border: Insets;
@@ -112,12 +116,16 @@ export interface Widget {
   /** Views that native code adds after React's. */
   nativeChildren?(ui: Ui, view: View, children: ShadowNode[]): ShadowNode[];
   draw?(pen: Pen, view: View, ui: Ui): void;
+  /** A child that is not shown, and whose opacity becomes that of the others. */
+  mask?(view: View): View | undefined;
   /** Drawn after the children. */
   drawOver?(pen: Pen, view: View, ui: Ui): void;
   /** After every layout of its surface. */
   laidOut?(ui: Ui, view: View): void;
   unmounted?(ui: Ui, view: View): void;
   scrollAxis?: 'x' | 'y';
+  /** How far past its content the scroll view directly within this one can go. */
+  extraScroll?(view: View): number;
   size?: Size;
   style?(view: View, ui: Ui): Props;
   runs?(view: View): TextRun[];

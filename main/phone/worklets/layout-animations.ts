@@ -3,14 +3,14 @@ import { screenRect } from '../ui/geometry.ts';
 import type { Ui } from '../ui/ui.ts';
 import type { Family, Props, View } from '../ui/view.ts';
 import type { Worklet } from './serializable.ts';
-import type { UiRuntime } from './ui-runtime.ts';
+import type { WorkletRuntime } from './runtime.ts';
 
 const ENTERING = 1;
 const EXITING = 2;
 const GEOMETRY = /^(origin[XY]|globalOrigin[XY]|width|height)$/;
 
 /** Reanimated's `entering` and `exiting`. An exiting view goes at once, but its animation still runs, for its callback. */
-export function layoutAnimations(ui: Ui, runtime: UiRuntime): object {
+export function layoutAnimations(ui: Ui, runtime: WorkletRuntime): object {
   /** An entering animation is keyed by nativeID, because it is configured before its view has a tag. */
   const configs = new Map<string, object | undefined>();
   const entering = new Map<number | undefined, Family>();

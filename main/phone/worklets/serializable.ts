@@ -1,9 +1,11 @@
+import { types } from 'node:util';
+
 /** The global of a runtime that worklets can run in, with the unpackers that the library installs there. */
 export type Realm = Pick<
   typeof globalThis,
   'Array' | 'Object' | 'Set' | 'Map' | 'RegExp' | 'Error' | 'Uint8Array' | 'JSON'
 > &
-  Record<`__${string}Unpacker`, ((...args: unknown[]) => object) | undefined> &
+  Record<`__${string}Unpacker`, ((...args: unknown[]) => unknown) | undefined> &
   Record<string, unknown>;
 
 /** Rebuilds a value in a runtime. */
@@ -21,7 +23,7 @@ export function retained(recipe: Recipe): Recipe {
 export class Transit {
   readonly #recipes = new WeakMap<object, Recipe>();
 
-  attach = <T extends object | undefined>(object: T, recipe: Recipe): T => {
+  attach = <T>(object: T, recipe: Recipe): T => {
     if (object) this.#recipes.set(object, recipe);
     return object;
   };
@@ -33,6 +35,29 @@ export class Transit {
 
   /** The `createSerializable*` functions of the runtime whose global is `origin`. */
   serializers(prefix: string, origin: Realm): Record<string, unknown> {
+    const kinds = Object.entries({ ...this.#kinds(origin), '': this.cloner(origin) });
+    return Object.fromEntries(kinds.map(([kind, create]) => [prefix + kind, create]));
+  }
+
+  /** The one function for every kind of value, which is all that Reanimated 3 has. Members are serialized already. */
+  cloner(origin: Realm): (value: unknown, retain?: unknown) => object {
+    const kinds = this.#kinds(origin);
+    return (value, retain) => {
+      if (typeof value === 'symbol') return kinds.String(value.toString());
+      if (Object(value) !== value) return kinds.HostObject(value);
+      const fields = value as Fields;
+      if (this.#recipes.has(fields)) return kinds.Synchronizable(fields);
+      if ('REANIMATED_MAGIC_KEY' in fields) return kinds.HostObject(value);
+      if (typeof value === 'function') return kinds.Function(value as Worklet);
+      if (Array.isArray(value)) return kinds.Array(value as object[], retain === true);
+      if (types.isArrayBuffer(value)) return kinds.ArrayBuffer(value);
+      // The UI runtime passes the object's source in place of `retain`.
+      if (this.#recipes.has(retain as object)) return kinds.Synchronizable(retain as object);
+      return fields.__workletHash || fields.__init ? kinds.Worklet(fields) : kinds.Object(fields, retain === true);
+    };
+  }
+
+  #kinds(origin: Realm) {
     const { ref, unpack, attach } = this;
     const same = (value: unknown) => ref(() => value);
     const alias = (value: object) => ref((realm) => unpack(value, realm));
@@ -47,7 +72,15 @@ export class Transit {
       const bytes = new Uint8Array(source).slice();
       return (realm: Realm) => new realm.Uint8Array(bytes).buffer;
     };
-    const kinds = {
+    /** A function of the phone's own can be called from any runtime, as a native one can. */
+    const remote = (original: Worklet, standIn: (realm: Realm, recipe: Recipe) => unknown) => {
+      if (original instanceof Function) return same(original);
+      const recipe: Recipe = retained((realm) =>
+        realm === origin ? original : attach(standIn(realm, recipe), recipe),
+      );
+      return ref(recipe);
+    };
+    return {
       String: same,
       Number: same,
       Boolean: same,
@@ -75,16 +108,14 @@ export class Transit {
       Worklet: worklet,
       Initializer: worklet,
       Synchronizable: alias,
-      NonWorkletFunction(original: Worklet, name: string) {
-        const recipe: Recipe = retained((realm) =>
-          realm === origin ? original : attach(realm.__remoteFunctionUnpacker?.(name), recipe),
-        );
-        return ref(recipe);
-      },
+      NonWorkletFunction: (original: Worklet, name: string) =>
+        remote(original, (realm) => realm.__remoteFunctionUnpacker?.(name)),
+      // The same, before worklets 0.9.
+      Function: (original: Worklet) =>
+        remote(original, (realm, recipe) => realm.__valueUnpacker?.(ref(recipe), 'RemoteFunction', original.name)),
       // What the UI runtime calls for any object; `source` is the object before its fields were serialized.
       LEGACY: (fields: Fields, source: object) =>
         this.#recipes.has(source) ? alias(source) : fields.__workletHash ? worklet(fields) : object(fields),
     };
-    return Object.fromEntries(Object.entries(kinds).map(([kind, create]) => [prefix + kind, create]));
   }
 }

@@ -1,7 +1,7 @@
 import { css, fillRound } from '../../paint/shapes.ts';
 import type { Pen, View, Widget } from '../view.ts';
 
-const ACCENT = '#009688';
+export const ACCENT = '#009688';
 
 export const switchValue = (view: View): boolean => Boolean(view.state.on ?? view.props.on ?? view.props.value);
 
@@ -14,7 +14,7 @@ export const toggle: Widget = {
     fillRound(
       pen,
       css(view.props.thumbTintColor, on ? ACCENT : '#e4e4e4'),
-      { x: on ? 24 : 3, y: 3.5, width: 20, height: 20 },
+      { x: on === view.isRtl ? 3 : 24, y: 3.5, width: 20, height: 20 },
       10,
     );
   },

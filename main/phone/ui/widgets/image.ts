@@ -2,19 +2,28 @@ import type { Size } from '../../../../shared/geometry.ts';
 import { outline } from '../../paint/box.ts';
 import { inLayer } from '../../paint/layer.ts';
 import { css, fillRound } from '../../paint/shapes.ts';
+import { lengthOf } from '../matrix.ts';
 import type { Ui } from '../ui.ts';
-import type { View, Widget } from '../view.ts';
+import type { Props, View, Widget } from '../view.ts';
 
 /** How one library's image view names its props and events. */
 interface ImageKind {
   fit(view: View): unknown;
+  started(ui: Ui, view: View): void;
   loaded(ui: Ui, view: View, uri: string, size: Size): void;
   failed(ui: Ui, view: View, error: string): void;
 }
 
-function uriOf({ props }: View): string | undefined {
-  const [source] = [props.source ?? props.src].flat() as ({ uri?: string } | undefined)[];
-  return source?.uri;
+function uriOf({ props }: View, { images }: Ui): string | undefined {
+  const [source] = [props.source ?? props.src].flat() as ({ uri?: string } | number | undefined)[];
+  return typeof source === 'number' ? images.shared.get(source) : source?.uri;
+}
+
+/** Where an image lies along one axis of its view. expo-image's `contentPosition` gives a length or a share from a side. */
+function offsetOf({ props }: View, spare: number, near: string, far: string): number {
+  const position = (props.contentPosition ?? {}) as Props;
+  if (position[near] !== undefined) return lengthOf(position[near], spare);
+  return position[far] === undefined ? spare / 2 : spare - lengthOf(position[far], spare);
 }
 
 function fitted(fit: unknown, image: Size, box: Size): Size {
@@ -35,23 +44,28 @@ function fitted(fit: unknown, image: Size, box: Size): Size {
 export const imageWidget = (kind: ImageKind): Widget => ({
   className: 'android.widget.ImageView',
   laidOut(ui, view) {
-    const uri = uriOf(view);
+    const uri = uriOf(view, ui);
     if (uri === view.state.imageUri) return;
     view.state.imageUri = uri;
     if (!uri) return;
     const isWanted = () => view.state.imageUri === uri;
-    ui.send(view, 'topLoadStart');
+    kind.started(ui, view);
     ui.images.size(uri).then(
       (size) => isWanted() && kind.loaded(ui, view, uri, size),
       (error: Error) => isWanted() && kind.failed(ui, view, error.message),
     );
   },
   draw(pen, view, ui) {
-    const image = ui.images.get(uriOf(view) ?? '');
+    const image = ui.images.get(uriOf(view, ui) ?? '');
     if (!image) return;
     const { frame, props } = view;
     const { width, height } = fitted(kind.fit(view), image, frame);
-    const box = { x: (frame.width - width) / 2, y: (frame.height - height) / 2, width, height };
+    const box = {
+      x: offsetOf(view, frame.width - width, 'left', 'right'),
+      y: offsetOf(view, frame.height - height, 'top', 'bottom'),
+      width,
+      height,
+    };
     pen.save();
     pen.clip(outline(view));
     if (props.blurRadius) pen.filter = `blur(${Number(props.blurRadius)}px)`;
@@ -68,6 +82,7 @@ export const imageWidget = (kind: ImageKind): Widget => ({
 
 export const image = imageWidget({
   fit: (view) => view.props.resizeMode,
+  started: (ui, view) => ui.send(view, 'topLoadStart'),
   loaded(ui, view, uri, size) {
     ui.send(view, 'topLoad', { source: { uri, ...size } });
     ui.send(view, 'topLoadEnd');

@@ -10,8 +10,9 @@ const PULL_TO_REFRESH = 128;
 const PAGE_TURN = 0.15;
 
 const lengthName = (view: View) => (view.widget.scrollAxis === 'x' ? 'width' : 'height');
+const extraScroll = ({ parent }: View) => parent?.widget.extraScroll?.(parent) ?? 0;
 const maxOffset = (view: View) =>
-  Math.max(0, (view.children[0]?.frame[lengthName(view)] ?? 0) - view.frame[lengthName(view)]);
+  Math.max(0, (view.children[0]?.frame[lengthName(view)] ?? 0) + extraScroll(view) - view.frame[lengthName(view)]);
 const refresherOf = ({ parent }: View) =>
   parent?.name === 'AndroidSwipeRefreshLayout' && parent.props.enabled !== false ? parent : undefined;
 
@@ -106,9 +107,7 @@ export const scroller = (axis: Axis, className: string): Widget => ({
   scrollAxis: axis,
   mounted(ui, view) {
     // Android counts the offset from the left in either direction, and starts a right-to-left list at its right end.
-    const isRtl =
-      ancestry(view).find(({ props }) => /^(rtl|ltr)$/.test(String(props.direction)))?.props.direction === 'rtl';
-    const start = axis === 'x' && isRtl ? Infinity : 0;
+    const start = axis === 'x' && view.isRtl ? Infinity : 0;
     scrollTo(ui, view, (view.props.contentOffset as Partial<Point> | undefined)?.[axis] ?? start);
   },
   commands: {

@@ -1,3 +1,4 @@
+import type { Rect } from '../../../../shared/geometry.ts';
 import { fillRound } from '../../paint/shapes.ts';
 import { textOrigin } from '../../paint/text.ts';
 import { indentOf } from '../geometry.ts';
@@ -43,7 +44,7 @@ export function replaceRange(ui: Ui, view: View, { start, end }: Range, inserted
   ui.refreshSoon(view.family.rootTag);
 }
 
-function caretOf(ui: Ui, view: View) {
+export function caretOf(ui: Ui, view: View): Rect | undefined {
   let remaining = selectionOf(view).end;
   const origin = textOrigin(view);
   for (const line of view.text?.lines ?? []) {
