@@ -108,7 +108,7 @@ ${Object.entries(randoms)
 - swipe: {direction: DOWN}
 - waitForAnimationToEnd
 - assertVisible: Row 1
-- swipe: {start: '50%, 70%', end: '50%, 30%', duration: 200}
+- swipe: {start: '50%, 70%', end: '50%, 30%', duration: 1200}
 - extendedWaitUntil: {notVisible: Row 1, timeout: 5000}
 - swipe: {from: Row 8, direction: DOWN, duration: 100}
 - assertVisible: Row 1

@@ -46,6 +46,22 @@ describe('input', () => {
     await phone.shows(/page 1\n[^]*two/);
   });
 
+  test('a list glides on after a quick swipe, and not after a drag that is cancelled', async ({ phone }) => {
+    const topRow = async () => Number(/^row (\d+)$/m.exec(await phone.text())[1]);
+    await phone.open('touch');
+    const { x, y } = await phone.find('list');
+    const steps = [
+      ['DOWN', y],
+      ['MOVE', y - 550],
+      ['CANCEL', y - 550],
+    ];
+    await phone.shell(steps.map(([action, at]) => `input motionevent ${action} ${x} ${at}`).join('; '));
+    expect(await topRow()).toBe(4);
+    // 200 dp under the finger, and 194 dp more at 1,000 dp a second.
+    await phone.swipe('list', 0, -525, 200);
+    await expect.poll(topRow).toBe(12);
+  });
+
   test('native-driver animations move views, by time and by scrolling', async ({ phone }) => {
     await phone.open('touch');
     await phone.tap('slide');

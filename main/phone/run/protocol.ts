@@ -109,7 +109,8 @@ export interface ScreenReads {
 
 /** A screen that takes input. Points are in dp. */
 export interface ScreenInput {
-  touch(phase: TouchPhase, finger: number, at: Point): Promise<void>;
+  /** With `timeMs`, a stroke's speed does not depend on when its points arrive. */
+  touch(phase: TouchPhase, finger: number, at: Point & { timeMs?: number }): Promise<void>;
   pressKey(name: string, held: string[]): Promise<void>;
   type(text: string): Promise<void>;
 }

@@ -69,7 +69,7 @@ export class Display implements ScreenInput {
     return (await this.#inFront?.read('hierarchy')) ?? dumpHierarchy(this.ui, this.focusedActivity.split('/')[0] ?? '');
   }
 
-  touch(phase: TouchPhase, finger: number, at: Point): Promise<void> {
+  touch(phase: TouchPhase, finger: number, at: Point & { timeMs?: number }): Promise<void> {
     return this.#deliver(
       this.#inFront?.calls.ask('touch', phase, finger, at) ?? inputOf(this.ui).touch(phase, finger, at),
     );

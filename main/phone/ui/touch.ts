@@ -1,5 +1,6 @@
 import { contains, type Point } from '../../../shared/geometry.ts';
 import type { TouchPhase } from '../run/protocol.ts';
+import { velocityOf, type TimedPoint } from './fling.ts';
 import { hitTest, localPoint } from './geometry.ts';
 import { tapKeyboard } from './keyboard.ts';
 import type { Ui } from './ui.ts';
@@ -14,6 +15,7 @@ const EVENTS = { down: 'topTouchStart', move: 'topTouchMove', up: 'topTouchEnd',
 interface Gesture {
   target: View;
   start: Point;
+  trail: TimedPoint[];
   isTap: boolean;
   /** Native code has the gesture, and JS has been told that its touches are cancelled. */
   isTaken: boolean;
@@ -30,7 +32,8 @@ export class Touches {
 
   constructor(private readonly ui: Ui) {}
 
-  handle(phase: TouchPhase, finger: number, at: Point): void {
+  handle(phase: TouchPhase, finger: number, point: Point & { timeMs?: number }): void {
+    const at = { timeMs: performance.now(), ...point };
     const { ui } = this;
     const before = this.#fingers.get(finger);
     // A finger that lands twice lost its `up`.
@@ -62,11 +65,15 @@ export class Touches {
     const window = ui.windows().at(-1);
     this.#onKeyboard = ui.focus.keyboardShown && contains(ui.handset.keyboard, start);
     const target = window && !this.#onKeyboard && hitTest(window, start);
-    this.#gesture = target ? { target, start, isTap: true, isTaken: false } : undefined;
+    // A finger that lands on a gliding list stops it, and presses nothing in it.
+    const gliding = ancestry(target || undefined).find(({ state }) => state.stopFling);
+    gliding?.state.stopFling?.();
+    this.#gesture = target ? { target: gliding ?? target, start, trail: [], isTap: true, isTaken: false } : undefined;
   }
 
-  #follow(gesture: Gesture, phase: TouchPhase, finger: number, at: Point): void {
+  #follow(gesture: Gesture, phase: TouchPhase, finger: number, at: TimedPoint): void {
     const { ui } = this;
+    if (phase === 'down' || phase === 'move') gesture.trail.push(at);
     const target = gesture.target.family.view ?? gesture.target;
     const delta = { x: at.x - gesture.start.x, y: at.y - gesture.start.y };
     const isAlone = this.#fingers.size === 1;
@@ -80,7 +87,8 @@ export class Touches {
     }
     if (phase !== 'down' && !gesture.isTaken) this.#send(gesture, phase, [finger]);
     if (isAlone && phase === 'move') gesture.drag?.move(delta);
-    else if (isAlone && phase !== 'down') gesture.drag?.end(delta);
+    else if (isAlone && phase !== 'down')
+      gesture.drag?.end(delta, velocityOf(phase === 'up' ? gesture.trail : [], at.timeMs));
     if (phase !== 'up' || !gesture.isTap) return;
     const control = ancestry(target).find((view) => view.widget.tapped);
     control?.widget.tapped?.(ui, control, at);

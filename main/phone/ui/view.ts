@@ -46,6 +46,8 @@ export interface NativeState {
   selection?: { start: number; end: number };
   imageUri?: string;
   offset?: number;
+  /** Ends the fling of a scroll view that is gliding. */
+  stopFling?: () => void;
   text?: string;
   eventCount?: number;
   on?: boolean;

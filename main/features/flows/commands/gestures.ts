@@ -21,6 +21,8 @@ import { defineCommand, options } from './command.ts';
 
 const LONG_PRESS_MS = 3000;
 const SWIPE_MS = 400;
+/** After a quicker swipe, a list flings past rows that were never on screen. */
+const QUICKEST_SEARCH_MS = 350;
 const MAX_CENTRING_SWIPES = 4;
 /** A button is often enabled by a render that is just behind the step before. */
 const ENABLE_WAIT_MS = 1000;
@@ -141,7 +143,12 @@ const scrollUntilVisible = defineCommand({
       const isShown = element && (element.shown ?? 1) * 100 >= visibilityPercentage - 1;
       if (isShown && (!centerElement || isNearCentre(element, screen, way) || centringSwipes++ >= MAX_CENTRING_SWIPES))
         return true;
-      await stroke(target, screen, [share(0.5, 0.5), STROKES[OPPOSITE[way]][1]], Math.max(100, 10 * (100 - speed)));
+      await stroke(
+        target,
+        screen,
+        [share(0.5, 0.5), STROKES[OPPOSITE[way]][1]],
+        Math.max(QUICKEST_SEARCH_MS, 10 * (100 - speed)),
+      );
       return false;
     }, timeout);
     if (!arrived) throw await target.notFound(wanted);

@@ -31,7 +31,7 @@ export function screenCommands({ display, handset, storage }: System): Record<st
   /** A straight stroke. A tap is a stroke that goes nowhere. */
   async function stroke(from: Point, to = from, durationMs = 0, holdMs = 0) {
     if (!(durationMs >= 0)) fail('Invalid arguments');
-    await display.touch('down', 0, from);
+    await display.touch('down', 0, { ...from, timeMs: -holdMs });
     if (holdMs) await delay(holdMs);
     const began = performance.now();
     for (let progress = durationMs ? 0 : 1; progress < 1;) {
@@ -40,9 +40,10 @@ export function screenCommands({ display, handset, storage }: System): Record<st
       await display.touch('move', 0, {
         x: from.x + (to.x - from.x) * progress,
         y: from.y + (to.y - from.y) * progress,
+        timeMs: durationMs * progress,
       });
     }
-    await display.touch('up', 0, to);
+    await display.touch('up', 0, { ...to, timeMs: durationMs });
   }
 
   const input = subcommands({

@@ -1,4 +1,6 @@
 import type { Point } from '../../../../shared/geometry.ts';
+import { FRAME_MS } from '../../run/js-context.ts';
+import { flingAt, type Fling } from '../fling.ts';
 import type { Ui } from '../ui.ts';
 import { ancestry, type Family, type View, type Widget } from '../view.ts';
 
@@ -43,7 +45,25 @@ function restingOffsets(view: View): number[] {
   return step >= 1 ? Array.from({ length: Math.ceil(maxOffset(view) / step) + 1 }, (_, page) => page * step) : [];
 }
 
-/** One finger dragging one scroll view. The content follows the finger and does not fling. */
+/** Lets a list go on after the finger has lifted, until it slows down, meets its end or is stopped. */
+function glide(ui: Ui, { family, state }: View, fling: Fling): void {
+  const began = performance.now();
+  let gone = 0;
+  const timer = ui.js.schedule(step, FRAME_MS, true);
+  state.stopFling = () => {
+    ui.js.cancel(timer);
+    state.stopFling = undefined;
+    if (family.view?.props.sendMomentumEvents) sendScroll(ui, family.view, 'topMomentumScrollEnd');
+  };
+  function step() {
+    const elapsed = performance.now() - began;
+    const wanted = (state.offset ?? 0) - gone + (gone = fling.distanceAt(elapsed));
+    if (family.view) scrollTo(ui, family.view, wanted);
+    if (elapsed >= fling.durationMs || state.offset !== wanted) state.stopFling?.();
+  }
+}
+
+/** One finger dragging one scroll view. */
 export class ScrollDrag {
   private constructor(
     private readonly ui: Ui,
@@ -76,7 +96,7 @@ export class ScrollDrag {
     if (this.family.view) scrollTo(this.ui, this.family.view, this.#wanted(delta));
   }
 
-  end(delta: Point): void {
+  end(delta: Point, velocity: Point): void {
     const {
       ui,
       family: { view },
@@ -93,13 +113,20 @@ export class ScrollDrag {
         (Number(view.props.snapToInterval) || view.frame[lengthName(view)]);
     const [rest] = restingOffsets(view).sort((a, b) => Math.abs(a - aim) - Math.abs(b - aim));
     if (view.props.sendMomentumEvents) sendScroll(ui, view, 'topMomentumScrollBegin');
+    const fling = flingAt(-velocity[this.axis] * this.direction, view.props.decelerationRate as number | undefined);
     if (rest !== undefined) scrollTo(ui, view, rest);
+    else if (fling) return glide(ui, view, fling);
     if (view.props.sendMomentumEvents) sendScroll(ui, view, 'topMomentumScrollEnd');
   }
 
   #wanted(delta: Point): number {
     return this.startOffset - delta[this.axis] * this.direction;
   }
+}
+
+function jumpTo(ui: Ui, view: View, offset: number): void {
+  view.state.stopFling?.();
+  scrollTo(ui, view, offset);
 }
 
 export const scroller = (axis: Axis, className: string): Widget => ({
@@ -111,7 +138,7 @@ export const scroller = (axis: Axis, className: string): Widget => ({
     scrollTo(ui, view, (view.props.contentOffset as Partial<Point> | undefined)?.[axis] ?? start);
   },
   commands: {
-    scrollTo: (ui, view, x: number, y: number) => scrollTo(ui, view, axis === 'x' ? x : y),
-    scrollToEnd: (ui, view) => scrollTo(ui, view, Infinity),
+    scrollTo: (ui, view, x: number, y: number) => jumpTo(ui, view, axis === 'x' ? x : y),
+    scrollToEnd: (ui, view) => jumpTo(ui, view, Infinity),
   },
 });
