@@ -209,7 +209,7 @@ describe.for(SDKS)('Expo SDK %i', ([sdk, overrides]) => {
     const { left, top } = await phone.find('shader');
     expect((await phone.picture()).coloursIn({ left, top, right: left + 200, bottom: top + 80 })).toContain('#ffffff');
     expect(await colourOf('circle', 0.7)).toBe('#ffffff');
-    await phone.tap('grow');
+    await mcp.call('tap', { testID: 'grow' });
     await expect.poll(() => colourOf('circle', 0.7)).toBe('#ff0000');
     await phone.keepShot(`skia-${sdk}`);
   });

@@ -3,6 +3,7 @@ import { reanimated } from '../worklets/reanimated.ts';
 import { worklets, workletsOfReanimated3 } from '../worklets/worklets.ts';
 import { asyncStorage } from './async-storage.ts';
 import { dateTimePicker } from './controls/date-time-picker.ts';
+import { expoUiPicker } from './controls/expo-ui-picker.ts';
 import { picker } from './controls/picker.ts';
 import { slider } from './controls/slider.ts';
 import { blur } from './drawing/blur.ts';
@@ -60,6 +61,7 @@ export const LIBRARIES: readonly Library[] = [
   maskedView,
   slider,
   picker,
+  expoUiPicker,
   dateTimePicker,
   skia,
   unistyles,

@@ -8,12 +8,14 @@ interface FiberRoot {
 }
 
 interface DevToolsHook {
-  renderers?: Map<number, unknown>;
+  renderers?: Map<number, { rendererPackageName?: string }>;
   getFiberRoots?(rendererId: number): Set<FiberRoot>;
   onCommitFiberRoot?(this: DevToolsHook, ...args: unknown[]): unknown;
 }
 
 const MAX_SEARCHED_FIBERS = 200_000;
+/** Other renderers, such as Skia's, draw within one view. Their roots are not windows over the app. */
+const MAKES_VIEWS = /^react-(native-renderer|dom)$/;
 
 /** The app's React roots, through the DevTools hook that every development build has and that a page is given. */
 export class ReactTree {
@@ -44,7 +46,9 @@ export class ReactTree {
   roots(): Fiber[] {
     const hook = this.hook();
     const roots: Fiber[] = [];
-    hook?.renderers?.forEach((_renderer, id) => hook.getFiberRoots?.(id).forEach((root) => roots.push(root.current)));
+    hook?.renderers?.forEach(({ rendererPackageName = 'react-dom' }, id) => {
+      if (MAKES_VIEWS.test(rendererPackageName)) hook.getFiberRoots?.(id).forEach((root) => roots.push(root.current));
+    });
     return roots.length || typeof document === 'undefined' ? roots : rootsInDocument();
   }
 
