@@ -151,9 +151,9 @@ describe.for(SDKS)('Expo SDK %i', ([sdk, overrides]) => {
     const keyboardTop = 2400 - 290 * 2.625;
     await expect.poll(async () => (await phone.find('first')).bottom).toBeLessThan(keyboardTop - 100);
     await phone.keepShot(`keyboard-${sdk}`);
-    await phone.tap('keyboard.toolbar.next');
+    await mcp.call('tap', { testID: 'keyboard.toolbar.next' });
     await expect.poll(async () => (await phone.find('second')).focused).toBe('true');
-    await phone.tap('keyboard.toolbar.done');
+    await mcp.call('tap', { testID: 'keyboard.toolbar.done' });
     await phone.shows('keyboard down');
   });
 

@@ -52,7 +52,7 @@ function iconFolders(project: string): string[] {
 }
 
 /** Glyphs as a PNG file, which is how an icon gets into a native tab bar or header. */
-function renderGlyphs(
+export function renderGlyphs(
   { ui, storage }: Run,
   glyphs: string,
   { fontFamily, size = 24, lineHeight, color }: GlyphOptions,

@@ -14,6 +14,7 @@ import { fontLibraries } from './fonts.ts';
 import { gestureHandler } from './gestures/module.ts';
 import { keyboardController } from './keyboard-controller.ts';
 import type { Library } from './library.ts';
+import { materialSymbols } from './material-symbols.ts';
 import { mmkv3, mmkv4 } from './mmkv.ts';
 import { netInfo } from './net-info.ts';
 import { nitro } from './nitro.ts';
@@ -55,6 +56,7 @@ export const LIBRARIES: readonly Library[] = [
   expoSqlite,
   keyboardController,
   ...fontLibraries,
+  materialSymbols,
   ...imageLibraries,
   ...gradientLibraries,
   blur,

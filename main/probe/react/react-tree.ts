@@ -46,8 +46,8 @@ export class ReactTree {
   roots(): Fiber[] {
     const hook = this.hook();
     const roots: Fiber[] = [];
-    hook?.renderers?.forEach(({ rendererPackageName = 'react-dom' }, id) => {
-      if (MAKES_VIEWS.test(rendererPackageName)) hook.getFiberRoots?.(id).forEach((root) => roots.push(root.current));
+    hook?.renderers?.forEach(({ rendererPackageName }, id) => {
+      if (MAKES_VIEWS.test(rendererPackageName ?? '')) hook.getFiberRoots?.(id).forEach((root) => roots.push(root.current));
     });
     return roots.length || typeof document === 'undefined' ? roots : rootsInDocument();
   }

@@ -5,7 +5,8 @@ const ROUND = 20;
 
 /** Material's segmented buttons, or a column of radio buttons. */
 const pickerView: Widget = {
-  style: () => ({ justifyContent: 'center' }),
+  // Compose takes no notice of React's padding.
+  style: () => ({ justifyContent: 'center', padding: 0, paddingVertical: 0, paddingHorizontal: 0 }),
   nativeChildren(ui, view) {
     const { node, box, text } = nativeNodes(view.family.rootTag, (view.state.kept ??= new Map()));
     const { options = [], selectedIndex, variant } = view.props as { options?: string[] } & Record<string, unknown>;
