@@ -39,7 +39,7 @@ function toolbar(ui: Ui, header: View, children: ShadowNode[]): ShadowNode[] {
   });
   const title = text(props.title, {
     position: 'absolute',
-    left: goesBack || has('left') ? 72 : 16,
+    left: goesBack ? 72 : 16,
     right: has('right') ? 72 : 16,
     bottom: 0,
     height: TOOLBAR_HEIGHT,
@@ -52,7 +52,8 @@ function toolbar(ui: Ui, header: View, children: ShadowNode[]): ShadowNode[] {
     color: props.titleColor,
   });
   state.goesBack = Boolean(goesBack);
-  return [...(goesBack ? [back] : []), ...(props.title && !has('center') ? [title] : [])];
+  // A view on the left takes the title's place too, and React Navigation then draws the title in it.
+  return [...(goesBack ? [back] : []), ...(props.title && !has('center') && !has('left') ? [title] : [])];
 }
 
 /** Tells screens when they come to the top of their stack and when they leave it. */

@@ -1,6 +1,7 @@
 import { nativeNodes, type Widget } from '../../ui/view.ts';
 import type { Library } from '../library.ts';
 
+const VIEW = 'ViewManagerAdapter_ExpoUI_PickerView';
 const ROUND = 20;
 
 /** Material's segmented buttons, or a column of radio buttons. */
@@ -38,5 +39,7 @@ export const expoUiPicker: Library = {
   package: '@expo/ui',
   versions: '<1',
   isPartial: true,
-  widgets: { ViewManagerAdapter_ExpoUI_PickerView: pickerView },
+  widgets: { [VIEW]: pickerView },
+  // A Compose view declares its props in a class, which linking does not read.
+  views: { [VIEW]: { props: { options: 'Array', selectedIndex: 'number', variant: 'String' }, events: ['onOptionSelected'] } },
 };
