@@ -14,9 +14,14 @@ test("the fonts of Android's assets and of expo-font's plugin are embedded, each
     { path: 'own/Black.otf', weight: 300 },
     { path: 'thin.ttf', weight: 400 },
   ];
-  const plugins = [['expo-font', { fonts: ['own', 'absent'], android: { fonts: [{ fontFamily: 'Both', fontDefinitions }] } }]];
+  const plugins = [
+    ['expo-font', { fonts: ['own', 'absent'], android: { fonts: [{ fontFamily: 'Both', fontDefinitions }] } }],
+  ];
   const fonts = new Fonts();
-  await fontLibraries[0].modules({ ui: { fonts }, plan: { project, manifest: { extra: { expoClient: { plugins } } } } });
+  await fontLibraries[0].modules({
+    ui: { fonts },
+    plan: { project, manifest: { extra: { expoClient: { plugins } } } },
+  });
 
   const widthIn = (fontFamily, fontWeight?) => fonts.widthOf('illicit', { fontSize: 100, fontFamily, fontWeight });
   expect(fonts.names()).toEqual(['Thin', 'Black', 'Both']);

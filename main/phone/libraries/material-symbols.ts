@@ -20,7 +20,8 @@ function symbolsIn({ ui }: Run, folder: string) {
     );
     const face = `${VARIANTS[variant] ?? 'Outlined'}_${Number(weight) || 400}`;
     const fontFamily = `MaterialSymbols${face}`;
-    if (!ui.fonts.has(fontFamily)) ui.fonts.embed(fontFamily, { file: fileOf(`${face}.ttf`), weight: 400, isItalic: false });
+    if (!ui.fonts.has(fontFamily))
+      ui.fonts.embed(fontFamily, { file: fileOf(`${face}.ttf`), weight: 400, isItalic: false });
     const code = codePoints.get(name);
     return { glyph: code ? String.fromCodePoint(parseInt(code, 16)) : name, fontFamily };
   };

@@ -15,7 +15,11 @@ test('before 4.25, only the focused tab is shown, and a tap on another asks JS f
   const { node, text } = nativeNodes(1);
   function render(focused) {
     const screens = ['one', 'two'].map((tabKey) =>
-      node('RNSBottomTabsScreen', { key: tabKey, tabKey, title: tabKey, isFocused: tabKey === focused }, text(`page ${tabKey}`, {})),
+      node(
+        'RNSBottomTabsScreen',
+        { key: tabKey, tabKey, title: tabKey, isFocused: tabKey === focused },
+        text(`page ${tabKey}`, {}),
+      ),
     );
     ui.commit(1, [node('RNSBottomTabs', { key: 'host', flex: 1 }, ...screens)]);
   }

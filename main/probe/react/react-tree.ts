@@ -47,7 +47,8 @@ export class ReactTree {
     const hook = this.hook();
     const roots: Fiber[] = [];
     hook?.renderers?.forEach(({ rendererPackageName }, id) => {
-      if (MAKES_VIEWS.test(rendererPackageName ?? '')) hook.getFiberRoots?.(id).forEach((root) => roots.push(root.current));
+      if (MAKES_VIEWS.test(rendererPackageName ?? ''))
+        hook.getFiberRoots?.(id).forEach((root) => roots.push(root.current));
     });
     return roots.length || typeof document === 'undefined' ? roots : rootsInDocument();
   }

@@ -41,5 +41,7 @@ export const expoUiPicker: Library = {
   isPartial: true,
   widgets: { [VIEW]: pickerView },
   // A Compose view declares its props in a class, which linking does not read.
-  views: { [VIEW]: { props: { options: 'Array', selectedIndex: 'number', variant: 'String' }, events: ['onOptionSelected'] } },
+  views: {
+    [VIEW]: { props: { options: 'Array', selectedIndex: 'number', variant: 'String' }, events: ['onOptionSelected'] },
+  },
 };
