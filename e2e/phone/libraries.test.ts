@@ -77,9 +77,8 @@ test("Paper's input and dialog work through the engine's tools", async ({ mcp, p
 test('tabs switch, FlashList recycles, and both stacks push and go back', async ({ phone, mcp }) => {
   await phone.tap('Rows');
   await phone.find('row 0');
-  await phone.swipe('rows', 0, -1050);
-  await phone.swipe('rows', 0, -1050);
-  await phone.shows('row 30');
+  await phone.swipe('rows', 0, -1050, 400);
+  await phone.shows('row 28');
   await mcp.call('run_flow', { yaml: '- scrollUntilVisible: {element: row 50, speed: 90, timeout: 60000}' });
   expect(await mcp.call('tap', { text: 'row 700' })).toMatch(/scrolled to it.*picked row 700/s);
   for (const [tab, back] of [

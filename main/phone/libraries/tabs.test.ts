@@ -9,7 +9,7 @@ import { tabs } from './tabs.ts';
 
 test('before 4.25, only the focused tab is shown, and a tap on another asks JS for it', () => {
   const handset = new Handset({ panelPx: { width: 400, height: 800 }, densityDpi: 160, rotation: 0, fontScale: 1 });
-  const ui = new Ui(new JsContext(() => {}), handset, { ...CORE_WIDGETS, ...tabs.widgets }, {});
+  const ui = new Ui(new JsContext(() => {}), handset, Object.assign({}, CORE_WIDGETS, tabs.widgets), {});
   const asked = [];
   ui.on('event', (_family, type, { tabKey }) => type === 'topNativeFocusChange' && asked.push(tabKey));
   const { node, text } = nativeNodes(1);

@@ -35,7 +35,8 @@ export class Transit {
 
   /** The `createSerializable*` functions of the runtime whose global is `origin`. */
   serializers(prefix: string, origin: Realm): Record<string, unknown> {
-    const kinds = Object.entries({ ...this.#kinds(origin), '': this.cloner(origin) });
+    const { olderRemote, ...named } = this.#kinds(origin);
+    const kinds = Object.entries({ ...named, Function: olderRemote, '': this.cloner(origin) });
     return Object.fromEntries(kinds.map(([kind, create]) => [prefix + kind, create]));
   }
 
@@ -48,7 +49,7 @@ export class Transit {
       const fields = value as Fields;
       if (this.#recipes.has(fields)) return kinds.Synchronizable(fields);
       if ('REANIMATED_MAGIC_KEY' in fields) return kinds.HostObject(value);
-      if (typeof value === 'function') return kinds.Function(value as Worklet);
+      if (typeof value === 'function') return kinds.olderRemote(value as Worklet);
       if (Array.isArray(value)) return kinds.Array(value as object[], retain === true);
       if (types.isArrayBuffer(value)) return kinds.ArrayBuffer(value);
       // The UI runtime passes the object's source in place of `retain`.
@@ -111,7 +112,7 @@ export class Transit {
       NonWorkletFunction: (original: Worklet, name: string) =>
         remote(original, (realm) => realm.__remoteFunctionUnpacker?.(name)),
       // The same, before worklets 0.9.
-      Function: (original: Worklet) =>
+      olderRemote: (original: Worklet) =>
         remote(original, (realm, recipe) => realm.__valueUnpacker?.(ref(recipe), 'RemoteFunction', original.name)),
       // What the UI runtime calls for any object; `source` is the object before its fields were serialized.
       LEGACY: (fields: Fields, source: object) =>
