@@ -88,11 +88,7 @@ ${Object.entries(randoms)
       yaml: `${HEADER}- killApp\n- launchApp: {permissions: {camera: deny}}\n- assertVisible: Planted`,
     });
     expect(await permissions()).not.toContain('CAMERA: granted=true');
-    // The virtual phone has no GPS, and says so.
-    const { text } = await failureOf(
-      mcp.call('run_flow', { yaml: '- setLocation: {latitude: 48.85, longitude: 2.35}' }),
-    );
-    expect(text).toContain('did not take the location');
+    await mcp.call('run_flow', { yaml: '- setLocation: {latitude: 48.85, longitude: 2.35}' });
     expect(app.engine.services.timeline.list('call').at(-1).args).toMatchObject({ value: '48.85,2.35' });
   });
 

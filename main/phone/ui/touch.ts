@@ -81,6 +81,7 @@ export class Touches {
     if (hasMoved || !isAlone) gesture.isTap = false;
     if (phase === 'down' && !gesture.isTaken) this.#send(gesture, phase, [finger]);
     ui.emit('touch', phase, finger, at, target);
+    for (const view of ancestry(target)) view.widget.touched?.(ui, view, { phase, target, at, delta });
     if (phase === 'move' && hasMoved && isAlone && !gesture.isTaken && !this.nativeGesturesBlocked) {
       gesture.drag = ScrollDrag.begin(ui, target, delta);
       if (gesture.drag) this.take();

@@ -1,5 +1,6 @@
 import type { SKRSContext2D as Pen } from '@napi-rs/canvas';
 import type { Insets, Point, Rect, Size } from '../../../shared/geometry.ts';
+import type { TouchPhase } from '../run/protocol.ts';
 import type { TextBlock, TextRun, TextStyle } from './text.ts';
 import type { Ui } from './ui.ts';
 
@@ -108,6 +109,14 @@ export interface View {
   text?: TextBlock;
 }
 
+export interface Touch {
+  phase: TouchPhase;
+  target: View;
+  at: Point;
+  /** How far it is from where the gesture began. */
+  delta: Point;
+}
+
 /** What a native component does beyond a plain view. */
 export interface Widget {
   className?: string;
@@ -135,6 +144,8 @@ export interface Widget {
   shown?(view: View): View[];
   mounted?(ui: Ui, view: View): void;
   updated?(view: View, before: View, ui: Ui): void;
+  /** Every phase of a touch on it or within it. */
+  touched?(ui: Ui, view: View, touch: Touch): void;
   tapped?(ui: Ui, view: View, point: Point): void;
   commands?: Record<string, (ui: Ui, view: View, ...args: never[]) => void>;
 }

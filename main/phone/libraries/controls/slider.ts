@@ -2,11 +2,10 @@ import type { Point } from '../../../../shared/geometry.ts';
 import { css, fillRound } from '../../paint/shapes.ts';
 import { localPoint } from '../../ui/geometry.ts';
 import type { Ui } from '../../ui/ui.ts';
-import type { View, Widget } from '../../ui/view.ts';
+import type { Touch, View, Widget } from '../../ui/view.ts';
 import { ACCENT } from '../../ui/widgets/controls.ts';
 import type { Library } from '../library.ts';
 
-const SLIDER = 'RNCSlider';
 /** Android's SeekBar keeps this much clear at each end of its track. */
 const MARGIN = 16;
 const THUMB = 12;
@@ -28,22 +27,21 @@ function valueAt(view: View, point: Point): number {
   return clamp(value, Math.max(min, Number(lowerLimit)), Math.min(max, Number(upperLimit)));
 }
 
-function followDrags(ui: Ui): void {
-  ui.on('touch', (phase, _finger, at, view) => {
-    if (view.name !== SLIDER || view.props.disabled || ui.touches.isScrolling) return;
-    if (phase === 'down') ui.send(view, 'topRNCSliderSlidingStart', { value: valueOf(view) });
-    const value = valueAt(view, at);
-    if (phase !== 'cancel' && value !== valueOf(view)) {
-      view.state.value = value;
-      ui.send(view, 'topChange', { value, fromUser: true });
-    }
-    if (phase === 'up' || phase === 'cancel') ui.send(view, 'topRNCSliderSlidingComplete', { value: valueOf(view) });
-  });
+function followDrag(ui: Ui, view: View, { phase, at }: Touch): void {
+  if (view.props.disabled || ui.touches.isScrolling) return;
+  if (phase === 'down') ui.send(view, 'topRNCSliderSlidingStart', { value: valueOf(view) });
+  const value = valueAt(view, at);
+  if (phase !== 'cancel' && value !== valueOf(view)) {
+    view.state.value = value;
+    ui.send(view, 'topChange', { value, fromUser: true });
+  }
+  if (phase === 'up' || phase === 'cancel') ui.send(view, 'topRNCSliderSlidingComplete', { value: valueOf(view) });
 }
 
 const seekBar: Widget = {
   className: 'android.widget.SeekBar',
   size: { width: 2 * MARGIN, height: 18 },
+  touched: followDrag,
   updated(view, before) {
     if (view.props.value !== before.props.value) view.state.value = undefined;
   },
@@ -69,9 +67,5 @@ const seekBar: Widget = {
 export const slider: Library = {
   package: '@react-native-community/slider',
   versions: '>=4.5',
-  modules({ ui }) {
-    followDrags(ui);
-    return {};
-  },
-  widgets: { [SLIDER]: seekBar },
+  widgets: { RNCSlider: seekBar },
 };
