@@ -157,7 +157,9 @@ describe('the element meant', () => {
 
 test('on random screens, a tap runs its own handler or none, and what is listed is drawn', async ({ app }) => {
   const totals = {};
-  for (let seed = 1; seed <= 20; seed++) await checkRandomScreen(app, seed, totals);
+  // The last two have a button that a link's text fills, or all but fills.
+  for (const seed of [...Array.from({ length: 18 }, (_, at) => at + 1), 711, 4972])
+    await checkRandomScreen(app, seed, totals);
   expect(Object.keys(totals).sort()).toEqual(['drawn', 'points', 'refused', 'screens', 'scrolled', 'tapped']);
   expect(totals.points).toBeGreaterThan(40);
 });

@@ -183,7 +183,6 @@ export function describeElements(tree: HostTree, inputs: InputState, unsized: Ho
     if (scope.losesTap && kind === 'button') element.losesTapToKeyboard = true;
     Object.assign(element, reach(node), stateOf(node, kind, inputs));
     const hit = element.touchAt && kind !== 'scroll' ? hitTest(tree, element.touchAt) : undefined;
-    if (linksIn(hit).length) element.overLinks = true;
     if (hit && !isWithin(hit, node)) element.touchedThrough = hit.key;
     if (kind === 'button' && !label && !isBackdrop(node)) {
       const icon = iconOf(node);

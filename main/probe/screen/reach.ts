@@ -19,13 +19,19 @@ const MAX_NAME_CHARS = 80;
 const isSliver = (part: Rect, whole: Rect) =>
   part.width < Math.min(MIN_POINTS, whole.width) || part.height < Math.min(MIN_POINTS, whole.height);
 
+/** Whether a touch at this point, once rounded to pixels, may land on a text with links. */
+const isNearLinks = (tree: HostTree, { x, y }: Point): boolean =>
+  [-EDGE_POINTS, EDGE_POINTS].some((dx) =>
+    [-EDGE_POINTS, EDGE_POINTS].some((dy) => linksIn(hitTest(tree, { x: x + dx, y: y + dy })).length > 0),
+  );
+
 /** Says whether the eye and a touch get to a view, or to the part of it that the system draws a control in. */
 export function createReach(
   tree: HostTree,
   keyboard: Rect | undefined,
   kindOf: (node: HostNode) => ElementKind | undefined,
   labelOf: (node: HostNode) => string,
-): (node: HostNode, part?: Rect) => Reach {
+): (node: HostNode, part?: Rect) => Reach & { overLinks?: true } {
   const open = openWindows(tree);
   const { byNode } = layersOf(tree);
   const shadeAt = createShading(tree);
@@ -72,7 +78,7 @@ export function createReach(
 
   /** A link takes the touches of the control around it, and nothing here says where in its text it is. */
   const linksLast = (spots: Point[]) => {
-    const isOnLinks = spots.map((spot) => linksIn(hitTest(tree, spot)).length > 0);
+    const isOnLinks = spots.map((spot) => isNearLinks(tree, spot));
     return spots.filter((_spot, at) => !isOnLinks[at]).concat(spots.filter((_spot, at) => isOnLinks[at]));
   };
 
@@ -92,7 +98,7 @@ export function createReach(
     if (!sightSpots.length) return {};
     const margin = Math.min(EDGE_POINTS, visible.width / 4, visible.height / 4);
     const corners = [-margin, margin];
-    return judgeReach<HostNode>(
+    const reach = judgeReach<HostNode>(
       {
         spots: hasLinks ? linksLast(spots) : spots,
         sightSpots,
@@ -111,5 +117,7 @@ export function createReach(
       },
       keyboard,
     );
+    const isOverLinks = hasLinks && reach.touchAt && kindOf(node) !== 'scroll' && isNearLinks(tree, reach.touchAt);
+    return isOverLinks ? { ...reach, overLinks: true } : reach;
   };
 }
