@@ -129,7 +129,11 @@ export interface Widget {
   commands?: Record<string, (ui: Ui, view: View, ...args: never[]) => void>;
 }
 
-export const ancestry = (view?: View): View[] => (view ? [view, ...ancestry(view.parent)] : []);
+export function ancestry(view?: View): View[] {
+  const levels: View[] = [];
+  for (let level = view; level; level = level.parent) levels.push(level);
+  return levels;
+}
 
 export function descendants(root: View): View[] {
   const found: View[] = [];
