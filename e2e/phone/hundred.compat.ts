@@ -11,18 +11,22 @@ const PLANS = { ...MUST_WORK, ...MUST_BOOT };
 /** By SDK and library: what the phone said that it lacks, or undefined if the check failed. */
 const outcomes = new Map();
 
+const lacking = async (phone) => (await phone.shell('logcat -d -s VirtualPhone:I')).match(/(?<=lacks ).*/g) ?? [];
+
 async function check(phone, name, isFresh) {
   const { during = [], after = [] } = PLANS[name];
   await phone.shell(`cmd connectivity airplane-mode disable; cmd locale set-app-locales ${HUNDRED_PACKAGE}`);
-  if (isFresh) await phone.shell(`pm clear ${HUNDRED_PACKAGE}`);
-  await phone.shell(`logcat -c; am start -W -d hundred://${name} ${HUNDRED_PACKAGE}`);
+  if (isFresh) await phone.shell(`pm clear ${HUNDRED_PACKAGE}; logcat -c`);
+  // The log is kept, so that an error which comes late still fails a check.
+  const lackedBefore = await lacking(phone);
+  await phone.shell(`am start -W -d hundred://${name} ${HUNDRED_PACKAGE}`);
   for (const step of during) await step(phone);
   await phone.shows(new RegExp(`^(passed ${name}$|failed|Uncaught|Render Error|The app threw|Unable)`, 'm'));
   expect(await phone.text(), await phone.shell('logcat -d *:E')).toContain(`passed ${name}`);
   for (const step of after) await step(phone);
   await phone.keepShot(name.replace(/\W+/g, '-'));
   expect(await phone.shell('logcat -d *:E')).toBe('');
-  const lacks = (await phone.shell('logcat -d -s VirtualPhone:I')).match(/(?<=lacks ).*/g) ?? [];
+  const lacks = (await lacking(phone)).filter((lack) => !lackedBefore.includes(lack));
   if (name in MUST_WORK) expect(lacks).toEqual([]);
   return lacks;
 }
