@@ -10,6 +10,7 @@ import { Registry } from './calls/registry.ts';
 import { buildsFeature } from './features/builds/index.ts';
 import { componentsFeature } from './features/components/index.ts';
 import { connectFeature } from './features/connect/index.ts';
+import { debuggerFeature } from './features/debugger/index.ts';
 import type { Feature } from './features/feature.ts';
 import { flowsFeature } from './features/flows/index.ts';
 import { helpFeature } from './features/help/index.ts';
@@ -89,6 +90,7 @@ function createFeatures(layers: Layers, lifetime: Lifetime) {
     network,
     traces: live.traces,
   });
+  add(debuggerFeature, { programs, vault, apps, builds });
   const features = { help, connect, terminals, live, flows };
   return { features, channels };
 }

@@ -25,6 +25,7 @@ const FEATURES = [
   ['logs', 'components'],
   ['connect', 'live'],
   ['flows'],
+  ['debugger'],
 ];
 const IMPORT = /(?:\bfrom |\bimport\(?\s*)'([^']+)'/g;
 

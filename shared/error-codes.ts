@@ -31,6 +31,7 @@ export type ErrorCode =
   | 'build_failed'
   | 'cancelled'
   | 'cannot_await'
+  | 'cannot_bind'
   | 'cannot_replay'
   | 'cannot_write'
   | 'compile_error'
@@ -86,6 +87,7 @@ export type ErrorCode =
   | 'not_installed'
   | 'not_json'
   | 'not_moved'
+  | 'not_paused'
   | 'not_rendered'
   | 'not_rotated'
   | 'not_sent'
@@ -145,8 +147,14 @@ export type ErrorCode =
   | 'wrong_origin'
   | 'yielded';
 
-/** The app was out of reach: it reloaded, went away, froze, or was between two runs. */
-export const APP_AWAY_CODES: readonly ErrorCode[] = ['app_reloaded', 'app_gone', 'app_unresponsive', 'app_refused'];
+/** The app was out of reach: it reloaded, went away, froze, is paused, or was between two runs. */
+export const APP_AWAY_CODES: readonly ErrorCode[] = [
+  'app_reloaded',
+  'app_gone',
+  'app_unresponsive',
+  'app_paused',
+  'app_refused',
+];
 
 /** Nothing is wrong with the work itself, which may succeed later. */
 export const TRANSIENT_CODES: readonly ErrorCode[] = [...APP_AWAY_CODES, 'device_gone', 'timeout', 'cancelled'];

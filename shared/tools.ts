@@ -12,7 +12,8 @@ export interface JsonSchema {
   default?: unknown;
 }
 
-export type ToolGroup = 'connect' | 'see' | 'act' | 'state' | 'network' | 'terminal' | 'flutter' | 'flows' | 'help';
+export type ToolGroup =
+  'connect' | 'see' | 'act' | 'state' | 'debug' | 'network' | 'terminal' | 'flutter' | 'flows' | 'help';
 
 export interface ToolSummary {
   name: string;

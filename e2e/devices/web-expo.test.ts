@@ -88,3 +88,18 @@ test('Fast Refresh keeps its state with the probe in the page', async ({ app, mc
   writeFileSync(file, original);
   await mcp.call('wait_for', { text: 'Open the shelf', timeoutMs: 60_000 });
 });
+
+test('logpoints, breakpoints and the CPU profile work in a page', async ({ mcp }) => {
+  const onPress = { file: 'app/index.js', line: 12 };
+  await mcp.call('logpoint', onPress);
+  await mcp.call('reload_app');
+  expect(await mcp.call('tap', { testID: 'count' })).toContain('app/index.js:12 {count: 0, step: 1}');
+  await mcp.call('logpoint', { action: 'remove' });
+  await mcp.call('breakpoint', onPress);
+  expect(await mcp.call('tap', { testID: 'count' })).toContain('Paused at app/index.js:12');
+  expect(await mcp.call('execute_in_app', { expression: 'count + step' })).toBe('2');
+  await mcp.call('breakpoint', { action: 'remove' });
+  await mcp.call('breakpoint', { action: 'continue' });
+  await mcp.call('wait_for', { text: 'Jars: 2' });
+  expect(await mcp.call('profile_cpu', { yaml: '- tapOn: "Jars: 2"' })).toMatch(/busy for [1-9]\d* ms/);
+});

@@ -75,18 +75,18 @@ export class Action {
     return this.#unlessRestarted(this.run.ask(method, args, this.call));
   }
 
-  /** Has the probe make the input. There is no answer when the app restarts or goes away meanwhile: the receipt says which. */
+  /** Has the probe make the input. There is no answer when the app restarts, goes away or is paused meanwhile: the receipt says which. */
   async perform<Name extends keyof ProbeApi>(
     method: Name,
     ...args: Arguments<Name>
   ): Promise<Answer<Name> | undefined> {
     await this.needSameRun();
-    // An app that has gone already was sent nothing, which is a failure.
-    this.app.need('debugger');
+    // An app that has gone or is paused already was sent nothing, which is a failure.
+    await this.app.need('debugger').liveProbe(this.call);
     try {
       return await this.run.ask(method, args, this.call);
     } catch (error) {
-      if (hasCode(error, 'app_reloaded') || hasCode(error, 'app_gone')) return undefined;
+      if (['app_reloaded', 'app_gone', 'app_paused'].some((code) => hasCode(error, code))) return undefined;
       throw error;
     }
   }
@@ -94,6 +94,17 @@ export class Action {
   /** Called before input goes to the device, which would hand it to whichever run is there by then. */
   async needSameRun(): Promise<void> {
     if (await this.run.hasRestarted(this.call)) throw await this.#cutShort();
+  }
+
+  /** Sends input to the device. One that waits for the app to take its input would wait for as long as a breakpoint holds it. */
+  async untilSentOrPaused(send: () => Promise<unknown>): Promise<void> {
+    let isSent = false;
+    const sending = () => ((isSent = true), send());
+    try {
+      await (this.app.can('debugger')?.unlessPaused(sending) ?? sending());
+    } catch (error) {
+      if (!isSent || !hasCode(error, 'app_paused')) throw error;
+    }
   }
 
   /** The screen once it has changed, or `timeoutMs` has passed. */

@@ -23,13 +23,14 @@ export class AppRun {
   }
 
   async ask<Name extends keyof ProbeApi>(method: Name, args: Arguments<Name>, call: Call): Promise<Answer<Name>> {
-    const probe = await this.app.need('debugger').liveProbe(call);
+    const js = this.app.need('debugger');
+    const probe = await js.liveProbe(call);
     this.#epoch ??= this.app.runtime?.epoch;
     if (this.isReplaced)
       throw new ToolError('app_reloaded', 'The app restarted during the call.', {
         hint: 'Read the screen again with get_screen_state.',
       });
-    return probe.call(method, args, call);
+    return js.unlessPaused(() => probe.call(method, args, call));
   }
 
   /** Whether the app has restarted. A connection that is being made again is waited for, since only its end can tell. */

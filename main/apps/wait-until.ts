@@ -1,6 +1,6 @@
 import { APP_AWAY_CODES } from '../../shared/error-codes.ts';
 import type { Call } from '../base/call.ts';
-import { isTransient, ToolError } from '../base/errors.ts';
+import { hasCode, isTransient, ToolError } from '../base/errors.ts';
 import { ignoring } from '../base/faults.ts';
 import type { Timeline } from '../timeline/timeline.ts';
 import type { App } from './app.ts';
@@ -51,7 +51,7 @@ async function nextChange({ app, timeline, call, watch }: Wait, leftMs: number):
 
 /**
  * Checks now and whenever the app has changed, until `check` gives a truthy value. Undefined when the time is up.
- * An app that is away fails the wait only if it is still away at the last check.
+ * An app that is away fails the wait only if it is paused, or still away at the last check.
  */
 export async function waitUntil<T>(check: () => T | Promise<T>, wait: Wait): Promise<T | undefined> {
   const deadline = performance.now() + wait.timeoutMs;
@@ -62,7 +62,7 @@ export async function waitUntil<T>(check: () => T | Promise<T>, wait: Wait): Pro
       const value = await check();
       if (value || isLast) return value || undefined;
     } catch (error) {
-      if (isLast || !isAppAway(error)) throw error;
+      if (isLast || !isAppAway(error) || hasCode(error, 'app_paused')) throw error;
     }
     await nextChange(wait, leftMs());
   }

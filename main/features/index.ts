@@ -2,6 +2,7 @@ import type { Tool } from '../calls/tool.ts';
 import { buildsFeature } from './builds/index.ts';
 import { componentsFeature } from './components/index.ts';
 import { connectFeature } from './connect/index.ts';
+import { debuggerFeature } from './debugger/index.ts';
 import { flowsFeature } from './flows/index.ts';
 import { helpFeature } from './help/index.ts';
 import { liveFeature } from './live/index.ts';
@@ -20,6 +21,7 @@ export const TOOLS: readonly Tool[] = [
   logsFeature,
   flowsFeature,
   storesFeature,
+  debuggerFeature,
   networkFeature,
   terminalsFeature,
   helpFeature,

@@ -2,13 +2,14 @@
 import type { LiveApi, ProbeApi } from '../../shared/probe/api.ts';
 import { PROBE_BINDING, PROBE_GLOBAL, type CallTerms, type Outcome } from '../../shared/probe/wire.ts';
 import { now, timers, toJson, uptimeMs } from './builtins.ts';
-import { hasDevTools, show, watchConsole } from './logs/console.ts';
+import { show, watchConsole } from './logs/console.ts';
 import { appGlobal, createContext } from './context.ts';
 import { createEvaluator } from './stores/evaluate.ts';
 import { watchHotUpdates } from './builds/hot-updates.ts';
 import { Authorship } from './components/authorship.ts';
 import { createComponents } from './components/components.ts';
 import { Sites } from './components/sites.ts';
+import { createPoints } from './debugger/points.ts';
 import { watchFatalErrors } from './logs/fatal-errors.ts';
 import { createLogBox } from './logs/logbox.ts';
 import { createNavigation } from './screen/navigation.ts';
@@ -28,6 +29,7 @@ function install(): void {
   const { release, ...lifecycle } = createLifecycle(context, runId);
   const sites = new Sites(context.react);
   const authorship = new Authorship(context.modules, context.react);
+  const points = createPoints(context);
   const api: ProbeApi = {
     ...lifecycle,
     ...createEvaluator(context),
@@ -35,12 +37,13 @@ function install(): void {
     ...(typeof document !== 'undefined' && createWebScreen(context)),
     ...createNetwork(context),
     ...createComponents(context, sites, authorship),
-    ...watchHotUpdates(context, (files) => sites.willReplace(files)),
+    ...watchHotUpdates(context, (files) => sites.willReplace(files), points.beforeUpdate),
     ...createState(context),
     ...createNavigation(context),
     ...createLogBox(context),
     ...watchFatalErrors(context),
     ...createProfile(context, authorship),
+    ...points.api,
     wake: () => timers.runDue(),
   };
   watchConsole(context);
@@ -69,7 +72,7 @@ function install(): void {
     }
   }
 
-  const live: LiveApi = { release, hasDevTools, show: (...values) => toJson(values.map(show)) };
+  const live: LiveApi = { ...points.live, release, show: (...values) => toJson(values.map(show)) };
   Object.defineProperty(appGlobal, PROBE_GLOBAL, { value: { ...live, call } });
 }
 

@@ -27,7 +27,7 @@ function engineName(): Greeting['engine'] {
 
 export function createLifecycle(context: ProbeContext, runId: string): LifecycleApi & Pick<LiveApi, 'release'> {
   const { modules, react } = context;
-  let heldUntilMs = 0;
+  const released = new Set<string>();
 
   function facts(): AppFacts {
     const {
@@ -53,11 +53,11 @@ export function createLifecycle(context: ProbeContext, runId: string): Lifecycle
       return { hasDevTools: hasDevTools() };
     },
     hold(topic, maxMs) {
-      heldUntilMs = uptimeMs() + maxMs;
+      const untilMs = uptimeMs() + maxMs;
       context.report(topic, null);
-      while (uptimeMs() < heldUntilMs);
+      while (!released.delete(topic) && uptimeMs() < untilMs);
     },
-    release: () => void (heldUntilMs = 0),
+    release: (topic) => void released.add(topic),
     leave: () => context.hooks.takeOut(),
     booted: () => new Promise<void>((resolve) => context.whenBooted(resolve)).then(facts),
     rendered: () =>

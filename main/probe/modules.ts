@@ -5,6 +5,8 @@ export interface MetroModule {
   error?: unknown;
   /** Runs the module. */
   factory?: (...args: unknown[]) => void;
+  /** Each version of the module has its own. */
+  dependencyMap?: unknown;
   publicModule: { exports: unknown };
 }
 
@@ -33,6 +35,7 @@ export function eachExport(module: MetroModule, visit: (value: unknown, name: st
 /** Metro's module registry. It only reads modules that have run, because requiring one would run it. */
 export class Modules {
   private readonly found = new Map<string, MetroModule>();
+  private readonly byName = new Map<string, MetroModule>();
 
   constructor(private readonly global: Record<string, unknown>) {}
 
@@ -52,6 +55,12 @@ export class Modules {
   byId(id: number): MetroModule | undefined {
     const registry = (this.global.__r as MetroRequire | undefined)?.getModules?.();
     return registry instanceof Map ? registry.get(id) : registry?.[id];
+  }
+
+  /** The module with exactly this path. */
+  named(file: string): MetroModule | undefined {
+    if (!this.byName.has(file)) this.each((name, module) => name === file && this.byName.set(file, module));
+    return this.byName.get(file);
   }
 
   /** The exports of the module whose path ends with `suffix`. */

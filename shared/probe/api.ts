@@ -1,6 +1,7 @@
 import type { EvaluateApi } from './evaluate.ts';
 import type { BundleApi } from './builds.ts';
 import type { ComponentApi } from './components.ts';
+import type { LivePointsApi, PointsApi } from './debugger.ts';
 import type { FatalApi, LogBoxApi } from './logbox.ts';
 import type { NavigationApi } from './navigation.ts';
 import type { StateApi } from './stores.ts';
@@ -22,12 +23,13 @@ export type ProbeApi = LifecycleApi &
   LogBoxApi &
   FatalApi &
   ProfileApi &
+  PointsApi &
   TimersApi;
 
 /** What `Runtime.callFunctionOn` reaches: `show` takes live values, and the others must run while the thread is held or paused. */
-export interface LiveApi {
+export interface LiveApi extends LivePointsApi {
   /** Returns a `Shown` for each value, as JSON. */
   show(...values: unknown[]): string;
-  release(): void;
-  hasDevTools(): boolean;
+  /** Ends the hold with this topic, even one that has yet to begin. */
+  release(topic: string): void;
 }

@@ -96,6 +96,12 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
     );
   }
 
+  /** The present run, which is known a moment after the app has started. Undefined if that takes too long. */
+  async presentRun(call: Call): Promise<Run | undefined> {
+    if (this.#isJoining) await call.within(LAYOUT_WAIT_MS, Promise.resolve(this.#joining));
+    return this.#isJoining ? undefined : this.run;
+  }
+
   cutOff(): void {
     if (!this.run || this.run.isCutOff) return;
     this.run.cutOffAt = Date.now();

@@ -36,9 +36,7 @@ export async function describeSubject(subject: NoteSubject, services: Services, 
   const shown = (text: string) => quote(cut(services.vault.redact(text), MAX_QUOTED_CHARS));
   async function line(parts: unknown[], finding?: Promise<string | undefined>) {
     // The note matters more than its source line, which a reloaded or frozen app cannot give.
-    const source = await finding?.catch(
-      ignoring(isTransient, 'stale_ref', 'no_runtime', 'unsupported', 'yielded', 'app_paused'),
-    );
+    const source = await finding?.catch(ignoring(isTransient, 'stale_ref', 'no_runtime', 'unsupported', 'yielded'));
     return [...parts, source && `at ${source}`].filter(Boolean).join(' ').replace(/\s+/g, ' ');
   }
   if (subject.kind === 'element') {

@@ -108,7 +108,7 @@ export class Gesture implements Disposable {
     await this.action.needSameRun();
     if (source === 'runtime')
       this.#listening = app.can('screen')?.onPress((press) => run.isReplaced || this.#presses.push(press));
-    await Promise.all([this.#sendInputs(device), burst && this.#film()]);
+    await this.action.untilSentOrPaused(() => Promise.all([this.#sendInputs(device), burst && this.#film()]));
   }
 
   /** Pictures that are taken on the way are kept in `images`. */

@@ -147,7 +147,7 @@ export class Typist {
   async #press(keyboard: Keyboard, part: string): Promise<void> {
     if (!part) return;
     await this.action.needSameRun();
-    await keyboard.type(part, this.action.call);
+    await this.action.untilSentOrPaused(() => keyboard.type(part, this.action.call));
     const edits = await this.#awaitEdits(lengthOf(part));
     this.#edits.push(...(edits ?? []));
     this.#hearsEdits = edits !== undefined;

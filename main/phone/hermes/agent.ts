@@ -1,4 +1,4 @@
-import { Session } from 'node:inspector';
+import { Session, type Profiler } from 'node:inspector';
 import { traitsOf, type Version } from '../debugger/versions.ts';
 import type { BreakpointPlace, CdpRequest, DebuggerTask, NativeFault } from '../run/protocol.ts';
 import type { Run } from '../run/run.ts';
@@ -8,10 +8,13 @@ import { NativeConsole } from './console.ts';
 import { DebuggerDomain } from './debugger-domain.ts';
 import { EvaluationMemory } from './evaluation-memory.ts';
 import { InterruptRisk } from './interrupt-risk.ts';
+import { asHermesProfile, SAMPLE_INTERVAL_US } from './profile.ts';
 import { RuntimeDomain, type Engine } from './runtime-domain.ts';
 
 /** The commands that V8 answers as well as Hermes would. */
 const LEFT_TO_V8 = /^(Runtime\.getHeapUsage|Profiler\.(start|stop)|HeapProfiler\.collectGarbage)$/;
+
+const MOVES = /^Debugger\.(resume|step(Over|Into|Out))$/;
 
 /** Hermes's CDP agent for one run, faults included. It lives in the run's thread. */
 export class HermesAgent {
@@ -92,7 +95,8 @@ export class HermesAgent {
       let result = {};
       if (method === 'Debugger.enable') this.#debugger.enable(sessionId);
       else if (method === 'Debugger.disable') this.#debugger.disable(sessionId);
-      else if (method === 'Debugger.resume') this.#debugger.resume(sessionId);
+      else if (MOVES.test(method)) this.#debugger.move(sessionId, method);
+      else if (method === 'Debugger.evaluateOnCallFrame') result = this.#debugger.evaluate(sessionId, params);
       else if (method === 'Debugger.removeBreakpoint')
         this.#debugger.removeBreakpoint(sessionId, String(params.breakpointId));
       else if (method === 'Debugger.setBreakpointByUrl')
@@ -109,11 +113,15 @@ export class HermesAgent {
 
   #askV8(sessionId: string, { id, method }: CdpRequest): void {
     // Hermes has no Profiler.enable, and V8 wants it.
-    if (method === 'Profiler.start') this.#v8.post('Profiler.enable');
+    if (method === 'Profiler.start') {
+      this.#v8.post('Profiler.enable');
+      this.#v8.post('Profiler.setSamplingInterval', { interval: SAMPLE_INTERVAL_US });
+    }
     if (method === 'HeapProfiler.collectGarbage') this.#engine.memory?.collect();
-    this.#v8.post(method, (error, result = {}) =>
-      this.#send(sessionId, error ? { id, error: { code: -32000, message: error.message } } : { id, result }),
-    );
+    this.#v8.post(method, (error, answer: { profile?: Profiler.Profile } = {}) => {
+      const result = answer.profile ? { profile: asHermesProfile(answer.profile) } : answer;
+      this.#send(sessionId, error ? { id, error: { code: -32000, message: error.message } } : { id, result });
+    });
   }
 
   #send = (sessionId: string, message: object): void => this.run.system.tell('debuggerEvent', sessionId, message);

@@ -24,7 +24,7 @@ interface RefreshRuntime {
   performFullRefresh(reason: string): unknown;
 }
 
-type UpdateBody = Record<'added' | 'modified', { module: [id: number, code: string] }[]>;
+type UpdateBody = Record<'added' | 'modified', { module: [id: number, code: string]; sourceURL?: string }[]>;
 type Update = Omit<HotUpdate, 'ageMs'> & { startedAt: number };
 
 const KEPT_UPDATES = 200;
@@ -42,7 +42,11 @@ function bundleUrl({ modules }: ProbeContext): string | undefined {
 }
 
 /** Follows each hot update from inside the app, which is the only place that knows what became of it. */
-export function watchHotUpdates(context: ProbeContext, willReplace: (files: string[]) => void): BundleApi {
+export function watchHotUpdates(
+  context: ProbeContext,
+  willReplace: (files: string[]) => void,
+  willLoad: (urls: string[]) => void,
+): BundleApi {
   const { modules, react, hooks } = context;
   const updates: Update[] = [];
   let watchedSince: number | undefined;
@@ -137,6 +141,8 @@ export function watchHotUpdates(context: ProbeContext, willReplace: (files: stri
       if (names.files.length) willReplace(names.files);
       // Only code that runs again is followed by a refresh or a reload.
       advance('compiling', names.files.length && !client.isEnabled() ? 'held' : reruns ? 'applying' : 'applied', names);
+      const { added, modified } = body as UpdateBody;
+      if (client.isEnabled()) willLoad(added.concat(modified).map(({ sourceURL = '' }) => sourceURL));
     }
   }
 

@@ -34,7 +34,7 @@ export const show = (value: unknown): Shown =>
 
 const isPrimitive = (value: unknown) => Object(value) !== value;
 
-function callStack(): string | undefined {
+export function callStack(): string | undefined {
   const errors = Error as { stackTraceLimit?: number };
   const limit = errors.stackTraceLimit;
   if (limit !== undefined) errors.stackTraceLimit = MAX_FRAMES;

@@ -18,12 +18,27 @@ export class Evaluator implements Disposable {
 
   constructor(private readonly runtime: JsRuntime) {}
 
+  lower(code: string, call: Call): Promise<string> {
+    return this.#lowerer.toFunction(code, call);
+  }
+
   async evaluate(code: string, { waitMs, awaitPromise, maxChars }: EvaluateOptions, call: Call): Promise<Evaluated> {
-    const lowered = await this.#lowerer.toFunction(code, call);
+    const lowered = await this.lower(code, call);
     const handle = `p${++this.#handles}`;
-    const probe = await this.runtime.liveProbe(call);
     const options = { maxChars, id: this.#handlePrefix + handle };
-    const evaluation = await probe.call('run', [new FunctionSource(lowered), options], call, Math.max(waitMs, 1000));
+    const { halt, probe } = this.runtime;
+    if (halt && probe) {
+      const inFrame = new FunctionSource(`${await halt.inScope(lowered)}.bind(${/\bthis\b/.test(code) ? 'this' : ''})`);
+      const outcome = await call.race(probe.callThrough((text) => halt.evaluate(text), 'run', [inFrame, options]));
+      // No promise settles while the app is paused.
+      return outcome ? this.#finish(outcome, call) : { handle };
+    }
+    const evaluation = await this.runtime.ask(
+      'run',
+      [new FunctionSource(lowered), options],
+      call,
+      Math.max(waitMs, 1000),
+    );
     if (evaluation) return this.#finish(evaluation, call);
     return awaitPromise ? this.collect(handle, waitMs, call) : { handle };
   }

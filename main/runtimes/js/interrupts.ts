@@ -25,22 +25,30 @@ export async function interruptSafely<T>(
   send: () => Promise<T>,
   contextId?: () => number | undefined,
 ): Promise<T> {
-  if (probe?.greeting?.engine !== 'hermes-v1') return send();
+  if (probe?.greeting?.engine !== 'hermes-v1' || probe.thread.isStopped) return send();
+  const { thread } = probe;
   const topic = randomUUID();
+  const release = () => {
+    const executionContextId = contextId?.();
+    if (executionContextId === undefined) return;
+    const request = { functionDeclaration: liveMethod('release'), arguments: [{ value: topic }], executionContextId };
+    // If it fails, the hold runs out by itself.
+    thread.cdp.send('Runtime.callFunctionOn', request).catch(ignoring(isTransient));
+  };
   let isHeld = true;
   const holding = probe
     .callWhenFree('hold', [topic, contextId ? HOLD_MS : LAST_HOLD_MS])
     .catch(unlessBetweenContexts)
     .finally(() => (isHeld = false));
-  await Promise.race([once(probe.reports, topic), holding]);
+  await thread.unlessStopped(() => Promise.race([once(probe.reports, topic), holding]));
+  if (thread.isStopped) {
+    // A pause is as safe as a hold, which is called off before it begins.
+    release();
+    return send();
+  }
   const heldAt = performance.now();
   const result = await send();
-  const executionContextId = contextId?.();
   // A release that came after the hold had run out would itself be an unsafe interrupt.
-  if (isHeld && executionContextId !== undefined && performance.now() - heldAt < HOLD_MS / 2)
-    probe.thread.cdp
-      .send('Runtime.callFunctionOn', { functionDeclaration: liveMethod('release'), executionContextId })
-      // If it fails, the hold runs out by itself.
-      .catch(ignoring(isTransient));
+  if (isHeld && performance.now() - heldAt < HOLD_MS / 2) release();
   return result;
 }

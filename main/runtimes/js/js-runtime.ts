@@ -13,7 +13,8 @@ import { Runtime, type Evaluated, type EvaluateOptions, type RuntimeIdentity } f
 import { capabilitiesOf } from './capabilities.ts';
 import type { Cdp } from './cdp.ts';
 import { ConsoleCapture } from './console-capture.ts';
-import type { DebuggerCapability, JsHooks } from './debugger.ts';
+import type { DebuggerCapability, Halt, JsHooks } from './debugger.ts';
+import { DebuggerDomain } from './debugging/domain.ts';
 import { Evaluator } from './evaluator.ts';
 import { appReloaded, type Answer, type Arguments, type Probe } from './probe.ts';
 import { Session } from './session.ts';
@@ -32,8 +33,10 @@ const EXPO_GO = /^host\.exp\.exponent$/i;
 /** A JavaScript app behind a CDP session, with our probe in each of its contexts. */
 export class JsRuntime extends Runtime implements DebuggerCapability {
   readonly hooks = new EventEmitter<JsHooks>().setMaxListeners(0);
+  readonly domain = new DebuggerDomain(this);
   override readonly capabilities: Capabilities = capabilitiesOf(this);
   facts: AppFacts = {};
+  halt?: Halt;
   #session?: Session;
   #runId?: string;
   #isReloading = false;
@@ -78,7 +81,12 @@ export class JsRuntime extends Runtime implements DebuggerCapability {
     const session = (this.#session = new Session(cdp));
     this.#console.follow(session);
     session.thread.on('changed', () => this.emit('changed'));
+    let hadDevTools = false;
     session
+      .on('checked', ({ hasDevTools }) => {
+        if (hadDevTools && !hasDevTools) this.hooks.emit('devToolsClosed');
+        hadDevTools = hasDevTools;
+      })
       .on('setUp', () => this.hooks.emit('setUp', cdp))
       .on('context', (probe) => {
         if (this.isStalled) this.setState('connecting', 'reloading');
@@ -90,7 +98,7 @@ export class JsRuntime extends Runtime implements DebuggerCapability {
       .on('contextEnded', () => this.setState('connecting', 'reloading'))
       .on('stale', () => this.hooks.emit('stale'))
       .on('failed', (error) => this.detach('disconnected', messageOf(error)));
-    this.hooks.emit('session', cdp);
+    this.hooks.emit('session', cdp, session.thread);
     return session.open();
   }
 
@@ -130,16 +138,41 @@ export class JsRuntime extends Runtime implements DebuggerCapability {
     call: Call,
     answerTimeoutMs?: number,
   ): Promise<Answer<Name>> {
-    return (await this.liveProbe(call)).call(method, args, call, answerTimeoutMs);
+    const probe = await this.liveProbe(call);
+    return this.unlessPaused(() => probe.call(method, args, call, answerTimeoutMs));
   }
 
-  /** Runs `send`, which may use any command, at a moment when that cannot harm the app. */
+  setHalt(halt: Halt | undefined): void {
+    this.halt = halt;
+    this.emit('changed');
+  }
+
+  async unlessPaused<T>(work: () => Promise<T>): Promise<T> {
+    if (this.halt) throw this.halt.error();
+    let onChange = () => {};
+    const paused = new Promise<never>((_, reject) => (onChange = () => this.halt && reject(this.halt.error())));
+    this.on('changed', onChange);
+    try {
+      return await Promise.race([work(), paused]);
+    } finally {
+      this.off('changed', onChange);
+    }
+  }
+
+  readStack(): Promise<string | undefined> {
+    return this.#session?.readStack() ?? Promise.reject(this.notConnected());
+  }
+
+  lower(code: string, call: Call): Promise<string> {
+    return this.#evaluator.lower(code, call);
+  }
+
   interrupt<T>(send: () => Promise<T>): Promise<T> {
     return this.#session?.interrupt(send) ?? Promise.reject(this.notConnected());
   }
 
   async liveProbe(call: Call): Promise<Probe> {
-    await this.connected(call);
+    await this.unlessPaused(() => this.connected(call));
     if (!this.probe) throw this.notConnected();
     return this.probe;
   }
@@ -147,7 +180,7 @@ export class JsRuntime extends Runtime implements DebuggerCapability {
   check(call: Call): Promise<void> {
     return this.acrossReconnect(async () => {
       const probe = await this.liveProbe(call);
-      await this.#session?.check(probe, call);
+      await this.unlessPaused(async () => this.#session?.check(probe, call));
     });
   }
 
@@ -183,8 +216,9 @@ export class JsRuntime extends Runtime implements DebuggerCapability {
     );
     await answer.race(cdp.send('Page.reload'));
     this.#isReloading = true;
+    const hasLoaded = () => this.state !== 'connecting' && (this.epoch > epoch || this.state !== 'connected');
     await call
-      .until(this, 'changed', () => this.state !== 'connecting' && (this.epoch > epoch || this.state !== 'connected'))
+      .until(this, 'changed', () => hasLoaded() || (this.epoch > epoch && this.halt))
       .finally(() => (this.#isReloading = false));
     const rendered = await call.within(
       FIRST_RENDER_TIMEOUT_MS,

@@ -29,9 +29,11 @@ const lost = () =>
   });
 
 /** The app's JS thread, by way of `Runtime.evaluate`: the only command that waits its turn and interrupts nothing. */
-export class JsThread extends EventEmitter<{ changed: []; lost: [] }> {
+export class JsThread extends EventEmitter<{ changed: []; lost: []; stopped: []; resumed: [] }> {
   /** Whether evaluations are waiting for it, as they do while it is paused in a debugger. */
   isBusy = false;
+  /** Whether it is paused in a debugger. That is known only while our Debugger domain is on. */
+  isStopped = false;
   /** Assumed until the probe has named the engine. */
   keepsCompilerData = true;
   /** Oldest first. Each fails its evaluation. */
@@ -40,6 +42,24 @@ export class JsThread extends EventEmitter<{ changed: []; lost: [] }> {
 
   constructor(readonly cdp: Cdp) {
     super();
+    this.setMaxListeners(0);
+    cdp.on('event', (...[method]) => {
+      if (method !== 'Debugger.paused' && method !== 'Debugger.resumed') return;
+      this.isStopped = method === 'Debugger.paused';
+      this.emit(this.isStopped ? 'stopped' : 'resumed');
+    });
+  }
+
+  /** The outcome of `work`, which needs the thread. Undefined as soon as the thread is paused. */
+  async unlessStopped<T>(work: () => Promise<T>): Promise<T | undefined> {
+    if (this.isStopped) return undefined;
+    let onStopped = () => {};
+    const stopped = new Promise<undefined>((resolve) => this.once('stopped', (onStopped = () => resolve(undefined))));
+    try {
+      return await Promise.race([work(), stopped]);
+    } finally {
+      this.off('stopped', onStopped);
+    }
   }
 
   /** Evaluates ES5. Hermes rounds bare numbers and cannot return cycles, so a result is a string. */
@@ -67,6 +87,8 @@ export class JsThread extends EventEmitter<{ changed: []; lost: [] }> {
   abandon(reason: ToolError): void {
     for (const fail of this.#waiting) fail(reason);
     this.#keepWaiting([]);
+    this.isStopped = false;
+    this.emit('resumed');
   }
 
   /** Answers come in order, so one that was passed over went to a session or a context that is gone. */

@@ -61,7 +61,7 @@ function escapeNames(code: string): string {
 /** Turns modern statements into one ES5 function expression, which every Hermes runs with the right scoping. */
 export async function lowerToFunction(code: string): Promise<string> {
   try {
-    const source = `var run = ${/\bawait\b/.test(code) ? 'async ' : ''}function (require) {${asFunctionBody(code)}\n};`;
+    const source = `var __lowered = ${/\bawait\b/.test(code) ? 'async ' : ''}function (require) {${asFunctionBody(code)}\n};`;
     const lowered = await transform(source, {
       swcrc: false,
       configFile: false,
@@ -69,7 +69,7 @@ export async function lowerToFunction(code: string): Promise<string> {
       jsc: { target: 'es5' },
     });
     // The wrapper keeps SWC's helpers out of the app's globals.
-    return `(function(){${escapeNames(lowered.code)}\nreturn run})()`;
+    return `(function(){${escapeNames(lowered.code)}\nreturn __lowered})()`;
   } catch (cause) {
     if (hasCode(cause, 'too_complex')) throw cause;
     throw new ToolError('syntax_error', `The code does not parse: ${messageOf(cause)}`, {

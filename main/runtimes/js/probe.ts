@@ -51,7 +51,7 @@ export function callExpression<Name extends keyof ProbeApi>(
   terms?: CallTerms,
 ): string {
   const parts = [literal(id), literal(method), `[${(args as unknown[]).map(literal).join()}]`, literal(terms)];
-  return `this.${PROBE_GLOBAL}?${PROBE_GLOBAL}.call(${parts.join()}):''`;
+  return `typeof ${PROBE_GLOBAL}=='object'?${PROBE_GLOBAL}.call(${parts.join()}):''`;
 }
 
 export const appReloaded = (): ToolError =>
@@ -63,7 +63,7 @@ const unresponsive = (timeoutMs: number) =>
   new ToolError(
     'app_unresponsive',
     `The app's JS thread did not answer within ${timeoutMs / 1000} s: it is busy, in an endless loop, or paused in a debugger. If the call had not begun, it will not run later.`,
-    { hint: 'Wait for it, resume it in the debugger, or restart the app.' },
+    { hint: 'breakpoint {action: "where"} says what it is running. Wait for it, resume it, or restart the app.' },
   );
 
 /** The engine's end of the probe in one JS context. `reports` emits what the probe sends unasked, by topic. */
@@ -97,6 +97,15 @@ export class Probe {
   /** For a method that answers at once and does no harm by running late. It waits as `install` does. */
   async callWhenFree<Name extends keyof ProbeApi>(method: Name, args: Arguments<Name>): Promise<Answer<Name>> {
     return valueOf((await this.#send('', method, args, Number.MAX_SAFE_INTEGER)) as Settled) as Answer<Name>;
+  }
+
+  /** For a method that answers at once, while the thread is paused and `evaluate` is the way in. */
+  async callThrough<Name extends keyof ProbeApi>(
+    evaluate: (code: string) => Promise<string>,
+    method: Name,
+    args: Arguments<Name>,
+  ): Promise<Answer<Name>> {
+    return valueOf(this.#read(await evaluate(callExpression('', method, args))) as Settled) as Answer<Name>;
   }
 
   /** A method that has not begun within `answerTimeoutMs`, or by the call's deadline, never does. */

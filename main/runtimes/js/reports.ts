@@ -3,6 +3,7 @@ import type { UUID } from 'node:crypto';
 import { z } from 'zod';
 import { CUT_OFF_TOPIC, UPDATE_TOPIC, type HotUpdate } from '../../../shared/probe/builds.ts';
 import { CONSOLE_TOPIC, type ConsoleLine } from '../../../shared/probe/console.ts';
+import { HIT_TOPIC, type Hit } from '../../../shared/probe/debugger.ts';
 import { LAPSED_TOPIC } from '../../../shared/probe/lifecycle.ts';
 import { FATAL_TOPIC } from '../../../shared/probe/logbox.ts';
 import { NETWORK_TOPIC, type NetworkReport } from '../../../shared/probe/network.ts';
@@ -100,6 +101,8 @@ const networkReport = copied({
 
 const press: z.ZodType<Reaction> = z.object({ event: z.enum(['onPress', 'onLongPress']), keys: texts });
 
+const hit: z.ZodType<Hit> = z.object({ id: text, values: text.optional(), isGivenUp: flag.optional() });
+
 const reduxActions: z.ZodType<ActionsReport> = z.array(
   z.object({ type: text, store: text, payload: z.unknown().optional(), changed: texts, count: number.optional() }),
 );
@@ -119,6 +122,7 @@ const SCHEMAS = {
   [PRESS_TOPIC]: press,
   [FOCUS_TOPIC]: z.null(),
   [ACTIONS_TOPIC]: reduxActions,
+  [HIT_TOPIC]: hit,
   [FATAL_TOPIC]: text,
   [WAKE_TOPIC]: number,
   [LAPSED_TOPIC]: z.null(),

@@ -6,7 +6,7 @@ import { Call } from '../../base/call.ts';
 import { isTransient, ToolError } from '../../base/errors.ts';
 import { ignoring, recordFault } from '../../base/faults.ts';
 import { unlessBetweenContexts, type Cdp, type CdpEvent } from './cdp.ts';
-import { interruptSafely } from './interrupts.ts';
+import { interruptSafely, liveMethod } from './interrupts.ts';
 import { JsThread } from './js-thread.ts';
 import { appReloaded, Probe } from './probe.ts';
 import { parseReport, type Report } from './reports.ts';
@@ -71,6 +71,12 @@ export class Session extends EventEmitter<SessionEvents> {
   /** Runs `send`, which may use any command. Ordinary work needs none but `Runtime.evaluate`. */
   interrupt<T>(send: () => Promise<T>): Promise<T> {
     return interruptSafely(this.probe, send, () => this.#contextId);
+  }
+
+  async readStack(): Promise<string | undefined> {
+    const request = { functionDeclaration: liveMethod('readStack'), executionContextId: this.#contextId };
+    const { result } = await this.cdp.send('Runtime.callFunctionOn', request);
+    return typeof result.value === 'string' ? result.value : undefined;
   }
 
   /** Resolves when the app has answered a call and its reports have been seen to arrive. */

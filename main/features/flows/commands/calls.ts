@@ -13,7 +13,7 @@ const PLAIN_STRING = /^"([^"\\\n\t]|\\u[\da-f]{4})*"$/;
 
 /** The loader can see a cycle of files, but not a cycle of calls. */
 export function refuseFlowRunner(tool: string): void {
-  if (['run_flow', 'sweep_faults', 'profile_renders'].includes(tool))
+  if (['run_flow', 'sweep_faults', 'profile_renders', 'profile_cpu', 'edit_coverage'].includes(tool))
     throw new ToolError('bad_flow', `A flow cannot call ${tool}.`, { hint: 'Use runFlow.' });
 }
 

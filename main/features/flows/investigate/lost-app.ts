@@ -17,7 +17,7 @@ async function lostDeviceOrMetro({ deviceId, device, runtime }: App): Promise<bo
 
 /** The verdict on a trial in which a question to the app failed. Throws the error when the sweep cannot go on. */
 export async function judgeLostApp(error: unknown, app: App): Promise<Finding> {
-  if (!isAppAway(error)) throw error;
+  if (!isAppAway(error) || error.code === 'app_paused') throw error;
   const state = app.runtime?.state;
   if (state === 'yielded' || state === 'released') throw error;
   if (state === 'disconnected' && (await lostDeviceOrMetro(app))) throw error;

@@ -216,7 +216,7 @@ export const waitFor = defineTool({
     const check = await waitUntil(isMet, { app, timeline, call, timeoutMs: input.timeoutMs, watch }).then(
       () => last,
       (error: unknown): Check => {
-        if (isAppAway(error)) return { instead: [error.message] };
+        if (isAppAway(error) && error.code !== 'app_paused') return { instead: [error.message] };
         throw error;
       },
     );

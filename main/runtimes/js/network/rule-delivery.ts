@@ -8,7 +8,6 @@ import { escapeForHermes } from '../js-thread.ts';
 import { callExpression, readProbeSource, type Probe } from '../probe.ts';
 import { BrowserGuard } from './browser-guard.ts';
 import { devPortsOf } from './dev-ports.ts';
-import { StartBreakpoint } from './start-breakpoint.ts';
 import { StartScript } from './start-script.ts';
 
 const REFRESH_TIMEOUT_MS = 120_000;
@@ -21,7 +20,6 @@ const keyOf = ({ rules, ...rest }: NetworkSettings): string =>
 /** Keeps a JavaScript app supplied with its mock rules, across its sessions and runs. */
 export class RuleDelivery implements Mocking {
   readonly #startScript: StartScript;
-  readonly #startBreakpoint: StartBreakpoint;
   #browserGuard?: BrowserGuard;
   #hasStartScript = true;
   /** A run that is to have the probe from its first line even if there are no rules. */
@@ -32,8 +30,11 @@ export class RuleDelivery implements Mocking {
   constructor(private readonly runtime: JsRuntime) {
     const readScript = () => this.#script();
     this.#startScript = new StartScript(runtime, () => keyOf(this.#settings()), readScript);
-    const needsBreakpoint = () => !this.#hasStartScript && (this.altersTraffic || runtime.epoch < this.#watchedEpoch);
-    this.#startBreakpoint = new StartBreakpoint(runtime, needsBreakpoint, readScript);
+    // Before React Native 0.87 there are no start scripts, and a pause in the bundle's first statement stands in for one.
+    runtime.domain.use({
+      isActive: () => !this.#hasStartScript && (this.altersTraffic || runtime.epoch < this.#watchedEpoch),
+      startScript: () => (this.#hasStartScript ? undefined : readScript()),
+    });
   }
 
   /** Whether any rule or network condition is in force. */
@@ -67,10 +68,10 @@ export class RuleDelivery implements Mocking {
     if (this.runtime.losesSessionOnReload) return false;
     this.#watchedEpoch = this.runtime.epoch + 1;
     // A frozen app can still be reloaded, but could not answer about its breakpoint.
-    if (this.#startBreakpoint.isSet || (await call.race(this.#updateAtOnce()))) return true;
+    if (this.runtime.domain.stopsAtStart || (await call.race(this.#updateAtOnce()))) return true;
     await call.until(this.runtime, 'changed', () => this.runtime.state !== 'connecting', BREAKPOINT_WAIT_MS);
     await call.within(BREAKPOINT_WAIT_MS, this.#prepareNextRun());
-    return this.#startBreakpoint.isSet;
+    return this.runtime.domain.stopsAtStart;
   }
 
   refresh(): void {
@@ -111,7 +112,7 @@ export class RuleDelivery implements Mocking {
 
   async #prepareNextRun(): Promise<void> {
     this.#hasStartScript = (await this.#updateAtOnce()) || this.runtime.identity.kind === 'web';
-    await this.#startBreakpoint.update();
+    await this.runtime.domain.update();
   }
 
   async #deliverUnasked(): Promise<void> {
