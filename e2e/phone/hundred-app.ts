@@ -58,6 +58,11 @@ export async function startHundred(sdk) {
   ).json();
   await (await fetch(launchAsset.url, { headers: { accept: 'multipart/mixed' } })).arrayBuffer();
   const phone = await bootPhone(port, ['--package', HUNDRED_PACKAGE]);
+  if (phone.child.trouble) {
+    await phone[Symbol.asyncDispose]();
+    await metro[Symbol.asyncDispose]();
+    throw new Error(phone.child.trouble);
+  }
   await addFilesToPick(path.join(phone.home, 'data', 'sdcard'));
   return {
     phone,
