@@ -91,9 +91,9 @@ export class Generic {
         return gives === 'nothing' ? undefined : this.hybridObject(gives.hybridType);
       }
       missing.note(lack);
-      throw new js.global.Error(
-        `${owner}.${name} needs native code, which the virtual phone lacks. ${this.advice(owner)}`,
-      );
+      const message = `${owner}.${name} needs native code, which the virtual phone lacks. ${this.advice(owner)}`;
+      // A module's rejection can carry this, and Firebase's JS counts on it.
+      throw Object.assign(new js.global.Error(message), { userInfo: js.copy({}) });
     };
     // Made at once, so that the stack of a failure has the app's own call in it.
     return isAsync ? () => new js.global.Promise((resolve) => resolve(call())) : call;

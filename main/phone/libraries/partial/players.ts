@@ -1,6 +1,6 @@
 import type { Linked } from '../library.ts';
 import { expoPermissionMethods } from '../state/permissions.ts';
-import { partial } from './partial.ts';
+import { acknowledging, partial } from './partial.ts';
 
 // Hooks read a player's state as they render. On the phone no player ever loads, and no recorder records.
 
@@ -41,7 +41,12 @@ const expoVideo = partial('expo-video', {
 });
 
 const expoAv = partial('expo-av', {
-  expoModules: (run) => ({ ExponentAV: expoPermissionMethods(run, '', [MICROPHONE]) }),
+  expoModules: (run) => ({
+    ExponentAV: {
+      ...expoPermissionMethods(run, '', [MICROPHONE]),
+      ...acknowledging(run, 'ExponentAV', undefined, 'setAudioMode'),
+    },
+  }),
 });
 
 export const PLAYER_LIBRARIES = [expoAudio, expoAv, expoVideo];
