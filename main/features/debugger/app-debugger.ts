@@ -107,6 +107,10 @@ export class AppDebugger {
     try {
       await call.race(this.points.add([point]));
       if (point.hits || this.points.isBound(point)) return point;
+      if (point.waitsBecause)
+        throw new ToolError('cannot_bind', `The ${point.kind} was not set: ${point.waitsBecause}.`, {
+          hint: 'Try again, with less code.',
+        });
       throw cannotBind(loaded, asked.line, 'The debugger cannot stop, or another debugger has a breakpoint, at');
     } catch (error) {
       void this.points.remove([point]);

@@ -137,7 +137,7 @@ export class Pauses extends EventEmitter<{ changed: [] }> {
       top?.line &&
       (await pause
         .evaluate(`${PROBE_GLOBAL}.showWatches(null,${localWatches(variables)})`, index)
-        .catch(ignoring(isTransient, 'probe_failed')));
+        .catch(ignoring(isTransient, 'probe_failed', 'too_complex')));
     if (pause.isOver) return;
     const headline = `Paused ${top ? `at ${placeOf(top)}${nameOf(top)}` : "outside the app's own code"}${cause}`;
     const lines = [

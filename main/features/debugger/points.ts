@@ -6,6 +6,7 @@ import { ignoring } from '../../base/faults.ts';
 import { plural } from '../../base/text.ts';
 import type { DebuggerCapability } from '../../runtimes/capabilities.ts';
 import type { Place } from '../../runtimes/js/debugging/breakpoint-set.ts';
+import { fitsFrame } from '../../runtimes/js/debugging/frame-code.ts';
 import { compare } from '../../runtimes/js/debugging/scripts.ts';
 import { escapeForHermes } from '../../runtimes/js/js-thread.ts';
 import { callExpression, readProbeSource, type Probe } from '../../runtimes/js/probe.ts';
@@ -105,9 +106,10 @@ export class Points {
       }
       const at = { url: loaded.script.url, ...spot.at, lineNumber: spot.at.lineNumber + loaded.offset };
       const place: Place = places.get(JSON.stringify(at)) ?? at;
-      places.set(JSON.stringify(at), place);
-      place.condition = [place.condition, await conditionOf(point, loaded, spot)].filter(Boolean).join('|');
-      point.placed = { place, loaded, spot };
+      const condition = [place.condition, await conditionOf(point, loaded, spot)].filter(Boolean).join('|');
+      point.placed = fitsFrame(condition) ? { place, loaded, spot } : undefined;
+      if (point.placed) places.set(JSON.stringify(at), Object.assign(place, { condition }));
+      else point.waitsBecause = 'the expressions and conditions on its line are too long together';
     }
     return [...places.values()];
   }

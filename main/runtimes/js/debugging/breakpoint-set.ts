@@ -1,7 +1,7 @@
 import { isTransient } from '../../../base/errors.ts';
 import { ignoring } from '../../../base/faults.ts';
 import type { Cdp } from '../cdp.ts';
-import { escapeForHermes } from '../js-thread.ts';
+import { asFrameCode } from './frame-code.ts';
 import type { Position } from './scripts.ts';
 
 /** A breakpoint by URL, which is the only kind that keeps its condition on Hermes and that outlives a reload. */
@@ -60,7 +60,7 @@ export class BreakpointSet {
     const additions = [...wanted]
       .filter(([key]) => !this.#placed.has(key))
       .map(async ([key, { url, lineNumber, columnNumber, condition }]) => {
-        const place = { url, lineNumber, columnNumber, condition: condition && escapeForHermes(condition) };
+        const place = { url, lineNumber, columnNumber, condition: condition && asFrameCode(condition) };
         const { breakpointId: id, locations } = await cdp.send('Debugger.setBreakpointByUrl', place);
         this.#placed.set(key, { cdp, id, bindings: locations });
       });

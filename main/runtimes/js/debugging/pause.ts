@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { ToolError } from '../../../base/errors.ts';
-import { escapeForHermes, type JsThread } from '../js-thread.ts';
+import type { JsThread } from '../js-thread.ts';
+import { asFrameCode } from './frame-code.ts';
 import type { Position, Script } from './scripts.ts';
 
 export type Move = 'resume' | 'stepOver' | 'stepInto' | 'stepOut';
@@ -36,7 +37,7 @@ export class Pause {
       throw new ToolError('app_refused', 'The app is no longer paused.', { hint: 'Read it with get_screen_state.' });
     const { result, exceptionDetails } = await this.thread.cdp.send('Debugger.evaluateOnCallFrame', {
       callFrameId: this.callFrames[frame]?.callFrameId ?? '',
-      expression: escapeForHermes(code),
+      expression: asFrameCode(code),
       returnByValue: true,
       silent: true,
     });
