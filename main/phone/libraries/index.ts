@@ -10,6 +10,7 @@ import { blur } from './drawing/blur.ts';
 import { gradientLibraries } from './drawing/gradients.ts';
 import { imageLibraries } from './drawing/images.ts';
 import { maskedView } from './drawing/masked-view.ts';
+import { flashList } from './flash-list.ts';
 import { fontLibraries } from './fonts.ts';
 import { gestureHandler } from './gestures/module.ts';
 import { keyboardController } from './keyboard-controller.ts';
@@ -43,6 +44,7 @@ export const LIBRARIES: readonly Library[] = [
   screens,
   tabs,
   pager,
+  flashList,
   asyncStorage,
   netInfo,
   svg,
