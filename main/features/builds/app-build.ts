@@ -171,9 +171,10 @@ export class AppBuild extends EventEmitter<{ changed: [] }> {
   }
 
   #state(run: Run): BuildState {
-    const { state, reason } = this.runtime;
+    const { state, reason, isBusy } = this.runtime;
     return {
       run,
+      isBusy,
       previous: this.#previous,
       since: this.#firstLoadedAt ?? run.loadedAt,
       error: this.error,

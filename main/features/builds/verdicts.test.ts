@@ -16,3 +16,11 @@ test("the virtual phone's config is in force from the run after its save", () =>
   const stateOf = (savedAt) => verdictOf('appglass.phone.mjs', savedAt, { run, errorAt: 0 }).state;
   expect([stateOf(run.loadedAt - 1000), stateOf(run.loadedAt + 1000)]).toEqual(['applied', 'missed']);
 });
+
+test('Metro is not blamed for an update that a frozen app cannot take', () => {
+  const run = new Run({ ageMs: 60_000 }, undefined);
+  run.files.add('src/Home.js');
+  run.watchedSince = run.loadedAt;
+  const stateOf = (isBusy) => verdictOf('src/Home.js', Date.now() - 30_000, { run, errorAt: 0, isBusy }).state;
+  expect([stateOf(false), stateOf(true)]).toEqual(['missed', 'pending']);
+});

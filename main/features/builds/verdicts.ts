@@ -14,6 +14,8 @@ export interface Evidence {
   /** Why the app cannot be heard, when it cannot. */
   silence?: string;
   isReloading: boolean;
+  /** Its JS thread does not answer, and so cannot take an update either. */
+  isBusy: boolean;
   /** This Metro has been seen to react to a save. */
   isMetroWatching: boolean;
   /** The bundles of the run before and of this one, where they could be read. */
@@ -99,6 +101,7 @@ function judge(file: string, savedAt: number, evidence: Evidence): Verdict {
   if (isSame) return ['applied', 'saved with the code that the app already runs'];
   if (run.watchedSince === undefined || savedAt < run.watchedSince - NOTICE_GRACE_MS)
     return ['unknown', 'saved before Appglass could follow updates; reload_app makes sure'];
+  if (evidence.isBusy) return ['pending', "has not arrived: the app's JS thread is busy or paused"];
   return isFresh
     ? ['pending', 'Metro has not reacted yet']
     : ['missed', `not picked up: Metro has sent no update. ${NOT_WATCHING}`, true];
