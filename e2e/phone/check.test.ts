@@ -62,7 +62,7 @@ test('--check lists what is served, lacking and skipped, and passes', async () =
     ...turboPackage('react-native-keychain', '2.0.0', 'RNKeychainManager', 'reset(): void;'),
     'appglass.phone.mjs': 'setInterval(() => {}, 1000); export default { version: 1, modules: { AcmeLog: {} } };',
   }).check();
-  expect(stdout).toContain('code for:\n  acme-log 1.0.0, react-native-localize 3.4.0\n');
+  expect(stdout).toContain('code for:\n  acme-log 1.0.0, react-native 0.86.3, react-native-localize 3.4.0\n');
   expect(stdout).toContain('  acme-pay 1.2.0: modules AcmePay; views AcmePayButton\n');
   expect(stdout).toContain('Skipped acme-torn: NativeAcmeTorn.ts: Unexpected token');
   expect(stdout).toContain('The phone has react-native-keychain in versions >=9, and the project has 2.0.0.');

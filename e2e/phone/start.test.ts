@@ -71,7 +71,7 @@ test(
       expect(cli.output).toContain(`on port ${metro}`);
       expect(cli.output).toMatch(/^Found the dev server/);
     }
-    for (const port of ports) expect(await isListening(port)).toBe(false);
+    await expect.poll(() => Promise.all(ports.map((port) => isListening(port)))).toEqual([false, false]);
   },
 );
 

@@ -30,7 +30,8 @@ function readStat(pid: string) {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    if (fields[0] === 'Z') return undefined;
+    // The first thread shows as a zombie while the others still hold the process's ports and files.
+    if (fields[0] === 'Z' && Number(fields[17]) <= 1) return undefined;
     return { pid: Number(pid), parent: Number(fields[1]), leader: Number(fields[3]), started: Number(fields[19]) };
   } catch (error) {
     return ignoringOutOfReach(error);

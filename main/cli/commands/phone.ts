@@ -130,12 +130,12 @@ async function attach({ home, secrets }: Config, address: string, metro: URL, ma
 const cacheFolderOf = ({ home }: Config) => path.join(home, 'cache', 'manifests');
 
 async function check({ project: given = '.' }: Options, config: Config): Promise<void> {
-  const [{ findProject }, { printCheck }] = await Promise.all([
+  const [{ readProject }, { printCheck }] = await Promise.all([
     import('../../devices/virtual/project.ts'),
     import('./phone-check.ts'),
   ]);
   using call = new Call(SERVER_TIMEOUT_MS);
-  const { folder } = await findProject(given, process.cwd(), config.env, call);
+  const { folder } = await readProject(given, process.cwd(), config.env, call);
   const canBoot = await printCheck(folder, cacheFolderOf(config));
   // The project's config file may have left a timer or a server running.
   process.stdout.write('', () => process.exit(canBoot ? 0 : 1));

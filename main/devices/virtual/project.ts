@@ -98,7 +98,7 @@ function needSupportedVersion(folder: string): void {
 }
 
 /** The React Native or Expo project that a folder is, or is inside of. */
-export async function findProject(
+export async function readProject(
   given: string,
   relativeTo: string,
   env: NodeJS.ProcessEnv,
@@ -115,7 +115,6 @@ export async function findProject(
     if (!packages.expo && !packages['react-native']) continue;
     const kind = packages.expo ? 'expo' : 'react-native';
     const cli = path.join(locate(folder, kind), kind === 'expo' ? 'bin/cli' : 'cli.js');
-    needSupportedVersion(folder);
     // Expo's reader takes a process of its own, which app.json alone does not need.
     const configured =
       kind === 'expo' && hasAppConfig(folder) ? await readExpoPackage(folder, env, call) : packageInAppJson(folder);
@@ -124,4 +123,11 @@ export async function findProject(
   throw new ToolError('no_project', `No package.json in or above ${start} depends on react-native or expo.`, {
     hint: "Name the app's own folder; in a monorepo that is not the root.",
   });
+}
+
+/** The same, for a project that is to be run. */
+export async function findProject(...where: Parameters<typeof readProject>): Promise<Project> {
+  const project = await readProject(...where);
+  needSupportedVersion(project.folder);
+  return project;
 }
