@@ -8,17 +8,17 @@ import { connectMcp } from '../support/mcp.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { test } from '../support/test.ts';
 
-test('an idle engine sends the app nothing but its heartbeat', async ({ mcp, engine }) => {
+test('an idle engine sends the app nothing but its heartbeat', async ({ mcp }) => {
   await using metro = await startFakeMetro();
   const app = metro.add('pixel');
   await mcp.call('connect_app', { port: metro.port });
   await metro.listed(1);
-  // Looking for a crash at the start is the last part of attaching.
-  await engine.features.connect.crashes.flush(engine.services.apps.pick());
   const sent = [];
   for (const socket of app.sockets) socket.on('message', (data) => sent.push(JSON.parse(data).params.expression));
-  await expect.poll(() => sent.length).toBeGreaterThan(0);
+  await expect.poll(() => sent.join()).toContain('"echo"');
   await metro.listed(2);
+  // Attaching ends with a look for a crash at the start, whose one timer this app has the engine wake.
+  if (sent[0].includes('"wake"')) sent.shift();
   expect(sent.filter((expression) => !expression.includes('"echo"'))).toEqual([]);
 });
 
