@@ -17,9 +17,8 @@ test('an idle engine sends the app nothing but its heartbeat', async ({ mcp }) =
   for (const socket of app.sockets) socket.on('message', (data) => sent.push(JSON.parse(data).params.expression));
   await expect.poll(() => sent.join()).toContain('"echo"');
   await metro.listed(2);
-  // Attaching ends with a look for a crash at the start, whose one timer this app has the engine wake.
-  if (sent[0].includes('"wake"')) sent.shift();
-  expect(sent.filter((expression) => !expression.includes('"echo"'))).toEqual([]);
+  // This app's timers are not native, so the engine also wakes the timer with which the probe counts heartbeats.
+  expect(sent.filter((expression) => !/"(echo|wake)"/.test(expression))).toEqual([]);
 });
 
 test('heavy libraries load on first use', async () => {
